@@ -4,8 +4,8 @@
 #include <stdexcept>
 
 #include "benchmarks/measure.h"
-#include "engine/exact/solve.h"
-#include "engine/program/bind.h"
+#include "engine/methods/exact/solve.h"
+#include "engine/methods/program/bind.h"
 
 namespace truehit::bench {
 namespace {

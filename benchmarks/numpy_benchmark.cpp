@@ -4,8 +4,8 @@
 #include <string>
 
 #include "benchmarks/measure.h"
-#include "engine/program/bind.h"
-#include "engine/sample/vector_sampler.h"
+#include "engine/methods/program/bind.h"
+#include "engine/methods/sample/vector_sampler.h"
 #include "tests/support/command.h"
 
 namespace truehit::bench {

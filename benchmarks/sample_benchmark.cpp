@@ -8,11 +8,11 @@
 
 #include "benchmarks/measure.h"
 #include "benchmarks/plain/loops.h"
-#include "engine/program/bind.h"
-#include "engine/sample/kernels.h"
-#include "engine/sample/machine.h"
-#include "engine/sample/optimize.h"
-#include "engine/sample/vector_sampler.h"
+#include "engine/methods/program/bind.h"
+#include "engine/methods/sample/kernels.h"
+#include "engine/methods/sample/machine.h"
+#include "engine/methods/sample/optimize.h"
+#include "engine/methods/sample/vector_sampler.h"
 #include "engine/scenario/load.h"
 
 namespace truehit::bench {

@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <vector>
 
-#include "engine/sample/kernels.h"
+#include "engine/methods/sample/kernels.h"
 
 int main() {
   using truehit::sample::Stream;

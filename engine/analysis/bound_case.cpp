@@ -1,7 +1,7 @@
 #include "engine/analysis/bound_case.h"
 
-#include "engine/program/bind.h"
-#include "engine/reference/reference.h"
+#include "engine/methods/program/bind.h"
+#include "engine/methods/reference/reference.h"
 
 namespace truehit::analysis {
 

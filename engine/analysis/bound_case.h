@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/program/program.h"
+#include "engine/methods/program/program.h"
 #include "engine/scenario/scenario.h"
 
 namespace truehit::analysis {

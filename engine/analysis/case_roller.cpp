@@ -7,8 +7,8 @@
 #include "engine/analysis/scheduler.h"
 #include "engine/checkpoint/checkpoint.h"
 #include "engine/cluster/leader.h"
-#include "engine/reference/reference.h"
-#include "engine/sample/vector_sampler.h"
+#include "engine/methods/reference/reference.h"
+#include "engine/methods/sample/vector_sampler.h"
 #include "engine/text/error.h"
 
 namespace truehit::analysis {

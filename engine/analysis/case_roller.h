@@ -6,8 +6,8 @@
 #include <memory>
 
 #include "engine/analysis/run_case.h"
-#include "engine/program/program.h"
-#include "engine/tally/sampler.h"
+#include "engine/methods/program/program.h"
+#include "engine/methods/tally/sampler.h"
 
 namespace truehit::analysis {
 

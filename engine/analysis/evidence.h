@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "engine/exact/solve.h"
-#include "engine/program/program.h"
-#include "engine/tally/tally.h"
+#include "engine/methods/exact/solve.h"
+#include "engine/methods/program/program.h"
+#include "engine/methods/tally/tally.h"
 
 namespace truehit::analysis {
 

@@ -4,9 +4,9 @@
 
 #include "engine/analysis/estimate.h"
 #include "engine/analysis/scheduler.h"
-#include "engine/program/bind.h"
-#include "engine/reference/reference.h"
-#include "engine/sample/vector_sampler.h"
+#include "engine/methods/program/bind.h"
+#include "engine/methods/reference/reference.h"
+#include "engine/methods/sample/vector_sampler.h"
 
 namespace truehit {
 namespace {

@@ -10,7 +10,7 @@
 #include "engine/analysis/results.h"
 #include "engine/analysis/solver_gate.h"
 #include "engine/rule/inputs.h"
-#include "engine/tally/trials.h"
+#include "engine/methods/tally/trials.h"
 
 namespace truehit {
 

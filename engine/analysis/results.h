@@ -9,10 +9,10 @@
 #include <variant>
 #include <vector>
 
-#include "engine/exact/solve.h"
+#include "engine/methods/exact/solve.h"
 #include "engine/rule/tree.h"
 #include "engine/stats/interval.h"
-#include "engine/tally/histogram.h"
+#include "engine/methods/tally/histogram.h"
 
 namespace truehit {
 

@@ -10,7 +10,7 @@
 #include <string>
 
 #include "engine/analysis/results.h"
-#include "engine/exact/solve.h"
+#include "engine/methods/exact/solve.h"
 #include "engine/scenario/scenario.h"
 
 namespace truehit {

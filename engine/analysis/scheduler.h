@@ -11,7 +11,7 @@
 #include <optional>
 
 #include "engine/analysis/results.h"
-#include "engine/tally/sampler.h"
+#include "engine/methods/tally/sampler.h"
 
 namespace truehit {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "engine/analysis/results.h"
-#include "engine/exact/solve.h"
-#include "engine/tally/tally.h"
+#include "engine/methods/exact/solve.h"
+#include "engine/methods/tally/tally.h"
 
 namespace truehit {
 

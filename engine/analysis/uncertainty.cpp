@@ -8,7 +8,7 @@
 #include "engine/analysis/evidence.h"
 #include "engine/analysis/gauge.h"
 #include "engine/analysis/scheduler.h"
-#include "engine/reference/reference.h"
+#include "engine/methods/reference/reference.h"
 #include "engine/text/error.h"
 
 namespace truehit::analysis {

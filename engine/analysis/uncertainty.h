@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/analysis/run_case.h"
-#include "engine/program/program.h"
+#include "engine/methods/program/program.h"
 
 namespace truehit::analysis {
 

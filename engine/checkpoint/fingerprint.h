@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "engine/tally/bytes.h"
+#include "engine/methods/tally/bytes.h"
 
 namespace truehit {
 

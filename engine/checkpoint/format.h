@@ -15,7 +15,7 @@
 #include <string_view>
 
 #include "engine/checkpoint/fingerprint.h"
-#include "engine/tally/tally.h"
+#include "engine/methods/tally/tally.h"
 
 namespace truehit {
 

@@ -14,7 +14,7 @@
 #include "engine/checkpoint/fingerprint.h"
 #include "engine/cluster/network.h"
 #include "engine/cluster/protocol.h"
-#include "engine/tally/sampler.h"
+#include "engine/methods/tally/sampler.h"
 
 namespace truehit {
 

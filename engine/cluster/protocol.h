@@ -6,8 +6,8 @@
 
 #include <cstdint>
 
-#include "engine/tally/bytes.h"
-#include "engine/tally/trials.h"
+#include "engine/methods/tally/bytes.h"
+#include "engine/methods/tally/trials.h"
 
 namespace truehit {
 

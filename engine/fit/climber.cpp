@@ -5,7 +5,7 @@
 #include <cmath>
 #include <deque>
 
-#include "engine/reference/reference.h"
+#include "engine/methods/reference/reference.h"
 
 namespace truehit::fit {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "engine/analysis/evidence.h"
 #include "engine/analysis/scheduler.h"
-#include "engine/program/bind.h"
-#include "engine/reference/reference.h"
+#include "engine/methods/program/bind.h"
+#include "engine/methods/reference/reference.h"
 #include "engine/scenario/lookup.h"
 #include "engine/scenario/values.h"
 #include "engine/text/strings.h"

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "engine/analysis/solver_gate.h"
-#include "engine/exact/solve.h"
+#include "engine/methods/exact/solve.h"
 #include "engine/fit/observations.h"
 #include "engine/fit/results.h"
 

@@ -5,8 +5,8 @@
 
 #include "engine/analysis/describe.h"
 #include "engine/analysis/run.h"
-#include "engine/program/bind.h"
-#include "engine/reference/reference.h"
+#include "engine/methods/program/bind.h"
+#include "engine/methods/reference/reference.h"
 #include "engine/text/error.h"
 
 namespace truehit {

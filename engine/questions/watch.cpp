@@ -8,8 +8,8 @@
 #include <map>
 #include <utility>
 
-#include "engine/reference/arithmetic.h"
-#include "engine/reference/observer.h"
+#include "engine/methods/reference/arithmetic.h"
+#include "engine/methods/reference/observer.h"
 #include "engine/rule/faults.h"
 #include "engine/rule/vocabulary.h"
 #include "engine/text/numbers.h"

@@ -4,7 +4,7 @@
 
 #include "engine/logs/log.h"
 #include "engine/logs/shared_inputs.h"
-#include "engine/reference/reference.h"
+#include "engine/methods/reference/reference.h"
 #include "engine/report/csv_format.h"
 #include "engine/scenario/values.h"
 

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "engine/exact/solve.h"
-#include "engine/tally/histogram.h"
+#include "engine/methods/exact/solve.h"
+#include "engine/methods/tally/histogram.h"
 
 namespace truehit {
 

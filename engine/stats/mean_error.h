@@ -6,7 +6,7 @@
 #include <memory>
 #include <span>
 
-#include "engine/exact/solve.h"
+#include "engine/methods/exact/solve.h"
 #include "engine/stats/interval.h"
 
 namespace truehit {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <stdexcept>
 
-#include "engine/program/bind.h"
-#include "engine/reference/reference.h"
+#include "engine/methods/program/bind.h"
+#include "engine/methods/reference/reference.h"
 #include "engine/rule/faults.h"
 #include "engine/scenario/lookup.h"
 #include "engine/scenario/values.h"

@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include "engine/program/bind.h"
-#include "engine/reference/reference.h"
-#include "engine/sample/machine.h"
-#include "engine/sample/optimize.h"
+#include "engine/methods/program/bind.h"
+#include "engine/methods/reference/reference.h"
+#include "engine/methods/sample/machine.h"
+#include "engine/methods/sample/optimize.h"
 #include "engine/text/error.h"
 
 namespace truehit::test {

@@ -1,0 +1,198 @@
+#include "engine/methods/exact/distribution.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <functional>
+#include <numeric>
+#include <utility>
+
+namespace truehit::exact {
+namespace {
+
+// The chances after one more die: each is the mean of a window of `sides` earlier ones. A running
+// sum would have to subtract, which ruins the small chances in the tails. So the list is cut into
+// blocks of `sides`, and a window is the end of one block plus the start of the next.
+std::vector<double> add_die(const std::vector<double>& chances, std::size_t sides) {
+  std::vector<double> next(chances.size() + sides - 1);
+  const auto at = [&](std::size_t i) { return i < chances.size() ? chances[i] : 0; };
+  for (std::size_t block = 0; block < chances.size(); block += sides) {
+    double start = 0;
+    for (std::size_t i = block; i < block + sides; ++i) next[i] += start += at(i);
+    double end = 0;
+    for (std::size_t i = std::min(block + sides, chances.size()) - 1; i > block; --i) {
+      next[i + sides - 1] += end += chances[i];
+    }
+  }
+  for (double& chance : next) chance = both(chance, 1 / static_cast<double>(sides));
+  return next;
+}
+
+Distribution sum_of_dice(double count, double sides, Meter& meter) {
+  const double size = count * (sides - 1) + 1;
+  meter.check_room(32 * size);
+  meter.spend(count * (2 * size + 50));
+  std::vector<double> chances{1};
+  for (auto left = static_cast<std::size_t>(count); left > 0; --left) {
+    chances = add_die(chances, static_cast<std::size_t>(sides));
+  }
+  std::vector<double> totals(chances.size());
+  std::iota(totals.begin(), totals.end(), count);
+  return {std::move(totals), std::move(chances), meter};
+}
+
+}  // namespace
+
+double add_up(std::span<const double> terms) {
+  if (terms.size() <= 256) return std::reduce(terms.begin(), terms.end());
+  return add_up(terms.first(terms.size() / 2)) + add_up(terms.subspan(terms.size() / 2));
+}
+
+double normalise(std::span<double> weights) {
+  const double total = add_up(weights);
+  // Dividing is slow, and most lists are right already. A certainty must be exactly 1.
+  if (std::abs(total - 1) > 1e-15 || weights.size() == 1) {
+    for (double& weight : weights) weight = std::max(weight / total, kLeastChance);
+  }
+  return total;
+}
+
+Distribution::Distribution(double low, double high)
+    : size_(static_cast<std::size_t>(high - low) + 1),
+      lowest_(low),
+      highest_(high),
+      whole_(is_small_whole(low) && is_small_whole(high)),
+      flat_(true) {}
+
+Distribution::Distribution(std::vector<double> values, std::vector<double> weights, Meter& meter)
+    : values_(std::move(values)), weights_(std::move(weights)) {
+  meter.spend(60 + 4 * values_.size());
+  if (std::ranges::adjacent_find(values_, std::greater_equal{}) != values_.end()) {
+    sort_and_merge(meter);
+  }
+  normalise(weights_);
+  size_ = values_.size();
+  lowest_ = values_.front();
+  highest_ = values_.back();
+  for (std::size_t i = 1; i <= size_; ++i) {
+    if (i < size_ && values_[i] == values_[i - 1] + 1) continue;
+    whole_ = whole_ && is_small_whole(values_[i - 1]) &&
+             is_small_whole(values_[run_ends_.empty() ? 0 : run_ends_.back()]);
+    run_ends_.push_back(i);
+  }
+}
+
+void Distribution::sort_and_merge(Meter& meter) {
+  const auto [low, high] = std::ranges::minmax(values_);
+  const std::size_t count = values_.size();
+  std::vector<std::pair<double, double>> sorted;
+  meter.check_room(64 * count);
+  if (high - low < 4 * static_cast<double>(count) && std::ranges::all_of(values_, is_small_whole)) {
+    meter.spend(8 * count);
+    sorted.resize(static_cast<std::size_t>(high - low) + 1);
+    for (std::size_t i = 0; i < count; ++i) {
+      auto& [value, weight] = sorted[static_cast<std::size_t>(values_[i] - low)];
+      value = values_[i];
+      weight += weights_[i];
+    }
+  } else {
+    meter.spend(5 * count * std::bit_width(count));
+    sorted.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) sorted.emplace_back(values_[i], weights_[i]);
+    std::ranges::sort(sorted);
+  }
+  values_.clear();
+  weights_.clear();
+  for (const auto& [value, weight] : sorted) {
+    if (weight == 0) continue;
+    if (!values_.empty() && values_.back() == value) {
+      weights_.back() += weight;
+    } else {
+      values_.push_back(value);
+      weights_.push_back(weight);
+    }
+  }
+}
+
+Distribution Distribution::of_draw(Draw draw, double a, double b, Meter& meter) {
+  if (draw == Draw::kRandint) return {a, b};
+  if (draw == Draw::kChance) {
+    if (a <= 0) return {0, 0};
+    if (a >= 1) return {1, 1};
+    return {{0, 1}, {1 - a, a}, meter};
+  }
+  if (a <= 1 || b == 1) return {a, a * b};
+  return sum_of_dice(a, b, meter);
+}
+
+Distribution::Sides Distribution::sides(double value, Meter& meter) {
+  if (flat_) {
+    const auto count = static_cast<double>(size_);
+    const double below = std::clamp(std::ceil(value) - lowest_, 0.0, count);
+    const double above = std::clamp(highest_ - std::floor(value), 0.0, count);
+    return {below / count, (count - below - above) / count, above / count};
+  }
+  if (before_.empty()) {
+    meter.spend(4 * size_);
+    before_.resize(size_ + 1);
+    from_.resize(size_ + 1);
+    std::partial_sum(weights_.begin(), weights_.end(), before_.begin() + 1);
+    std::partial_sum(weights_.rbegin(), weights_.rend(), from_.rbegin() + 1);
+  }
+  const std::size_t i = std::ranges::lower_bound(values_, value) - values_.begin();
+  if (i < size_ && values_[i] == value) return {before_[i], weights_[i], from_[i + 1]};
+  return {before_[i], 0, from_[i]};
+}
+
+void Distribution::list(Meter& meter) {
+  if (!values_.empty()) return;
+  meter.hold(16 * size_);
+  meter.spend(60 + 3 * size_);
+  values_.resize(size_);
+  std::iota(values_.begin(), values_.end(), lowest_);
+  weights_.assign(size_, 1 / static_cast<double>(size_));
+  run_ends_ = {size_};
+}
+
+Distribution Distribution::extreme(Distribution& a, Distribution& b, bool greater, Meter& meter) {
+  meter.spend(30 * (a.size_ + b.size_));
+  meter.check_room(32 * (a.size_ + b.size_));
+  std::vector<double> values;
+  std::vector<double> weights;
+  const auto add_wins = [&](const Distribution& winner, Distribution& loser, bool wins_ties) {
+    for (std::size_t i = 0; i < winner.size_; ++i) {
+      const Sides other = loser.sides(winner.values_[i], meter);
+      const double wins = (greater ? other.below : other.above) + (wins_ties ? other.at : 0);
+      if (wins == 0) continue;
+      values.push_back(winner.values_[i]);
+      weights.push_back(both(winner.weights_[i], wins));
+    }
+  };
+  add_wins(a, b, true);
+  add_wins(b, a, false);
+  return {std::move(values), std::move(weights), meter};
+}
+
+Distribution Distribution::negated(Meter& meter) const {
+  std::vector<double> values(values_.rbegin(), values_.rend());
+  for (double& value : values) value = 0 - value;
+  return {std::move(values), {weights_.rbegin(), weights_.rend()}, meter};
+}
+
+void Distribution::add_to(double* sums, double weight) const {
+  const double* chances = weights_.data();
+  std::size_t i = 0;
+  for (const std::size_t end : run_ends_) {
+    double* sum = sums + static_cast<std::ptrdiff_t>(values_[i] - lowest_);
+    // Written four at a time, this is vectorised even at -O2.
+    for (; i + 4 <= end; i += 4, sum += 4) {
+      std::array<double, 4> terms{};
+      for (std::size_t j = 0; j < 4; ++j) terms[j] = both(weight, chances[i + j]);
+      for (std::size_t j = 0; j < 4; ++j) sum[j] += terms[j];
+    }
+    for (; i < end; ++i) *sum++ += both(weight, chances[i]);
+  }
+}
+
+}  // namespace truehit::exact

@@ -1,0 +1,88 @@
+// The distribution of one discrete value.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "engine/methods/exact/meter.h"
+#include "engine/rule/operators.h"
+
+namespace truehit::exact {
+
+class Distribution {
+ public:
+  // The chances of being below, at and above some value, each summed directly.
+  struct Sides {
+    double below = 0;
+    double at = 0;
+    double above = 0;
+  };
+
+  // Values may repeat and come in any order. Weights are positive, and are scaled to add up to 1.
+  Distribution(std::vector<double> values, std::vector<double> weights, Meter& meter);
+
+  // What `chance`, `randint` or `dice` gives for arguments that can_draw() accepts.
+  static Distribution of_draw(Draw draw, double a, double b, Meter& meter);
+
+  std::size_t size() const { return size_; }
+  double lowest() const { return lowest_; }
+  double highest() const { return highest_; }
+
+  // Whether all values are whole, and small enough that sums of two are exact.
+  bool whole() const { return whole_; }
+
+  Sides sides(double value, Meter& meter);
+
+  // A `randint` is only listed on request, since a comparison needs no list however wide it is.
+  // The functions after this one need the list.
+  void list(Meter& meter);
+
+  const std::vector<double>& values() const { return values_; }  // ascending
+  const std::vector<double>& weights() const { return weights_; }
+
+  // Of the greater of two independent values, or else of the lesser.
+  static Distribution extreme(Distribution& a, Distribution& b, bool greater, Meter& meter);
+
+  Distribution negated(Meter& meter) const;
+
+  // Adds `weight` times the chance of each whole value v to sums[v - lowest()].
+  void add_to(double* sums, double weight) const;
+
+  // About what add_to() costs.
+  std::size_t ticks() const { return size_ / 2 + 5 * run_ends_.size(); }
+
+  // With room for the sums that sides() keeps.
+  std::size_t bytes() const { return 200 + 32 * values_.size(); }
+
+ private:
+  Distribution(double low, double high);
+
+  void sort_and_merge(Meter& meter);
+
+  std::size_t size_ = 0;
+  double lowest_ = 0;
+  double highest_ = 0;
+  bool whole_ = true;
+  bool flat_ = false;  // every whole number from lowest_ to highest_, with equal chances
+  std::vector<double> values_;
+  std::vector<double> weights_;
+  std::vector<std::size_t> run_ends_;  // where each run of consecutive numbers ends
+  std::vector<double> before_;         // before_[i] is the sum of the weights before i
+  std::vector<double> from_;           // from_[i] is the sum of the rest
+};
+
+// Whether `value` is whole, and small enough that the sum of two such values is exact.
+inline bool is_small_whole(double value) {
+  constexpr double kLimit = 0x1p52;
+  return value > -kLimit && value < kLimit &&
+         static_cast<double>(static_cast<long long>(value)) == value;
+}
+
+// Adds by halves, which keeps the rounding error small however many terms there are.
+double add_up(std::span<const double> terms);
+
+// Scales positive weights to add up to 1, within rounding, and returns what they added up to.
+double normalise(std::span<double> weights);
+
+}  // namespace truehit::exact

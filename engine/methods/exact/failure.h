@@ -1,0 +1,17 @@
+// Turns a fault in a state that can be reached into an error.
+#pragma once
+
+#include "engine/methods/program/evaluate.h"
+#include "engine/text/error.h"
+
+namespace truehit::exact {
+
+// Throws the TrialError if `instruction`, with its guard true, fails on these operands.
+inline void check_failure(const Program& program, const Instruction& instruction, double a,
+                          double b) {
+  if (instruction.may_fail && fails(program, instruction, a, b)) {
+    throw TrialError(failure_message(program, instruction, a, b));
+  }
+}
+
+}  // namespace truehit::exact

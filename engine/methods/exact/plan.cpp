@@ -1,0 +1,245 @@
+#include "engine/methods/exact/plan.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/methods/exact/parts.h"
+
+namespace truehit::exact {
+namespace {
+
+// Goes through the program backwards, so that a value's readers are known before it is reached.
+class Planner {
+ public:
+  Planner(const Survey& survey, std::span<const Goal> goals, Meter& meter)
+      : survey_(survey),
+        program_(survey.program),
+        goals_(goals),
+        meter_(meter),
+        marks_(survey.values.size()),
+        parts_(survey, meter) {}
+
+  Plan plan() {
+    for (const Goal& goal : goals_) {
+      want(goal.value);
+      want(goal.given);
+      if (goal.kind != Goal::Kind::kFailure) continue;
+      for (ValueId id = goal.value; id != kFalse; id = survey_.values[id].loop) {
+        marks_[id].forced = true;
+      }
+    }
+    for (std::uint32_t i = 0; i < goals_.size(); ++i) {
+      if (goals_[i].kind == Goal::Kind::kFailure) continue;
+      reports_.push_back(
+          step_for(kFalse, {.operands = {goals_[i].value, goals_[i].given, kFalse}, .index = i}));
+      reports_.back().kind = Step::Kind::kReport;
+    }
+    Block steps = lower(0, static_cast<ValueId>(program_.code.size()), 1);
+    steps = parts_.split(with_reports(std::move(steps)), {}, false);
+    find_drops(steps, {});
+    return {std::move(steps), std::move(checked_)};
+  }
+
+ private:
+  struct Marks {
+    std::uint32_t readers = 0;
+    std::uint32_t read_later_in = 0;  // the last block in which find_drops() met a reader
+    bool wanted = false;              // whether a goal may depend on it
+    bool forced = false;              // whether to run it even if nothing reads it
+  };
+
+  bool is_constant(ValueId id) const {
+    return id < program_.code.size() && program_.is_constant(id);
+  }
+
+  // Only this search can tell which variables of a loop matter, since they read one another.
+  void want(ValueId first) {
+    std::vector<ValueId> open{first};
+    while (!open.empty()) {
+      const ValueId id = open.back();
+      open.pop_back();
+      if (std::exchange(marks_[id].wanted, true) || is_constant(id)) continue;
+      if (id >= program_.code.size()) {
+        const std::size_t index = id - program_.code.size();
+        const LoopFacts& facts = survey_.loops[index];
+        open.insert(open.end(), {program_.loops[index].begin, facts.cut_before, facts.cut_in_body});
+        continue;
+      }
+      const Instruction& instruction = program_[id];
+      const ValueFacts& facts = survey_.values[id];
+      open.insert(open.end(), instruction.operands.begin(), instruction.operands.end());
+      open.insert(open.end(), {instruction.guard, facts.loop, facts.owner});
+      if (instruction.code == Code::kLoop) open.push_back(program_.loops[instruction.index].again);
+      if (facts.owner == kFalse) continue;
+      open.insert(open.end(), {program_.variable(id).initial, program_.variable(id).next});
+    }
+  }
+
+  void add_read(Step& step, ValueId id) {
+    if (is_constant(id) || std::ranges::find(step.reads, id) != step.reads.end()) return;
+    meter_.spend(step.reads.size());
+    step.reads.push_back(id);
+    ++marks_[id].readers;
+  }
+
+  Step step_for(ValueId id, const Instruction& instruction) {
+    meter_.spend(400);
+    meter_.hold(3 * sizeof(Step));
+    Step step{.value = id, .instruction = instruction};
+    for (const ValueId operand : instruction.operands) add_read(step, operand);
+    add_read(step, instruction.guard);
+    return step;
+  }
+
+  // A guard matters where it prevents a failure, a large draw from meaningless arguments, or a
+  // continuous form that cannot be solved. It also matters for a value with several readers, which
+  // stays in a table for a while: set to 0 where the guard is false, it adds its states to those of
+  // other branches and does not multiply them.
+  bool needs_guard(ValueId id) const {
+    const Instruction& instruction = program_[id];
+    const ValueId a = instruction.operands[0];
+    const ValueId b = instruction.operands[1];
+    if (instruction.may_fail || survey_.values[a].continuous || survey_.values[b].continuous) {
+      return true;
+    }
+    if (instruction.code == Code::kDraw && !(is_constant(a) && is_constant(b))) return true;
+    return marks_[id].readers > 1 && survey_.values[id].last_source > instruction.guard;
+  }
+
+  // The steps for the instructions from `begin` up to `end`, which a trial runs up to `runs` times.
+  Block lower(ValueId begin, ValueId end, double runs) {
+    Block steps;
+    for (ValueId id = end; id-- > begin;) {
+      Instruction instruction = program_[id];
+      if (instruction.code == Code::kEndLoop) {
+        lower_loop(instruction.index, runs, steps);
+        id = program_.loops[instruction.index].begin;
+      } else if ((marks_[id].readers > 0 || marks_[id].forced) &&
+                 survey_.values[id].owner == kFalse && instruction.code != Code::kConstant) {
+        if (instruction.may_fail) checked_.push_back(id);
+        if (!needs_guard(id)) instruction.guard = kTrue;
+        steps.push_back(step_for(id, instruction));
+      }
+    }
+    std::ranges::reverse(steps);
+    return steps;
+  }
+
+  std::vector<LoopVariable> wanted_variables(const Loop& loop) const {
+    std::vector<LoopVariable> variables;
+    for (LoopVariable variable : loop.variables) {
+      if (marks_[variable.result].readers == 0) variable.result = kFalse;
+      if (variable.result != kFalse || marks_[variable.carried].wanted) {
+        variables.push_back(variable);
+      }
+    }
+    return variables;
+  }
+
+  void lower_loop(std::uint32_t index, double runs, Block& reversed) {
+    const Loop& loop = program_.loops[index];
+    const LoopFacts& facts = survey_.loops[index];
+    LoopPlan plan{.variables = wanted_variables(loop),
+                  .again = loop.again,
+                  .limit = loop.limit,
+                  .most_passes = facts.most_passes,
+                  .most_runs = runs};
+    if (facts.can_cut && marks_[facts.cut_after].readers > 0) {
+      reversed.push_back(step_for(
+          facts.cut_after, {.code = Code::kOr, .operands = {facts.cut_before, loop.end, kFalse}}));
+      plan.variables.push_back({kFalse, loop.begin, facts.cut_in_body, loop.end});
+      plan.cut = loop.end;
+    }
+    std::vector<ValueId> results;
+    std::vector<ValueId> kept{loop.again};
+    for (const LoopVariable& variable : plan.variables) {
+      if (variable.result != kFalse) results.push_back(variable.result);
+      kept.push_back(variable.next);
+    }
+    if (results.empty() && !marks_[loop.begin].forced) return;
+
+    for (const ValueId id : kept) ++marks_[id].readers;
+    Block body = lower(loop.begin + 1, loop.end, runs * facts.most_passes);
+    Step step = step_for(results.size() == 1 ? results.front() : kFalse,
+                         {.code = Code::kLoop, .guard = program_[loop.begin].guard});
+    step.kind = Step::Kind::kLoop;
+    plan.invariants = read_from_before(loop.begin, body, kept);
+    for (const ValueId id : plan.invariants) add_read(step, id);
+    for (LoopVariable& variable : plan.variables) {
+      add_read(step, variable.initial);
+      if (marks_[variable.carried].readers == 0) variable.carried = kFalse;
+    }
+    step.body = parts_.split(std::move(body), kept, true);
+    kept.insert(kept.end(), plan.invariants.begin(), plan.invariants.end());
+    find_drops(step.body, kept);
+    step.loop = std::make_unique<LoopPlan>(std::move(plan));
+    reversed.push_back(std::move(step));
+  }
+
+  std::vector<ValueId> read_from_before(ValueId begin, const Block& body,
+                                        std::vector<ValueId> ids) const {
+    for (const Step& step : body) ids.insert(ids.end(), step.reads.begin(), step.reads.end());
+    std::erase_if(ids, [&](ValueId id) { return id >= begin || is_constant(id); });
+    std::ranges::sort(ids);
+    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+    return ids;
+  }
+
+  // Puts each report straight after the last value that it needs, which can then be dropped.
+  Block with_reports(Block steps) {
+    Block reversed;
+    reversed.reserve(steps.size() + reports_.size());
+    for (std::size_t i = steps.size(); i-- > 0;) {
+      meter_.spend(4 * reports_.size());
+      const auto waits = [&](const Step& report) {
+        bool reads_it = false;
+        for_each_result(steps[i], [&](ValueId id) {
+          reads_it = reads_it || std::ranges::count(report.reads, id) > 0;
+        });
+        return !reads_it;
+      };
+      const auto ready = std::partition(reports_.begin(), reports_.end(), waits);
+      std::move(ready, reports_.end(), std::back_inserter(reversed));
+      reports_.erase(ready, reports_.end());
+      reversed.push_back(std::move(steps[i]));
+    }
+    std::ranges::move(reports_, std::back_inserter(reversed));
+    std::ranges::reverse(reversed);
+    return reversed;
+  }
+
+  // `kept` are read after the block.
+  void find_drops(Block& steps, std::span<const ValueId> kept) {
+    const std::uint32_t block = ++blocks_;
+    for (const ValueId id : kept) marks_[id].read_later_in = block;
+    for (std::size_t i = steps.size(); i-- > 0;) {
+      const auto drop_if_last = [&](ValueId id) {
+        if (std::exchange(marks_[id].read_later_in, block) != block) steps[i].drops.push_back(id);
+      };
+      for_each_result(steps[i], drop_if_last);
+      std::ranges::for_each(steps[i].reads, drop_if_last);
+    }
+    for (Step& step : steps) {
+      if (step.kind == Step::Kind::kPart) find_drops(step.body, {&step.value, 1});
+    }
+  }
+
+  const Survey& survey_;
+  const Program& program_;
+  std::span<const Goal> goals_;
+  Meter& meter_;
+  std::vector<Marks> marks_;
+  PartFinder parts_;
+  Block reports_;
+  std::vector<ValueId> checked_;
+  std::uint32_t blocks_ = 0;
+};
+
+}  // namespace
+
+Plan make_plan(const Survey& survey, std::span<const Goal> goals, Meter& meter) {
+  meter.spend(1000 + 20 * survey.values.size());
+  return Planner(survey, goals, meter).plan();
+}
+
+}  // namespace truehit::exact

@@ -1,0 +1,69 @@
+// Program to exact distributions, without rolling a trial.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/methods/program/program.h"
+
+namespace truehit {
+
+// What the solver may spend on one case. It counts its own steps and table entries, and converts
+// at fixed nominal rates, so whether a case is solved never depends on the machine or its load.
+struct ExactBudget {
+  double seconds = 1;
+  double megabytes = 256;
+};
+
+// Lets a caller that solves many cases at once make the large ones wait their turn.
+struct GrowthWatch {
+  double megabytes = 0;
+  std::function<void()> before_exceeding;  // may be called more than once
+};
+
+struct Outcome {
+  double value = 0;  // a bool is 0 or 1, and a choice is its Symbol
+  double probability = 0;
+
+  bool operator==(const Outcome&) const = default;
+};
+
+// One output over the trials in which its `given` holds. A probability is exactly 0 or 1 only if
+// the event is impossible or certain.
+struct ExactOutput {
+  std::string unsolved;  // why there is no exact value, in plain words. Then all below is empty.
+
+  double given = 0;                // the chance that `given` holds. If it is 0, all below is empty.
+  std::optional<double> mean;      // for a rate, the chance of true
+  std::optional<double> variance;  // may be unknown for a continuous output
+  // Every possible value, ascending, with chances that add up to 1. Empty if it is continuous.
+  std::vector<Outcome> table;
+
+  bool solved() const { return unsolved.empty(); }
+
+  // Looks `value` up in the table.
+  double probability(double value) const;
+};
+
+// The share of trials that a loop's limit may stop without biasing a result.
+inline constexpr double kHarmlessCutOff = 1e-9;
+
+struct ExactSolution {
+  std::vector<ExactOutput> outputs;  // one for each of Rule::outputs
+  std::optional<double> cut_off;     // the chance that a loop's limit stops a trial, if solved
+};
+
+// Throws a TrialError if a trial fails with positive probability, unless only after a rare cut-off
+// or in a sliver of a continuous range: that leaves every output unsolved. Gives nothing, soon,
+// once `stop` is set. Any number of threads may call it at once.
+std::optional<ExactSolution> solve_exactly(const Program& program, const ExactBudget& budget,
+                                           const std::atomic<bool>& stop,
+                                           const GrowthWatch& watch = {});
+
+// The same, for a caller that never stops it.
+ExactSolution solve_exactly(const Program& program, const ExactBudget& budget = {});
+
+}  // namespace truehit

@@ -1,0 +1,121 @@
+#include "engine/methods/exact/survey.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace truehit::exact {
+namespace {
+
+bool counts_up(const Program& program, const LoopVariable& variable) {
+  const Instruction& sum = program[variable.next];
+  return sum.code == Code::kOperation && sum.op == Operator::kAdd &&
+         std::min(sum.operands[0], sum.operands[1]) == kTrue &&
+         std::max(sum.operands[0], sum.operands[1]) == variable.carried;
+}
+
+// The passes after which `test` must fail, if it compares a counter with a bounded value.
+double passes_allowed(const Program& program, const Loop& loop, const Instruction& test) {
+  constexpr double kAny = std::numeric_limits<double>::infinity();
+  const bool strict = test.op == Operator::kLess || test.op == Operator::kGreater;
+  const bool mirrored = test.op == Operator::kGreater || test.op == Operator::kGreaterEqual;
+  if (test.code != Code::kOperation || test.op < Operator::kLess) return kAny;
+  const ValueId counter = test.operands[mirrored ? 1 : 0];
+  const double end = program[test.operands[mirrored ? 0 : 1]].range.high;
+  for (const LoopVariable& variable : loop.variables) {
+    if (counter != variable.carried && counter != variable.next) continue;
+    const Range& start = program[variable.initial].range;
+    // Past 2^53, adding 1 changes nothing.
+    if (!counts_up(program, variable) || !start.whole || start.low < -0x1p52 || end > 0x1p52) break;
+    const double first_too_high = strict ? std::ceil(end) : std::floor(end) + 1;
+    return std::max(1.0, first_too_high - start.low + (counter == variable.carried ? 1 : 0));
+  }
+  return kAny;
+}
+
+double passes_allowed(const Program& program, const Loop& loop) {
+  constexpr int kMostTerms = 32;
+  double passes = std::numeric_limits<double>::infinity();
+  std::vector<ValueId> terms{loop.again};
+  for (int seen = 0; seen < kMostTerms && !terms.empty(); ++seen) {
+    const Instruction& term = program[terms.back()];
+    terms.pop_back();
+    if (term.code == Code::kAnd) terms.insert(terms.end(), {term.operands[0], term.operands[1]});
+    passes = std::min(passes, passes_allowed(program, loop, term));
+  }
+  return passes;
+}
+
+bool gives_continuous(const Instruction& instruction, const std::vector<ValueFacts>& values) {
+  if (instruction.code == Code::kDraw) return instruction.draw >= Draw::kUniform;
+  if (instruction.code == Code::kOperation ? is_stepped(instruction.op)
+                                           : instruction.code != Code::kSelect) {
+    return false;
+  }
+  return std::ranges::any_of(instruction.operands,
+                             [&](ValueId operand) { return values[operand].continuous; });
+}
+
+// A loop's variable can get a continuous value from the end of the body. Chains of those are rare,
+// so after a few rounds every variable counts as one that may be.
+void find_continuous(const Program& program, std::vector<ValueFacts>& values) {
+  constexpr int kRounds = 4;
+  bool changed = true;
+  for (int round = 0; changed; ++round) {
+    changed = false;
+    for (ValueId id = 0; id < program.code.size(); ++id) {
+      const LoopVariable* variable = values[id].owner != kFalse ? &program.variable(id) : nullptr;
+      const bool continuous = variable ? values[variable->initial].continuous ||
+                                             values[variable->next].continuous || round > kRounds
+                                       : gives_continuous(program[id], values);
+      if (continuous && !values[id].continuous) {
+        values[id].continuous = true;
+        changed = !program.loops.empty();
+      }
+    }
+  }
+}
+
+}  // namespace
+
+bool is_stepped(Operator op) {
+  return is_comparison(op) || (op >= Operator::kNot && op <= Operator::kRoundEven);
+}
+
+Survey::Survey(const Program& surveyed)
+    : program(surveyed),
+      values(program.code.size() + program.loops.size()),
+      loops(program.loops.size()) {
+  ValueId open = kFalse;
+  for (ValueId id = 0; id < program.code.size(); ++id) {
+    const Instruction& instruction = program[id];
+    ValueFacts& value = values[id];
+    if (instruction.code == Code::kEndLoop) open = values[open].loop;
+    value.loop = open;
+    if (instruction.code == Code::kCarried || instruction.code == Code::kResult) {
+      value.owner = program.loops[instruction.index].begin;
+    }
+    value.last_source = instruction.code == Code::kDraw ? id : value.owner;
+    for (const ValueId operand : instruction.operands) {
+      value.last_source = std::max(value.last_source, values[operand].last_source);
+    }
+    if (instruction.code == Code::kLoop) {
+      open = loops[instruction.index].cut_in_body = id;
+    } else if (instruction.code == Code::kEndLoop) {
+      const Loop& loop = program.loops[instruction.index];
+      LoopFacts& facts = loops[instruction.index];
+      const double passes = passes_allowed(program, loop);
+      facts.most_passes = static_cast<std::uint32_t>(std::min<double>(passes, loop.limit));
+      facts.can_cut = passes > loop.limit || facts.cut_in_body != loop.begin;
+      if (!facts.can_cut) continue;
+      ValueId& chain = open == kFalse ? cut_off : loops[program[open].index].cut_in_body;
+      facts.cut_before = chain;
+      chain = facts.cut_after = static_cast<ValueId>(program.code.size() + instruction.index);
+      values[chain].last_source = loop.begin;
+      inner_loop_can_cut = inner_loop_can_cut || open != kFalse;
+    }
+  }
+  find_continuous(program, values);
+}
+
+}  // namespace truehit::exact

@@ -1,0 +1,139 @@
+#include "engine/methods/exact/table.h"
+
+#include <algorithm>
+#include <bit>
+#include <functional>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+namespace truehit::exact {
+namespace {
+
+constexpr std::uint32_t kNoGroup = std::numeric_limits<std::uint32_t>::max();
+
+// Cells are compared by their bits, since a continuous value is a NaN.
+std::uint64_t bits_of(double cell) {
+  return std::bit_cast<std::uint64_t>(cell);
+}
+
+// Its high bits are the good ones.
+std::uint64_t hash_row(std::span<const Cells> columns, std::size_t row) {
+  std::uint64_t hash = 0;
+  for (const Cells& column : columns) {
+    hash ^= bits_of(column[row]);
+    hash = (hash ^ (hash >> 32)) * 0x9e3779b97f4a7c15;
+  }
+  return hash;
+}
+
+}  // namespace
+
+void check_table_fits(double rows, std::size_t columns, const Meter& meter) {
+  // Rows are numbered in 32 bits, whatever the budget.
+  if (rows >= kNoGroup) rows = std::numeric_limits<double>::infinity();
+  meter.check_room(rows * static_cast<double>(12 * columns + 40));
+}
+
+Groups group_rows(std::span<const Cells> columns, std::size_t rows, Meter& meter) {
+  Groups groups{Rows(rows), {}};
+  if (columns.empty() || rows == 1) {
+    groups.first_row = {0};
+    return groups;
+  }
+  // A large index no longer fits in the cache.
+  meter.spend(100 + rows * (3 * columns.size() + (rows > 200'000 ? 25 : 6)));
+  const int index_bits = static_cast<int>(std::bit_width(rows + rows / 2));
+  Rows index(std::size_t{1} << index_bits, kNoGroup);
+  groups.first_row.reserve(rows);
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    const auto holds_row = [&](std::uint32_t group) {
+      const std::uint32_t other = groups.first_row[group];
+      for (const Cells& column : columns) {
+        if (bits_of(column[row]) != bits_of(column[other])) return false;
+      }
+      return true;
+    };
+    std::size_t at = hash_row(columns, row) >> (64 - index_bits);
+    while (index[at] != kNoGroup && !holds_row(index[at])) at = (at + 1) & (index.size() - 1);
+    if (index[at] == kNoGroup) {
+      index[at] = static_cast<std::uint32_t>(groups.first_row.size());
+      groups.first_row.push_back(row);
+    }
+    groups.group_of[row] = index[at];
+  }
+  return groups;
+}
+
+std::vector<double> pick(Cells cells, const Rows& rows) {
+  std::vector<double> picked(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) picked[i] = cells[rows[i]];
+  return picked;
+}
+
+const Column* Table::find(ValueId id) const {
+  const auto found = std::ranges::find(columns, id, &Column::id);
+  return found == columns.end() ? nullptr : &*found;
+}
+
+Groups Table::groups(Meter& meter) const {
+  if (merged) {
+    Rows each(rows());
+    std::iota(each.begin(), each.end(), 0);
+    return {each, each};
+  }
+  std::vector<Cells> all;
+  all.reserve(columns.size());
+  for (const Column& column : columns) all.push_back({column.cells.data(), 1});
+  return group_rows(all, rows(), meter);
+}
+
+void Table::drop(std::span<const ValueId> ids) {
+  const auto goes = [&](const Column& column) { return std::ranges::count(ids, column.id) > 0; };
+  if (std::erase_if(columns, goes) > 0) merged = false;
+}
+
+void Table::merge(Meter& meter) {
+  const auto rises = [](const Column& column) {
+    return std::ranges::adjacent_find(column.cells, std::not_fn(std::less{})) == column.cells.end();
+  };
+  merged = merged || rows() == 1 || std::ranges::any_of(columns, rises);
+  if (merged) return;
+  const Groups equal = groups(meter);
+  merged = true;
+  if (equal.first_row.size() == rows()) return;
+  std::vector<double> sums(equal.first_row.size());
+  for (std::size_t row = 0; row < rows(); ++row) sums[equal.group_of[row]] += weights[row];
+  rebuild(equal.first_row, std::move(sums), meter);
+}
+
+void Table::rebuild(const Rows& sources, std::vector<double> new_weights, Meter& meter) {
+  check_table_fits(static_cast<double>(sources.size()), columns.size(), meter);
+  meter.spend(columns.size() * (30 + 2 * sources.size()));
+  for (Column& column : columns) column.cells = pick({column.cells.data(), 1}, sources);
+  weights = std::move(new_weights);
+}
+
+void Table::multiply(Table other, Meter& meter) {
+  merge(meter);
+  other.merge(meter);
+  check_table_fits(static_cast<double>(rows()) * static_cast<double>(other.rows()),
+                   columns.size() + other.columns.size(), meter);
+  const std::size_t size = rows() * other.rows();
+  meter.spend(100 + 4 * size);
+  Rows mine(size);
+  Rows theirs(size);
+  std::vector<double> products(size);
+  for (std::uint32_t i = 0, row = 0; i < rows(); ++i) {
+    for (std::uint32_t j = 0; j < other.rows(); ++j, ++row) {
+      mine[row] = i;
+      theirs[row] = j;
+      products[row] = both(weights[i], other.weights[j]);
+    }
+  }
+  rebuild(mine, std::move(products), meter);
+  other.rebuild(theirs, {}, meter);
+  for (Column& column : other.columns) columns.push_back(std::move(column));
+}
+
+}  // namespace truehit::exact

@@ -1,0 +1,65 @@
+// The joint distribution of a few values: a column for each value, and a row for each state.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/methods/exact/meter.h"
+#include "engine/methods/program/program.h"
+
+namespace truehit::exact {
+
+using Rows = std::vector<std::uint32_t>;
+
+// A column, or a constant that stands for one.
+struct Cells {
+  const double* first = nullptr;
+  std::size_t stride = 0;
+
+  double operator[](std::size_t row) const { return first[row * stride]; }
+};
+
+struct Column {
+  ValueId id = kFalse;
+  std::vector<double> cells;
+};
+
+// Rows sorted into classes that are equal in some columns, numbered in order of first appearance.
+struct Groups {
+  Rows group_of;   // for each row
+  Rows first_row;  // for each group
+};
+
+Groups group_rows(std::span<const Cells> columns, std::size_t rows, Meter& meter);
+
+std::vector<double> pick(Cells cells, const Rows& rows);
+
+struct Table {
+  std::vector<Column> columns;
+  std::vector<double> weights{1};  // all positive
+  bool merged = true;              // false if some rows may be equal
+
+  std::size_t rows() const { return weights.size(); }
+  std::size_t bytes() const { return sizeof(double) * rows() * (columns.size() + 1); }
+
+  const Column* find(ValueId id) const;
+  Groups groups(Meter& meter) const;
+
+  // Forgets those of these values that are here.
+  void drop(std::span<const ValueId> ids);
+
+  // Joins equal rows.
+  void merge(Meter& meter);
+
+  // Replaces the rows by those named, which may repeat, with new weights.
+  void rebuild(const Rows& sources, std::vector<double> new_weights, Meter& meter);
+
+  // Pairs every row with every row of an independent table.
+  void multiply(Table other, Meter& meter);
+};
+
+// Throws unless a table of this size fits, with the copy and the index that working on it takes.
+void check_table_fits(double rows, std::size_t columns, const Meter& meter);
+
+}  // namespace truehit::exact

@@ -1,0 +1,105 @@
+#include "engine/methods/program/bind.h"
+
+#include <utility>
+
+#include "engine/methods/program/binder.h"
+#include "engine/rule/faults.h"
+#include "engine/rule/limits.h"
+#include "engine/text/error.h"
+
+namespace truehit {
+namespace program {
+
+Binder::Binder(const Rule& rule, const Inputs& inputs, Draws draws)
+    : rule_(rule), inputs_(inputs), builder_(rule, draws), input_terms_(rule.inputs.size()) {
+  stack_.reserve(rule.slots + 64);
+  stack_.resize(rule.slots);
+}
+
+Program Binder::bind() {
+  run(rule_.body);
+  Program program = builder_.finish();
+  // A refusal in a branch that ranges proved dead is gone by now.
+  for (const Check& check : program.checks) {
+    if (check.kind == Check::Kind::kRefusal) throw InputError(check.message);
+  }
+  for (std::uint32_t i = 0; i < input_terms_.size(); ++i) {
+    if (input_terms_[i]) program.inputs_read.push_back(i);
+  }
+  return program;
+}
+
+// Called wherever work can multiply: at each call and each pass of a loop.
+void Binder::spend(std::size_t steps, Position at) {
+  // Folded work leaves no instructions behind, and is cheap, so it has more room.
+  constexpr std::size_t kMaxSteps = 30 * kMaxOperations;
+  steps_ += steps;
+  if (steps_ > kMaxSteps || builder_.size() > kMaxOperations || lists_.size() > kMaxOperations) {
+    throw InputError(too_many_operations_message(rule_, at));
+  }
+}
+
+Term Binder::input(const Expr& expr) {
+  if (const std::optional<Term>& term = input_terms_[expr.index]) return *term;
+  const Input& declared = rule_.inputs[expr.index];
+  const std::optional<InputValue>& given = inputs_[expr.index];
+  Term term;
+  if (given && declared.is_list()) {
+    std::vector<Term> cells;
+    cells.reserve(given->cells.size());
+    for (const double cell : given->cells) cells.push_back({cell});
+    term = add_list(cells, declared.fields.size(), expr.at);
+  } else if (given) {
+    term = {given->scalar};
+  } else {
+    const std::size_t size_before = builder_.size();
+    term = default_of(declared, expr.at);
+    // Only a fault leaves instructions. It belongs to this branch, so the term is not kept.
+    if (builder_.size() != size_before) return term;
+  }
+  input_terms_[expr.index] = term;
+  return term;
+}
+
+Term Binder::default_of(const Input& declared, Position read_at) {
+  if (!declared.default_value) {
+    const Term unknown = refuse(missing_input_message(rule_, read_at, declared), read_at);
+    return declared.is_list() ? add_list({}, 0, read_at) : unknown;
+  }
+  spend(declared.default_value->slots, read_at);
+  const std::size_t caller = std::exchange(frame_, stack_.size());
+  stack_.resize(frame_ + declared.default_value->slots);
+  const Term term = value(declared.default_value->value);
+  stack_.resize(std::exchange(frame_, caller));
+  if (declared.is_list() || !term.known() || fits(declared.type, term.number)) return term;
+  return refuse(bad_default_message(rule_, declared, term.number), read_at);
+}
+
+// Gives a term to go on with, since the branch may yet turn out to be dead.
+Term Binder::refuse(std::string message, Position at) {
+  if (builder_.is_unconditional()) throw InputError(message);
+  // Each message holds a line of the rule, so they are not let pile up.
+  spend(10 * message.size(), at);
+  builder_.check({Check::Kind::kRefusal, std::move(message)}, {}, {}, at);
+  return {};
+}
+
+Term Binder::add_list(std::span<const Term> cells, std::size_t fields, Position at) {
+  spend(4 * cells.size(), at);
+  lists_.push_back({cells_.size(), fields == 0 ? cells.size() : cells.size() / fields, fields});
+  cells_.insert(cells_.end(), cells.begin(), cells.end());
+  return {static_cast<double>(lists_.size() - 1)};
+}
+
+Term Binder::element(const List& list, std::size_t index) const {
+  if (list.fields == 0) return cells_[list.first + index];
+  return {static_cast<double>(list.first + index * list.fields)};
+}
+
+}  // namespace program
+
+Program bind_case(const Rule& rule, const Inputs& inputs, Draws draws) {
+  return program::Binder(rule, inputs, draws).bind();
+}
+
+}  // namespace truehit

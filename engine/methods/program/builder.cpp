@@ -1,0 +1,192 @@
+#include "engine/methods/program/builder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "engine/methods/program/evaluate.h"
+#include "engine/methods/program/prune.h"
+#include "engine/methods/program/ranges.h"
+
+namespace truehit::program {
+namespace {
+
+bool is_rounding(Operator op) {
+  return op >= Operator::kFloor && op <= Operator::kRoundEven;
+}
+
+}  // namespace
+
+Builder::Builder(const Rule& rule, Draws draws) : program_{&rule, draws}, scopes_(1) {
+  program_.code.reserve(32);
+  program_.outputs.resize(rule.outputs.size());
+  append({.range = exactly(0)});
+  append({.range = exactly(1)});
+}
+
+Term Builder::operation(Operator op, Term a, Term b, Position at) {
+  if (a.known() && b.known()) {
+    const double value = evaluate(op, a.number, b.number);
+    if (std::isfinite(value)) return {value};
+  }
+  // Only identities that hold to the bit. No rule can tell -0 from 0.
+  if ((op == Operator::kAdd && a.is(0)) || (op == Operator::kMultiply && a.is(1))) return b;
+  if ((op == Operator::kAdd || op == Operator::kSubtract) && b.is(0)) return a;
+  if ((op == Operator::kMultiply || op == Operator::kDivide) && b.is(1)) return a;
+  if (is_rounding(op) && program_[a.id].range.whole) return a;
+  if ((op == Operator::kEqual || op == Operator::kNotEqual) && a.known() != b.known()) {
+    const auto values = possible_values(a.known() ? b : a);
+    if (values && std::ranges::count(*values, (a.known() ? a : b).number) == 0) {
+      return {op == Operator::kEqual ? 0.0 : 1.0};
+    }
+  }
+  return emit_once({.code = Code::kOperation, .op = op, .at = at}, {a, b});
+}
+
+Term Builder::draw(Draw draw, Term a, Term b, Position at) {
+  return emit({.code = Code::kDraw, .draw = draw, .at = at}, {a, b});
+}
+
+Term Builder::both(Term a, Term b) {
+  if (a.is(0) || b.is(1)) return a;
+  if (b.is(0) || a.is(1)) return b;
+  return emit_once({.code = Code::kAnd}, {a, b});
+}
+
+Term Builder::either(Term a, Term b) {
+  if (a.is(1) || b.is(0)) return a;
+  if (b.is(1) || a.is(0)) return b;
+  return emit_once({.code = Code::kOr}, {a, b});
+}
+
+Term Builder::select(Term condition, Term if_true, Term if_false) {
+  if (condition.known()) return condition.is(0) ? if_false : if_true;
+  if (if_true == if_false) return if_true;
+  if (if_true.is(1) && if_false.is(0)) return condition;
+  return emit_once({.code = Code::kSelect}, {condition, if_true, if_false});
+}
+
+void Builder::check(Check check, Term a, Term b, Position at) {
+  const auto index = static_cast<std::uint32_t>(program_.checks.size());
+  program_.checks.push_back(std::move(check));
+  emit({.code = Code::kCheck, .index = index, .at = at}, {a, b});
+}
+
+void Builder::set_output(std::uint32_t index, Term value, Term given) {
+  program_.outputs[index] = {id_of(value), id_of(given)};
+}
+
+void Builder::begin_branch(Term condition) {
+  scopes_.push_back({guard_within(condition), ++scopes_opened_});
+}
+
+void Builder::end_branch() {
+  scopes_.pop_back();
+}
+
+void Builder::begin_loop(Term enter, std::uint32_t limit, std::span<Term> variables, Position at,
+                         std::optional<std::pair<Term, Term>> ends) {
+  const auto index = static_cast<std::uint32_t>(program_.loops.size());
+  if (ends) counted_loops_.push_back({index, id_of(ends->first), id_of(ends->second)});
+  Loop loop{.limit = limit};
+  for (const Term variable : variables) loop.variables.push_back({.initial = id_of(variable)});
+  loop.begin =
+      append({.code = Code::kLoop, .guard = guard_within(enter), .index = index, .at = at});
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    loop.variables[i].carried = append({.code = Code::kCarried, .index = index});
+    variables[i] = {.id = loop.variables[i].carried};
+  }
+  program_.loops.push_back(std::move(loop));
+  scopes_.push_back({kTrue, ++scopes_opened_, index});
+}
+
+void Builder::end_loop(Term again, std::span<Term> variables) {
+  const std::uint32_t index = scopes_.back().loop;
+  scopes_.pop_back();
+  Loop& loop = program_.loops[index];
+  loop.again = id_of(again);
+  for (std::size_t i = 0; i < variables.size(); ++i) loop.variables[i].next = id_of(variables[i]);
+  loop.end = append({.code = Code::kEndLoop, .index = index});
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    LoopVariable& variable = loop.variables[i];
+    const Range range = hull(program_[variable.initial].range, program_[variable.next].range);
+    variable.result = append(
+        {.code = Code::kResult, .guard = scopes_.back().guard, .index = index, .range = range});
+    variables[i] = {.id = variable.result};
+  }
+}
+
+std::optional<std::vector<double>> Builder::possible_values(Term term) const {
+  constexpr std::size_t kMaxValues = 128;
+  if (term.known()) return std::vector{term.number};
+  std::vector<double> values;
+  std::vector<ValueId> pending{term.id};
+  for (std::size_t visits = 0; !pending.empty(); ++visits) {
+    const Instruction& instruction = program_[pending.back()];
+    pending.pop_back();
+    const Range& range = instruction.range;
+    if (visits + values.size() > 2 * kMaxValues) return std::nullopt;
+    if (instruction.code == Code::kSelect) {
+      pending.insert(pending.end(), {instruction.operands[1], instruction.operands[2]});
+    } else if (range.low == range.high || (range.whole && range.high - range.low < kMaxValues)) {
+      for (int i = 0; i <= range.high - range.low; ++i) values.push_back(range.low + i);
+    } else {
+      return std::nullopt;
+    }
+  }
+  return values;
+}
+
+Program Builder::finish() {
+  narrow_loop_ranges(program_, counted_loops_);
+  return prune(std::move(program_));
+}
+
+ValueId Builder::id_of(Term term) {
+  if (!term.known()) return term.id;
+  if (term.is(0)) return kFalse;
+  if (term.is(1)) return kTrue;
+  const auto [entry, is_new] = constants_.try_emplace(term.number);
+  if (is_new) entry->second = append({.range = exactly(term.number)});
+  return entry->second;
+}
+
+ValueId Builder::append(const Instruction& instruction) {
+  program_.code.push_back(instruction);
+  return static_cast<ValueId>(program_.code.size() - 1);
+}
+
+Term Builder::emit(Instruction instruction, std::initializer_list<Term> operands) {
+  std::ranges::transform(operands, instruction.operands.begin(), [&](Term t) { return id_of(t); });
+  instruction.guard = scopes_.back().guard;
+  infer_range(program_, instruction);
+  if (instruction.range.low != instruction.range.high) return {.id = append(instruction)};
+  if (program_.has_effect(instruction)) append(instruction);
+  return {instruction.range.low};
+}
+
+Term Builder::emit_once(const Instruction& instruction, std::initializer_list<Term> operands) {
+  std::array<ValueId, 3> ids{};
+  std::ranges::transform(operands, ids.begin(), [&](Term t) { return id_of(t); });
+  Built& built = built_[{instruction.code, instruction.op, ids}];
+  if (built.id != kFalse && built.depth < scopes_.size() &&
+      scopes_[built.depth].serial == built.serial) {
+    return {.id = built.id};
+  }
+  const Term term = emit(instruction, operands);
+  if (!term.known()) built = {term.id, scopes_.size() - 1, scopes_.back().serial};
+  return term;
+}
+
+// A guard must be specified everywhere, so the conjunction has no guard itself.
+ValueId Builder::guard_within(Term condition) {
+  const ValueId outer = scopes_.back().guard;
+  const ValueId inner = id_of(condition);
+  if (outer == kTrue) return inner;
+  if (inner == kTrue) return outer;
+  Instruction conjunction{.code = Code::kAnd, .operands = {outer, inner}};
+  infer_range(program_, conjunction);
+  return append(conjunction);
+}
+
+}  // namespace truehit::program

@@ -1,0 +1,20 @@
+// What one instruction does to plain numbers.
+#pragma once
+
+#include <string>
+
+#include "engine/methods/program/program.h"
+
+namespace truehit {
+
+// The result may be NaN or infinite. A unary operator ignores `b`.
+double evaluate(Operator op, double a, double b);
+
+// Whether `instruction`, with its guard true, fails on these first two operands.
+bool fails(const Program& program, const Instruction& instruction, double a, double b);
+
+// The message of the TrialError for such a failure.
+std::string failure_message(const Program& program, const Instruction& instruction, double a,
+                            double b);
+
+}  // namespace truehit

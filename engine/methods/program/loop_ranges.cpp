@@ -1,0 +1,200 @@
+// A variable's range starts as that of its initial value and grows, sweep by sweep, until it is
+// proved. Either argument proves an end: no pass can cross it, or `limit` passes that each move the
+// variable by at most its drift cannot get that far.
+#include "engine/methods/program/loop_ranges.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "engine/methods/program/ranges.h"
+#include "engine/rule/limits.h"
+
+namespace truehit::program {
+namespace {
+
+// An end that still moves after this many sweeps jumps to what its drift allows,
+constexpr int kSweepsBeforeJump = 2;
+// after this many it is left open,
+constexpr int kSweepsBeforeOpening = 12;
+// and after this many every variable's are.
+constexpr int kMaxSweeps = 24;
+
+// Instructions that one sweep may visit to find drifts. Past it, variables just get wider lanes.
+constexpr std::size_t kDriftBudget = 2'000'000;
+
+Bounds sum_of(const Bounds& a, const Bounds& b) {
+  return {a.low + b.low, a.high + b.high};
+}
+
+Bounds negated(const Bounds& a) {
+  return {-a.high, -a.low};
+}
+
+Bounds tighter(const Bounds& a, const Bounds& b) {
+  return {std::max(a.low, b.low), std::min(a.high, b.high)};
+}
+
+Bounds either(const Bounds& a, const Bounds& b) {
+  return {std::min(a.low, b.low), std::max(a.high, b.high)};
+}
+
+// The sum of up to `count` steps.
+Bounds repeated(const Bounds& step, double count) {
+  if (count == 0) return {0, 0};
+  return {std::min(0.0, step.low) * count, std::max(0.0, step.high) * count};
+}
+
+class LoopRanges {
+ public:
+  LoopRanges(Program& program, std::span<const CountedLoop> counted)
+      : program_(program), counted_(counted), drift_(program.code.size()) {}
+
+  void run() {
+    int sweeps = 0;
+    infer_all(true);
+    while (grow(++sweeps)) {
+      if (sweeps == kMaxSweeps) {
+        for_each_variable([](const Loop&, const LoopVariable&, Range& range) { range = {}; });
+        infer_all(false);
+        return;
+      }
+      infer_all(false);
+    }
+    // What proved ranges imply is proved too, and takes back a jump that went too far.
+    for_each_variable([&](const Loop& loop, const LoopVariable& variable, Range& range) {
+      range = implied(loop, variable);
+    });
+    infer_all(false);
+  }
+
+ private:
+  template <class Visit>
+  void for_each_variable(const Visit& visit) {
+    for (const Loop& loop : program_.loops) {
+      for (const LoopVariable& variable : loop.variables) {
+        visit(loop, variable, program_.code[variable.carried].range);
+      }
+    }
+  }
+
+  const Range& range_of(ValueId id) const { return program_[id].range; }
+
+  void infer_all(bool first) {
+    for (ValueId id = 0; id < program_.code.size(); ++id) {
+      Instruction& instruction = program_.code[id];
+      if (instruction.code == Code::kCarried) {
+        const Range& initial = range_of(program_.variable(id).initial);
+        instruction.range = first ? initial : hull(instruction.range, initial);
+      } else if (instruction.code == Code::kResult) {
+        instruction.range =
+            hull(range_of(program_.variable(id).initial), range_of(program_.variable(id).next));
+      } else {
+        infer_range(program_, instruction);
+      }
+    }
+    for (const CountedLoop& loop : counted_) {
+      const double passes = range_of(loop.high).high - range_of(loop.low).low + 1;
+      program_.loops[loop.loop].limit =
+          static_cast<std::uint32_t>(std::clamp(passes, 1.0, double{kMaxLoopLimit}));
+    }
+  }
+
+  // Whether any variable's range had to grow.
+  bool grow(int sweeps) {
+    find_drifts();
+    bool grew = false;
+    for_each_variable([&](const Loop& loop, const LoopVariable& variable, Range& range) {
+      Range wider = hull(range, implied(loop, variable));
+      if (wider == range) return;
+      if (sweeps > kSweepsBeforeJump && !wider.is_bool()) {
+        const Bounds jump = sweeps > kSweepsBeforeOpening ? Bounds{} : reach(loop, variable);
+        if (wider.low < range.low) wider.low = jump.low;
+        if (wider.high > range.high) wider.high = jump.high;
+      }
+      range = wider;
+      grew = true;
+    });
+    return grew;
+  }
+
+  // Where the variable can be when the last pass starts.
+  Bounds reach(const Loop& loop, const LoopVariable& variable) const {
+    return sum_of(range_of(variable.initial), repeated(drift_[variable.carried], loop.limit - 1));
+  }
+
+  Range implied(const Loop& loop, const LoopVariable& variable) const {
+    const Range any_pass = hull(range_of(variable.initial), range_of(variable.next));
+    return {tighter(any_pass, reach(loop, variable)), any_pass.whole};
+  }
+
+  // Inner loops come later in the list, and are needed first.
+  void find_drifts() {
+    std::size_t spent = 0;
+    for (auto loop = program_.loops.rbegin(); loop != program_.loops.rend(); ++loop) {
+      spent += loop->variables.size() * (loop->end - loop->begin);
+      for (const LoopVariable& variable : loop->variables) {
+        drift_[variable.carried] = spent <= kDriftBudget ? drift(*loop, variable) : Bounds{};
+      }
+    }
+  }
+
+  // Bounds on next - carried, from bounds on value - carried for each value of the body in turn.
+  Bounds drift(const Loop& loop, const LoopVariable& variable) const {
+    std::vector<Bounds> offsets(loop.end - loop.begin);
+    const auto offset = [&](ValueId id) {
+      const Bounds by_range = outward(sum_of(range_of(id), negated(range_of(variable.carried))));
+      return id > loop.begin ? tighter(by_range, offsets[id - loop.begin]) : by_range;
+    };
+    offsets[variable.carried - loop.begin] = {0, 0};
+    for (ValueId id = variable.carried + 1; id < loop.end; ++id) {
+      const Instruction& instruction = program_[id];
+      const auto [a, b, c] = instruction.operands;
+      const auto is = [&](Operator op) {
+        return instruction.code == Code::kOperation && instruction.op == op;
+      };
+      Bounds& result = offsets[id - loop.begin];
+      if (is(Operator::kAdd)) {
+        result = tighter(sum_of(offset(a), added(id, b)), sum_of(offset(b), added(id, a)));
+      } else if (is(Operator::kSubtract)) {
+        result = sum_of(offset(a), negated(added(id, b)));
+      } else if (is(Operator::kMin) || is(Operator::kMax)) {
+        result = either(offset(a), offset(b));
+      } else if (instruction.code == Code::kSelect) {
+        result = either(offset(b), offset(c));
+      } else if (instruction.code == Code::kResult) {
+        const LoopVariable& inner = program_.variable(id);
+        const double passes = program_.loops[instruction.index].limit;
+        result = sum_of(offset(inner.initial), repeated(drift_[inner.carried], passes));
+      }
+    }
+    return offset(variable.next);
+  }
+
+  // How far adding `term` can move a value. A rounded sum is no farther from the true one than the
+  // value itself is, so it moves by between nothing and twice the term.
+  Bounds added(ValueId sum, ValueId term) const {
+    const Range& range = range_of(sum);
+    const bool exact = range.whole && range.low > -kMaxWhole && range.high < kMaxWhole;
+    const Bounds& step = range_of(term);
+    return exact ? step : repeated(step, 2);
+  }
+
+  // Makes up for the rounding of a difference of ends.
+  static Bounds outward(const Bounds& bounds) {
+    const auto exact = [](double x) { return x == std::floor(x) && std::abs(x) < kMaxWhole; };
+    return exact(bounds.low) && exact(bounds.high) ? bounds : repeated(bounds, 2);
+  }
+
+  Program& program_;
+  std::span<const CountedLoop> counted_;
+  std::vector<Bounds> drift_;  // by kCarried
+};
+
+}  // namespace
+
+void narrow_loop_ranges(Program& program, std::span<const CountedLoop> counted) {
+  if (!program.loops.empty()) LoopRanges(program, counted).run();
+}
+
+}  // namespace truehit::program

@@ -1,0 +1,169 @@
+#include "engine/methods/program/ranges.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "engine/methods/program/evaluate.h"
+#include "engine/rule/faults.h"
+#include "engine/rule/limits.h"
+
+namespace truehit::program {
+namespace {
+
+constexpr double kLargestDouble = std::numeric_limits<double>::max();
+constexpr Range kEitherBool{{0, 1}, true};
+
+struct Inferred {
+  Range range;
+  bool may_fail = false;
+};
+
+// A value that has not failed is finite, whatever its range says.
+Range finite(const Range& range) {
+  return {{std::clamp(range.low, -kLargestDouble, kLargestDouble),
+           std::clamp(range.high, -kLargestDouble, kLargestDouble)},
+          range.whole};
+}
+
+// IEEE arithmetic rounds monotonically, so an operation that is monotone in each operand has its
+// extremes at the corners, rounding included.
+Inferred corners(Operator op, const Range& a, const Range& b, bool whole) {
+  const auto [low, high] = std::minmax({evaluate(op, a.low, b.low), evaluate(op, a.low, b.high),
+                                        evaluate(op, a.high, b.low), evaluate(op, a.high, b.high)});
+  return {{{low, high}, whole}, !std::isfinite(low) || !std::isfinite(high)};
+}
+
+// The C library's functions can be a last bit off, and so not quite monotone.
+Inferred padded(Inferred inferred) {
+  constexpr double kSlack = 1e-12;
+  Range& range = inferred.range = finite(inferred.range);
+  range.low -= kSlack * std::abs(range.low);
+  range.high += kSlack * std::abs(range.high);
+  inferred.may_fail |= !std::isfinite(range.low) || !std::isfinite(range.high);
+  return inferred;
+}
+
+Range magnitude(const Range& a) {
+  return {{std::max({a.low, -a.high, 0.0}), std::max(-a.low, a.high)}, a.whole};
+}
+
+Inferred of_power(const Range& base, const Range& exponent) {
+  const Range size = magnitude(base);
+  if ((base.low < 0 && !exponent.whole) || (size.low == 0 && exponent.low < 0)) return {{}, true};
+  Inferred power = padded(corners(Operator::kPow, size, exponent, false));
+  if (base.low < 0) power.range.low = -power.range.high;
+  return power;
+}
+
+Inferred of_mod(const Range& a, const Range& divisor) {
+  const bool whole = a.whole && divisor.whole;
+  const double gap = whole ? 1 : 0;
+  return {{{std::min(0.0, divisor.low + gap), std::max(0.0, divisor.high - gap)}, whole},
+          divisor.contains(0)};
+}
+
+Inferred of_operation(Operator op, const Range& a, const Range& b) {
+  if (a.low == a.high && b.low == b.high) {
+    const double value = evaluate(op, a.low, b.low);
+    return std::isfinite(value) ? Inferred{exactly(value)} : Inferred{{}, true};
+  }
+  switch (op) {
+    case Operator::kNot: return {a.contains(0) ? kEitherBool : exactly(0)};
+    case Operator::kAbs: return {magnitude(a)};
+    case Operator::kNegate:
+    case Operator::kF32:
+    case Operator::kAdd:
+    case Operator::kSubtract:
+    case Operator::kMultiply:
+    case Operator::kMin:
+    case Operator::kMax: return corners(op, a, b, a.whole && b.whole);
+    case Operator::kSqrt:
+      return {{{std::sqrt(std::max(a.low, 0.0)), std::sqrt(std::max(a.high, 0.0))}}, a.low < 0};
+    case Operator::kLog:
+      if (a.low <= 0) return {{}, true};
+      [[fallthrough]];
+    case Operator::kExp:
+    case Operator::kErf: return padded(corners(op, a, b, false));
+    case Operator::kDivide: return b.contains(0) ? Inferred{{}, true} : corners(op, a, b, false);
+    case Operator::kMod: return of_mod(a, b);
+    case Operator::kPow: return of_power(a, b);
+    case Operator::kEqual:
+    case Operator::kNotEqual:
+      return {a.high < b.low || b.high < a.low ? exactly(op == Operator::kNotEqual) : kEitherBool};
+    default: return corners(op, a, b, true);  // the roundings, and the comparisons of order
+  }
+}
+
+Inferred of_draw(Draw draw, const Range& a, const Range& b) {
+  const bool defined_at_corners = can_draw(draw, a.low, b.low) && can_draw(draw, a.low, b.high) &&
+                                  can_draw(draw, a.high, b.low) && can_draw(draw, a.high, b.high);
+  const bool whole_arguments = a.whole && b.whole;
+  switch (draw) {
+    case Draw::kChance: return {{{a.low >= 1 ? 1.0 : 0.0, a.high > 0 ? 1.0 : 0.0}, true}};
+    case Draw::kRandint:
+      return {{{std::ceil(a.low), std::floor(b.high)}, true},
+              !defined_at_corners || !whole_arguments};
+    case Draw::kDice:
+      return {{{std::max(0.0, std::ceil(a.low)), std::floor(a.high) * std::floor(b.high)}, true},
+              !defined_at_corners || !whole_arguments};
+    case Draw::kUniform: return {{{a.low, b.high}}, !defined_at_corners};
+    case Draw::kNormal:
+      // Past 40 standard deviations the chance is below the smallest double.
+      return {{{a.low - 40 * b.high, a.high + 40 * b.high}}, !defined_at_corners};
+  }
+  return {};
+}
+
+bool check_may_fail(const Check& check, const Range& low, const Range& high) {
+  return check.kind != Check::Kind::kRange || !low.whole || !high.whole ||
+         !can_walk(low.low, high.high) || !can_walk(low.high, high.low);
+}
+
+Range of_logic(Operator op, const Range& a, const Range& b) {
+  const auto truth = [](const Range& x) { return x.is_bool() ? x : kEitherBool; };
+  return corners(op, truth(a), truth(b), true).range;
+}
+
+Range tidied(Range range) {
+  // An empty range belongs to an instruction that always fails, and any other will do for it.
+  if (!(range.low <= range.high)) return {};
+  if (range.low == range.high) return std::isfinite(range.low) ? exactly(range.low) : Range{};
+  // An end this far out only comes of arithmetic on an open one.
+  constexpr double kOpen = 1e150;
+  if (range.low < -kOpen) range.low = Bounds{}.low;
+  if (range.high > kOpen) range.high = Bounds{}.high;
+  return range;
+}
+
+}  // namespace
+
+Range exactly(double value) {
+  return {{value + 0.0, value + 0.0}, value == std::floor(value)};
+}
+
+Range hull(const Range& a, const Range& b) {
+  return {{std::min(a.low, b.low), std::max(a.high, b.high)}, a.whole && b.whole};
+}
+
+void infer_range(const Program& program, Instruction& instruction) {
+  const Range a = finite(program[instruction.operands[0]].range);
+  const Range b = finite(program[instruction.operands[1]].range);
+  const Range c = finite(program[instruction.operands[2]].range);
+  Inferred inferred;
+  switch (instruction.code) {
+    case Code::kOperation: inferred = of_operation(instruction.op, a, b); break;
+    case Code::kDraw: inferred = of_draw(instruction.draw, a, b); break;
+    case Code::kAnd: inferred = {of_logic(Operator::kMin, a, b)}; break;
+    case Code::kOr: inferred = {of_logic(Operator::kMax, a, b)}; break;
+    case Code::kSelect: inferred = {a == exactly(0) ? c : a.contains(0) ? hull(b, c) : b}; break;
+    case Code::kCheck:
+      inferred.may_fail = check_may_fail(program.checks[instruction.index], a, b);
+      break;
+    default: return;
+  }
+  instruction.range = tidied(inferred.range);
+  instruction.may_fail = inferred.may_fail;
+}
+
+}  // namespace truehit::program

@@ -1,0 +1,121 @@
+#include "engine/methods/reference/walker.h"
+#include "engine/rule/faults.h"
+#include "engine/rule/limits.h"
+#include "engine/text/error.h"
+
+namespace truehit::reference {
+
+Walker::Walker(const Rule& rule, const Inputs& inputs, const std::atomic<bool>* stop)
+    : rule_(rule), inputs_(inputs), stop_(stop), defaults_(rule.inputs.size()) {
+  reserve_frame(rule.slots);
+}
+
+const Trial& Walker::trial(DrawSource& draws) {
+  draws_ = &draws;
+  steps_ = 0;
+  trial_.outputs.assign(rule_.outputs.size(), std::nullopt);
+  trial_.cut_off = false;
+  keep_going({});
+  run_block(rule_.body);
+  return trial_;
+}
+
+std::vector<std::optional<double>> Walker::closed_forms() {
+  std::vector<std::optional<double>> forms(rule_.outputs.size());
+  const std::span body(rule_.body);
+  std::size_t done = 0;
+  for (const FormulaPlace& place : rule_.formula_places) {
+    run(body.subspan(done, place.statements_above - done));
+    done = place.statements_above;
+    forms[place.output] = scalar(rule_.outputs[place.output].formula->value) + 0.0;
+  }
+  run(body.subspan(done));
+  return forms;
+}
+
+double Walker::query(const Query& query) {
+  query_ = &query;
+  return in_own_frame(query.formula);
+}
+
+Rule Walker::texts() const {
+  Rule texts{.sources = rule_.sources, .symbols = rule_.symbols};
+  if (query_ != nullptr) texts.sources.push_back(query_->source);
+  return texts;
+}
+
+void Walker::run(std::span<const Statement> statements) {
+  for (const Statement& statement : statements) run(statement);
+}
+
+// A list that is written in a block cannot outlive it, since only scalars are assigned.
+void Walker::run_block(std::span<const Statement> statements) {
+  const std::size_t written_before = written_.size();
+  run(statements);
+  written_.resize(written_before);
+}
+
+void Walker::run(const Statement& statement) {
+  ++steps_;
+  // Whatever a skipped statement would set is random too, so nothing that is run will read it.
+  if (draws_ == nullptr && (statement.value.random || statement.kind == StatementKind::kOutput)) {
+    return;
+  }
+  switch (statement.kind) {
+    case StatementKind::kDeclare:
+    case StatementKind::kAssign: set(statement.index, value_for(statement)); break;
+    case StatementKind::kIf:
+      run_block(scalar(statement.value) != 0 ? statement.body : statement.otherwise);
+      break;
+    case StatementKind::kFor: {
+      const Value list = value(statement.value);
+      for (std::size_t i = 0; i < list.count; ++i) {
+        keep_going(statement.at);
+        set(statement.index, list.element(i));
+        run_block(statement.body);
+      }
+      break;
+    }
+    case StatementKind::kWhile: run_while(statement); break;
+    case StatementKind::kRequire:
+      if (scalar(statement.value) == 0) {
+        throw InputError(unmet_requirement_message(texts(), statement));
+      }
+      break;
+    case StatementKind::kOutput:
+      if (!statement.given || scalar(*statement.given) != 0) {
+        trial_.outputs[statement.index] = value_for(statement).number + 0.0;  // -0 becomes 0
+      }
+      break;
+  }
+}
+
+Walker::Value Walker::value_for(const Statement& statement) {
+  const Value result = value(statement.value);
+  if (observer_ != nullptr && statement.value.type < ValueKind::kList) {
+    observer_->assigned(statement, result.number);
+  }
+  return result;
+}
+
+void Walker::run_while(const Statement& loop) {
+  for (std::uint32_t passes = 0; scalar(loop.value) != 0; ++passes) {
+    if (passes == loop.index) {
+      trial_.cut_off = true;
+      return;
+    }
+    keep_going(loop.at);
+    run_block(loop.body);
+  }
+}
+
+// Called at each pass of a loop and each call, since only those make a walk longer than its rule.
+void Walker::keep_going(Position at) {
+  if (++steps_ > kMaxWalkSteps) throw InputError(too_many_steps_message(texts(), at));
+  if (top_ + written_.size() > kMaxOperations) {  // each of these values took one to make
+    throw InputError(too_many_operations_message(texts(), at));
+  }
+  if (stop_ != nullptr && stop_->load(std::memory_order_relaxed)) throw Stopped();
+}
+
+}  // namespace truehit::reference

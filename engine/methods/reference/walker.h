@@ -1,0 +1,93 @@
+// Evaluates the checked tree directly, one node at a time, for one case.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <exception>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/methods/reference/observer.h"
+#include "engine/methods/reference/reference.h"
+
+namespace truehit::reference {
+
+// Thrown out of a trial once the walker's `stop` is set.
+struct Stopped : std::exception {};
+
+// After it has thrown, a walker is of no further use.
+class Walker {
+ public:
+  Walker(const Rule& rule, const Inputs& inputs, const std::atomic<bool>* stop = nullptr);
+
+  // The result lasts until the next trial.
+  const Trial& trial(DrawSource& draws);
+
+  void report_to(WalkObserver& observer) { observer_ = &observer; }
+
+  std::vector<std::optional<double>> closed_forms();
+  double query(const Query& query);
+  double input(std::size_t index, Position read_at);
+
+  void note_reads_in(std::vector<std::uint32_t>& inputs_read) { inputs_read_ = &inputs_read; }
+
+ private:
+  // A scalar, a range of `count` whole numbers from `number`, or `count` elements in a row of
+  // `cells`. A record is one such element.
+  struct Value {
+    double number = 0;
+    const std::vector<double>* cells = nullptr;
+    std::size_t first = 0;
+    std::size_t count = 0;
+    std::size_t fields = 0;  // of each element; 0 if they are scalars
+
+    Value element(std::size_t i) const;
+  };
+
+  // walk_statement.cpp
+  void run(std::span<const Statement> statements);
+  void run(const Statement& statement);
+  void run_block(std::span<const Statement> statements);
+  void run_while(const Statement& loop);
+  void set(std::uint32_t slot, const Value& value) { slots_[frame_ + slot] = value; }
+  Value value_for(const Statement& statement);
+  void keep_going(Position at);
+
+  // walk_expression.cpp
+  double scalar(const Expr& expr);
+  double scalar_through_lists(const Expr& expr);
+  Value value(const Expr& expr);
+  Value list_input(const Expr& expr) const;
+  Value written_list(const Expr& expr);
+  Value range(const Expr& expr);
+  const Expr& branch(const Expr& expr);
+  double operation(Position at, Operator op, double a, double b) const;
+  double draw(const Expr& expr);
+  double membership(const Expr& expr);
+  double sum_or_any(const Expr& expr);
+  Value call(const Expr& expr);
+  double in_own_frame(const Formula& formula);
+  std::size_t reserve_frame(std::size_t slots);
+
+  // What a message needs of the rule, with the text of the query as its last source.
+  Rule texts() const;
+
+  const Rule& rule_;
+  const Inputs& inputs_;
+  const std::atomic<bool>* stop_;
+  WalkObserver* observer_ = nullptr;
+  const Query* query_ = nullptr;
+  std::vector<std::uint32_t>* inputs_read_ = nullptr;
+  DrawSource* draws_ = nullptr;  // null while only what no draw reaches is run
+
+  std::vector<std::optional<double>> defaults_;  // those read so far
+  std::vector<Value> slots_;                     // the frames of all open calls
+  std::size_t frame_ = 0;                        // where the current one starts
+  std::size_t top_ = 0;                          // where the next one may start
+  std::vector<double> written_;                  // the elements of the written lists in use
+  std::size_t steps_ = 0;
+  Trial trial_;
+};
+
+}  // namespace truehit::reference

@@ -1,0 +1,115 @@
+#include "engine/methods/sample/allocate.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+namespace truehit::sample {
+namespace {
+
+// Most of a 32 KB first-level cache. Random bits and counts need the rest.
+constexpr std::size_t kCacheBytes = std::size_t{24} << 10;
+
+// In narrower blocks the cost of starting each step outweighs that of missing the cache,
+constexpr std::size_t kMinFastLanes = 512;
+// so only this much memory makes one narrower still.
+constexpr std::size_t kMaxBytes = std::size_t{4} << 20;
+
+// Calls visit(register) for each variable that the step reads or writes. A loop's own registers
+// count at both its ends, which keeps them for all its passes.
+template <class Visit>
+void for_each_variable(Plan& plan, Step& step, const Visit& visit) {
+  const auto visit_variable = [&](Register& where) {
+    if (!where.constant) visit(where);
+  };
+  for (Register* where : {&step.a, &step.b, &step.c, &step.guard, &step.out})
+    visit_variable(*where);
+  if (step.kind != Step::Kind::kLoop && step.kind != Step::Kind::kEndLoop) return;
+  LoopPlan& loop = plan.loops[step.index];
+  visit(loop.active);
+  visit(loop.origins);
+  for (LoopPlan::Link& link : loop.variables) {
+    visit(link.inside);
+    visit(link.outside);
+  }
+  for (LoopPlan::Link& link : loop.captures) {
+    visit(link.inside);
+    if (step.kind == Step::Kind::kLoop) visit(link.outside);
+  }
+}
+
+struct Places {
+  std::vector<Lane> lanes;
+  std::vector<std::uint32_t> of_variable;
+};
+
+Places share_places(Plan& plan) {
+  constexpr std::uint32_t kNone = ~std::uint32_t{0};
+  std::vector<std::size_t> last_use(plan.variables);
+  for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+    for_each_variable(plan, plan.steps[i], [&](Register where) { last_use[where.offset] = i; });
+  }
+  Places places{.of_variable = std::vector(plan.variables, kNone)};
+  std::array<std::vector<std::uint32_t>, kLaneKinds> unused;
+  for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+    Step& step = plan.steps[i];
+    const auto release = [&](Register where) {
+      const std::uint32_t place = places.of_variable[where.offset];
+      if (place == kNone || last_use[where.offset] != i) return;
+      unused[static_cast<int>(where.lane)].push_back(place);
+      last_use[where.offset] = plan.steps.size();
+    };
+    // Writing over an operand that is read for the last time keeps the cache warm.
+    if (step.kind == Step::Kind::kCompute) for_each_variable(plan, step, release);
+    for_each_variable(plan, step, [&](Register where) {
+      std::uint32_t& place = places.of_variable[where.offset];
+      if (place != kNone) return;
+      std::vector<std::uint32_t>& pool = unused[static_cast<int>(where.lane)];
+      if (pool.empty()) {
+        pool.push_back(static_cast<std::uint32_t>(places.lanes.size()));
+        places.lanes.push_back(where.lane);
+      }
+      place = pool.back();
+      pool.pop_back();
+    });
+    for_each_variable(plan, step, release);
+  }
+  return places;
+}
+
+std::size_t block_lanes_for(const std::vector<Lane>& places) {
+  std::size_t bits = 0;
+  for (const Lane lane : places) bits += bits_of(lane);
+  std::size_t lanes = kMaxBlockLanes;
+  while (lanes > kMinFastLanes && lanes * bits / 8 > kCacheBytes) lanes /= 2;
+  while (lanes > kWordLanes && lanes * bits / 8 > kMaxBytes) lanes /= 2;
+  return lanes;
+}
+
+}  // namespace
+
+void allocate_registers(Plan& plan) {
+  const Places places = share_places(plan);
+  plan.block_lanes = block_lanes_for(places.lanes);
+  plan.memory_bytes = plan.constants_bytes;
+  std::vector<std::uint32_t> offsets;
+  offsets.reserve(places.lanes.size());
+  for (const Lane lane : places.lanes) {
+    offsets.push_back(static_cast<std::uint32_t>(plan.memory_bytes));
+    // The spare vector lets a mask be read past its end, and keeps registers off one cache set.
+    plan.memory_bytes += (plan.block_lanes * bits_of(lane) / 8 / kVectorBytes + 1) * kVectorBytes;
+  }
+  for (Step& step : plan.steps) {
+    const auto place = [&](Register& where) {
+      where.offset = offsets[places.of_variable[where.offset]];
+    };
+    // A loop's own registers were placed at its start.
+    if (step.kind != Step::Kind::kEndLoop) {
+      for_each_variable(plan, step, place);
+    } else if (!step.a.constant) {
+      place(step.a);
+    }
+  }
+}
+
+}  // namespace truehit::sample

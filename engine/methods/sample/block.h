@@ -1,0 +1,91 @@
+// The trials that a step works on, and plain access to their registers.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "engine/methods/sample/counter.h"
+#include "engine/methods/sample/plan.h"
+#include "engine/methods/sample/stream.h"
+
+namespace truehit::sample {
+
+// Room for a random word in each lane.
+inline constexpr std::size_t kRandomBytes = kMaxBlockLanes * 8;
+
+// Lanes that are not live hold leftovers. Kernels may compute on those, but nothing that they do
+// to a live lane or to a stream may depend on them.
+struct Block {
+  std::byte* memory = nullptr;
+  std::size_t width = 0;   // a multiple of kWordLanes
+  std::size_t trials = 0;  // the active lanes
+  const std::uint64_t* active = nullptr;
+  Stream* streams = nullptr;
+  Counter* counters = nullptr;
+  std::byte* random_bits = nullptr;
+  std::size_t dice = 0;  // the most that a lane rolled in the last step
+
+  template <class T>
+  T* data(Register where) const {
+    return reinterpret_cast<T*>(memory + where.offset);
+  }
+
+  std::size_t words() const { return width / kWordLanes; }
+
+  // Narrows the block to its first `count` lanes, which it marks in `mask`.
+  void activate_first(std::size_t count, std::uint64_t* mask) {
+    width = (count + kWordLanes - 1) / kWordLanes * kWordLanes;
+    std::fill_n(mask, words(), ~std::uint64_t{0});
+    mask[words() - 1] >>= width - count;
+    active = mask;
+    trials = count;
+  }
+
+  // One word of the lanes that are active and whose `guard` holds.
+  std::uint64_t live(Register guard, std::size_t word) const {
+    return active[word] & data<std::uint64_t>(guard)[word];
+  }
+
+  bool is_live(Register guard, std::size_t lane) const {
+    return ((live(guard, lane / kWordLanes) >> (lane % kWordLanes)) & 1) != 0;
+  }
+
+  bool any_live(Register guard) const {
+    std::uint64_t any = 0;
+    for (std::size_t word = 0; word < words() && any == 0; ++word) any = live(guard, word);
+    return any != 0;
+  }
+
+  // Calls visit(lane) for each live lane, in order.
+  template <class Visit>
+  void for_each_live(Register guard, const Visit& visit) const {
+    for (std::size_t word = 0; word < words(); ++word) {
+      for (std::uint64_t bits = live(guard, word); bits != 0; bits &= bits - 1) {
+        visit(word * kWordLanes + std::countr_zero(bits));
+      }
+    }
+  }
+
+  double value(Register where, std::size_t lane) const {
+    if (where.constant) lane = 0;
+    switch (where.lane) {
+      case Lane::kMask: return (data<std::uint8_t>(where)[lane / 8] >> (lane % 8)) & 1;
+      case Lane::kInt16: return data<std::int16_t>(where)[lane];
+      case Lane::kInt32: return data<std::int32_t>(where)[lane];
+      case Lane::kReal: break;
+    }
+    return data<double>(where)[lane];
+  }
+};
+
+// Calls visit(T{}) with the number type of `lane`, which is not a mask.
+template <class Visit>
+auto with_number_type(Lane lane, const Visit& visit) {
+  if (lane == Lane::kInt16) return visit(std::int16_t{});
+  if (lane == Lane::kInt32) return visit(std::int32_t{});
+  return visit(double{});
+}
+
+}  // namespace truehit::sample

@@ -1,0 +1,139 @@
+#include "engine/methods/sample/kernels.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <type_traits>
+#include <utility>
+
+#include "engine/methods/program/evaluate.h"
+#include "engine/methods/sample/block.h"
+#include "engine/methods/sample/instruction_sets.h"
+#include "engine/methods/sample/ziggurat.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/methods/sample/kernels.cpp"
+#include <hwy/foreach_target.h>  // includes this file again for each instruction set
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace truehit::sample::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+#include "engine/methods/sample/lanes-inl.h"
+
+#include "engine/methods/sample/arithmetic-inl.h"
+#include "engine/methods/sample/counts-inl.h"
+#include "engine/methods/sample/draws-inl.h"
+
+using enum KernelName;
+
+Kernel mask_kernel(KernelName name) {
+  switch (name) {
+    case kCopy: return on_masks<kCopy>;
+    case kSelect: return on_masks<kSelect>;
+    case kAnd: return on_masks<kAnd>;
+    case kOr: return on_masks<kOr>;
+    case kNot: return on_masks<kNot>;
+    case kCount: return count_mask;
+    case kCountConstant: return count_constant;
+    default: return nullptr;
+  }
+}
+
+template <class T>
+Kernel number_kernel(KernelName name) {
+  switch (name) {
+    case kCopy: return unary<kCopy, T>;
+    case kAbs: return unary<kAbs, T>;
+    case kSelect: return select<T>;
+    case kAdd: return binary<kAdd, T>;
+    case kSubtract: return binary<kSubtract, T>;
+    case kMultiply: return binary<kMultiply, T>;
+    case kMin: return binary<kMin, T>;
+    case kMax: return binary<kMax, T>;
+    case kEqual: return compare<kEqual, T>;
+    case kNotEqual: return compare<kNotEqual, T>;
+    case kLess: return compare<kLess, T>;
+    case kLessEqual: return compare<kLessEqual, T>;
+    case kToInt16: return convert<std::int16_t, T>;
+    case kToInt32: return convert<std::int32_t, T>;
+    case kToReal: return convert<double, T>;
+    case kScale: return scale<T>;
+    default: return nullptr;
+  }
+}
+
+template <class T>
+Kernel whole_kernel(KernelName name) {
+  switch (name) {
+    case kCount: return count_wholes<T>;
+    case kRandint: return randint<T>;
+    case kDice: return dice<T>;
+    case kChance: return fixed_chance;
+    case kFloorOfQuotient: return floor_of_quotient;
+    default: return number_kernel<T>(name);
+  }
+}
+
+Kernel real_kernel(KernelName name) {
+  switch (name) {
+    case kCount: return list_values<double>;
+    case kRandint: return wide_draw<Draw::kRandint>;
+    case kDice: return wide_draw<Draw::kDice>;
+    case kChance: return chance;
+    case kUniform: return uniform;
+    case kNormal: return normal;
+    case kDivide: return binary<kDivide, double>;
+    case kModOfWholes: return binary<kModOfWholes, double>;
+    case kSqrt: return unary<kSqrt, double>;
+    case kFloor: return unary<kFloor, double>;
+    case kFloorToInt16: return floor_to<std::int16_t>;
+    case kFloorToInt32: return floor_to<std::int32_t>;
+    case kCeil: return unary<kCeil, double>;
+    case kTrunc: return unary<kTrunc, double>;
+    case kRound: return unary<kRound, double>;
+    case kRoundEven: return unary<kRoundEven, double>;
+    case kNotFinite: return not_finite;
+    case kAnyOperator: return any_operator;
+    default: return number_kernel<double>(name);
+  }
+}
+
+Kernel find(KernelName name, Lane lane) {
+  if (lane == Lane::kMask) return mask_kernel(name);
+  if (lane == Lane::kInt16) return whole_kernel<std::int16_t>(name);
+  if (lane == Lane::kInt32) return whole_kernel<std::int32_t>(name);
+  return real_kernel(name);
+}
+
+}  // namespace
+}  // namespace truehit::sample::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace truehit::sample {
+
+HWY_EXPORT(find);
+HWY_EXPORT(generate);
+HWY_EXPORT(population);
+
+Kernel find_kernel(KernelName name, Lane lane) {
+  return HWY_DYNAMIC_DISPATCH(find)(name, lane);
+}
+
+void generate_words(Stream& stream, std::uint64_t* words, std::size_t count) {
+  HWY_DYNAMIC_DISPATCH(generate)(stream, words, count);
+}
+
+std::size_t count_bits(const std::uint64_t* words, std::size_t count) {
+  return HWY_DYNAMIC_DISPATCH(population)(words, count);
+}
+
+}  // namespace truehit::sample
+#endif

@@ -1,0 +1,170 @@
+#include "engine/methods/sample/machine.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "engine/methods/program/evaluate.h"
+#include "engine/rule/faults.h"
+#include "engine/rule/limits.h"
+#include "engine/methods/sample/kernels.h"
+#include "engine/methods/sample/packing.h"
+#include "engine/text/error.h"
+
+namespace truehit::sample {
+namespace {
+
+// The trials whose real values are listed before they are tallied: a chunk, unless there are so
+// many outputs that the lists would be large.
+std::uint64_t batch_trials(std::size_t outputs) {
+  constexpr std::uint64_t kMaxListed = 4 * kChunkTrials;
+  return std::clamp<std::uint64_t>(kMaxListed / std::bit_ceil(outputs), kMaxBlockLanes,
+                                   kChunkTrials);
+}
+
+}  // namespace
+
+Machine::Machine(const Program& program, const Plan& plan, const std::atomic<bool>& stop,
+                 Observer* observer)
+    : program_(program),
+      plan_(plan),
+      stop_(stop),
+      observer_(observer),
+      memory_((plan.memory_bytes + kRandomBytes) / kVectorBytes),
+      streams_(plan.streams),
+      counters_(program.outputs.size()) {
+  auto* const memory = reinterpret_cast<std::byte*>(memory_.data());
+  Block& block = top_.block = {.memory = memory,
+                               .streams = streams_.data(),
+                               .counters = counters_.data(),
+                               .random_bits = memory + plan.memory_bytes};
+  std::fill_n(block.data<std::uint64_t>(kAllLanes), active_.size(), ~std::uint64_t{0});
+  for (const Plan::Constant& constant : plan.constants) {
+    with_number_type(constant.where.lane, [&]<class T>(T) {
+      std::fill_n(block.data<T>(constant.where), kWordLanes, static_cast<T>(constant.value));
+    });
+  }
+}
+
+std::optional<Tally> Machine::roll(StreamKey key, TrialRange range) {
+  const std::uint64_t end = range.first + range.count;
+  const std::uint64_t batch = batch_trials(counters_.size());
+  for (first_trial_ = range.first; first_trial_ < end; first_trial_ += plan_.block_lanes) {
+    if (first_trial_ % kChunkTrials == 0) {
+      for (std::uint32_t i = 0; i < plan_.streams; ++i) {
+        streams_[i].seed(key, first_trial_ / kChunkTrials, i);
+      }
+    }
+    roll_block(std::min<std::uint64_t>(plan_.block_lanes, end - first_trial_));
+    if (stopped()) return std::nullopt;
+    const std::uint64_t next = first_trial_ + plan_.block_lanes;
+    if ((next & (batch - 1)) == 0 || next >= end) {
+      for (Counter& counter : counters_) counter.end_batch();
+    }
+  }
+  tally_.trials = range.count;
+  tally_.outputs.reserve(counters_.size());
+  for (Counter& counter : counters_) tally_.outputs.push_back(counter.finish());
+  return std::move(tally_);
+}
+
+std::uint64_t Machine::words_generated() const {
+  std::uint64_t words = 0;
+  for (const Stream& stream : streams_) words += stream.words_generated;
+  return words;
+}
+
+void Machine::roll_block(std::size_t trials) {
+  top_.block.activate_first(trials, active_.data());
+  steps_taken_ = 0;
+  run(0, plan_.steps.size(), top_);
+  if (std::exchange(any_cut_off_, false)) {
+    tally_.cut_off += count_bits(cut_off_.data(), cut_off_.size());
+    cut_off_ = {};
+  }
+}
+
+void Machine::run(std::size_t first, std::size_t end, Frame& frame) {
+  const Step* const steps = plan_.steps.data();
+  for (std::size_t i = first; i < end; ++i) {
+    const Step& step = steps[i];
+    if (step.kind <= Step::Kind::kCount) {
+      step.kernel(step, frame.block);
+      if (frame.block.dice > 0 && !spend(std::exchange(frame.block.dice, 0), step)) return;
+    } else if (step.kind == Step::Kind::kSkip) {
+      if (!frame.block.any_live(step.guard)) i += step.index;
+    } else if (step.kind == Step::Kind::kCheck) {
+      check(step, frame);
+    } else if (step.kind == Step::Kind::kLoop) {
+      run_loop(i, frame);
+      if (stopped()) return;
+      i = plan_.loops[step.index].end;
+    } else if (observer_ != nullptr) {
+      report(step, frame);
+    }
+  }
+}
+
+void Machine::run_loop(std::size_t begin, const Frame& outer) {
+  const Step& step = plan_.steps[begin];
+  const LoopPlan& loop = plan_.loops[step.index];
+  Frame frame{outer.block, &outer};
+  LoopLanes lanes(loop, step.guard, frame.block);
+  for (std::uint32_t pass = 0; pass < loop.limit && frame.block.trials > 0; ++pass) {
+    lanes.pack_if_sparse();
+    frame.origins = lanes.origins();
+    run(begin + 1, loop.end, frame);
+    if (!spend(loop.end - begin, step)) return;
+    lanes.keep(plan_.steps[loop.end].a);
+  }
+  lanes.copy_out();
+  if (frame.block.trials == 0) return;
+  any_cut_off_ = true;
+  frame.block.for_each_live(kAllLanes, [&](std::size_t lane) {
+    const std::size_t top = top_lane(frame, lane);
+    cut_off_[top / kWordLanes] |= std::uint64_t{1} << (top % kWordLanes);
+    if (observer_ != nullptr) observer_->cut_off(first_trial_ + top);
+  });
+}
+
+// Called after whatever can repeat, so that no block runs on for long. Returns whether to go on.
+bool Machine::spend(std::size_t steps, const Step& step) {
+  steps_taken_ += steps;
+  if (steps_taken_ > kMaxWalkSteps) {
+    throw TrialError(too_many_steps_message(*program_.rule, program_[step.source].at));
+  }
+  return !stopped();
+}
+
+void Machine::check(const Step& step, const Frame& frame) const {
+  const Block& block = frame.block;
+  const Instruction& instruction = program_[step.source];
+  block.for_each_live(step.c, [&](std::size_t lane) {
+    if (!block.is_live(step.guard, lane)) return;
+    const double a = block.value(step.a, lane);
+    const double b = block.value(step.b, lane);
+    if (!fails(program_, instruction, a, b)) return;
+    if (observer_ != nullptr) observer_->failed(first_trial_ + top_lane(frame, lane));
+    throw TrialError(failure_message(program_, instruction, a, b));
+  });
+}
+
+void Machine::report(const Step& step, const Frame& frame) const {
+  const Block& block = frame.block;
+  block.for_each_live(step.guard, [&](std::size_t lane) {
+    const std::uint64_t trial = first_trial_ + top_lane(frame, lane);
+    const double value = block.value(step.c, lane);
+    if (step.kind == Step::Kind::kOutput) return observer_->output(trial, step.index, value);
+    observer_->drew(trial, program_[step.source].at, block.value(step.a, lane),
+                    block.value(step.b, lane), value);
+  });
+}
+
+std::size_t Machine::top_lane(const Frame& frame, std::size_t lane) {
+  for (const Frame* level = &frame; level != nullptr; level = level->outer) {
+    if (level->origins != nullptr) lane = level->origins[lane];
+  }
+  return lane;
+}
+
+}  // namespace truehit::sample

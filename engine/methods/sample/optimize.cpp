@@ -1,0 +1,17 @@
+#include "engine/methods/sample/optimize.h"
+
+#include <utility>
+
+#include "engine/methods/sample/fractions.h"
+#include "engine/methods/sample/tabulate.h"
+
+namespace truehit::sample {
+
+Program optimize(Program program) {
+  // A longer program would spend more on this than a short run gains.
+  constexpr std::size_t kMaxCode = 4096;
+  if (program.code.size() > kMaxCode) return program;
+  return clear_fractions(tabulate(std::move(program)));
+}
+
+}  // namespace truehit::sample

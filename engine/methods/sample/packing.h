@@ -1,0 +1,33 @@
+// Moves a loop's unfinished trials into its first lanes, so that finished ones cost nothing.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "engine/methods/sample/block.h"
+
+namespace truehit::sample {
+
+class LoopLanes {
+ public:
+  // Starts the loop with the live lanes of `block`, which it then keeps up to date.
+  LoopLanes(const LoopPlan& loop, Register guard, Block& block);
+
+  // Each lane's lane outside the loop, or null while they are the same.
+  const std::int16_t* origins() const;
+
+  // Ends the trials for which `again` is false.
+  void keep(Register again);
+
+  void pack_if_sparse();
+
+  // Copies the variables out to the lanes that they came from.
+  void copy_out() const;
+
+ private:
+  const LoopPlan& loop_;
+  Block& block_;
+  std::size_t packed_ = 0;  // the lanes in use since the last packing, if there was one
+};
+
+}  // namespace truehit::sample

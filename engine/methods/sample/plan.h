@@ -1,0 +1,107 @@
+// A program as steps that each work on a whole block of trials, one trial to a lane.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "engine/methods/program/program.h"
+
+namespace truehit::sample {
+
+// How a register holds one trial's value, narrowest first. A mask has a bit for each trial.
+enum class Lane : std::uint8_t { kMask, kInt16, kInt32, kReal };
+inline constexpr std::size_t kLaneKinds = 4;
+
+constexpr std::size_t bits_of(Lane lane) {
+  return lane == Lane::kMask ? 1 : std::size_t{8} << static_cast<int>(lane);
+}
+
+// A block's width is a multiple of one word of a mask, which is a multiple of any vector's lanes.
+inline constexpr std::size_t kWordLanes = 64;
+inline constexpr std::size_t kMaxBlockLanes = 2048;
+
+// The widest vector that a kernel uses, and the alignment of every register.
+inline constexpr std::size_t kVectorBytes = 64;
+
+struct Register {
+  // Where it starts in a block's memory. Until registers are allocated, a variable's is its number.
+  std::uint32_t offset = 0;
+  Lane lane = Lane::kMask;
+  // A constant number fills a word of lanes, which serves for all. A constant mask is a whole one.
+  bool constant = true;
+
+  bool operator==(const Register&) const = default;
+};
+
+// Memory starts with these two masks.
+inline constexpr Register kNoLanes{0};
+inline constexpr Register kAllLanes{kMaxBlockLanes / 8};
+inline constexpr std::size_t kMaskConstantsBytes = 2 * kMaxBlockLanes / 8;
+
+struct Step;
+struct Block;
+using Kernel = void (*)(const Step&, Block&);
+
+struct Step {
+  enum class Kind : std::uint8_t {
+    kCompute,  // out = kernel(a, b, c). `out` may be an operand's register.
+    kDraw,     // out = kernel(a, b), from stream `index`
+    kCount,    // the kernel adds a to the counts of output `index`, where `guard` holds
+    kSkip,     // passes over the next `index` steps if `guard` holds for no trial
+    kCheck,    // tests `source` on a and b, where `guard` and the mask c hold
+    kReport,   // tells the observer that `source` drew c from a and b
+    kOutput,   // tells the observer that output `index` is c
+    kLoop,     // runs Plan::loops[index] for the trials of `guard`
+    kEndLoop,
+  };
+
+  Kind kind = Kind::kCompute;
+  Operator op = Operator::kAdd;  // for the kernel that can do any
+  std::uint32_t index = 0;
+  ValueId source = kFalse;  // the instruction of a draw, a check, a report or a loop
+  Kernel kernel = nullptr;
+  Register out;
+  Register a;
+  Register b;
+  Register c;
+  Register guard = kAllLanes;
+};
+
+// A loop's body has registers of its own for all that it reads, so that it can pack its lanes.
+struct LoopPlan {
+  struct Link {
+    Register outside;
+    Register inside;
+  };
+
+  std::size_t end = 0;  // its kEndLoop, whose `a` says who goes round again
+  std::uint32_t limit = 0;
+  Register active;              // the trials still in the loop
+  Register origins;             // once packed, each lane's lane outside the loop
+  std::vector<Link> captures;   // copied in at the start
+  std::vector<Link> variables;  // copied out at the end
+};
+
+struct Plan {
+  struct Constant {
+    Register where;
+    double value = 0;
+  };
+
+  std::vector<Step> steps;
+  std::vector<LoopPlan> loops;
+  std::vector<Constant> constants;
+  std::size_t constants_bytes = kMaskConstantsBytes;
+  std::uint32_t variables = 0;
+  std::uint32_t streams = 0;
+
+  // Set by allocate_registers().
+  std::size_t block_lanes = 0;
+  std::size_t memory_bytes = 0;
+};
+
+// A program that makes Draws::kAll also gets the steps that an observer needs.
+Plan make_plan(const Program& program);
+
+}  // namespace truehit::sample

@@ -1,0 +1,45 @@
+// The count, sum and sum of squares of some values.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "engine/methods/tally/histogram.h"
+
+namespace truehit {
+
+// The sums are integers wide enough for any double, so merging rounds nothing. Threads, machines
+// and resumed runs can therefore merge in any order and still agree to the bit.
+class Moments {
+ public:
+  // Adds a batch, whose own sums are rounded as doubles. The same batches give the same bits.
+  void add(std::span<const double> values);
+
+  // Adds exact values with their counts, and rounds nothing.
+  void add(std::span<const Histogram::Bin> bins);
+
+  void merge(const Moments& other);
+
+  std::uint64_t count() const { return count_; }
+  double mean() const;      // needs one value
+  double variance() const;  // of the sample, over count - 1; needs two values
+
+  // Plain text that keeps every bit. Parsing other text throws an InputError.
+  std::string to_text() const;
+  static Moments from_text(std::string_view text);
+
+  bool operator==(const Moments& other) const;
+
+ private:
+  struct Sums;
+
+  void add(std::uint64_t count, const Sums& sums);
+
+  std::uint64_t count_ = 0;
+  std::shared_ptr<const Sums> sums_;  // null while count_ is 0
+};
+
+}  // namespace truehit
