@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "benchmarks/measure.h"
-#include "engine/fit/fit.h"
-#include "engine/report/simulated_log.h"
+#include "engine/commands/fit/fit.h"
+#include "engine/commands/simulate/simulate.h"
 
 namespace truehit::bench {
 namespace {

@@ -6,9 +6,9 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "engine/analysis/run.h"
-#include "engine/report/json_report.h"
-#include "engine/report/names.h"
+#include "engine/commands/run/run.h"
+#include "engine/commands/run/result_file/write.h"
+#include "engine/commands/names.h"
 #include "engine/scenario/load.h"
 #include "engine/text/decode.h"
 #include "engine/text/strings.h"

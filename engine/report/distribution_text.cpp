@@ -7,7 +7,7 @@
 #include <cmath>
 #include <vector>
 
-#include "engine/report/number_format.h"
+#include "engine/text/number_format.h"
 
 namespace truehit {
 namespace {

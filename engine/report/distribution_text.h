@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "engine/analysis/results.h"
+#include "engine/commands/run/results.h"
 
 namespace truehit {
 

@@ -4,8 +4,8 @@
 #include <iosfwd>
 #include <span>
 
-#include "engine/questions/explain.h"
-#include "engine/report/document.h"
+#include "engine/commands/explain/explain.h"
+#include "engine/report/document/document.h"
 
 namespace truehit {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/report/number_format.h"
+#include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 
 namespace truehit {

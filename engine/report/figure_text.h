@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/analysis/results.h"
+#include "engine/commands/run/results.h"
 
 namespace truehit {
 

@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/report/csv_report.h"
-#include "engine/report/document.h"
-#include "engine/report/document_report.h"
-#include "engine/report/json_report.h"
-#include "engine/report/junit_report.h"
-#include "engine/report/table_report.h"
+#include "engine/report/run/csv_report.h"
+#include "engine/report/document/document.h"
+#include "engine/report/run/document_report.h"
+#include "engine/commands/run/result_file/write.h"
+#include "engine/report/run/junit_report.h"
+#include "engine/report/run/table_report.h"
 #include "engine/text/error.h"
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/analysis/run.h"
+#include "engine/commands/run/run.h"
 
 namespace truehit {
 

@@ -5,9 +5,9 @@
 #include <array>
 #include <cmath>
 
-#include "engine/report/json_report.h"
-#include "engine/report/json_writer.h"
-#include "engine/report/number_format.h"
+#include "engine/commands/run/result_file/write.h"
+#include "engine/text/json_writer.h"
+#include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 
 namespace truehit {

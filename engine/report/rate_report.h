@@ -3,8 +3,8 @@
 
 #include <iosfwd>
 
-#include "engine/questions/rate.h"
-#include "engine/report/document.h"
+#include "engine/commands/rate/rate.h"
+#include "engine/report/document/document.h"
 
 namespace truehit {
 

@@ -5,9 +5,9 @@
 
 #include <array>
 
-#include "engine/report/columns.h"
-#include "engine/report/json_writer.h"
-#include "engine/report/names.h"
+#include "engine/report/document/columns.h"
+#include "engine/text/json_writer.h"
+#include "engine/commands/names.h"
 #include "engine/rule/choice_names.h"
 #include "engine/rule/faults.h"
 #include "engine/scenario/values.h"

@@ -4,7 +4,7 @@
 #include <iosfwd>
 #include <span>
 
-#include "engine/report/page.h"
+#include "engine/report/document/page.h"
 #include "engine/rule/tree.h"
 
 namespace truehit {

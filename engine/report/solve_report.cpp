@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "engine/analysis/describe.h"
+#include "engine/evaluate/describe.h"
 #include "engine/report/figure_text.h"
-#include "engine/report/json_report.h"
-#include "engine/report/json_writer.h"
-#include "engine/report/names.h"
-#include "engine/report/number_format.h"
+#include "engine/commands/run/result_file/write.h"
+#include "engine/text/json_writer.h"
+#include "engine/commands/names.h"
+#include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 
 namespace truehit {

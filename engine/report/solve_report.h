@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/questions/search.h"
-#include "engine/report/document.h"
+#include "engine/commands/solve/search.h"
+#include "engine/report/document/document.h"
 
 namespace truehit {
 

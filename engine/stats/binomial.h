@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "engine/stats/interval.h"
+#include "engine/text/interval.h"
 
 namespace truehit {
 

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "engine/methods/exact/solve.h"
-#include "engine/stats/interval.h"
+#include "engine/text/interval.h"
 
 namespace truehit {
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "engine/stats/interval.h"
+#include "engine/text/interval.h"
 
 namespace truehit::stats {
 

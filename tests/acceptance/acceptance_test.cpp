@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/analysis/run.h"
+#include "engine/commands/run/run.h"
 #include "engine/scenario/load.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "engine/diff/read_results.h"
+#include "engine/commands/run/result_file/read.h"
 #include "engine/text/error.h"
 
 namespace truehit::fuzz {

@@ -4,9 +4,9 @@
 
 #include <filesystem>
 
-#include "engine/checkpoint/format.h"
+#include "engine/commands/run/checkpoint/format.h"
 #include "engine/text/files.h"
-#include "tests/diff/stored.h"
+#include "tests/support/stored.h"
 #include "tests/support/game_builder.h"
 #include "tests/support/paths.h"
 

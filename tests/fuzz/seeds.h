@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/checkpoint/fingerprint.h"
+#include "engine/commands/run/checkpoint/fingerprint.h"
 
 namespace truehit::fuzz {
 

@@ -7,12 +7,12 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "engine/analysis/bound_case.h"
-#include "engine/checkpoint/format.h"
-#include "engine/diff/diff_report.h"
-#include "engine/diff/read_results.h"
-#include "engine/fit/fit.h"
-#include "engine/report/fit_report.h"
+#include "engine/evaluate/bound_case.h"
+#include "engine/commands/run/checkpoint/format.h"
+#include "engine/report/diff/diff_report.h"
+#include "engine/commands/run/result_file/read.h"
+#include "engine/commands/fit/fit.h"
+#include "engine/report/fit/fit_report.h"
 #include "engine/report/rule_report.h"
 #include "engine/rule/compile.h"
 #include "engine/scenario/keys.h"

@@ -1,7 +1,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/analysis/run.h"
+#include "engine/commands/run/run.h"
 #include "engine/rule/compile.h"
 #include "engine/scenario/load.h"
 #include "tests/support/catch.h"

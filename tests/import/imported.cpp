@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "engine/analysis/run.h"
+#include "engine/commands/run/run.h"
 #include "engine/scenario/load.h"
 
 namespace truehit::test {

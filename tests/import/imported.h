@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/analysis/results.h"
+#include "engine/commands/run/results.h"
 #include "tests/support/game_builder.h"
 #include "tools/import/draft.h"
 #include "tools/import/ohr_import.h"

@@ -1,4 +1,4 @@
-#include "engine/report/columns.h"
+#include "engine/report/document/columns.h"
 
 #include <algorithm>
 #include <array>

@@ -1,10 +1,10 @@
-#include "engine/report/document.h"
+#include "engine/report/document/document.h"
 
 #include <sstream>
 
-#include "engine/report/chart_bins.h"
-#include "engine/report/chart_scale.h"
-#include "engine/report/chart_svg.h"
+#include "engine/report/charts/chart_bins.h"
+#include "engine/report/charts/chart_scale.h"
+#include "engine/report/charts/chart_svg.h"
 #include "tests/support/catch.h"
 
 namespace truehit {

@@ -1,4 +1,4 @@
-#include "engine/report/table_report.h"
+#include "engine/report/run/table_report.h"
 
 #include <algorithm>
 #include <sstream>

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "engine/analysis/run.h"
+#include "engine/commands/run/run.h"
 
 namespace truehit::test {
 

@@ -4,9 +4,9 @@
 
 #include <sstream>
 
-#include "engine/diff/diff_report.h"
-#include "engine/diff/read_results.h"
-#include "engine/report/number_format.h"
+#include "engine/report/diff/diff_report.h"
+#include "engine/commands/run/result_file/read.h"
+#include "engine/text/number_format.h"
 #include "engine/text/error.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"

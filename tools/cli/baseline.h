@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "engine/diff/diff.h"
+#include "engine/commands/diff/diff.h"
 #include "tools/cli/command.h"
 #include "tools/cli/reports.h"
 #include "tools/cli/run_reports.h"

@@ -1,10 +1,10 @@
 // truehit diff: says what changed between two results.
-#include "engine/diff/diff.h"
+#include "engine/commands/diff/diff.h"
 
 #include <memory>
 
-#include "engine/diff/diff_report.h"
-#include "engine/diff/read_results.h"
+#include "engine/report/diff/diff_report.h"
+#include "engine/commands/run/result_file/read.h"
 #include "tools/cli/baseline.h"
 #include "tools/cli/command.h"
 #include "tools/cli/reports.h"

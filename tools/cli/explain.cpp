@@ -1,9 +1,9 @@
 // truehit explain: shows how a case's result comes about.
-#include "engine/questions/explain.h"
+#include "engine/commands/explain/explain.h"
 
 #include <memory>
 
-#include "engine/questions/chosen_cases.h"
+#include "engine/commands/chosen_cases.h"
 #include "engine/report/explain_report.h"
 #include "engine/scenario/load.h"
 #include "tools/cli/command.h"

@@ -1,5 +1,5 @@
 // truehit fit: tests a rule against a log, and estimates its constants.
-#include "engine/fit/fit.h"
+#include "engine/commands/fit/fit.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "engine/report/fit_report.h"
+#include "engine/report/fit/fit_report.h"
 #include "engine/text/error.h"
 #include "engine/text/files.h"
 #include "engine/text/numbers.h"

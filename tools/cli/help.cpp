@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "engine/report/columns.h"
+#include "engine/report/document/columns.h"
 
 namespace truehit::cli {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "engine/report/page.h"
+#include "engine/report/document/page.h"
 #include "tools/cli/command.h"
 
 namespace truehit::cli {

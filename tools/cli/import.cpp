@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "engine/report/number_format.h"
+#include "engine/text/number_format.h"
 #include "engine/text/decode.h"
 #include "engine/text/files.h"
 #include "engine/text/numbers.h"

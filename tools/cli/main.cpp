@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <new>
 
-#include "engine/cluster/worker.h"
+#include "engine/commands/run/cluster/worker.h"
 #include "engine/text/error.h"
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"

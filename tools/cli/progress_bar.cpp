@@ -8,7 +8,7 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/report/number_format.h"
+#include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 #include "tools/cli/streams.h"

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <string_view>
 
-#include "engine/analysis/run.h"
+#include "engine/commands/run/run.h"
 
 namespace truehit::cli {
 

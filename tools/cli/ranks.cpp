@@ -7,8 +7,8 @@
 #include <array>
 #include <cstdlib>
 
-#include "engine/cluster/leader.h"
-#include "engine/cluster/worker.h"
+#include "engine/commands/run/cluster/leader.h"
+#include "engine/commands/run/cluster/worker.h"
 #include "engine/text/error.h"
 #include "engine/text/numbers.h"
 #include "tools/cli/interrupt.h"

@@ -1,5 +1,5 @@
 // truehit rate: shows a count, a percentage or odds in every form.
-#include "engine/questions/rate.h"
+#include "engine/commands/rate/rate.h"
 
 #include <memory>
 

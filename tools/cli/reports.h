@@ -13,7 +13,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/report/document.h"
+#include "engine/report/document/document.h"
 #include "tools/cli/command.h"
 #include "tools/cli/report_file.h"
 

@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "engine/report/rule_report.h"
-#include "engine/report/standalone_source.h"
+#include "engine/commands/rules/standalone_source.h"
 #include "engine/rule/compile.h"
 #include "engine/text/error.h"
 #include "tools/cli/command.h"

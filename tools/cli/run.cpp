@@ -1,11 +1,11 @@
 // truehit run: rolls, solves and judges scenarios.
-#include "engine/analysis/run.h"
+#include "engine/commands/run/run.h"
 
 #include <algorithm>
 #include <memory>
 
 #include "engine/report/formats.h"
-#include "engine/report/names.h"
+#include "engine/commands/names.h"
 #include "engine/scenario/load.h"
 #include "engine/text/error.h"
 #include "tools/cli/baseline.h"

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "engine/report/number_format.h"
+#include "engine/text/number_format.h"
 #include "engine/text/error.h"
 
 namespace truehit::cli {

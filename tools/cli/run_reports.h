@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/analysis/run.h"
+#include "engine/commands/run/run.h"
 #include "engine/report/formats.h"
 #include "tools/cli/progress_bar.h"
 #include "tools/cli/report_file.h"

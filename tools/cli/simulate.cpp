@@ -1,8 +1,8 @@
 // truehit simulate: writes a log that is rolled from a scenario.
 #include <memory>
 
-#include "engine/logs/log.h"
-#include "engine/report/simulated_log.h"
+#include "engine/commands/fit/log/log.h"
+#include "engine/commands/simulate/simulate.h"
 #include "engine/text/output_file.h"
 #include "tools/cli/command.h"
 #include "tools/cli/one_scenario.h"

@@ -2,7 +2,7 @@
 #include <memory>
 #include <utility>
 
-#include "engine/questions/chosen_cases.h"
+#include "engine/commands/chosen_cases.h"
 #include "engine/report/solve_report.h"
 #include "engine/scenario/load.h"
 #include "engine/text/error.h"

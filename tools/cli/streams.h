@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/report/page.h"
+#include "engine/report/document/page.h"
 
 namespace truehit::cli {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/analysis/scheduler.h"
+#include "engine/evaluate/scheduler.h"
 #include "engine/scenario/load.h"
 #include "engine/text/error.h"
 #include "engine/text/numbers.h"

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "engine/analysis/run.h"
-#include "engine/report/number_format.h"
+#include "engine/commands/run/run.h"
+#include "engine/text/number_format.h"
 #include "engine/scenario/layer.h"
 #include "engine/scenario/load.h"
 #include "engine/text/error.h"

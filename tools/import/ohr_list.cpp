@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "engine/report/columns.h"
+#include "engine/report/document/columns.h"
 #include "tools/import/ohr_import.h"
 #include "tools/import/ohr_names.h"
 #include "tools/import/ohr_pairing.h"

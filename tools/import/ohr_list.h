@@ -1,7 +1,7 @@
 // What `import ohr --list` prints.
 #pragma once
 
-#include "engine/report/page.h"
+#include "engine/report/document/page.h"
 #include "tools/import/ohr_game.h"
 
 namespace truehit::ohr {

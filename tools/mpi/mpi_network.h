@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "engine/cluster/network.h"
+#include "engine/commands/run/cluster/network.h"
 
 namespace truehit {
 

@@ -1,0 +1,167 @@
+#include "engine/commands/fit/count_tests.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <numeric>
+#include <tuple>
+
+#include "engine/stats/poisson_binomial.h"
+#include "engine/text/numbers.h"
+#include "engine/text/strings.h"
+
+namespace truehit::fit {
+namespace {
+
+constexpr std::size_t kMostGroups = 10'000;
+constexpr std::uint64_t kMostBins = 10;
+constexpr std::uint64_t kAttemptsPerBin = 50;
+
+// The attempts of one test, which are added in order of their chance so that equals merge.
+struct Pool {
+  std::vector<EqualTrials> parts;
+  CountTest test;
+
+  void add(std::uint64_t count, double chance, bool happened) {
+    if (parts.empty() || parts.back().chance != chance) parts.push_back({0, chance});
+    parts.back().trials += count;
+    test.attempts += count;
+    if (happened) test.observed += count;
+  }
+
+  CountTest judged(double level) {
+    for (const EqualTrials& part : parts)
+      test.expected += static_cast<double>(part.trials) * part.chance;
+    test.p_value = poisson_binomial_p_value(test.observed, parts);
+    test.level = level;
+    test.resolution = poisson_binomial_resolution(parts, level);
+    return test;
+  }
+};
+
+// The groups of the --by columns. Cells that differ only in how they are written are one group.
+struct Grouping {
+  std::vector<GroupTest> groups;
+  std::vector<std::vector<std::size_t>> group_of_cell;  // for each of Log::by
+
+  explicit Grouping(const Log& log) {
+    using Key = std::tuple<bool, double, std::string>;  // numbers first, in their order
+    for (const std::size_t by : log.by) {
+      const LogColumn& column = log.columns[by];
+      const std::vector<Key> keys = log.parse_cells(column, [&](const std::string& cell) {
+        const std::optional<double> number = parse_number(plain_number(cell, log.decimal_mark));
+        return number ? Key(false, *number, "") : Key(true, 0, lowered(cell));
+      });
+      std::map<Key, std::size_t> places;
+      for (std::size_t cell = 0; cell < keys.size(); ++cell) places.try_emplace(keys[cell], cell);
+      if (places.size() > kMostGroups) {
+        throw InputError(fmt::format("--by {}: too many different values: the limit is {}.",
+                                     printable(column.header), count_text(kMostGroups)));
+      }
+      for (auto& [key, place] : places) {
+        const auto& [is_text, number, text] = key;
+        groups.push_back(
+            {column.header, is_text ? column.cells[place].text : number_text(number), {}});
+        place = groups.size() - 1;
+      }
+      std::vector<std::size_t>& of_cell = group_of_cell.emplace_back();
+      for (const Key& key : keys) of_cell.push_back(places[key]);
+    }
+  }
+};
+
+struct EventPools {
+  Pool total;
+  std::vector<Pool> groups;
+  std::vector<Pool> bins;
+};
+
+EventPools pool_attempts(const Observations& seen, const Grouping& grouping, const Event& event,
+                         const std::vector<double>& chances) {
+  std::vector<std::uint32_t> order(chances.size());
+  std::iota(order.begin(), order.end(), 0U);
+  std::ranges::sort(order, {}, [&](std::uint32_t situation) { return chances[situation]; });
+
+  // Bins of about equal size, cut only where the chance changes.
+  const std::uint64_t bin_size = std::max<std::uint64_t>(
+      seen.attempts / std::clamp<std::uint64_t>(seen.attempts / kAttemptsPerBin, 2, kMostBins), 1);
+  EventPools pools{.groups = std::vector<Pool>(grouping.groups.size())};
+  for (const std::uint32_t situation : order) {
+    const double chance = chances[situation];
+    for (const Observation& observation : seen.in(situation)) {
+      const bool happened = event.values.contains(observation.value);
+      pools.total.add(observation.count, chance, happened);
+      for (std::size_t by = 0; by < seen.log.by.size(); ++by) {
+        const std::uint32_t cell = seen.log.codes[observation.row][seen.log.by[by]];
+        pools.groups[grouping.group_of_cell[by][cell]].add(observation.count, chance, happened);
+      }
+    }
+  }
+  std::uint64_t binned = 0;
+  std::uint64_t last_bin = 0;
+  auto situation = order.begin();
+  for (const EqualTrials& part : pools.total.parts) {
+    const std::uint64_t bin =
+        std::min(binned + part.trials / 2, seen.attempts / bin_size * bin_size - 1) / bin_size;
+    if (pools.bins.empty() || bin != last_bin) pools.bins.emplace_back();
+    for (; situation != order.end() && chances[*situation] == part.chance; ++situation) {
+      for (const Observation& observation : seen.in(*situation)) {
+        pools.bins.back().add(observation.count, part.chance,
+                              event.values.contains(observation.value));
+      }
+    }
+    binned += part.trials;
+    last_bin = bin;
+  }
+  if (pools.bins.size() == 1) pools.bins.clear();  // it would only repeat the total
+  return pools;
+}
+
+}  // namespace
+
+void test_counts(const Observations& seen, const std::vector<Event>& events,
+                 const Forecast& forecast, double alpha, HypothesisFit& result) {
+  const Grouping grouping(seen.log);
+  std::vector<EventPools> pools;
+  std::array<double, 3> tests{};  // totals, groups and bins
+  // Of a hit and a miss, each says all that there is about the other.
+  for (std::size_t event = 0; event < (seen.kind == OutputKind::kRate ? 1 : events.size());
+       ++event) {
+    pools.push_back(pool_attempts(seen, grouping, events[event], forecast.chances[event]));
+    tests[0] += 1;
+    tests[1] += static_cast<double>(grouping.groups.size());
+    tests[2] += static_cast<double>(pools.back().bins.size());
+  }
+  const auto families = static_cast<double>(3 - std::ranges::count(tests, 0.0));
+  const auto judge = [&](Pool& pool, double family_size) {
+    const CountTest test = pool.judged(alpha / (families * family_size));
+    result.overall_p_value =
+        std::min(result.overall_p_value, test.p_value * families * family_size);
+    result.refuted = result.refuted || test.refutes();
+    return test;
+  };
+
+  for (std::size_t event = 0; event < pools.size(); ++event) {
+    EventTests& tested = result.events.emplace_back();
+    tested.name = events[event].name;
+    tested.total = judge(pools[event].total, tests[0]);
+    result.total_p_value = std::min(result.total_p_value, tested.total.p_value * tests[0]);
+    for (std::size_t group = 0; group < grouping.groups.size(); ++group) {
+      if (pools[event].groups[group].parts.empty()) continue;
+      tested.groups.push_back(grouping.groups[group]);
+      tested.groups.back().test = judge(pools[event].groups[group], tests[1]);
+    }
+    for (Pool& bin : pools[event].bins) {
+      tested.calibration.push_back(
+          {{bin.parts.front().chance, bin.parts.back().chance}, judge(bin, tests[2])});
+    }
+  }
+  if (forecast.impossible_attempts > 0) {
+    result.total_p_value = result.overall_p_value = 0;
+    result.refuted = true;
+  }
+}
+
+}  // namespace truehit::fit

@@ -1,0 +1,134 @@
+#include "engine/commands/fit/curve.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+namespace truehit::fit {
+
+double Ruler::place_of(double value) const {
+  return std::asinh((value - centre) / unit);
+}
+
+double Ruler::value_at(double place) const {
+  const double value = centre + unit * std::sinh(place);
+  return std::clamp(whole ? std::round(value) + 0.0 : value, range.low, range.high);
+}
+
+Curve::Curve(std::function<double(double)> score, const Ruler& ruler, double start)
+    : score_(std::move(score)), ruler_(ruler), start_(start) {
+  sample(start);
+}
+
+void Curve::sample(double value) {
+  if (!samples_.contains(value)) samples_.emplace(value, score_(value));
+}
+
+void Curve::raise(double value, double score) {
+  double& held = samples_.try_emplace(value, score).first->second;
+  held = std::max(held, score);
+}
+
+Curve::Samples::const_iterator Curve::best() const {
+  return std::ranges::max_element(samples_, {}, [&](const auto& sampled) {
+    return std::pair(sampled.second, -std::abs(sampled.first - start_));
+  });
+}
+
+std::optional<double> Curve::between(double low, double high) const {
+  const double from = ruler_.place_of(low);
+  const double to = ruler_.place_of(high);
+  if (to - from < 1e-12) return std::nullopt;
+  double middle = ruler_.value_at((from + to) / 2);
+  if (middle <= low || middle >= high) middle = ruler_.whole ? std::floor((low + high) / 2) : low;
+  return low < middle && middle < high ? std::optional(middle) : std::nullopt;
+}
+
+Bounds Curve::hull(double floor) const {
+  floor = std::min(floor, best()->second);
+  const auto reaches = [&](const auto& sampled) { return sampled.second >= floor; };
+  return {std::find_if(samples_.begin(), samples_.end(), reaches)->first,
+          std::find_if(samples_.rbegin(), samples_.rend(), reaches)->first};
+}
+
+void Curve::scan(std::size_t steps) {
+  const double from = ruler_.place_of(ruler_.range.low);
+  const double to = ruler_.place_of(ruler_.range.high);
+  sample(ruler_.range.low);
+  sample(ruler_.range.high);
+  for (std::size_t i = 1; i < steps; ++i) {
+    sample(
+        ruler_.value_at(std::lerp(from, to, static_cast<double>(i) / static_cast<double>(steps))));
+  }
+}
+
+void Curve::bracket(double step, double drop) {
+  for (const double side : {1.0, -1.0}) {
+    const double end = side > 0 ? ruler_.range.high : ruler_.range.low;
+    for (int doublings = 0;; ++doublings) {
+      const double value =
+          ruler_.value_at(ruler_.place_of(start_) + side * std::ldexp(step, doublings));
+      sample(value);
+      if (value == end || samples_[value] < best()->second - drop) break;
+    }
+  }
+}
+
+void Curve::refine(double drop, std::size_t parts) {
+  // A gap with equal ends is most likely a plateau, and is worth less of the effort.
+  constexpr double kPlateauWeight = 0.125;
+  const std::size_t most = samples_.size() + 3 * parts + 80;
+  while (samples_.size() < most && std::isfinite(best()->second)) {
+    const Bounds near = hull(best()->second - drop);
+    auto left = samples_.find(near.low);
+    if (left != samples_.begin()) --left;
+    double total = 0;
+    double widest = 0;
+    double next = 0;
+    for (auto right = std::next(left); right != samples_.end() && left->first <= near.high;
+         left = right++) {
+      const double width = (ruler_.place_of(right->first) - ruler_.place_of(left->first)) *
+                           (left->second == right->second ? kPlateauWeight : 1);
+      total += width;
+      if (width <= widest) continue;
+      if (const std::optional<double> middle = between(left->first, right->first)) {
+        widest = width;
+        next = *middle;
+      }
+    }
+    if (widest <= total / static_cast<double>(parts)) return;
+    sample(next);
+  }
+}
+
+void Curve::polish() {
+  const auto top = best();
+  if (top == samples_.begin() || std::next(top) == samples_.end()) return;
+  const double before = top->first - std::prev(top)->first;
+  const double after = std::next(top)->first - top->first;
+  const double rise = top->second - std::prev(top)->second;
+  const double fall = top->second - std::next(top)->second;
+  const double shift =
+      (rise * after * after - fall * before * before) / (2 * (rise * after + fall * before));
+  if (std::isfinite(shift)) sample(ruler_.value_at(ruler_.place_of(top->first + shift)));
+}
+
+Curve::Stretch Curve::stretch(double floor, int halvings) {
+  for (int done = 0;; ++done) {
+    Stretch found{.inside = hull(floor)};
+    const auto low = samples_.find(found.inside.low);
+    const auto beyond = samples_.upper_bound(found.inside.high);
+    if (low != samples_.begin()) found.outside.low = std::prev(low)->first;
+    if (beyond != samples_.end()) found.outside.high = beyond->first;
+
+    const std::size_t before = samples_.size();
+    for (const Bounds gap : {Bounds{found.outside.low, found.inside.low},
+                             Bounds{found.inside.high, found.outside.high}}) {
+      if (std::isinf(gap.high - gap.low) || (done >= halvings && !ruler_.whole)) continue;
+      if (const std::optional<double> middle = between(gap.low, gap.high)) sample(*middle);
+    }
+    if (samples_.size() == before) return found;
+  }
+}
+
+}  // namespace truehit::fit

@@ -1,0 +1,179 @@
+#include "engine/commands/fit/hypothesis.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "engine/commands/fit/log/shared_inputs.h"
+#include "engine/rule/compile.h"
+#include "engine/rule/faults.h"
+#include "engine/scenario/load.h"
+#include "engine/scenario/lookup.h"
+#include "engine/scenario/scalars.h"
+#include "engine/scenario/values.h"
+#include "engine/text/strings.h"
+
+namespace truehit {
+namespace {
+
+// Adds the option to an error from `work`.
+template <class Work>
+auto for_option(std::string_view flag, std::string_view value, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{} {}: {}", flag, printable(value), error.what()));
+  }
+}
+
+// Like a log's columns, it is matched in any letter case.
+std::size_t outcome_named(const Rule& rule, std::string_view name) {
+  const std::vector<std::string> names = names_in(rule.outputs);
+  if (name.empty()) {
+    if (names.size() == 1) return 0;
+    throw InputError(fmt::format("say with --outcome which output the log records: {}.",
+                                 fmt::join(names, ", ")));
+  }
+  auto found = std::ranges::find(names, name);
+  if (found == names.end()) found = std::ranges::find(names, column_key(name), column_key);
+  return output_named(rule, found == names.end() ? name : *found);
+}
+
+Unknown parse_unknown(const Rule& rule, std::string_view text) {
+  const std::size_t equals = text.find('=');
+  Unknown unknown{input_named(rule, trimmed(text.substr(0, equals))), {}};
+  const Input& input = rule.inputs[unknown.input];
+  if (input.is_list()) throw InputError("a list cannot be estimated.");
+  unknown.range = input.type.bounds;
+  if (equals == std::string_view::npos) return unknown;
+
+  if (input.type.kind == ScalarType::Kind::kChoice || input.type.kind == ScalarType::Kind::kBool) {
+    throw InputError("only a number takes a range. Every value of this input is tried.");
+  }
+  const std::string_view range = text.substr(equals + 1);
+  const std::size_t dots = range.find("..");
+  if (dots == std::string_view::npos) throw InputError("expected NAME or NAME=LOW..HIGH.");
+  const auto narrow = [&](double& end, std::string_view typed) {
+    if (trimmed(typed).empty()) return;
+    ScalarType unbounded{.kind = input.type.kind};
+    end = std::clamp(scenario::parse_scalar(rule, input.name, unbounded, typed),
+                     input.type.bounds.low, input.type.bounds.high);
+  };
+  narrow(unknown.range.low, range.substr(0, dots));
+  narrow(unknown.range.high, range.substr(dots + 2));
+  if (unknown.range.low < unknown.range.high) return unknown;
+  throw InputError(fmt::format("the range must rise, and overlap the input's own: {}.",
+                               type_text(rule, input.type)));
+}
+
+Hypothesis hypothesis_of(const Scenario& scenario) {
+  SharedInputs shared = shared_inputs(scenario);
+  Hypothesis made{.name = scenario.name,
+                  .scenario_path = scenario.path,
+                  .rule = scenario.rule,
+                  .inputs = std::move(shared.inputs)};
+  for (std::size_t input = 0; input < shared.varies.size(); ++input) {
+    if (shared.varies[input]) made.varied.push_back(input);
+  }
+  return made;
+}
+
+void add_unknowns(Hypothesis& hypothesis, std::span<const std::string> texts, bool is_rival) {
+  const Rule& rule = *hypothesis.rule;
+  for (const std::string& text : texts) {
+    const std::optional<std::size_t> input =
+        find_input(rule, trimmed(text.substr(0, text.find('='))));
+    if (is_rival && (!input || std::ranges::count(hypothesis.changed, *input) > 0)) continue;
+    hypothesis.unknowns.push_back(for_option("--unknown", text, [&] {
+      if (input && std::ranges::count(hypothesis.unknowns, *input, &Unknown::input) > 0) {
+        throw InputError("this input is named twice.");
+      }
+      return parse_unknown(rule, text);
+    }));
+    std::erase(hypothesis.varied, *input);
+  }
+}
+
+void carry_over(const Rule& from, std::size_t input, const InputValue& value, Hypothesis& rival) {
+  if (const std::optional<std::size_t> same = find_input(*rival.rule, from.inputs[input].name)) {
+    rival.inputs[*same] = parse_input(*rival.rule, rival.rule->inputs[*same],
+                                      input_text(from, from.inputs[input], value));
+  }
+}
+
+// A scenario keeps its own settings, but for those of --set.
+Hypothesis rival_from_path(const std::string& path, const Scenario& scenario,
+                           const Hypothesis& first) {
+  if (lowered(path).ends_with(".json")) {
+    Hypothesis rival = hypothesis_of(load_scenarios(std::span(&path, 1)).front());
+    for (const Setting& setting : scenario.overrides) {
+      carry_over(*first.rule, setting.input, setting.value, rival);
+    }
+    return rival;
+  }
+  Hypothesis rival{.rule = std::make_shared<const Rule>(load_rule(path))};
+  rival.inputs.resize(rival.rule->inputs.size());
+  for (std::size_t input = 0; input < first.inputs.size(); ++input) {
+    if (first.inputs[input]) carry_over(*first.rule, input, *first.inputs[input], rival);
+  }
+  return rival;
+}
+
+Hypothesis make_rival(const std::string& text, const Scenario& scenario, const Hypothesis& first) {
+  Hypothesis rival = first;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find(';', start), text.size());
+    const std::string part(trimmed(std::string_view(text).substr(start, end - start)));
+    if (const std::size_t equals = part.find('='); equals != std::string::npos) {
+      const std::size_t input = input_named(*rival.rule, trimmed(part.substr(0, equals)));
+      rival.inputs[input] =
+          parse_input(*rival.rule, rival.rule->inputs[input], part.substr(equals + 1));
+      rival.changed.push_back(input);
+    } else if (start == 0) {
+      rival = rival_from_path(part, scenario, first);
+    } else {
+      throw InputError("expected NAME=VALUE after the `;`.");
+    }
+    start = end + 1;
+  }
+  const Output& outcome = first.rule->outputs[first.output];
+  rival.name = text;
+  rival.output = outcome_named(*rival.rule, outcome.name);
+  if (rival.rule->outputs[rival.output].kind != outcome.kind) {
+    throw InputError(fmt::format("its output {} is of another kind.", backticked(outcome.name)));
+  }
+  return rival;
+}
+
+}  // namespace
+
+std::vector<Hypothesis> make_hypotheses(const Scenario& scenario,
+                                        const HypothesisRequest& request) {
+  if (request.unknowns.size() > kMaxUnknowns) {
+    throw InputError(fmt::format("too many unknowns: the limit is {}.", kMaxUnknowns));
+  }
+  Hypothesis first = hypothesis_of(scenario);
+  first.output = outcome_named(*first.rule, request.outcome);
+  std::vector<Hypothesis> all = {first};
+  for (const std::string& text : request.against) {
+    all.push_back(for_option("--against", text, [&] { return make_rival(text, scenario, first); }));
+  }
+  for (Hypothesis& each : all) add_unknowns(each, request.unknowns, &each != &all.front());
+  return all;
+}
+
+void ask_for_columns(std::span<const Hypothesis> hypotheses, LogRequest& request) {
+  std::set<std::string> names;
+  for (const Hypothesis& hypothesis : hypotheses) {
+    for (const Input& input : hypothesis.rule->inputs) names.insert(input.name);
+  }
+  const Hypothesis& first = hypotheses.front();
+  for (const Unknown& unknown : first.unknowns) names.erase(first.rule->inputs[unknown.input].name);
+  request.inputs.assign(names.begin(), names.end());
+  request.outcome = first.rule->outputs[first.output].name;
+}
+
+}  // namespace truehit

@@ -1,0 +1,118 @@
+#include "engine/commands/fit/log/cells.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "engine/text/error.h"
+#include "engine/text/numbers.h"
+#include "engine/text/strings.h"
+#include "engine/text/utf8.h"
+
+namespace truehit {
+namespace {
+
+// Typeset and full-width characters as plain ones. A space or an apostrophe between thousands
+// becomes a plain space.
+std::string in_ascii(std::string_view cell) {
+  std::string text;
+  while (!cell.empty()) {
+    char32_t c = take_character(cell).value_or(U'?');
+    if (c >= U'！' && c <= U'～') c -= U'！' - U'!';
+    if (c == U'−') c = U'-';
+    if (std::u32string_view(U"\u00A0\u2009\u202F\u3000'’").find(c) != std::u32string_view::npos)
+      c = U' ';
+    append_character(text, c);
+  }
+  return text;
+}
+
+// `text` as a plain number if `decimal` is its decimal mark, and any other groups its thousands.
+std::optional<std::string> read_with_mark(std::string_view text, char decimal) {
+  const std::string thousands{decimal == '.' ? ',' : '.', ' '};
+  const bool is_percentage = text.ends_with('%');
+  text = trimmed(text.substr(0, text.size() - (is_percentage ? 1 : 0)));
+  const std::size_t start = std::min(text.find_first_not_of("+-"), text.size());
+  const std::size_t end =
+      std::min(text.find_first_not_of("0123456789" + thousands, start), text.size());
+  const std::string_view whole = text.substr(start, end - start);
+
+  std::string plain(text.substr(0, start));
+  const bool is_grouped = whole.find_first_of(thousands) != std::string_view::npos;
+  if (is_grouped && (whole.front() == '0' || whole.size() % 4 == 0)) return std::nullopt;
+  for (std::size_t i = 0; i < whole.size(); ++i) {
+    const bool is_digit = thousands.find(whole[i]) == std::string::npos;
+    if (is_grouped && is_digit == ((whole.size() - i) % 4 == 0)) return std::nullopt;
+    if (is_digit) plain += whole[i];
+  }
+  for (const char c : text.substr(end)) {
+    if (c == thousands.front()) return std::nullopt;
+    plain += c == decimal ? '.' : c;
+  }
+  if (is_percentage) plain += '%';
+  return parse_decimal(plain) ? std::optional(plain) : std::nullopt;
+}
+
+}  // namespace
+
+DecimalMark decimal_mark_shown(std::string_view cell) {
+  if (cell.find_first_of(".,") == std::string_view::npos) return DecimalMark::kUnknown;
+  const std::string text = in_ascii(cell);
+  const bool point_fits = read_with_mark(text, '.').has_value();
+  if (point_fits == read_with_mark(text, ',').has_value()) return DecimalMark::kUnknown;
+  return point_fits ? DecimalMark::kPoint : DecimalMark::kComma;
+}
+
+std::string plain_number(std::string_view cell, DecimalMark mark) {
+  const std::string text = in_ascii(cell);
+  const std::optional<std::string> by_point = read_with_mark(text, '.');
+  const std::optional<std::string> by_comma = read_with_mark(text, ',');
+  if (!by_point || !by_comma) return by_point.value_or(by_comma.value_or(std::string(cell)));
+  if (mark == DecimalMark::kUnknown && by_point != by_comma) {
+    throw InputError(
+        fmt::format("{} could be {} or {}. Say which with --decimal point or --decimal comma.",
+                    backticked(cell), *by_point, *by_comma));
+  }
+  return mark == DecimalMark::kComma ? *by_comma : *by_point;
+}
+
+std::optional<bool> parse_truth(std::string_view cell) {
+  // The last few are what spreadsheets in other languages save for TRUE and FALSE.
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> kWords = {
+      {{"true", "false"},
+       {"yes", "no"},
+       {"hit", "miss"},
+       {"y", "n"},
+       {"t", "f"},
+       {"on", "off"},
+       {"success", "failure"},
+       {"wahr", "falsch"},
+       {"vrai", "faux"},
+       {"verdadero", "falso"},
+       {"vero", "falso"},
+       {"waar", "onwaar"}}};
+  const std::string word = lowered(cell);
+  for (const auto& [yes, no] : kWords) {
+    if (word == yes || word == no) return word == yes;
+  }
+  const std::string text = in_ascii(cell);
+  for (const char decimal : {'.', ','}) {
+    const std::optional<std::uint64_t> number =
+        parse_count(read_with_mark(text, decimal).value_or(""));
+    if (number && *number <= 1) return *number == 1;
+  }
+  return std::nullopt;
+}
+
+std::string column_key(std::string_view name) {
+  std::string key;
+  for (const char c : lowered(trimmed(in_ascii(name)))) {
+    const bool joins = std::string_view(" ._-\t\n").find(c) != std::string_view::npos;
+    if (!joins || !key.ends_with('_')) key += joins ? '_' : c;
+  }
+  return key;
+}
+
+}  // namespace truehit

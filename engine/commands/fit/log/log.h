@@ -1,0 +1,100 @@
+// A log of observed attempts: the columns that matter, with equal rows merged. Its cells are still
+// text, so that one log serves rules whose inputs differ in type.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "engine/commands/fit/log/cells.h"
+#include "engine/commands/fit/log/distinct_rows.h"
+#include "engine/text/decode.h"
+#include "engine/text/error.h"
+
+namespace truehit {
+
+inline constexpr std::size_t kMaxLogRows = 10'000'000;
+inline constexpr std::size_t kMaxLogBytes = std::size_t{2048} << 20;
+
+inline constexpr std::string_view kTrialsColumn = "trials";
+inline constexpr std::string_view kSimulatedColumn = "simulated_by";  // empty in a real row
+inline constexpr std::string_view kOutputPrefix = "output.";  // tells an output from an input
+
+// What to read from a log.
+struct LogRequest {
+  using Pairs = std::vector<std::pair<std::string, std::string>>;
+
+  std::string outcome;
+  std::vector<std::string> inputs;  // the names that a column may have
+  Pairs renamed;                    // a header, and the name that it stands for
+  Pairs where;                      // a row needs one of the values given for each column
+  std::vector<std::string> by;      // columns to group by
+  Encoding encoding = Encoding::kAuto;
+  DecimalMark decimal_mark = DecimalMark::kUnknown;  // worked out from the cells if unknown
+  std::size_t most_rows = kMaxLogRows;               // those that `where` leaves out count too
+};
+
+struct LogColumn {
+  struct Cell {
+    std::string text;
+    std::size_t line = 0;  // the first that has it
+  };
+
+  std::size_t number = 0;  // in the file, from 1
+  std::string header;
+  std::string input;        // the one that it sets, if any
+  std::vector<Cell> cells;  // each different one
+};
+
+// What a report says about the reading.
+struct LogFacts {
+  std::string name;
+  std::uint64_t rows = 0;  // used
+  std::uint64_t filtered_out = 0;
+  std::uint64_t simulated = 0;  // of those used
+  std::size_t title_lines = 0;
+  std::vector<std::string> ignored_columns;
+};
+
+struct Log {
+  struct Row {
+    std::uint32_t line = 0;  // the first of them
+    std::uint32_t copies = 0;
+  };
+
+  LogFacts facts;
+  std::vector<LogColumn> columns;
+  std::size_t outcome = 0;  // these three are places in `columns`
+  std::optional<std::size_t> trials;
+  std::vector<std::size_t> by;
+  DistinctRows codes;  // for each of `rows`, the place of its cell in each column's `cells`
+  std::vector<Row> rows;
+  DecimalMark decimal_mark = DecimalMark::kUnknown;
+
+  // Throws "name:line: column 3 (`header`): message".
+  [[noreturn]] void fail(std::size_t line, const LogColumn& column, std::string_view message) const;
+
+  // parse(text) of each of a column's cells. An InputError from it gets the cell's place.
+  template <class Parse>
+  auto parse_cells(const LogColumn& column, const Parse& parse) const {
+    std::vector<decltype(parse(std::string()))> values;
+    values.reserve(column.cells.size());
+    for (const LogColumn::Cell& cell : column.cells) {
+      try {
+        values.push_back(parse(cell.text));
+      } catch (const InputError& error) {
+        fail(cell.line, column, error.what());
+      }
+    }
+    return values;
+  }
+};
+
+// CSV, TSV or JSON Lines, told apart by their contents. `name` is what errors call it.
+Log read_log(std::string_view name, std::string bytes, const LogRequest& request);
+
+}  // namespace truehit

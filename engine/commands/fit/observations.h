@@ -1,0 +1,50 @@
+// A log's outcomes as counts, gathered by the situation that they happened in.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/commands/fit/hypothesis.h"
+
+namespace truehit::fit {
+
+struct Observation {
+  std::uint32_t situation = 0;
+  std::uint32_t row = 0;  // in Log::rows
+  double value = 0;       // 0 or 1, a number, or a place in Observations::choices
+  std::uint64_t count = 0;
+};
+
+// A situation is one combination of the log's input cells. Its chances are worked out once.
+struct Observations {
+  Observations(const Log& source, std::span<const Hypothesis> hypotheses);
+
+  std::size_t situations() const { return starts.size() - 1; }
+
+  // Never empty, and in the order of the log.
+  std::span<const Observation> in(std::size_t situation) const {
+    return std::span(all).subspan(starts[situation], starts[situation + 1] - starts[situation]);
+  }
+
+  std::uint64_t attempts_in(std::size_t situation) const;
+  std::size_t line_of(std::size_t situation) const {
+    return log.rows[in(situation).front().row].line;
+  }
+  std::string value_text(double value) const;
+
+  const Log& log;
+  OutputKind kind;
+  std::vector<std::string> choices;  // of every hypothesis, since each rule numbers its own
+  std::vector<Observation> all;
+  std::vector<std::size_t> starts;  // of each situation in `all`, and then its size
+  std::uint64_t attempts = 0;
+  std::uint64_t rows_without_outcome = 0;
+};
+
+// A cell as parse_input() takes it: a plain number, a bool's own word, or a choice without the
+// apostrophe that keeps a spreadsheet from running it.
+std::string plain_cell(const std::string& cell, ScalarType::Kind kind, DecimalMark mark);
+
+}  // namespace truehit::fit

@@ -1,0 +1,123 @@
+// What holding a formula against a log found. Plain data, from which every report is made.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/commands/run/results.h"
+#include "engine/commands/fit/log/log.h"
+#include "engine/rule/tree.h"
+
+namespace truehit {
+
+// How often one event happened in some of the log's attempts.
+struct CountTest {
+  std::uint64_t attempts = 0;
+  std::uint64_t observed = 0;
+  double expected = 0;
+  double p_value = 1;
+  double level = 0;                  // its share of alpha
+  std::optional<double> resolution;  // the error in the rate that it would catch nine times in ten
+
+  bool refutes() const { return p_value <= level; }
+};
+
+struct GroupTest {
+  std::string column;
+  std::string value;
+  CountTest test;
+};
+
+// The attempts whose predicted chance lies in `chances`.
+struct CalibrationBin {
+  Bounds chances;
+  CountTest test;
+};
+
+// A hit, one choice of several, or a range of a number.
+struct EventTests {
+  std::string name;
+  CountTest total;
+  std::vector<GroupTest> groups;
+  std::vector<CalibrationBin> calibration;  // empty if all chances are alike
+};
+
+struct ProfilePoint {
+  ScalarValue value;
+  double drop = 0;    // how far the log-likelihood is below its maximum, with the others refitted
+  bool fits = false;  // whether it is in the interval
+};
+
+struct FittedConstant {
+  std::string name;
+  std::optional<ScalarValue> value;  // none if the likelihood does not depend on it
+  bool is_number = true;
+  Bounds interval;                 // of a number. An end that the data do not bound is infinite.
+  Bounds searched;                 // likewise of a number
+  std::vector<double> cut_at;      // ends of the user's own range that leave the interval open
+  std::optional<Bounds> flat_top;  // where the maximum is a plateau
+  double cutoff = 0;               // the greatest drop inside the interval
+  std::vector<ProfilePoint> profile;
+  std::vector<std::string> confounded_with;  // unknowns that make up for a change in this one
+};
+
+struct ImpossibleRow {
+  std::uint64_t line = 0;
+  std::string outcome;
+};
+
+// An input that some rows had no cell for, and read.
+struct FilledInput {
+  std::string name;
+  std::string value;       // empty if it is worked out from each row's other inputs
+  bool is_default = true;  // else from the scenario or --set
+  std::uint64_t rows = 0;
+};
+
+// A row at which the closed form is not what the rule rolls.
+struct FormulaMismatch {
+  std::uint64_t line = 0;
+  double formula = 0;
+  double exact = 0;
+};
+
+struct HypothesisFit {
+  std::string name;
+  std::vector<FittedConstant> unknowns;
+  double log_likelihood = 0;  // minus infinity if a row is impossible
+  std::vector<EventTests> events;
+  std::uint64_t impossible_attempts = 0;
+  std::vector<ImpossibleRow> impossible;  // the first few
+  std::vector<FilledInput> filled;
+  std::optional<FormulaMismatch> mismatch;
+  std::string refusal;  // why the rule refused some values of the unknowns, if it did
+
+  double total_p_value = 1;    // of the totals alone
+  double overall_p_value = 1;  // the least alpha at which any test refutes the formula
+  bool refuted = false;
+};
+
+struct RivalFit {
+  HypothesisFit rival;
+  // The first formula's log-likelihood less the rival's, each charged 1 for an unknown.
+  double advantage = 0;
+  bool separable = false;
+  std::optional<double> attempts_needed;  // none if the two predict the same for every row
+};
+
+struct FitResult {
+  std::string version;
+  LogFacts log;
+  std::string outcome;
+  bool is_rate = true;
+  double alpha = 0;
+  double confidence = 0;
+  std::uint64_t attempts = 0;
+  std::uint64_t rows_without_outcome = 0;  // of an output with a `given`
+  HypothesisFit fit;
+  std::vector<RivalFit> against;
+};
+
+}  // namespace truehit

@@ -1,0 +1,98 @@
+#include "engine/commands/run/batch.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+#include "engine/evaluate/bound_case.h"
+#include "engine/commands/run/claims.h"
+#include "engine/evaluate/scheduler.h"
+#include "engine/evaluate/verdicts.h"
+#include "engine/text/error.h"
+
+namespace truehit::analysis {
+namespace {
+
+std::optional<std::string> refusal_of(const Rule& rule, const Case& source) {
+  try {
+    const BoundCase bound(rule, source);
+  } catch (const TrialError&) {
+    return std::nullopt;  // it ends this case alone, when its turn comes
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return std::nullopt;
+}
+
+// Counted before anything is solved, so a test that proves needless still has its share.
+std::uint64_t tests_of(const Rule& rule, const Case& source, bool with_exact) {
+  if (source.trials == 0) return 0;
+  std::uint64_t tests = 0;
+  for (const Output& output : rule.outputs) tests += count_tests(output, with_exact);
+  for (const auto& claim : source.claims) tests += may_need_test(rule, *claim) ? 1 : 0;
+  return tests;
+}
+
+// A sweep may be refused a million times for one reason, so only a few are spelled out.
+void explain_refusals(const Scenario& scenario, std::span<const std::uint8_t> refused,
+                      std::vector<std::string>& messages) {
+  constexpr std::size_t kShown = 5;
+  std::size_t count = 0;
+  for (std::size_t index = 0; index < refused.size(); ++index) {
+    if (refused[index] == 0 || ++count > kShown) continue;
+    const Case source = scenario.make_case(index);
+    messages.push_back(fmt::format("{}: case {} cannot be run:\n{}", scenario.path, source.id,
+                                   refusal_of(*scenario.rule, source).value_or("")));
+  }
+  if (count > kShown) {
+    messages.push_back(fmt::format("{}: {} of its {} cases cannot be run; the first {} are above",
+                                   scenario.path, count, refused.size(), kShown));
+  }
+}
+
+}  // namespace
+
+Batch::Batch(std::span<const Scenario> scenarios, const RunOptions& options)
+    : scenarios_(scenarios), starts_{0} {
+  if (options.precision > 0) trials_ = options.most_trials;
+  for (const Scenario& scenario : scenarios) starts_.push_back(size() + scenario.case_count());
+}
+
+Batch::Entry Batch::operator[](std::size_t index) const {
+  const std::size_t which = std::ranges::upper_bound(starts_, index) - starts_.begin() - 1;
+  const Scenario& scenario = scenarios_[which];
+  Entry entry{which, *scenario.rule, scenario.make_case(index - starts_[which])};
+  entry.source.trials = trials_.value_or(entry.source.trials);
+  return entry;
+}
+
+Batch::Workload Batch::check(bool with_exact, const std::atomic<bool>& stop,
+                             const std::function<void()>& checked) const {
+  std::vector<std::uint8_t> refused(size());
+  std::atomic<std::uint64_t> tests = 0;
+  for_each_index(size(), [&](std::size_t index) {
+    if (stop) return;
+    const Entry entry = (*this)[index];
+    refused[index] = refusal_of(entry.rule, entry.source) ? 1 : 0;
+    tests += tests_of(entry.rule, entry.source, with_exact);
+    checked();
+  });
+
+  Workload workload{.tests = tests};
+  std::vector<std::string> messages;
+  for (std::size_t which = 0; which < scenarios_.size(); ++which) {
+    const Scenario& scenario = scenarios_[which];
+    explain_refusals(scenario, std::span(refused).subspan(starts_[which], scenario.case_count()),
+                     messages);
+    for (const CaseEntry& entry : scenario.entries) {
+      workload.trials += static_cast<double>(entry.trials) * static_cast<double>(entry.case_count);
+    }
+  }
+  if (!messages.empty()) throw InputError(fmt::format("{}", fmt::join(messages, "\n\n")));
+  return workload;
+}
+
+}  // namespace truehit::analysis

@@ -1,0 +1,47 @@
+// The cases of some scenarios, numbered in one row, and the check that they pass before any rolls.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/commands/run/run.h"
+#include "engine/scenario/scenario.h"
+
+namespace truehit::analysis {
+
+class Batch {
+ public:
+  // If a precision is sought, a case's `trials` is the most that it may roll.
+  Batch(std::span<const Scenario> scenarios, const RunOptions& options);
+
+  struct Entry {
+    std::size_t scenario = 0;
+    const Rule& rule;
+    Case source;
+  };
+
+  std::size_t size() const { return starts_.back(); }
+  Entry operator[](std::size_t index) const;
+
+  struct Workload {
+    std::uint64_t tests = 0;  // the most that can raise a false alarm
+    double trials = 0;
+  };
+
+  // Binds every case, in parallel, calling `checked` after each. Throws an InputError that names
+  // the refused cases of every scenario. It skips the rest once `stop` is set.
+  Workload check(bool with_exact, const std::atomic<bool>& stop,
+                 const std::function<void()>& checked) const;
+
+ private:
+  std::span<const Scenario> scenarios_;
+  std::optional<std::uint64_t> trials_;  // in place of every case's own
+  std::vector<std::size_t> starts_;      // each scenario's first case, then the size
+};
+
+}  // namespace truehit::analysis

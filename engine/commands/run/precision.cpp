@@ -1,0 +1,132 @@
+#include "engine/commands/run/precision.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/scenario/scenario.h"
+#include "engine/stats/special.h"
+
+namespace truehit::analysis {
+namespace {
+
+// The first look is meant to be the only one, so it has most of each level.
+constexpr double kFirstLookShare = 0.9;
+
+// The later looks get 1/2, 1/6, 1/12... of the rest. One that must be the last takes all that is
+// left.
+Levels levels_at_look(Levels whole, double look, bool is_last) {
+  double share = is_last ? 1 : kFirstLookShare;
+  if (look > 1) share = (1 - kFirstLookShare) / (look - 1) / (is_last ? 1 : look);
+  return {whole.test * share, whole.interval * share};
+}
+
+// The longer side of an output's widest interval, if it has any.
+std::optional<double> reach_of(const OutputResult& output) {
+  std::optional<double> reach;
+  const auto include = [&](const Figure& figure) {
+    if (!figure.interval || !figure.empirical) return;
+    reach = std::max({reach.value_or(0), figure.interval->high - *figure.empirical,
+                      *figure.empirical - figure.interval->low});
+  };
+  include(output.figure);
+  for (const Share& share : output.shares) include(share.figure);
+  return reach;
+}
+
+// The standard deviation of one value, for the figure that varies most.
+double sampled_deviation(const OutputResult& output) {
+  if (output.distribution && output.distribution->sampled) {
+    return output.distribution->sampled->deviation;
+  }
+  const auto variance = [](const Figure& figure) {
+    return figure.empirical.value_or(0) * (1 - figure.empirical.value_or(0));
+  };
+  double most = variance(output.figure);
+  for (const Share& share : output.shares) most = std::max(most, variance(share.figure));
+  return std::sqrt(most);
+}
+
+// The trials that an output calls for, judging by those so far. Only the cost of a run rests on
+// this.
+double trials_wanted(const OutputResult& output, double trials, const PrecisionGoal& goal) {
+  // An output that no run could settle gets an ordinary sample, unless the user has set a cap.
+  constexpr auto kLimit = static_cast<double>(kMaxTrials);
+  constexpr auto kOrdinary = static_cast<double>(kDefaultTrials);
+  const double if_hopeless = goal.most_trials < kMaxTrials ? kLimit : kOrdinary;
+  if (output.given_chance == 0.0) return 0;
+
+  const std::optional<double> reach = reach_of(output);
+  if (!reach) {
+    if (!output.given_chance) {
+      // Go on until the chance that `given` holds is itself shown to be below the target.
+      const double to_rule_out = -std::log(goal.levels.interval / 2) / goal.target;
+      if (output.n > 0) return 2 * trials;
+      return to_rule_out > kLimit ? if_hopeless : std::max(to_rule_out, kOrdinary);
+    }
+    const double guess = 1 / (*output.given_chance * goal.target * goal.target);
+    return guess > kLimit ? if_hopeless : std::max(guess, 2 * trials);
+  }
+
+  // An interval narrows with the root of the trials, or at best, with no hit yet, in step with
+  // them.
+  const double excess = *reach / goal.target;
+  const double z = stats::normal_quantile(goal.levels.interval / 2);
+  const double by_spread = std::pow(z * sampled_deviation(output) / goal.target, 2);
+  const double least = trials * std::max(excess, by_spread / static_cast<double>(output.n));
+  return excess > 1 && least > kLimit ? if_hopeless : trials * excess * excess;
+}
+
+double trials_wanted(const Tally& tally, Levels levels, const PrecisionGoal& goal) {
+  double wanted = 0;
+  for (const OutputResult& output : goal.judge(tally, levels)) {
+    wanted = std::max(wanted, trials_wanted(output, static_cast<double>(tally.trials), goal));
+  }
+  return wanted;
+}
+
+// Whole chunks, unless it is the cap.
+std::uint64_t sample_size(double wanted, std::uint64_t most) {
+  const double chunks = std::ceil(std::clamp(wanted, 1.0, 1e18) / kChunkTrials);
+  return std::min(static_cast<std::uint64_t>(chunks) * kChunkTrials, most);
+}
+
+// The size of the first look. The pilot grows until it is a fair part of what it calls for.
+std::optional<std::uint64_t> run_pilot(CaseRoller& roller, const PrecisionGoal& goal) {
+  constexpr double kSpare = 1.05;  // so that the first look seldom falls just short
+  if (goal.most_trials <= kChunkTrials) return goal.most_trials;
+  Tally pilot;
+  for (std::uint64_t size = kChunkTrials; roller.extend(pilot, size, Stream::kPilot);) {
+    const double wanted = trials_wanted(pilot, levels_at_look(goal.levels, 1, false), goal);
+    const std::uint64_t planned = sample_size(kSpare * wanted, goal.most_trials);
+    if (32 * size >= planned) return planned;
+    size = sample_size(static_cast<double>(planned) / 16, 8 * size);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Sample> roll_to_precision(CaseRoller& roller, const PrecisionGoal& goal) {
+  const std::optional<std::uint64_t> planned = run_pilot(roller, goal);
+  if (!planned) return std::nullopt;
+  Sample sample;
+  std::uint64_t size = *planned;
+  for (int look = 1; roller.extend(sample.tally, size, Stream::kSample); ++look) {
+    const bool is_last = size == goal.most_trials;
+    sample.levels = levels_at_look(goal.levels, look, is_last);
+    if (is_last || trials_wanted(sample.tally, sample.levels, goal) <= static_cast<double>(size)) {
+      return sample;
+    }
+    size = std::min(2 * size, goal.most_trials);
+  }
+  return std::nullopt;
+}
+
+bool reaches_precision(const std::vector<OutputResult>& outputs, double target) {
+  return std::ranges::all_of(outputs, [&](const OutputResult& output) {
+    const std::optional<double> reach = reach_of(output);
+    return reach ? *reach <= target : output.given_chance == 0.0;
+  });
+}
+
+}  // namespace truehit::analysis

@@ -1,0 +1,39 @@
+// Rolls a case until its intervals are narrow enough, and keeps their coverage.
+//
+// Stopping at the first narrow interval would favour samples that happen to look tight. So a pilot,
+// whose trials count for nothing else, fixes the sizes at which the sample is looked at, and the
+// looks share each level. Whichever look ends the case, the chance that it errs is at most the
+// chance that any does, which is at most the whole level. docs/methods.md has the details.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "engine/commands/run/case_roller.h"
+#include "engine/evaluate/evidence.h"
+#include "engine/commands/run/results.h"
+
+namespace truehit::analysis {
+
+struct PrecisionGoal {
+  double target = 0;
+  std::uint64_t most_trials = 0;
+  Levels levels;
+  std::function<std::vector<OutputResult>(const Tally&, Levels)> judge;
+};
+
+struct Sample {
+  Tally tally;
+  Levels levels;  // to judge it at
+};
+
+// Gives nothing if it was stopped.
+std::optional<Sample> roll_to_precision(CaseRoller& roller, const PrecisionGoal& goal);
+
+// Whether every interval is within the target on both sides. An output with no interval is not,
+// unless the solver has shown that its `given` never holds.
+bool reaches_precision(const std::vector<OutputResult>& outputs, double target);
+
+}  // namespace truehit::analysis

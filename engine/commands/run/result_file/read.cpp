@@ -1,0 +1,270 @@
+#include "engine/commands/run/result_file/read.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "engine/commands/run/result_file/write.h"
+#include "engine/commands/names.h"
+#include "engine/scenario/scenario.h"
+#include "engine/text/decode.h"
+#include "engine/text/files.h"
+#include "engine/text/json.h"
+#include "engine/text/numbers.h"
+#include "engine/text/strings.h"
+
+namespace truehit {
+namespace {
+
+constexpr SizeLimit kResultLimit{std::size_t{2} << 30, "a result"};
+constexpr std::string_view kHowToMakeOne = "Make one with `truehit run PATH --out FILE.json`.";
+
+// A field that is null counts as one that is left out.
+std::optional<JsonValue> present(JsonValue object, std::string_view key) {
+  const std::optional<JsonValue> value = object.find(key);
+  return value && !value->is(JsonKind::kNull) ? value : std::nullopt;
+}
+
+std::optional<double> stored_number(JsonValue object, std::string_view key) {
+  const std::optional<JsonValue> value = present(object, key);
+  return value ? std::optional(value->number()) : std::nullopt;
+}
+
+bool stored_flag(JsonValue object, std::string_view key) {
+  const std::optional<JsonValue> value = present(object, key);
+  if (value && !value->is(JsonKind::kBool)) value->fail_expecting("true or false");
+  return value && value->text() == "true";
+}
+
+std::uint64_t stored_count(JsonValue value, std::uint64_t most) {
+  const std::optional<std::uint64_t> count = parse_count(value.text());
+  if (!count || *count > most) value.fail_expecting(fmt::format("a count of at most {}", most));
+  return *count;
+}
+
+// A count that is left out is 0.
+std::uint64_t stored_count(JsonValue object, std::string_view key, std::uint64_t most) {
+  const std::optional<JsonValue> value = present(object, key);
+  return value ? stored_count(*value, most) : 0;
+}
+
+std::vector<JsonValue> stored_pair(JsonValue value) {
+  std::vector<JsonValue> both = value.elements();
+  if (both.size() != 2) value.fail("expected a list of two numbers.");
+  return both;
+}
+
+ScalarValue stored_scalar(JsonValue value) {
+  if (value.is(JsonKind::kBool)) return value.text() == "true";
+  if (value.is(JsonKind::kString)) return std::string(value.text());
+  return value.number();
+}
+
+NamedInput stored_input(JsonValue value) {
+  if (value.is_scalar()) return {std::string(value.key()), stored_scalar(value)};
+  RecordList records;
+  for (const JsonValue record : value.elements()) {
+    auto& fields = records.emplace_back();
+    for (const JsonValue field : record.members()) {
+      fields.push_back({std::string(field.key()), stored_scalar(field)});
+    }
+  }
+  return {std::string(value.key()), std::move(records)};
+}
+
+Spread stored_spread(JsonValue value) {
+  const Spread spread{value.at("sd").number(), value.at("min").number(), value.at("max").number()};
+  if (spread.deviation < 0 || spread.lowest > spread.highest) {
+    value.fail("expected an `sd` of 0 or more, and a `min` of at most `max`.");
+  }
+  return spread;
+}
+
+Histogram stored_histogram(JsonValue value, std::uint64_t n) {
+  std::vector<Histogram::Bin> bins;
+  for (const JsonValue entry : value.at("counts").elements()) {
+    const std::vector<JsonValue> pair = stored_pair(entry);
+    const Histogram::Bin bin{pair[0].number(), stored_count(pair[1], n)};
+    if (bin.count == 0 || (!bins.empty() && bin.value <= bins.back().value)) {
+      entry.fail("expected ascending values, each with a count above 0.");
+    }
+    n -= bin.count;
+    bins.push_back(bin);
+  }
+  if (n > 0 || bins.empty()) value.fail("the `counts` do not add up to the output's `n`.");
+  const double width = value.at("bin_width").number();
+  if (width < 0) value.at("bin_width").fail_expecting("a width of 0 or more");
+  return Histogram(std::move(bins), width);
+}
+
+std::vector<Outcome> stored_table(JsonValue chances) {
+  std::vector<Outcome> table;
+  double total = 0;
+  for (const JsonValue entry : chances.elements()) {
+    const std::vector<JsonValue> pair = stored_pair(entry);
+    const Outcome row{pair[0].number(), pair[1].number()};
+    if (row.probability < 0 || (!table.empty() && row.value <= table.back().value)) {
+      entry.fail("expected ascending values, each with a chance of 0 or more.");
+    }
+    total += row.probability;
+    table.push_back(row);
+  }
+  if (!table.empty() && !(total > 0.999 && total < 1.001))
+    chances.fail("these do not add up to 1.");
+  return table;
+}
+
+DistributionResult stored_distribution(JsonValue value, std::uint64_t n) {
+  DistributionResult distribution;
+  if (const auto sampled = present(value, "empirical")) {
+    distribution.sampled = stored_spread(*sampled);
+    distribution.histogram = stored_histogram(*sampled, n);
+  }
+  if (const auto exact = present(value, "exact")) {
+    distribution.exact = stored_spread(*exact);
+    if (const auto chances = present(*exact, "chances"))
+      distribution.table = stored_table(*chances);
+  }
+  return distribution;
+}
+
+std::vector<Share> stored_shares(JsonValue value, std::uint64_t n) {
+  std::vector<Share> shares;
+  for (const JsonValue count : value.at("counts").members()) {
+    shares.push_back({std::string(count.key()), stored_count(count, n)});
+  }
+  if (const auto exact = present(value, "exact")) {
+    for (Share& share : shares) share.figure.exact = exact->at(share.choice).number();
+  }
+  return shares;
+}
+
+OutputResult stored_output(JsonValue value, std::uint64_t trials) {
+  const auto kinds = names_of(OutputKind{});
+  const auto* kind = std::ranges::find(kinds, value.at("kind").string());
+  if (kind == kinds.end()) value.at("kind").fail_expecting("rate, mean or shares");
+
+  OutputResult output{.name = std::string(value.key()),
+                      .kind = static_cast<OutputKind>(kind - kinds.begin()),
+                      .n = stored_count(value, "n", trials),
+                      .given_chance = stored_number(value, "given_chance")};
+  if (output.kind == OutputKind::kShares) {
+    output.shares = stored_shares(value, output.n);
+    return output;
+  }
+  output.figure = {.empirical = stored_number(value, "empirical"),
+                   .exact = stored_number(value, "exact"),
+                   .formula = stored_number(value, "formula")};
+  if (const auto interval = present(value, "interval")) {
+    const std::vector<JsonValue> ends = stored_pair(*interval);
+    output.figure.interval = {ends[0].number(), ends[1].number()};
+  }
+  if (output.kind == OutputKind::kRate) {
+    if (output.n > 0) output.hits = stored_count(value.at("hits"), output.n);
+  } else if (const auto distribution = present(value, "distribution")) {
+    output.distribution = stored_distribution(*distribution, output.n);
+  }
+  return output;
+}
+
+CaseResult stored_case(JsonValue value) {
+  CaseResult result{.id = std::string(value.at("id").string())};
+  for (const JsonValue input : value.at("inputs").members()) {
+    result.inputs.push_back(stored_input(input));
+  }
+  result.trials = stored_count(value, "trials", kMaxTrials);
+  if (const auto precision = present(value, "precision")) {
+    result.precision = {precision->at("target").number(), stored_flag(*precision, "reached")};
+  }
+  result.cut_off = stored_count(value, "cut_off", result.trials);
+  result.cut_off_chance = stored_number(value, "cut_off_chance");
+  for (const JsonValue output : value.at("outputs").members()) {
+    result.outputs.push_back(stored_output(output, result.trials));
+  }
+  if (const auto error = present(value, "error")) result.error = error->string();
+  return result;
+}
+
+// Also tells each case its scenario: the groups account for the cases in order.
+void read_stored_scenarios(JsonValue root, Results& results) {
+  const std::optional<JsonValue> scenarios = present(root, "scenarios");
+  if (!scenarios) return;
+  const std::vector<JsonValue> sources = root.at("sources").elements();
+  std::size_t next_case = 0;
+  for (const JsonValue value : scenarios->elements()) {
+    ScenarioFacts scenario{.name = std::string(value.at("name").string())};
+    for (const JsonValue place : value.at("sources").elements()) {
+      const std::size_t index = stored_count(place, sources.size());
+      if (index == sources.size()) place.fail("there is no such entry in `sources`.");
+      scenario.rule_text.push_back({std::string(sources[index].at("name").string()),
+                                    std::string(sources[index].at("text").string())});
+    }
+    for (const JsonValue group : value.at("groups").elements()) {
+      // Someone may have taken cases out, to stop watching them.
+      const std::size_t end = std::min<std::size_t>(
+          next_case + stored_count(group, "finished", kMaxTrials), results.cases.size());
+      while (next_case < end) results.cases[next_case++].scenario = results.facts.scenarios.size();
+    }
+    results.facts.scenarios.push_back(std::move(scenario));
+  }
+}
+
+void check_is_whole_result(const std::string& name, JsonValue root) {
+  const auto refuse = [&](std::string_view why, std::string_view advice) {
+    throw InputError(fmt::format("{}: {} {}", printable(name), why, advice));
+  };
+  const bool is_object = root.is(JsonKind::kObject);
+  if (is_object && root.find("rule") && !root.find("format")) {
+    refuse("this is a scenario, not a result.", kHowToMakeOne);
+  }
+  const auto format = is_object ? root.find("format") : std::nullopt;
+  if (format && parse_count(format->text()) > kJsonFormat) {
+    refuse(fmt::format("this result has format {}, and this truehit reads up to format {}.",
+                       format->text(), kJsonFormat),
+           "Use a newer truehit, or make the result again.");
+  }
+  if (!format || parse_count(format->text()) != kJsonFormat || !root.find("cases")) {
+    refuse("this is not a result of `truehit run`.", kHowToMakeOne);
+  }
+  if (stored_flag(root, "interrupted")) {
+    refuse("this run was interrupted, so cases are missing from it.", "Run it to its end first.");
+  }
+}
+
+}  // namespace
+
+Results parse_results(const std::string& name, std::string bytes) {
+  std::string text = decode_text(std::move(bytes));
+  const bool starts_as_result = text.starts_with("{\"format\"");
+  std::optional<JsonDocument> document;
+  try {
+    document.emplace(name, std::move(text));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format(
+        "{}\n{} {}", error.what(),
+        starts_as_result ? "This result is cut off or damaged." : "Expected a result in JSON.",
+        kHowToMakeOne));
+  }
+  const JsonValue root = document->root();
+  check_is_whole_result(name, root);
+
+  Results results;
+  std::unordered_set<std::string_view> ids;
+  const std::vector<JsonValue> cases = root.at("cases").elements();
+  if (cases.empty()) root.at("cases").fail("there is no case to compare.");
+  results.cases.reserve(cases.size());
+  for (const JsonValue value : cases) {
+    results.cases.push_back(stored_case(value));
+    if (!ids.insert(value.at("id").text()).second)
+      value.at("id").fail("an earlier case has this id.");
+  }
+  read_stored_scenarios(root, results);
+  return results;
+}
+
+Results read_results(const std::filesystem::path& path) {
+  return parse_results(path.string(), read_bytes(path, kResultLimit));
+}
+
+}  // namespace truehit

@@ -1,0 +1,274 @@
+#include "engine/commands/run/result_file/write.h"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/text/json_writer.h"
+#include "engine/commands/names.h"
+#include "engine/text/number_format.h"
+#include "engine/report/run/uncertainty_report.h"
+
+namespace truehit {
+namespace {
+
+void write_interval(JsonWriter& json, const std::optional<Interval>& interval) {
+  if (interval) {
+    json.values(std::array{interval->low, interval->high});
+  } else {
+    json.null();
+  }
+}
+
+void write_comparison(JsonWriter& json, const std::optional<Comparison>& comparison) {
+  if (!comparison) {
+    for (const char* name : {"test", "p_value", "z", "resolution"}) json.key(name).null();
+    return;
+  }
+  json.field("test", name_of(comparison->test)).field("p_value", comparison->p_value);
+  json.field("z", comparison->z).field("resolution", comparison->resolution);
+}
+
+void write_figure(JsonWriter& json, const Figure& figure) {
+  json.field("empirical", figure.empirical);
+  write_interval(json.key("interval"), figure.interval);
+  if (figure.approximate_interval) json.field("approximate_interval", true);
+  json.field("exact", figure.exact);
+}
+
+void write_shares(JsonWriter& json, const std::vector<Share>& shares) {
+  const auto by_choice = [&](std::string_view name, bool exists, const auto& write) {
+    json.key(name);
+    if (!exists) {
+      json.null();
+      return;
+    }
+    json.open_object();
+    for (const Share& share : shares) write(json.key(share.choice), share);
+    json.close_object();
+  };
+  const Figure any = shares.empty() ? Figure{} : shares.front().figure;
+  by_choice("counts", true, [](JsonWriter& to, const Share& share) { to.value(share.count); });
+  by_choice("empirical", any.empirical.has_value(),
+            [](JsonWriter& to, const Share& share) { to.value(share.figure.empirical); });
+  by_choice("interval", any.interval.has_value(),
+            [](JsonWriter& to, const Share& share) { write_interval(to, share.figure.interval); });
+  by_choice("exact", any.exact.has_value(),
+            [](JsonWriter& to, const Share& share) { to.value(share.figure.exact); });
+  by_choice("choice_tests", any.comparison.has_value(), [](JsonWriter& to, const Share& share) {
+    write_comparison(to.open_object(), share.figure.comparison);
+    to.close_object();
+  });
+}
+
+void write_spread(JsonWriter& json, const Spread& spread) {
+  json.field("sd", spread.deviation).field("min", spread.lowest).field("max", spread.highest);
+  json.key("quantiles").open_object();
+  for (const Quantile& quantile : spread.quantiles) {
+    json.field(plain_percent_text(quantile.level), quantile.value);
+  }
+  json.close_object();
+}
+
+void write_output(JsonWriter& json, const OutputResult& output) {
+  json.key(output.name).open_object().field("kind", name_of(output.kind)).field("n", output.n);
+  if (output.kind == OutputKind::kRate) json.field("hits", output.hits);
+  if (output.kind == OutputKind::kShares) {
+    write_shares(json, output.shares);
+  } else {
+    write_figure(json, output.figure);
+  }
+  json.field_if_any("no_exact", output.no_exact).field("formula", output.figure.formula);
+  if (output.given_chance) json.field("given_chance", output.given_chance);
+  write_comparison(json, output.figure.comparison);
+  json.field("verdict", name_of(output.verdict));
+  if (!output.mismatches.empty()) {
+    json.key("mismatches").open_array();
+    for (const Mismatch mismatch : output.mismatches) json.value(name_of(mismatch));
+    json.close_array();
+  }
+  if (output.distribution) {
+    write_distribution(json.key("distribution"), *output.distribution);
+  } else if (output.kind == OutputKind::kMean) {
+    json.key("distribution").null();
+  }
+  json.close_object();
+}
+
+void write_claim(JsonWriter& json, const ClaimResult& claim) {
+  json.open_object().field("of", claim.of);
+  if (claim.value) json.field("value", claim.value);
+  if (!claim.is_text.empty()) {
+    json.field("is", claim.is_text).field("is_value", claim.is);
+  } else if (claim.is) {
+    json.field("is", claim.is);
+  }
+  json.field_if_any("about", claim.about);
+  if (claim.min) json.field("min", claim.min);
+  if (claim.max) json.field("max", claim.max);
+  if (claim.expect_refuted) json.field("expect", "refuted");
+  json.field_if_any("note", claim.note);
+  json.field("basis", name_of(claim.basis)).field("actual", claim.actual);
+  if (claim.interval) write_interval(json.key("interval"), claim.interval);
+  if (claim.approximate) json.field("approximate_interval", true);
+  json.field("verdict", name_of(claim.verdict)).field("passed", claim.passed()).close_object();
+}
+
+void write_summary(JsonWriter& json, const RunSummary& summary) {
+  json.new_line().field("passed", summary.passed()).field("interrupted", summary.interrupted);
+  json.new_line().key("summary").open_object();
+  json.field("cases", summary.cases).field("failed", summary.failed);
+  json.field("errors", summary.errors).field("cut_off", summary.cut_off);
+  json.field("agree", summary.agree).field("differ", summary.differ);
+  json.field("unchecked", summary.unchecked).field("claims", summary.claims);
+  json.field("failed_claims", summary.failed_claims).field("trials", summary.trials);
+  if (summary.imprecise > 0) json.field("imprecise", summary.imprecise);
+  json.close_object();
+}
+
+class JsonReport final : public ResultSink {
+ public:
+  explicit JsonReport(std::ostream& out) : json_(out) {}
+
+  void begin(const RunFacts& facts) override {
+    facts_ = &facts;
+    for (const ScenarioFacts& scenario : facts.scenarios) {
+      finished_.emplace_back(scenario.groups.size());
+    }
+    json_.open_object().field("format", kJsonFormat).field("version", facts.version);
+    json_.field("engine", name_of(facts.engine)).field("alpha", facts.alpha);
+    json_.field("confidence", facts.confidence).field("tests", facts.tests);
+    json_.key("cases").open_array();
+  }
+
+  // A case does not name its place in the batch, so it reads the same when it is run alone.
+  void add(const CaseResult& result) override {
+    ++finished_[result.scenario][result.group];
+    json_.new_line().open_object().field("id", result.id).field_if_any("note", result.note);
+    write_inputs(json_.key("inputs"), result.inputs);
+    json_.field("seed", result.seed).field("trials", result.trials);
+    json_.field("cut_off", result.cut_off).field("cut_off_chance", result.cut_off_chance);
+    if (result.precision) {
+      json_.key("precision").open_object().field("target", result.precision->target);
+      json_.field("reached", result.precision->reached).close_object();
+    }
+    json_.key("outputs").open_object();
+    for (const OutputResult& output : result.outputs) write_output(json_, output);
+    json_.close_object().key("claims").open_array();
+    for (const ClaimResult& claim : result.claims) write_claim(json_, claim);
+    json_.close_array().field_if_any("error", result.error);
+    if (result.uncertainty) write_uncertainty(json_, *result.uncertainty);
+    json_.field("passed", result.passed()).close_object();
+  }
+
+  void end(const RunSummary& summary) override {
+    json_.close_array();
+    write_summary(json_, summary);
+    json_.new_line().field("seconds", summary.seconds).field("threads", facts_->threads);
+    json_.field("resumed_trials", summary.resumed_trials);
+    write_scenarios();
+    write_sources();
+    json_.close_object().finish();
+  }
+
+ private:
+  void write_scenarios() {
+    json_.new_line().key("scenarios").open_array();
+    for (std::size_t i = 0; i < facts_->scenarios.size(); ++i) {
+      const ScenarioFacts& scenario = facts_->scenarios[i];
+      json_.new_line().open_object().field("name", scenario.name);
+      json_.field_if_any("description", scenario.description).field("rule", scenario.rule_name);
+      json_.key("sources").open_array();
+      for (const Source& source : scenario.rule_text) json_.value(source_index(source));
+      json_.close_array().key("groups").open_array();
+      for (std::size_t j = 0; j < scenario.groups.size(); ++j) {
+        write_group(scenario.groups[j], finished_[i][j]);
+      }
+      json_.close_array().close_object();
+    }
+    json_.close_array();
+  }
+
+  void write_group(const GroupFacts& group, std::uint64_t finished) {
+    json_.open_object().field("name", group.name).key("sweep").open_array();
+    for (const AxisFacts& axis : group.axes) {
+      json_.open_object().field("input", axis.name).field("size", axis.size).close_object();
+    }
+    json_.close_array().field("cases", group.cases).field("finished", finished).close_object();
+  }
+
+  std::size_t source_index(const Source& source) {
+    const auto known = std::ranges::find_if(sources_, [&](const Source* other) {
+      return other->name == source.name && other->text == source.text;
+    });
+    if (known != sources_.end()) return known - sources_.begin();
+    sources_.push_back(&source);
+    return sources_.size() - 1;
+  }
+
+  void write_sources() {
+    json_.new_line().key("sources").open_array();
+    for (const Source* source : sources_) {
+      json_.new_line().open_object().field("name", source->name).field("text", source->text);
+      json_.close_object();
+    }
+    json_.close_array();
+  }
+
+  JsonWriter json_;
+  const RunFacts* facts_ = nullptr;
+  std::vector<std::vector<std::uint64_t>> finished_;  // by scenario and group
+  std::vector<const Source*> sources_;                // each distinct file of rule text
+};
+
+}  // namespace
+
+void write_inputs(JsonWriter& json, const std::vector<NamedInput>& inputs) {
+  json.open_object();
+  for (const NamedInput& input : inputs) {
+    json.key(input.name);
+    if (const auto* scalar = std::get_if<ScalarValue>(&input.value)) {
+      json.value(*scalar);
+      continue;
+    }
+    json.open_array();
+    for (const auto& record : std::get<RecordList>(input.value)) {
+      json.open_object();
+      for (const FieldValue& field : record) json.field(field.name, field.value);
+      json.close_object();
+    }
+    json.close_array();
+  }
+  json.close_object();
+}
+
+void write_distribution(JsonWriter& json, const DistributionResult& distribution) {
+  json.open_object().key("empirical");
+  if (distribution.sampled) {
+    write_spread(json.open_object(), *distribution.sampled);
+    json.field("bin_width", distribution.histogram.width()).key("counts").open_array();
+    for (const Histogram::Bin& bin : distribution.histogram.bins()) {
+      json.open_array().value(bin.value).value(bin.count).close_array();
+    }
+    json.close_array().close_object();
+  } else {
+    json.null();
+  }
+  json.key("exact");
+  if (distribution.exact) {
+    write_spread(json.open_object(), *distribution.exact);
+    json.key("chances").open_array();
+    for (const Outcome& entry : distribution.table) {
+      json.open_array().value(entry.value).value(entry.probability).close_array();
+    }
+    json.close_array().close_object();
+  } else {
+    json.null();
+  }
+  json.field("p_value", distribution.p_value).close_object();
+}
+
+std::unique_ptr<ResultSink> json_report(std::ostream& out) {
+  return std::make_unique<JsonReport>(out);
+}
+
+}  // namespace truehit

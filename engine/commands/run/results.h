@@ -1,0 +1,308 @@
+// What a run found, as plain data that needs no rule or scenario to be understood.
+// An empty optional is a value that does not exist. No number here is NaN or infinite.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/methods/exact/solve.h"
+#include "engine/rule/tree.h"
+#include "engine/text/interval.h"
+#include "engine/methods/tally/histogram.h"
+
+namespace truehit {
+
+// How a simulated figure was held against an analytic one. docs/methods.md describes each.
+enum class TestKind : std::uint8_t {
+  kBinomial,  // a count against its chance
+  kConstant,  // an output that can take one value only, compared within the analytic slack
+  kChernoff,  // a mean against the exact distribution
+  kBounded,   // a mean against a number, given only the output's bounds
+  kStudent,   // a mean against a number by the t test: the only approximate one
+};
+
+// The simulation against the exact value, or else against the closed form.
+struct Comparison {
+  TestKind test = TestKind::kBinomial;
+  double p_value = 1;
+  std::optional<double> z;           // the error in standard errors, unless those are 0
+  std::optional<double> resolution;  // the smallest error caught nine times in ten, if any is
+
+  bool approximate() const { return test == TestKind::kStudent; }
+  bool operator==(const Comparison&) const = default;
+};
+
+// One rate, mean or share, by each of the three methods.
+struct Figure {
+  std::optional<double> empirical;
+  std::optional<Interval> interval;  // at RunFacts::confidence
+  bool approximate_interval = false;
+  std::optional<double> exact;
+  std::optional<double> formula;
+  std::optional<Comparison> comparison;
+
+  bool operator==(const Figure&) const = default;
+};
+
+struct Share {
+  std::string choice;
+  std::uint64_t count = 0;
+  Figure figure;
+
+  bool operator==(const Share&) const = default;
+};
+
+// The lowest value with at least the share `level` of the distribution at or below it.
+struct Quantile {
+  double level = 0;
+  double value = 0;
+
+  bool operator==(const Quantile&) const = default;
+};
+
+struct Spread {
+  double deviation = 0;  // the standard deviation
+  double lowest = 0;
+  double highest = 0;
+  std::vector<Quantile> quantiles;  // at 5, 25, 50, 75 and 95%. A bin counts as its middle.
+
+  bool operator==(const Spread&) const = default;
+};
+
+// All that is known of a number beyond its mean.
+struct DistributionResult {
+  std::optional<Spread> sampled;
+  Histogram histogram;
+  std::optional<Spread> exact;
+  std::vector<Outcome> table;     // the exact one, ascending; empty if there is none
+  std::optional<double> p_value;  // of the whole histogram against the table
+
+  bool operator==(const DistributionResult&) const = default;
+};
+
+enum class Verdict : std::uint8_t { kAgrees, kDiffers, kUnchecked };
+
+// A pair that does not match.
+enum class Mismatch : std::uint8_t {
+  kSimulationAndExact,
+  kSimulationAndFormula,
+  kExactAndFormula,
+  kHistogramAndExact,  // the shape of the distribution
+  kGivenAndExact,      // how often `given` held
+};
+
+struct OutputResult {
+  std::string name;
+  OutputKind kind = OutputKind::kRate;
+  std::uint64_t n = 0;                // the trials in which its `given` held
+  std::optional<std::uint64_t> hits;  // of a rate
+  // Of a rate or mean. For shares it holds only a comparison: the lowest p-value times the number
+  // of choices, with that choice's z, and the coarsest resolution.
+  Figure figure;
+  std::vector<Share> shares;                       // every choice, in the rule's order
+  std::optional<DistributionResult> distribution;  // of a mean
+  std::optional<double> given_chance;              // exact, for an output with a `given`
+  std::string no_exact;  // why there is no exact value; empty if there is one or none was sought
+  Verdict verdict = Verdict::kUnchecked;
+  std::vector<Mismatch> mismatches;  // not empty exactly when it differs
+
+  bool operator==(const OutputResult&) const = default;
+};
+
+// A bool, a number or a choice.
+using ScalarValue = std::variant<bool, double, std::string>;
+
+enum class ClaimVerdict : std::uint8_t { kHolds, kRefuted, kUndecided };
+
+// What a claim was judged on. With nothing, it is undecided.
+enum class Basis : std::uint8_t { kExact, kFormula, kSimulation, kNothing };
+
+struct ClaimResult {
+  std::string of;
+  std::optional<ScalarValue> value;  // if about one value's share
+  std::optional<double> is;
+  std::string is_text;  // the expression that gave `is`; empty for a plain number
+  std::string about;    // as printed; empty if the claim has none
+  std::optional<double> min;
+  std::optional<double> max;
+  std::string note;
+  bool expect_refuted = false;
+
+  Basis basis = Basis::kNothing;
+  std::optional<double> actual;      // the figure, by that basis
+  std::optional<Interval> interval;  // on the simulation: at the level of the run's tests
+  bool approximate = false;          // whether that interval is
+  ClaimVerdict verdict = ClaimVerdict::kUndecided;
+
+  bool passed() const {
+    return verdict == (expect_refuted ? ClaimVerdict::kRefuted : ClaimVerdict::kHolds);
+  }
+  bool operator==(const ClaimResult&) const = default;
+};
+
+struct FieldValue {
+  std::string name;
+  ScalarValue value;
+
+  bool operator==(const FieldValue&) const = default;
+};
+
+using RecordList = std::vector<std::vector<FieldValue>>;
+
+struct NamedInput {
+  std::string name;  // with its dots
+  std::variant<ScalarValue, RecordList> value;
+
+  bool operator==(const NamedInput&) const = default;
+};
+
+struct PrecisionResult {
+  double target = 0;
+  bool reached = false;  // whether every interval is within the target on both sides
+
+  bool operator==(const PrecisionResult&) const = default;
+};
+
+// The lowest and highest that a figure gets. An end that it never reaches is empty.
+struct Swing {
+  std::optional<double> low;
+  std::optional<double> high;
+
+  double width() const;  // infinite if an end is empty
+  bool operator==(const Swing&) const = default;
+};
+
+// What one constant does to a figure while the others stay put.
+struct ConstantEffect {
+  std::string name;
+  Swing swing;
+  bool settles = true;  // false if the figure still moves where an open end can go no farther
+
+  bool operator==(const ConstantEffect&) const = default;
+};
+
+struct UncertainFigure {
+  std::string output;
+  std::string choice;  // of a share
+  OutputKind kind = OutputKind::kRate;
+  Basis basis = Basis::kExact;  // the weakest of those that were needed
+  double value = 0;
+  Swing joint;
+  std::vector<ConstantEffect> effects;  // of the constants that move it, the largest first
+
+  bool operator==(const UncertainFigure&) const = default;
+};
+
+// An input with a `within` range, which the case reads.
+struct UncertainConstant {
+  std::string name;
+  double value = 0;
+  Bounds within;
+  bool held = false;  // the case sets it, so it is not moved
+
+  bool operator==(const UncertainConstant&) const = default;
+};
+
+struct Uncertainty {
+  std::vector<UncertainConstant> constants;
+  std::vector<UncertainFigure> figures;  // none if every constant is held
+  std::uint64_t refused = 0;             // settings that the rule refused, or in which it failed
+
+  bool operator==(const Uncertainty&) const = default;
+};
+
+struct CaseResult {
+  std::string id;
+  std::size_t scenario = 0;  // in RunFacts::scenarios
+  std::size_t group = 0;     // in that scenario's groups
+  std::string note;
+  std::vector<NamedInput> inputs;  // those that the case sets, in the rule's order
+  std::uint64_t seed = 1;
+  std::uint64_t trials = 0;
+  std::uint64_t cut_off = 0;             // trials that a loop's limit stopped
+  std::optional<double> cut_off_chance;  // exact
+  std::vector<OutputResult> outputs;     // in the rule's order
+  std::vector<ClaimResult> claims;
+  std::optional<PrecisionResult> precision;  // if one was asked for
+  std::optional<Uncertainty> uncertainty;    // if the run asked for it
+  std::string error;  // a faulty trial or closed form, which leaves no outputs or claims
+
+  bool is_cut_off() const;  // whether the share cut off, sampled or exact, is enough to fail
+  bool passed() const;
+  bool operator==(const CaseResult&) const = default;
+};
+
+// A swept input.
+struct AxisFacts {
+  std::string name;
+  std::uint64_t size = 0;  // the number of its values
+
+  bool operator==(const AxisFacts&) const = default;
+};
+
+// One entry of a scenario's `cases`. It gives a case for each point of its sweep, in a row.
+struct GroupFacts {
+  std::string name;             // the id without the swept values
+  std::vector<AxisFacts> axes;  // the last changes fastest
+  std::uint64_t cases = 1;
+
+  bool operator==(const GroupFacts&) const = default;
+};
+
+struct ScenarioFacts {
+  std::string name;
+  std::string description;
+  std::string rule_name;
+  std::vector<Source> rule_text;  // the rule's own, then what it uses
+  std::vector<GroupFacts> groups;
+  std::vector<std::string> inputs;  // those that any of its cases sets, in the rule's order
+};
+
+enum class Engine : std::uint8_t { kVector, kReference };
+
+// What is known before the first roll.
+struct RunFacts {
+  std::string version;
+  Engine engine = Engine::kVector;
+  unsigned threads = 1;
+  double alpha = 0;
+  double confidence = 0;
+  std::uint64_t cases = 0;
+  std::uint64_t tests = 0;  // a p-value rejects at or below alpha / tests
+  std::vector<ScenarioFacts> scenarios;
+};
+
+// Counts over the cases that were finished.
+struct RunSummary {
+  std::uint64_t cases = 0;
+  std::uint64_t failed = 0;   // cases that did not pass, for any reason
+  std::uint64_t errors = 0;   // cases with an error
+  std::uint64_t cut_off = 0;  // cases that a loop's limit biased
+  std::uint64_t agree = 0;    // outputs, as are the next two
+  std::uint64_t differ = 0;
+  std::uint64_t unchecked = 0;
+  std::uint64_t claims = 0;
+  std::uint64_t failed_claims = 0;
+  double trials = 0;  // a double, since a million cases of 1e15 overflow 64 bits
+  double seconds = 0;
+  bool interrupted = false;
+  std::uint64_t imprecise = 0;  // cases that ended short of the precision asked for
+  double resumed_trials = 0;    // taken from a checkpoint
+
+  void add(const CaseResult& result);
+  bool passed() const { return failed == 0 && !interrupted; }
+  int exit_status() const;  // 130 if interrupted, else 2 on an error, else 1 on a failure, else 0
+};
+
+// A whole run in memory.
+struct Results {
+  RunFacts facts;
+  std::vector<CaseResult> cases;
+  RunSummary summary;
+};
+
+}  // namespace truehit

@@ -1,0 +1,14 @@
+// What a checkpoint, or another rank, must have in common with this run.
+#pragma once
+
+#include <span>
+
+#include "engine/commands/run/run.h"
+#include "engine/commands/run/checkpoint/fingerprint.h"
+
+namespace truehit::analysis {
+
+// It leaves out what changes no tally: threads, claims, notes, alpha and the files' places.
+Fingerprint fingerprint_of(std::span<const Scenario> scenarios, const RunOptions& options);
+
+}  // namespace truehit::analysis

@@ -1,0 +1,292 @@
+#include "engine/commands/run/uncertainty.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "engine/evaluate/evidence.h"
+#include "engine/evaluate/evaluator.h"
+#include "engine/evaluate/scheduler.h"
+#include "engine/methods/reference/reference.h"
+#include "engine/text/error.h"
+
+namespace truehit::analysis {
+namespace {
+
+constexpr int kStepsToKnownEnd = 4;
+constexpr double kFarthest = 1e15;          // whole numbers are still exact here
+constexpr std::size_t kMostForCorners = 8;  // constants, whose 2^n combinations of ends are tried
+constexpr std::uint64_t kMostProbeTrials = 1'000'000;
+
+// A value for each constant that is moved.
+using Point = std::vector<double>;
+
+// One constant's way from its usual value towards one end of its range.
+struct Leg {
+  std::vector<double> values;  // that the rule accepts, from the usual one outwards
+  bool open = false;           // `within` has no end on this side
+  bool endless = false;        // nor has the input's type
+
+  double last() const { return values.back(); }
+  double last_but_one() const { return values[values.size() < 2 ? 0 : values.size() - 2]; }
+};
+
+// An open end is always followed as far as it goes, since a staircase may rise after any plateau.
+std::vector<double> values_towards(const Input& input, double start, double end, bool open) {
+  std::vector<double> values{start};
+  if (open) {
+    const double unit = std::copysign(start == 0 ? 1 : start, end - start);
+    for (double far = 0.125; std::abs(far * unit) < std::abs(end - start) / 1.5;) {
+      values.push_back(start + far * unit);
+      far *= far < 1024 ? 2 : 32;
+    }
+  } else {
+    for (int step = 1; step < kStepsToKnownEnd; ++step) {
+      values.push_back(std::lerp(start, end, static_cast<double>(step) / kStepsToKnownEnd));
+    }
+  }
+  values.push_back(end);
+  if (input.type.kind != ScalarType::Kind::kReal) {
+    for (double& value : values) value = end > start ? std::floor(value) : std::ceil(value);
+  }
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
+void widen(Swing& swing, const GaugeReading& reading) {
+  if (!reading.exists()) return;
+  if (swing.low) swing.low = std::min(*swing.low, reading.value);
+  if (swing.high) swing.high = std::max(*swing.high, reading.value);
+}
+
+class Survey {
+ public:
+  Survey(Gauge gauge, const Inputs& inputs, std::vector<std::size_t> constants)
+      : gauge_(std::move(gauge)), inputs_(inputs), constants_(std::move(constants)) {
+    for (const std::size_t input : constants_) {
+      usual_.push_back(effective_input(gauge_.rule, inputs_, input));
+    }
+    visit({usual_});
+    // A solver that gave up on the case itself would spend its whole budget at every point.
+    gauge_.exact = std::ranges::count(readings_[usual_], Basis::kExact, &GaugeReading::basis) > 0;
+    for (std::size_t constant = 0; constant < constants_.size(); ++constant) {
+      legs_.push_back({walk(constant, -1), walk(constant, 1)});
+    }
+    visit_combinations();
+  }
+
+  std::uint64_t refused() const {
+    return std::ranges::count_if(readings_, [](const auto& entry) { return entry.second.empty(); });
+  }
+
+  std::optional<UncertainFigure> figure(std::size_t index) const {
+    const GaugeReading usual = at(usual_, index);
+    if (!usual.exists()) return std::nullopt;
+    const Quantity& quantity = gauge_.quantities[index];
+    const Output& output = gauge_.rule.outputs[quantity.output];
+    UncertainFigure figure{.output = output.name,
+                           .choice = quantity.choice ? gauge_.rule.symbols[*quantity.choice] : "",
+                           .kind = output.kind,
+                           .basis = usual.basis,
+                           .value = usual.value,
+                           .joint = {usual.value, usual.value}};
+    for (const auto& entry : readings_) {
+      const GaugeReading reading = at(entry.first, index);
+      if (reading.exists()) figure.basis = std::max(figure.basis, reading.basis);
+      if (moved(usual_, entry.first, index)) widen(figure.joint, reading);
+    }
+    for (const auto& [near, far] : last_steps_) unbound_if_moving(figure.joint, near, far, index);
+    for (std::size_t constant = 0; constant < constants_.size(); ++constant) {
+      const ConstantEffect effect = effect_of(constant, index);
+      if (!effect.swing.low) figure.joint.low.reset();
+      if (!effect.swing.high) figure.joint.high.reset();
+      if (effect.swing.width() > 0) figure.effects.push_back(effect);
+    }
+    std::ranges::stable_sort(figure.effects, std::greater(),
+                             [](const ConstantEffect& effect) { return effect.swing.width(); });
+    return figure;
+  }
+
+ private:
+  Point alone(std::size_t constant, double value) const {
+    Point point = usual_;
+    point[constant] = value;
+    return point;
+  }
+
+  GaugeReading at(const Point& point, std::size_t index) const {
+    const std::vector<GaugeReading>& readings = readings_.at(point);
+    return readings.empty() ? GaugeReading{} : readings[index];
+  }
+
+  // The slack is that of the usual value at least, so that a result can settle on 0.
+  bool moved(const Point& from, const Point& to, std::size_t index) const {
+    const GaugeReading before = at(from, index);
+    const GaugeReading after = at(to, index);
+    const double slack = analytic_slack(std::abs(at(usual_, index).value));
+    return before.exists() && after.exists() && before.differs_from(after) &&
+           std::abs(after.value - before.value) > slack;
+  }
+
+  void visit(const std::vector<Point>& points) {
+    std::vector<decltype(readings_)::iterator> fresh;
+    for (const Point& point : points) {
+      const auto [entry, is_new] = readings_.try_emplace(point);
+      if (is_new) fresh.push_back(entry);
+    }
+    for_each_index(fresh.size(), [&](std::size_t i) {
+      if (*gauge_.stop) return;
+      // A constant at its usual value stays unset, so a default that reads another one follows it.
+      Inputs inputs = inputs_;
+      for (std::size_t constant = 0; constant < constants_.size(); ++constant) {
+        const double value = fresh[i]->first[constant];
+        if (value != usual_[constant]) inputs[constants_[constant]] = InputValue{value};
+      }
+      try {
+        fresh[i]->second = gauge_.read(inputs);
+      } catch (const InputError&) {
+        fresh[i]->second.clear();  // counted as refused
+      }
+    });
+  }
+
+  Leg walk(std::size_t constant, double direction) {
+    const Input& input = gauge_.rule.inputs[constants_[constant]];
+    const Bounds allowed = input.type.bounds;
+    const Bounds within = input.within.value_or(Bounds{});
+    const double start = usual_[constant];
+    const double known = direction < 0 ? within.low : within.high;
+    double end = std::clamp(known, allowed.low, allowed.high);
+    Leg leg{.open = std::isinf(known), .endless = std::isinf(end)};
+    if (leg.endless) end = direction * std::max(kFarthest, std::abs(start));
+
+    std::vector<Point> points;
+    for (const double value : values_towards(input, start, end, leg.open)) {
+      points.push_back(alone(constant, value));
+    }
+    visit(points);
+    for (const Point& point : points) {
+      if (point == usual_ || !readings_[point].empty()) leg.values.push_back(point[constant]);
+    }
+    return leg;
+  }
+
+  // Each constant where it alone takes the figure farthest in this direction.
+  Point worst_case(std::size_t index, double direction) const {
+    Point point = usual_;
+    for (std::size_t constant = 0; constant < constants_.size(); ++constant) {
+      double farthest = direction * at(usual_, index).value;
+      for (const Leg& leg : legs_[constant]) {
+        for (const double value : leg.values) {
+          const GaugeReading reading = at(alone(constant, value), index);
+          if (!reading.exists() || direction * reading.value <= farthest) continue;
+          farthest = direction * reading.value;
+          point[constant] = value;
+        }
+      }
+    }
+    return point;
+  }
+
+  void visit_combinations() {
+    std::vector<Point> points;
+    for (std::size_t index = 0; index < gauge_.quantities.size(); ++index) {
+      for (const double direction : {-1, 1}) points.push_back(worst_case(index, direction));
+    }
+    const std::size_t corners = legs_.size() > kMostForCorners ? 0 : std::size_t{1} << legs_.size();
+    for (std::size_t corner = 0; corner < corners; ++corner) {
+      Point near;
+      Point far;
+      for (std::size_t constant = 0; constant < legs_.size(); ++constant) {
+        const Leg& leg = legs_[constant][(corner >> constant) & 1U];
+        near.push_back(leg.endless ? leg.last_but_one() : leg.last());
+        far.push_back(leg.last());
+      }
+      points.insert(points.end(), {near, far});
+      last_steps_.emplace_back(near, far);
+    }
+    visit(points);
+  }
+
+  // A chance cannot pass 0 or 1, however long it goes on moving.
+  void unbound_if_moving(Swing& swing, const Point& near, const Point& far,
+                         std::size_t index) const {
+    if (!moved(near, far, index)) return;
+    const bool rises = at(far, index).value > at(near, index).value;
+    std::optional<double>& end = rises ? swing.high : swing.low;
+    if (gauge_.rule.outputs[gauge_.quantities[index].output].kind == OutputKind::kMean) {
+      end.reset();
+    } else {
+      end = rises ? 1 : 0;
+    }
+  }
+
+  ConstantEffect effect_of(std::size_t constant, std::size_t index) const {
+    const double usual = at(usual_, index).value;
+    ConstantEffect effect{gauge_.rule.inputs[constants_[constant]].name, {usual, usual}};
+    for (const Leg& leg : legs_[constant]) {
+      for (const double value : leg.values) {
+        const Point point = alone(constant, value);
+        if (moved(usual_, point, index)) widen(effect.swing, at(point, index));
+      }
+      const Point near = alone(constant, leg.last_but_one());
+      const Point far = alone(constant, leg.last());
+      if (leg.open && moved(near, far, index)) effect.settles = false;
+      if (leg.endless) unbound_if_moving(effect.swing, near, far, index);
+    }
+    return effect;
+  }
+
+  Gauge gauge_;
+  const Inputs& inputs_;
+  std::vector<std::size_t> constants_;  // in Rule::inputs
+  Point usual_;
+  std::vector<std::array<Leg, 2>> legs_;                 // of each constant: down, then up
+  std::map<Point, std::vector<GaugeReading>> readings_;  // none where the rule refuses
+  std::vector<std::pair<Point, Point>> last_steps_;      // on the way to each combination of ends
+};
+
+std::vector<Quantity> every_quantity(const Rule& rule) {
+  std::vector<Quantity> quantities;
+  for (std::size_t output = 0; output < rule.outputs.size(); ++output) {
+    if (rule.outputs[output].kind != OutputKind::kShares) quantities.push_back({output});
+    for (const Symbol choice : rule.outputs[output].choices) quantities.push_back({output, choice});
+  }
+  return quantities;
+}
+
+}  // namespace
+
+Uncertainty measure_uncertainty(const Program& program, const Case& source,
+                                const CaseContext& context) {
+  const Rule& rule = *program.rule;
+  Uncertainty uncertainty;
+  std::vector<std::size_t> free;
+  for (const std::size_t index : program.inputs_read) {
+    const Input& input = rule.inputs[index];
+    if (!input.within) continue;
+    const bool held = source.inputs[index].has_value();
+    uncertainty.constants.push_back(
+        {input.name, effective_input(rule, source.inputs, index), *input.within, held});
+    if (!held) free.push_back(index);
+  }
+  if (free.empty()) return uncertainty;
+
+  const Gauge gauge{.rule = rule,
+                    .solver = context.solver,
+                    .quantities = every_quantity(rule),
+                    .exact = context.options.exact,
+                    .trials = std::min(source.trials, kMostProbeTrials),
+                    .key = stream_key(source.seed, source.id),
+                    .level = 1 - context.options.confidence,
+                    .stop = &context.stop};
+  const Survey survey(gauge, source.inputs, free);
+  for (std::size_t index = 0; index < gauge.quantities.size(); ++index) {
+    if (const auto figure = survey.figure(index)) uncertainty.figures.push_back(*figure);
+  }
+  uncertainty.refused = survey.refused();
+  return uncertainty;
+}
+
+}  // namespace truehit::analysis

@@ -1,0 +1,13 @@
+// How far a case's results move while its constants move through their `within` ranges.
+#pragma once
+
+#include "engine/commands/run/run_case.h"
+#include "engine/methods/program/program.h"
+
+namespace truehit::analysis {
+
+// `program` is the case, bound. What it gives once the run is stopped is incomplete.
+Uncertainty measure_uncertainty(const Program& program, const Case& source,
+                                const CaseContext& context);
+
+}  // namespace truehit::analysis

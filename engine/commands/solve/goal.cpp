@@ -1,0 +1,134 @@
+#include "engine/commands/solve/goal.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "engine/scenario/lookup.h"
+#include "engine/scenario/scalars.h"
+#include "engine/scenario/values.h"
+#include "engine/text/error.h"
+#include "engine/text/numbers.h"
+#include "engine/text/strings.h"
+
+namespace truehit {
+namespace {
+
+constexpr std::uint64_t kMostWholeValues = 2'000'000;
+
+constexpr auto kSigns = std::to_array<std::pair<std::string_view, Relation>>({
+    {"<=", Relation::kAtMost},
+    {">=", Relation::kAtLeast},
+    {"==", Relation::kEqual},
+    {"<", Relation::kLess},
+    {">", Relation::kGreater},
+    {"=", Relation::kEqual},
+});
+
+// "hit" or "kind.torpedo". The choice may also follow a space or a colon, or stand in brackets.
+Quantity parse_quantity(const Rule& rule, std::string_view text) {
+  const std::size_t split = std::min(text.find_first_of(".:[( "), text.size());
+  const std::string_view name = text.substr(0, split);
+  Quantity quantity{output_named(rule, name)};
+  const Output& output = rule.outputs[quantity.output];
+  std::string_view choice = text.substr(split);
+  choice.remove_prefix(std::min(choice.find_first_not_of(".:[( \"'"), choice.size()));
+  choice = choice.substr(0, choice.find_last_not_of("])\"'") + 1);
+  if (output.kind != OutputKind::kShares) {
+    if (split == text.size()) return quantity;
+    throw InputError(fmt::format("expected a comparison after {}, but got {}.", backticked(name),
+                                 backticked(text.substr(split))));
+  }
+  if (choice.empty()) {
+    throw InputError(
+        fmt::format("{} is a choice. Say whose share is meant, as in \"{}.{} >= 50%\".",
+                    backticked(name), name, printable(rule.symbols[output.choices.front()])));
+  }
+  quantity.choice = scenario::parse_choice(rule, output.choices, choice);
+  return quantity;
+}
+
+Bounds narrowed(const Rule& rule, const Input& input, std::string_view range) {
+  const std::size_t dots = range.find("..");
+  if (dots == std::string_view::npos) {
+    throw InputError(fmt::format("expected a range such as {}=0..100, but got {}.", input.name,
+                                 backticked(range)));
+  }
+  const auto end = [&](std::string_view text, double declared) {
+    return trimmed(text).empty() ? declared : parse_input(rule, input, trimmed(text)).scalar;
+  };
+  const Bounds bounds{end(range.substr(0, dots), input.type.bounds.low),
+                      end(range.substr(dots + 2), input.type.bounds.high)};
+  if (bounds.low > bounds.high) {
+    throw InputError("the range " + backticked(range) + " is empty. Put its low end first.");
+  }
+  return bounds;
+}
+
+}  // namespace
+
+Goal parse_goal(const Rule& rule, std::string_view text) try {
+  const std::size_t at = std::min(text.find_first_of("<>="), text.size());
+  const auto sign = std::ranges::find_if(
+      kSigns, [&](const auto& entry) { return text.substr(at).starts_with(entry.first); });
+  const std::optional<double> target =
+      sign == kSigns.end() ? std::nullopt : parse_number(text.substr(at + sign->first.size()));
+  if (!target) {
+    throw InputError(
+        fmt::format("expected an output, one of >= <= > < =, and a number, but got {}. Put it in "
+                    "quotes, as in --want \"hit >= 90%\".",
+                    backticked(text)));
+  }
+  const Goal goal{parse_quantity(rule, trimmed(text.substr(0, at))), sign->second, *target};
+  const Output& output = rule.outputs[goal.quantity.output];
+  if (output.kind != OutputKind::kMean && (*target < 0 || *target > 1)) {
+    throw InputError(fmt::format(
+        "{} is a chance, so the target must be from 0 to 1. A percentage needs its % sign.",
+        backticked(output.name)));
+  }
+  return goal;
+} catch (const InputError& error) {
+  throw InputError(std::string("--want: ") + error.what());
+}
+
+std::string_view domain_name(std::string_view text) {
+  return trimmed(text.substr(0, text.find('=')));
+}
+
+Domain parse_domain(const Rule& rule, std::string_view text) try {
+  const std::string_view name = domain_name(text);
+  const std::size_t index = input_named(rule, name);
+  const Input& input = rule.inputs[index];
+  if (input.is_list()) {
+    throw InputError(backticked(name) + " is a list. Name a number, bool or choice.");
+  }
+  const std::size_t equals = text.find('=');
+  const ScalarType::Kind kind = input.type.kind;
+  if (kind == ScalarType::Kind::kBool || kind == ScalarType::Kind::kChoice) {
+    if (equals != std::string_view::npos) {
+      throw InputError(backticked(name) + " takes no range: all its values are tried.");
+    }
+    const std::size_t values = kind == ScalarType::Kind::kBool ? 2 : input.type.choices.size();
+    return {index, {0, static_cast<double>(values - 1)}};
+  }
+  const Bounds bounds = equals == std::string_view::npos
+                            ? input.type.bounds
+                            : narrowed(rule, input, text.substr(equals + 1));
+  if (std::isinf(bounds.low) || std::isinf(bounds.high)) {
+    throw InputError(fmt::format("{} has no end to search to. Give a range, as in --for {}=0..100.",
+                                 backticked(name), name));
+  }
+  if (kind == ScalarType::Kind::kInt && bounds.high - bounds.low >= kMostWholeValues) {
+    throw InputError(fmt::format(
+        "every whole number is tried, and the limit is {} of them. Give a narrower range, "
+        "as in --for {}=0..1000.",
+        count_text(kMostWholeValues), name));
+  }
+  return {index, bounds};
+} catch (const InputError& error) {
+  throw InputError(std::string("--for: ") + error.what());
+}
+
+}  // namespace truehit

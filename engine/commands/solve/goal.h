@@ -1,0 +1,31 @@
+// What `solve` is asked: an input to vary, and a target for a figure.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "engine/evaluate/evaluator.h"
+
+namespace truehit {
+
+enum class Relation : std::uint8_t { kLess, kAtMost, kEqual, kAtLeast, kGreater };
+
+struct Goal {
+  Quantity quantity;
+  Relation relation = Relation::kAtLeast;
+  double target = 0;
+};
+
+struct Domain {
+  std::size_t input = 0;  // in Rule::inputs
+  Bounds bounds;          // finite. Of a choice, places in its type's list.
+};
+
+// Each throws an InputError that says what it expected.
+Goal parse_goal(const Rule& rule, std::string_view text);      // "hit >= 90%", "kind.torpedo > 0.5"
+Domain parse_domain(const Rule& rule, std::string_view text);  // "aim", "aim=0..200", "aim=0.."
+
+// The input's name in such a text.
+std::string_view domain_name(std::string_view text);
+
+}  // namespace truehit

@@ -1,0 +1,32 @@
+// What the trials say of one rate, share or mean.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "engine/evaluate/evidence.h"
+#include "engine/commands/run/results.h"
+
+namespace truehit::analysis {
+
+class Estimate {
+ public:
+  virtual ~Estimate() = default;
+
+  virtual double value() const = 0;
+  virtual bool approximate() const = 0;
+
+  // Each gives nothing if there are too few trials. `level` is the chance of being wrong.
+  virtual std::optional<Interval> interval(double level) const = 0;
+  virtual std::optional<Comparison> compare(double analytic, double level) const = 0;
+};
+
+// Each is null if there are no trials.
+std::unique_ptr<Estimate> estimate_share(std::uint64_t count, std::uint64_t n);
+std::unique_ptr<Estimate> estimate_output(const Evidence& evidence);  // of a rate or a mean
+
+// Of a count against an analytic chance, which may carry rounding errors.
+double share_p_value(std::uint64_t count, std::uint64_t n, double chance);
+
+}  // namespace truehit::analysis

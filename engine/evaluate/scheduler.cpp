@@ -1,0 +1,195 @@
+#include "engine/evaluate/scheduler.h"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_pipeline.h>
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+
+#include <algorithm>
+#include <chrono>
+#include <exception>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "engine/text/error.h"
+
+namespace truehit {
+namespace {
+
+// A range of trials that threads take slices from, lowest first. A chunk may take microseconds or
+// seconds, so each thread sizes its next slice by how long its last one took.
+class SharedRoll {
+ public:
+  SharedRoll(const Sampler& sampler, StreamKey key, TrialRange range, const std::atomic<bool>& stop,
+             const std::function<void(std::uint64_t)>& rolled)
+      : sampler_(sampler),
+        key_(key),
+        range_(range),
+        stop_(stop),
+        rolled_(rolled),
+        chunks_((range.count + kChunkTrials - 1) / kChunkTrials) {}
+
+  std::uint64_t chunks() const { return chunks_; }
+
+  void take_part() {
+    using Clock = std::chrono::steady_clock;
+    constexpr std::chrono::duration<double> kSliceTime{0.02};
+    Tally own;
+    std::uint64_t wanted = 1;
+    while (const std::optional<TrialRange> slice = claim(wanted)) {
+      const Clock::time_point start = Clock::now();
+      const std::optional<Tally> tally = roll(*slice);
+      if (!tally) return;
+      own.merge(*tally);
+      const double growth = std::min(kSliceTime / (Clock::now() - start), 16.0);
+      wanted =
+          static_cast<std::uint64_t>(growth * static_cast<double>(slice->count)) / kChunkTrials;
+      rolled_(slice->count);
+    }
+    const std::scoped_lock lock(mutex_);
+    total_.merge(own);
+  }
+
+  // Once every thread has left.
+  std::optional<Tally> result() && {
+    if (error_ && !stop_) std::rethrow_exception(error_);
+    if (total_.trials < range_.count) return std::nullopt;
+    return std::move(total_);
+  }
+
+ private:
+  std::optional<TrialRange> claim(std::uint64_t wanted) {
+    const std::scoped_lock lock(mutex_);
+    if (next_chunk_ == chunks_ || error_ || stop_ || tbb::is_current_task_group_canceling()) {
+      return std::nullopt;
+    }
+    // Slices shrink towards the end, so that all threads finish together.
+    const std::uint64_t fair_share = (chunks_ - next_chunk_) / threads_at_work();
+    const std::uint64_t size = std::max<std::uint64_t>(1, std::min(wanted, fair_share));
+    const std::uint64_t done = next_chunk_ * kChunkTrials;
+    next_chunk_ += size;
+    return TrialRange{range_.first + done, std::min(size * kChunkTrials, range_.count - done)};
+  }
+
+  // Every lower slice is already taken and will be finished, so the error that is kept is the
+  // first, on any number of threads.
+  std::optional<Tally> roll(TrialRange slice) {
+    try {
+      return sampler_.roll(key_, slice, stop_);
+    } catch (const TrialError&) {
+      const std::scoped_lock lock(mutex_);
+      if (!error_ || slice.first < error_trial_) {
+        error_ = std::current_exception();
+        error_trial_ = slice.first;
+      }
+      return std::nullopt;
+    }
+  }
+
+  const Sampler& sampler_;
+  StreamKey key_;
+  TrialRange range_;
+  const std::atomic<bool>& stop_;
+  const std::function<void(std::uint64_t)>& rolled_;
+  std::uint64_t chunks_;
+
+  std::mutex mutex_;  // guards all below
+  std::uint64_t next_chunk_ = 0;
+  Tally total_;
+  std::exception_ptr error_;
+  std::uint64_t error_trial_ = 0;
+};
+
+// Calls `own`, and offers `other` to idle threads `copies` times. A thread that waits here may help
+// only with this work: if it started another case, this one would be stuck behind it.
+void share_work(const std::function<void()>& own, const std::function<void()>& other,
+                std::uint64_t copies) {
+  if (copies == 0) return own();
+  tbb::this_task_arena::isolate([&] {
+    tbb::task_group group;
+    for (std::uint64_t copy = 0; copy < copies; ++copy) group.run([&] { other(); });
+    group.run_and_wait(own);
+  });
+}
+
+}  // namespace
+
+unsigned default_threads() {
+  return static_cast<unsigned>(tbb::info::default_concurrency());
+}
+
+unsigned max_threads() {
+  return std::max(256U, default_threads());  // oneTBB's pool always has room for this many
+}
+
+void with_threads(unsigned threads, const std::function<void()>& work) {
+  // Workers get a main thread's usual stack, which the limits on a rule's depth assume.
+  const tbb::global_control stack(tbb::global_control::thread_stack_size, std::size_t{8} << 20);
+  const tbb::global_control pool(tbb::global_control::max_allowed_parallelism,
+                                 std::max(threads, default_threads()));
+  tbb::task_arena(static_cast<int>(threads)).execute(work);
+}
+
+unsigned threads_at_work() {
+  return static_cast<unsigned>(tbb::this_task_arena::max_concurrency());
+}
+
+void for_each_index(std::size_t count, const std::function<void(std::size_t)>& work) {
+  // Isolated for the same reason as in share_work(), since a case may call this.
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, work); });
+}
+
+void stream_in_order(std::size_t count, const std::atomic<bool>& stop,
+                     const std::function<std::optional<CaseResult>(std::size_t)>& make,
+                     const std::function<void(const CaseResult&)>& take) {
+  constexpr std::size_t kCasesPerThread = 16;
+  // Only indices go through the pipeline, since after an exception oneTBB never destroys those of
+  // its items that were waiting their turn. The indices in it are consecutive, so none share a
+  // slot.
+  std::vector<std::optional<CaseResult>> slots(kCasesPerThread * threads_at_work());
+  std::size_t next = 0;
+  const auto number = [&](tbb::flow_control& flow) {
+    if (next == count || stop) flow.stop();
+    return next++;
+  };
+  const auto fill = [&](std::size_t index) {
+    slots[index % slots.size()] = make(index);
+    return index;
+  };
+  const auto deliver = [&](std::size_t index) {
+    if (const auto made = std::exchange(slots[index % slots.size()], std::nullopt)) take(*made);
+  };
+  tbb::parallel_pipeline(
+      slots.size(),
+      tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, number) &
+          tbb::make_filter<std::size_t, std::size_t>(tbb::filter_mode::parallel, fill) &
+          tbb::make_filter<std::size_t, void>(tbb::filter_mode::serial_in_order, deliver));
+}
+
+void work_alongside(const std::function<void()>& own, const std::function<void()>& other) {
+  std::exception_ptr error;
+  const auto attempt_other = [&] {
+    try {
+      other();
+    } catch (...) {
+      error = std::current_exception();
+    }
+  };
+  share_work(own, attempt_other, 1);
+  if (error) std::rethrow_exception(error);
+}
+
+std::optional<Tally> roll_in_parallel(const Sampler& sampler, StreamKey key, TrialRange range,
+                                      const std::atomic<bool>& stop,
+                                      const std::function<void(std::uint64_t)>& rolled) {
+  SharedRoll roll(sampler, key, range, stop, rolled);
+  const std::function<void()> take_part = [&] { roll.take_part(); };
+  share_work(take_part, take_part,
+             std::clamp<std::uint64_t>(roll.chunks(), 1, threads_at_work()) - 1);
+  return std::move(roll).result();
+}
+
+}  // namespace truehit

@@ -1,0 +1,47 @@
+// All of a run's threading.
+//
+// Cases pass through a pipeline, a few for each thread at a time. A thread that finds no case to
+// start joins one that is rolling. Tallies merge exactly, so no result depends on who rolled what.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "engine/commands/run/results.h"
+#include "engine/methods/tally/sampler.h"
+
+namespace truehit {
+
+// The cores that this process may use, and the most threads that it can be given.
+unsigned default_threads();
+unsigned max_threads();
+
+// Calls `work`. Within it the functions below use this many threads, even past the cores.
+void with_threads(unsigned threads, const std::function<void()>& work);
+
+// The number that with_threads() was given.
+unsigned threads_at_work();
+
+// Calls `work` with each index below `count`, in any order.
+void for_each_index(std::size_t count, const std::function<void(std::size_t)>& work);
+
+// Calls `make` with each index below `count`, and hands the results that it gives to `take`, one at
+// a time and in order. It starts no more once `stop` is set.
+void stream_in_order(std::size_t count, const std::atomic<bool>& stop,
+                     const std::function<std::optional<CaseResult>(std::size_t)>& make,
+                     const std::function<void(const CaseResult&)>& take);
+
+// Calls `own` while offering `other` to an idle thread, and returns when both are done. An
+// exception from `own` cancels `other`. One from `other` is thrown only if `own` has none.
+void work_alongside(const std::function<void()>& own, const std::function<void()>& other);
+
+// What sampler.roll() would give or throw, from every thread that is free. Any of them calls
+// `rolled`, every few hundredths of a second, with the trials that it has just finished.
+std::optional<Tally> roll_in_parallel(const Sampler& sampler, StreamKey key, TrialRange range,
+                                      const std::atomic<bool>& stop,
+                                      const std::function<void(std::uint64_t)>& rolled);
+
+}  // namespace truehit

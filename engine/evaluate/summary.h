@@ -1,0 +1,25 @@
+// The deviation, extremes and quantiles of a sample or of an exact distribution.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/commands/run/results.h"
+#include "engine/methods/exact/solve.h"
+#include "engine/methods/tally/tally.h"
+
+namespace truehit {
+
+// Each needs at least one value.
+Spread spread_of(std::span<const Outcome> table);
+Spread spread_of(const OutputTally& tally);
+double deviation_of(std::span<const Outcome> table);
+double deviation_of(const OutputTally& tally);
+
+// The mean of the absolute values.
+double mean_magnitude(std::span<const Outcome> table);
+
+// The histogram as a table of shares. A bin counts as its middle.
+std::vector<Outcome> shares_of(const OutputTally& tally);
+
+}  // namespace truehit

@@ -1,0 +1,135 @@
+#include "engine/evaluate/verdicts.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/evaluate/estimate.h"
+#include "engine/evaluate/summary.h"
+#include "engine/stats/histogram_fit.h"
+
+namespace truehit::analysis {
+namespace {
+
+bool rejects(const std::optional<Comparison>& comparison, double level) {
+  return comparison && comparison->p_value <= level;
+}
+
+Figure make_figure(const Estimate* estimate, std::optional<double> exact,
+                   std::optional<double> formula, Levels levels) {
+  Figure figure{.exact = exact, .formula = formula};
+  if (estimate == nullptr) return figure;
+  figure.empirical = estimate->value();
+  figure.interval = estimate->interval(levels.interval);
+  figure.approximate_interval = figure.interval && estimate->approximate();
+  if (const auto analytic = exact ? exact : formula) {
+    figure.comparison = estimate->compare(*analytic, levels.test);
+  }
+  return figure;
+}
+
+void judge_figure(const Evidence& evidence, Levels levels, OutputResult& result) {
+  const std::unique_ptr<Estimate> estimate = estimate_output(evidence);
+  const auto exact = evidence.exact != nullptr ? evidence.exact->mean : std::nullopt;
+  const auto formula = evidence.formula;
+  result.figure = make_figure(estimate.get(), exact, formula, levels);
+
+  const bool rejected = rejects(result.figure.comparison, levels.test);
+  const bool analytic_differ = exact && formula && std::abs(*exact - *formula) > evidence.slack();
+  // The second test only tells which of the two is wrong, so it adds no false alarm.
+  const bool formula_rejected = analytic_differ && estimate
+                                    ? rejects(estimate->compare(*formula, levels.test), levels.test)
+                                    : rejected;
+  if (exact && rejected) result.mismatches.push_back(Mismatch::kSimulationAndExact);
+  if (formula && formula_rejected) result.mismatches.push_back(Mismatch::kSimulationAndFormula);
+  if (analytic_differ) result.mismatches.push_back(Mismatch::kExactAndFormula);
+}
+
+// One comparison for all the choices, which split one test's level evenly.
+std::optional<Comparison> compare_together(const std::vector<Share>& shares) {
+  if (shares.empty() || !shares.front().figure.comparison) return std::nullopt;
+  const auto p_value = [](const Share& share) { return share.figure.comparison->p_value; };
+  Comparison together = *std::ranges::min_element(shares, {}, p_value)->figure.comparison;
+  together.p_value = std::min(1.0, together.p_value * static_cast<double>(shares.size()));
+  for (const Share& share : shares) {
+    const std::optional<double> resolution = share.figure.comparison->resolution;
+    together.resolution = resolution && together.resolution
+                              ? std::max(resolution, together.resolution)
+                              : std::nullopt;
+  }
+  return together;
+}
+
+void judge_shares(const Rule& rule, const Evidence& evidence, Levels levels, OutputResult& result) {
+  const std::vector<Symbol>& choices = evidence.output.choices;
+  const Levels each{levels.test / static_cast<double>(choices.size()), levels.interval};
+  for (const Symbol choice : choices) {
+    const std::uint64_t count = evidence.tally.histogram.count(choice);
+    std::optional<double> exact;
+    if (evidence.has_table()) exact = evidence.exact->probability(choice);
+    result.shares.push_back({rule.symbols[choice], count,
+                             make_figure(estimate_share(count, result.n).get(), exact, {}, each)});
+  }
+  result.figure.comparison = compare_together(result.shares);
+  if (rejects(result.figure.comparison, levels.test)) {
+    result.mismatches.push_back(Mismatch::kSimulationAndExact);
+  }
+}
+
+void judge_distribution(const Evidence& evidence, Levels levels, OutputResult& result) {
+  DistributionResult& distribution = result.distribution.emplace();
+  distribution.histogram = evidence.tally.histogram;
+  if (result.n > 0) distribution.sampled = spread_of(evidence.tally);
+  if (!evidence.has_table()) return;
+
+  const std::vector<Outcome>& table = evidence.exact->table;
+  distribution.exact = spread_of(table);
+  distribution.table = table;
+  if (result.n == 0) return;
+  // A bin that is an interval would hide an impossible value beside a possible one.
+  const bool possible = evidence.exact->probability(evidence.tally.lowest) > 0 &&
+                        evidence.exact->probability(evidence.tally.highest) > 0;
+  distribution.p_value = possible ? histogram_p_value(evidence.tally.histogram, table) : 0;
+  if (*distribution.p_value <= levels.test) {
+    result.mismatches.push_back(Mismatch::kHistogramAndExact);
+  }
+}
+
+}  // namespace
+
+OutputResult judge_output(const Rule& rule, const Evidence& evidence, std::uint64_t trials,
+                          Levels levels) {
+  const Output& output = evidence.output;
+  OutputResult result{.name = output.name, .kind = output.kind, .n = evidence.tally.n()};
+  switch (output.kind) {
+    case OutputKind::kRate:
+      result.hits = evidence.tally.histogram.count(1);
+      judge_figure(evidence, levels, result);
+      break;
+    case OutputKind::kMean:
+      judge_figure(evidence, levels, result);
+      judge_distribution(evidence, levels, result);
+      break;
+    case OutputKind::kShares: judge_shares(rule, evidence, levels, result); break;
+  }
+  if (output.conditional && evidence.exact != nullptr) {
+    result.given_chance = evidence.exact->given;
+    if (trials > 0 && share_p_value(result.n, trials, evidence.exact->given) <= levels.test) {
+      result.mismatches.push_back(Mismatch::kGivenAndExact);
+    }
+  }
+
+  const Figure& figure = result.figure;
+  if (!result.mismatches.empty()) {
+    result.verdict = Verdict::kDiffers;
+  } else if (figure.comparison || (figure.exact && figure.formula)) {
+    result.verdict = Verdict::kAgrees;
+  }
+  return result;
+}
+
+unsigned count_tests(const Output& output, bool with_exact) {
+  if (!with_exact) return output.formula ? 1 : 0;
+  return 1 + (output.kind == OutputKind::kMean ? 1 : 0) + (output.conditional ? 1 : 0);
+}
+
+}  // namespace truehit::analysis

@@ -1,0 +1,107 @@
+#include "engine/report/charts/chart_frame.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/report/document/markup.h"
+#include "engine/text/strings.h"
+
+namespace truehit::report {
+namespace {
+
+std::string tip_element(std::string_view tip) {
+  return tip.empty() ? "" : "<title>" + markup_text(tip) + "</title>";
+}
+
+std::string fitted_label(std::string_view text, double room) {
+  return shortened(printable(text), static_cast<std::size_t>(room / ChartFrame::kCharacter));
+}
+
+}  // namespace
+
+ChartFrame::ChartFrame(const ChartAxis& x, Extent extent, bool whole, Scale y, Shape shape)
+    : y_(std::move(y)),
+      height_(shape.height),
+      left_((y_.label.empty() ? 10 : 28) + kCharacter * y_.widest_label()),
+      right_(kWidth - shape.right_margin),
+      bottom_(shape.height - 40) {
+  for (int most = 12; most >= 2; --most) {
+    x_ = make_scale(x, extent, most, Ends::kAtData, whole);
+    const double needed =
+        kCharacter * (x_.widest_label() + 2) * static_cast<double>(x_.ticks.size());
+    if (needed <= right_ - left_) break;
+  }
+  draw_axes(shape.has_grid);
+}
+
+void ChartFrame::draw_axes(bool has_grid) {
+  for (const Tick& tick : y_.ticks) {
+    if (has_grid) line("grid", left_, y(tick.value), right_, y(tick.value));
+    text("end", left_ - 6, y(tick.value) + 4, tick.label);
+  }
+  for (const Tick& tick : x_.ticks) {
+    line("axis", x(tick.value), bottom_, x(tick.value), bottom_ + 4);
+    const double half = kCharacter * static_cast<double>(display_width(tick.label)) / 2;
+    text("", std::min(x(tick.value), kWidth - half), bottom_ + 17, tick.label);
+  }
+  line("axis", left_, bottom_, right_, bottom_);
+  text("label", (left_ + right_) / 2, height_ - 5, fitted_label(x_.label, right_ - left_));
+  upright_text(11, y_.label);
+}
+
+void ChartFrame::line(std::string_view style, double x1, double y1, double x2, double y2) {
+  path(style, fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}", x1, y1, x2, y2));
+}
+
+void ChartFrame::path(std::string_view style, std::string_view steps) {
+  if (!steps.empty()) marks_ += fmt::format("<path class=\"{}\" d=\"{}\"/>\n", style, steps);
+}
+
+void ChartFrame::dot(std::string_view style, double x, double y, double radius,
+                     std::string_view tip) {
+  marks_ += fmt::format("<circle class=\"{}\" cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"{}\">{}</circle>\n",
+                        style, x, y, radius, tip_element(tip));
+}
+
+void ChartFrame::box(std::string_view attribute, double x1, double y1, double x2, double y2,
+                     std::string_view tip) {
+  marks_ += fmt::format(
+      "<rect {} x=\"{:.2f}\" y=\"{:.2f}\" width=\"{:.2f}\" height=\"{:.2f}\">{}</rect>\n",
+      attribute, x1, y1, std::max(x2 - x1, 0.0), std::max(y2 - y1, 0.0), tip_element(tip));
+}
+
+void ChartFrame::cross(double x, double y) {
+  const std::string steps = fmt::format("M{:.1f} {:.1f}l7 7m0 -7l-7 7", x - 3.5, y - 3.5);
+  path("halo", steps);
+  path("cross", steps);
+  if (!std::exchange(has_cross_, true)) add_key("cross", "failed");
+}
+
+void ChartFrame::text(std::string_view style, double x, double y, std::string_view content) {
+  marks_ += fmt::format("<text class=\"{}\" x=\"{:.1f}\" y=\"{:.1f}\">{}</text>\n", style, x, y,
+                        markup_text(content));
+}
+
+void ChartFrame::upright_text(double x, std::string_view content) {
+  if (content.empty()) return;
+  marks_ += fmt::format("<g transform=\"translate({:.1f} {:.1f}) rotate(-90)\">", x,
+                        (kTop + bottom_) / 2);
+  text("label", 0, 0, fitted_label(content, bottom_));
+  marks_ += "</g>\n";
+}
+
+void ChartFrame::add_key(std::string_view style, std::string_view name) {
+  if (name.empty()) return;
+  legend_ += fmt::format("<span><i class=\"{}\"></i>{}</span>", style, markup_text(name));
+}
+
+std::string ChartFrame::figure(std::string_view title) const {
+  return fmt::format(
+      "<figure>\n<figcaption>{0}</figcaption>\n<div class=\"legend\">{1}</div>\n"
+      "<svg viewBox=\"0 0 {2} {3}\" role=\"img\" aria-label=\"{0}\">\n{4}</svg>\n</figure>\n",
+      markup_text(title), legend_, kWidth, height_, marks_);
+}
+
+}  // namespace truehit::report

@@ -1,0 +1,297 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "engine/report/diff/diff_report.h"
+#include "engine/commands/diff/shape.h"
+#include "engine/report/diff/wording.h"
+#include "engine/report/run/case_rows.h"
+#include "engine/commands/names.h"
+#include "engine/text/number_format.h"
+#include "engine/text/numbers.h"
+
+namespace truehit {
+namespace {
+
+constexpr std::size_t kMostListed = 40;
+constexpr std::size_t kMostCharted = 20;
+constexpr std::size_t kMostCharts = 6;
+
+// A chart has room for only the start of a label, so what all of them start with goes in its title.
+void drop_shared_scenario(ChangeChart& chart) {
+  std::string shared = chart.rows.front().label;
+  for (const BeforeAndAfter& row : chart.rows) {
+    shared.erase(std::ranges::mismatch(shared, row.label).in1, shared.end());
+  }
+  const std::size_t end = shared.find_last_of("/[");
+  if (end == std::string::npos) return;
+  const std::string scenario = shared.substr(0, end);
+  chart.title = scenario + ": " + chart.title;
+  for (BeforeAndAfter& row : chart.rows) row.label = report::case_label(row.label, scenario);
+}
+
+std::vector<Cell> move_row(const CaseChange& change, const Move& move) {
+  const diff::MoveText text = diff::move_text(move);
+  return {{change.after->id},
+          {diff::figure_name(move)},
+          {text.before, move.before.value},
+          {text.after, move.after.value},
+          {text.change, move.change(), Tone::kBad},
+          {diff::basis_text(move)}};
+}
+
+std::vector<Column> move_columns() {
+  return {{"case"},
+          {"figure"},
+          {"before", Align::kRight},
+          {"after", Align::kRight},
+          {"change", Align::kRight},
+          {"basis"}};
+}
+
+// Builds the blocks, which are what people read.
+class DiffBlocks {
+ public:
+  DiffBlocks(const Diff& diff, bool every_row, std::vector<Block>& blocks)
+      : diff_(diff),
+        most_(every_row ? std::numeric_limits<std::size_t>::max() : kMostListed),
+        blocks_(blocks) {}
+
+  void add_all() {
+    add_events("Broken", diff_.moved, true);
+    add_moves();
+    add_change_charts();
+    add_shape_charts();
+    add_ids("Added", diff_.added);
+    add_ids("Removed", diff_.removed);
+    add_inputs();
+    for (const RuleChange& rule : diff_.rules) add_rule(rule);
+    std::vector<CaseChange> all = diff_.moved;
+    all.insert(all.end(), diff_.noted.begin(), diff_.noted.end());
+    add_events("Other changes", all, false);
+  }
+
+ private:
+  void add_table(Heading heading, Table table) {
+    if (table.rows.empty()) return;
+    const std::size_t rows = table.rows.size();
+    table.rows.resize(std::min(rows, most_));
+    blocks_.emplace_back(std::move(heading));
+    blocks_.emplace_back(std::move(table));
+    add_remainder(rows, "more row");
+  }
+
+  void add_remainder(std::size_t count, std::string_view noun) {
+    if (count <= most_) return;
+    blocks_.emplace_back(
+        Paragraph{"and " + counted(count - most_, noun) + ". --all lists each.", Tone::kFaint});
+  }
+
+  void add_events(std::string title, const std::vector<CaseChange>& changes, bool failing) {
+    Table table{{{"case"}, {"what happened"}}};
+    for (const CaseChange& change : changes) {
+      for (const Event& event : change.events) {
+        if (event.fails() != failing) continue;
+        table.rows.push_back({{change.after->id},
+                              {diff::event_text(event), {}, failing ? Tone::kBad : Tone::kPlain}});
+      }
+    }
+    add_table({std::move(title)}, std::move(table));
+  }
+
+  void add_moves() {
+    Table table{move_columns()};
+    for (const CaseChange& change : diff_.moved) {
+      for (const Move& move : change.moves) table.rows.push_back(move_row(change, move));
+    }
+    add_table({"Moved", "largest first"}, std::move(table));
+  }
+
+  // A chart for each output, since only its own figures share a scale.
+  void add_change_charts() {
+    std::vector<ChangeChart> charts;
+    for (const CaseChange& change : diff_.moved) {
+      for (const Move& move : change.moves) {
+        const auto same_scale = [&](const ChangeChart& chart) {
+          return chart.x.label == move.output && chart.x.percent == move.is_chance;
+        };
+        auto chart = std::ranges::find_if(charts, same_scale);
+        if (chart == charts.end()) {
+          if (charts.size() == kMostCharts) continue;
+          chart = charts.insert(
+              chart, {move.output + ", before and after", {move.output, move.is_chance}});
+        }
+        if (chart->rows.size() == kMostCharted) continue;
+        const std::string figure = diff::figure_name(move);
+        chart->rows.push_back({change.after->id + (figure == move.output ? "" : ": " + figure),
+                               move.before.value, move.after.value});
+      }
+    }
+    for (ChangeChart& chart : charts) {
+      drop_shared_scenario(chart);
+      blocks_.emplace_back(Chart(std::move(chart)));
+    }
+  }
+
+  void add_shape_charts() {
+    std::size_t drawn = 0;
+    for (const CaseChange& change : diff_.moved) {
+      for (const Move& move : change.moves) {
+        if (move.what != Move::What::kMean && move.what != Move::What::kDistribution) continue;
+        const auto shape = [&](const CaseResult* result) {
+          return diff::shape_of(
+              *std::ranges::find(result->outputs, move.output, &OutputResult::name));
+        };
+        diff::Shape old = shape(change.before);
+        diff::Shape now = shape(change.after);
+        if (old.masses.empty() || now.masses.empty()) continue;
+        for (Mass& mass : old.masses) mass.value += old.bin_width / 2;
+        blocks_.emplace_back(Chart(HistogramChart{change.after->id + ": " + move.output,
+                                                  {move.output},
+                                                  "after",
+                                                  std::move(now.masses),
+                                                  "before",
+                                                  std::move(old.masses),
+                                                  now.bin_width}));
+        if (++drawn == kMostCharts) return;
+      }
+    }
+  }
+
+  void add_ids(std::string title, const std::vector<const CaseResult*>& cases) {
+    Table table{{{"case"}}};
+    for (const CaseResult* result : cases) table.rows.push_back({{result->id}});
+    add_table({std::move(title)}, std::move(table));
+  }
+
+  // One row for a run of cases with the same change, as --set gives.
+  void add_inputs() {
+    Table table{{{"case"}, {"change"}}};
+    std::uint64_t others = 0;
+    std::string first;
+    for (const auto* changes : {&diff_.moved, &diff_.noted}) {
+      for (const CaseChange& change : *changes) {
+        if (change.inputs.empty()) continue;
+        std::string text = diff::inputs_text(change);
+        if (!table.rows.empty() && table.rows.back()[1].text == text) {
+          table.rows.back()[0].text = first + " and " + counted(++others, "other");
+          continue;
+        }
+        first = change.after->id;
+        others = 0;
+        table.rows.push_back({{first}, {std::move(text)}});
+      }
+    }
+    add_table({"Inputs changed"}, std::move(table));
+  }
+
+  void add_rule(const RuleChange& rule) {
+    const std::size_t others = rule.scenarios.size() - 1;
+    blocks_.emplace_back(
+        Heading{"Rule text changed",
+                rule.scenarios.front() + (others > 0 ? " and " + counted(others, "other") : "")});
+    std::vector<std::string> listed;
+    const auto list = [&](char sign, const std::vector<RuleLine>& lines, std::size_t other_side) {
+      const std::size_t room = std::max(most_ / 2, most_ - std::min(most_, other_side));
+      for (std::size_t i = 0; i < std::min(lines.size(), room); ++i) {
+        listed.push_back(
+            fmt::format("{} {}:{}  {}", sign, lines[i].file, lines[i].number, lines[i].text));
+      }
+    };
+    list('-', rule.removed, rule.added.size());
+    list('+', rule.added, rule.removed.size());
+    blocks_.emplace_back(Listing{fmt::format("{}", fmt::join(listed, "\n"))});
+    add_remainder(rule.removed.size() + rule.added.size(), "more line");
+  }
+
+  const Diff& diff_;
+  std::size_t most_;
+  std::vector<Block>& blocks_;
+};
+
+std::string diff_summary(const Diff& diff) {
+  std::string text =
+      counted(diff.moved.size(), "case") + " moved, " + count_text(diff.steady.size()) + " did not";
+  if (!diff.added.empty()) text += ", " + count_text(diff.added.size()) + " added";
+  if (!diff.removed.empty()) text += ", " + count_text(diff.removed.size()) + " removed";
+  text += ".";
+  if (diff.options.tolerance > 0) text += " Tolerance " + number_text(diff.options.tolerance) + ".";
+  if (diff.sampled > 0) {
+    text += fmt::format(" {} compared by sample, at alpha {}.", counted(diff.sampled, "output"),
+                        number_text(diff.options.alpha));
+  }
+  if (diff.uncompared > 0)
+    text += " " + counted(diff.uncompared, "output") + " had no value to compare.";
+  return text;
+}
+
+Table diff_data(const Diff& diff) {
+  Table table{move_columns()};
+  const std::size_t status = table.columns.size();
+  table.columns.insert(table.columns.end(), {{"status"}, {"detail"}, {"inputs_changed"}});
+  const auto add = [&](std::vector<Cell> row, std::string_view what, std::string detail = {},
+                       std::string inputs = {}) {
+    row.resize(status);
+    row.insert(row.end(), {{std::string(what)}, {std::move(detail)}, {std::move(inputs)}});
+    table.rows.push_back(std::move(row));
+  };
+  for (const auto* changes : {&diff.moved, &diff.noted}) {
+    for (const CaseChange& change : *changes) {
+      const std::string inputs = diff::inputs_text(change);
+      for (const Event& event : change.events) {
+        add({{change.after->id}, {event.output}}, name_of(event.what), event.detail, inputs);
+      }
+      for (const Move& move : change.moves) add(move_row(change, move), "moved", {}, inputs);
+      if (change.events.empty() && change.moves.empty()) {
+        add({{change.after->id}}, "inputs_changed", {}, inputs);
+      }
+    }
+  }
+  for (const CaseResult* result : diff.added) add({{result->id}}, "added");
+  for (const CaseResult* result : diff.removed) add({{result->id}}, "removed");
+  return table;
+}
+
+std::vector<JunitCheck> diff_checks(const Diff& diff) {
+  const std::string suite = "baseline";
+  std::vector<JunitCheck> checks;
+  for (const CaseChange& change : diff.moved) {
+    std::vector<std::string> lines;
+    lines.reserve(change.events.size() + change.moves.size());
+    for (const Event& event : change.events) lines.push_back(diff::event_text(event));
+    for (const Move& move : change.moves) {
+      const diff::MoveText text = diff::move_text(move);
+      lines.push_back(fmt::format("{} moved from {} to {} ({})", diff::figure_name(move),
+                                  text.before, text.after, diff::basis_text(move)));
+    }
+    if (!change.inputs.empty()) lines.push_back("inputs: " + diff::inputs_text(change));
+    checks.push_back({suite, change.after->id, JunitCheck::Outcome::kFailed,
+                      fmt::format("{}", fmt::join(lines, "\n"))});
+  }
+  for (const CaseResult* result : diff.removed) {
+    checks.push_back({suite, result->id, JunitCheck::Outcome::kFailed, "the case is gone"});
+  }
+  for (const CaseResult* result : diff.added) {
+    checks.push_back(
+        {suite, result->id, JunitCheck::Outcome::kSkipped, "the baseline lacks this case"});
+  }
+  for (const CaseResult* result : diff.steady) checks.push_back({suite, result->id});
+  return checks;
+}
+
+}  // namespace
+
+Document diff_document(const Diff& diff, bool every_row) {
+  Document document{
+      .title = "Changes from the baseline",
+      .verdict = diff.passed() ? Toned{"Unchanged", Tone::kGood} : Toned{"CHANGED", Tone::kBad},
+      .summary = diff_summary(diff),
+      .data = diff_data(diff),
+      .checks = diff_checks(diff)};
+  DiffBlocks(diff, every_row, document.blocks).add_all();
+  return document;
+}
+
+}  // namespace truehit

@@ -1,0 +1,79 @@
+#include "engine/report/diff/diff_report.h"
+#include "engine/report/diff/wording.h"
+#include "engine/commands/run/result_file/write.h"
+#include "engine/text/json_writer.h"
+#include "engine/commands/names.h"
+
+namespace truehit {
+namespace {
+
+void write_move(JsonWriter& json, const Move& move) {
+  json.open_object().field("output", move.output).field("figure", name_of(move.what));
+  if (move.what == Move::What::kShare) json.field("choice", move.choice);
+  if (move.what == Move::What::kDistribution) json.field("at", move.at);
+  json.field("before", move.before.value).field("after", move.after.value);
+  json.field("change", move.change()).field("before_basis", name_of(move.before.basis));
+  json.field("after_basis", name_of(move.after.basis));
+  if (move.approximate) json.field("approximate", true);
+  json.close_object();
+}
+
+void write_changes(JsonWriter& json, std::string_view key, const std::vector<CaseChange>& changes) {
+  json.new_line().key(key).open_array();
+  for (const CaseChange& change : changes) {
+    json.new_line().open_object().field("id", change.after->id).key("moves").open_array();
+    for (const Move& move : change.moves) write_move(json, move);
+    json.close_array().key("events").open_array();
+    for (const Event& event : change.events) {
+      json.open_object().field("event", name_of(event.what)).field_if_any("output", event.output);
+      json.field_if_any("detail", event.detail).close_object();
+    }
+    json.close_array().key("inputs").open_object();
+    for (const InputChange& input : change.inputs) {
+      json.key(input.name).open_object().field("before", input.before);
+      json.field("after", input.after).close_object();
+    }
+    json.close_object().close_object();
+  }
+  json.close_array();
+}
+
+void write_ids(JsonWriter& json, std::string_view key,
+               const std::vector<const CaseResult*>& cases) {
+  json.new_line().key(key).open_array();
+  for (const CaseResult* result : cases) json.new_line().value(result->id);
+  json.close_array();
+}
+
+void write_rule_lines(JsonWriter& json, std::string_view key, const std::vector<RuleLine>& lines) {
+  json.key(key).open_array();
+  for (const RuleLine& line : lines) {
+    json.open_object().field("file", line.file).field("line", line.number);
+    json.field("text", line.text).close_object();
+  }
+  json.close_array();
+}
+
+}  // namespace
+
+void write_diff_json(std::ostream& out, const Diff& diff) {
+  JsonWriter json(out);
+  json.open_object().field("format", kJsonFormat).field("passed", diff.passed());
+  json.field("alpha", diff.options.alpha).field("tolerance", diff.options.tolerance);
+  json.field("unchanged", diff.steady.size()).field("sampled_outputs", diff.sampled);
+  json.field("uncompared_outputs", diff.uncompared);
+  write_changes(json, "moved", diff.moved);
+  write_ids(json, "added", diff.added);
+  write_ids(json, "removed", diff.removed);
+  write_changes(json, "noted", diff.noted);
+  json.new_line().key("rules").open_array();
+  for (const RuleChange& rule : diff.rules) {
+    json.new_line().open_object().key("scenarios").values(rule.scenarios);
+    write_rule_lines(json, "removed", rule.removed);
+    write_rule_lines(json, "added", rule.added);
+    json.close_object();
+  }
+  json.close_array().close_object().finish();
+}
+
+}  // namespace truehit

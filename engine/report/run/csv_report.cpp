@@ -1,0 +1,133 @@
+#include "engine/report/run/csv_report.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "engine/text/csv_writer.h"
+#include "engine/report/figure_text.h"
+#include "engine/report/run/findings.h"
+#include "engine/commands/names.h"
+
+namespace truehit {
+namespace {
+
+constexpr auto kCaseColumns = std::to_array<std::string_view>({"id", "scenario"});
+constexpr auto kFigureColumns = std::to_array<std::string_view>(
+    {"output",    "choice",     "kind",     "n",      "empirical", "low",
+     "high",      "exact",      "formula",  "z",      "p_value",   "verdict",
+     "trials",    "seed",       "cut_off",  "passed", "reason",    "precision_reached",
+     "range_low", "range_high", "moved_by", "note"});
+
+// "level=99 luck=12; level=50 luck=40"
+std::string record_list_text(const RecordList& records) {
+  std::string text;
+  for (const std::vector<FieldValue>& record : records) {
+    if (!text.empty()) text += ';';
+    for (const FieldValue& field : record) {
+      text += (text.empty() ? "" : " ") + field.name + '=' + value_text(field.value);
+    }
+  }
+  return text;
+}
+
+// An empty one if it was not measured.
+UncertainFigure uncertain_figure(const CaseResult& result, const std::string& output,
+                                 const std::string& choice) {
+  if (!result.uncertainty) return {};
+  for (const UncertainFigure& figure : result.uncertainty->figures) {
+    if (figure.output == output && figure.choice == choice) return figure;
+  }
+  return {};
+}
+
+class CsvReport final : public ResultSink {
+ public:
+  explicit CsvReport(std::ostream& out) : csv_(out) {}
+
+  void begin(const RunFacts& facts) override {
+    facts_ = &facts;
+    std::vector<std::string> inputs;
+    for (const ScenarioFacts& scenario : facts.scenarios) {
+      for (const GroupFacts& group : scenario.groups) csv_.expect(group.name);
+      for (const std::string& name : scenario.inputs) {
+        csv_.expect(name);
+        if (input_columns_.try_emplace(name, inputs.size()).second) inputs.push_back(name);
+      }
+    }
+    for (const std::string_view name : kCaseColumns) csv_.text(name);
+    for (const std::string& name : inputs) {
+      const bool is_taken =
+          std::ranges::count(kCaseColumns, name) + std::ranges::count(kFigureColumns, name) > 0;
+      csv_.text(is_taken ? "input:" + name : name);
+    }
+    for (const std::string_view name : kFigureColumns) csv_.text(name);
+    csv_.end_row();
+  }
+
+  void add(const CaseResult& result) override {
+    inputs_.assign(input_columns_.size(), {});
+    for (const NamedInput& input : result.inputs) {
+      const auto* scalar = std::get_if<ScalarValue>(&input.value);
+      inputs_[input_columns_.at(input.name)] =
+          scalar != nullptr ? value_text(*scalar)
+                            : record_list_text(std::get<RecordList>(input.value));
+    }
+    reason_ = fmt::format("{}", fmt::join(failure_reasons(result), "; "));
+    if (result.outputs.empty()) write_row(result, {}, {});
+    for (const OutputResult& output : result.outputs) {
+      if (output.shares.empty()) write_row(result, output, {.figure = output.figure});
+      for (const Share& share : output.shares) write_row(result, output, share);
+    }
+  }
+
+  void end(const RunSummary& /*unused*/) override {}
+
+ private:
+  void write_row(const CaseResult& result, const OutputResult& output, const Share& share) {
+    csv_.text(result.id).text(facts_->scenarios[result.scenario].name);
+    for (const std::string& input : inputs_) csv_.text(input);
+    const Figure& figure = share.figure;
+    const std::optional<double> none;
+    const bool ran = result.error.empty();
+    csv_.text(output.name).text(share.choice).text(ran ? name_of(output.kind) : "").count(output.n);
+    csv_.number(figure.empirical)
+        .number(figure.interval ? figure.interval->low : none)
+        .number(figure.interval ? figure.interval->high : none)
+        .number(figure.exact)
+        .number(figure.formula)
+        .number(figure.comparison ? figure.comparison->z : none)
+        .number(figure.comparison ? figure.comparison->p_value : none);
+    csv_.text(ran ? name_of(output.verdict) : "error");
+    csv_.count(result.trials).count(result.seed).count(result.cut_off);
+    csv_.text(value_text(result.passed())).text(reason_);
+    csv_.text(result.precision ? value_text(result.precision->reached) : "");
+    write_range(uncertain_figure(result, output.name, share.choice));
+    csv_.text(result.note).end_row();
+  }
+
+  void write_range(const UncertainFigure& figure) {
+    std::string causes;
+    for (const ConstantEffect& effect : figure.effects) {
+      causes += (causes.empty() ? "" : " ") + effect.name;
+    }
+    csv_.number(figure.joint.low).number(figure.joint.high).text(causes);
+  }
+
+  CsvWriter csv_;
+  const RunFacts* facts_ = nullptr;
+  std::map<std::string, std::size_t> input_columns_;
+  std::vector<std::string> inputs_;  // of the case at hand, as is the next
+  std::string reason_;
+};
+
+}  // namespace
+
+std::unique_ptr<ResultSink> csv_report(std::ostream& out) {
+  return std::make_unique<CsvReport>(out);
+}
+
+}  // namespace truehit

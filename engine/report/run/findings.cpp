@@ -1,0 +1,208 @@
+#include "engine/report/run/findings.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "engine/report/figure_text.h"
+#include "engine/commands/names.h"
+#include "engine/text/number_format.h"
+#include "engine/text/numbers.h"
+
+namespace truehit {
+namespace {
+
+std::string p_value_text(double p_value) {
+  return p_value < 1e-300 ? "p < 1e-300" : "p = " + rounded_text(p_value, 2);
+}
+
+// Two values that do not match, with as many digits as it takes to show it.
+std::pair<std::string, std::string> told_apart(double a, double b, OutputKind kind) {
+  const auto write = [&](double value, int digits) {
+    return kind == OutputKind::kMean ? rounded_text(value, digits)
+                                     : percent_text(value, digits - 3);
+  };
+  int digits = 6;
+  while (digits < 17 && write(a, digits) == write(b, digits)) ++digits;
+  return {write(a, digits), write(b, digits)};
+}
+
+// The figure of the output, or of the choice whose share is furthest off, and its name.
+std::pair<const Figure*, std::string> worst_figure(const OutputResult& output) {
+  if (output.shares.empty()) return {&output.figure, output.name};
+  const auto worst = std::ranges::min_element(output.shares, {}, [](const Share& share) {
+    return share.figure.comparison ? share.figure.comparison->p_value : 1;
+  });
+  return {&worst->figure, output.name + " = " + worst->choice};
+}
+
+std::string mismatch_reason(Mismatch mismatch, const OutputResult& output, std::uint64_t trials) {
+  const auto [figure, name] = worst_figure(output);
+  const FigureText text = figure_text(*figure, output.kind, trials);
+  // The comparison is with the exact value where there is one.
+  const bool has_test = figure->comparison &&
+                        (mismatch == Mismatch::kSimulationAndExact) == figure->exact.has_value();
+  const std::string test = has_test ? " (" + p_value_text(figure->comparison->p_value) + ")" : "";
+  switch (mismatch) {
+    case Mismatch::kSimulationAndExact:
+      return fmt::format("{}: the simulation gives {}, but the exact value is {}{}", name,
+                         text.empirical, text.exact, test);
+    case Mismatch::kSimulationAndFormula:
+      return fmt::format("{}: the simulation gives {}, but the formula gives {}{}", name,
+                         text.empirical, text.formula, test);
+    case Mismatch::kExactAndFormula: {
+      const auto [exact, formula] =
+          told_apart(figure->exact.value_or(0), figure->formula.value_or(0), output.kind);
+      return fmt::format("{}: the exact value is {}, but the formula gives {}", name, exact,
+                         formula);
+    }
+    case Mismatch::kHistogramAndExact:
+      return fmt::format(
+          "{}: the histogram does not fit the exact distribution ({})", name,
+          p_value_text(output.distribution ? output.distribution->p_value.value_or(0) : 0));
+    case Mismatch::kGivenAndExact:
+      return fmt::format("{}: its `given` held in {} of {}, but its exact chance is {}",
+                         output.name, count_text(output.n), counted(trials, "trial"),
+                         percent_text(output.given_chance.value_or(0), 3));
+  }
+  return {};
+}
+
+OutputKind kind_of_claim(const ClaimResult& claim, const CaseResult& result) {
+  const auto output = std::ranges::find(result.outputs, claim.of, &OutputResult::name);
+  return claim.value || output == result.outputs.end() ? OutputKind::kRate : output->kind;
+}
+
+// "hit is at least 50% and at most 90%"
+std::string claim_statement(const ClaimResult& claim, OutputKind kind) {
+  const auto write = kind == OutputKind::kMean ? number_text : plain_percent_text;
+  std::vector<std::string> parts;
+  if (!claim.is_text.empty()) {
+    parts.push_back(claim.is_text);
+  } else if (claim.is) {
+    parts.push_back(write(*claim.is));
+  }
+  if (!claim.about.empty()) parts.push_back("about " + claim.about);
+  if (claim.min) parts.push_back("at least " + write(*claim.min));
+  if (claim.max) parts.push_back("at most " + write(*claim.max));
+  const std::string subject =
+      claim.value ? fmt::format("the share of {} = {}", claim.of, value_text(*claim.value))
+                  : claim.of;
+  return fmt::format("{} is {}", subject, fmt::join(parts, " and "));
+}
+
+std::string claim_evidence(const ClaimResult& claim, OutputKind kind, std::uint64_t trials) {
+  if (!claim.actual) return "there is no value to judge it on";
+  if (claim.basis == Basis::kSimulation) {
+    const Figure figure{.empirical = claim.actual,
+                        .interval = claim.interval,
+                        .approximate_interval = claim.approximate};
+    const FigureText text = figure_text(figure, kind, trials);
+    return "simulated: " + (text.interval.empty() ? text.empirical : text.interval);
+  }
+  // The nearest figure of the claim's sets how many digits it takes to see the gap.
+  double nearest = std::numeric_limits<double>::max();
+  for (const auto& stated : {claim.is, claim.min, claim.max}) {
+    if (stated && *stated != *claim.actual && claim.verdict == ClaimVerdict::kRefuted &&
+        std::abs(*stated - *claim.actual) < std::abs(nearest - *claim.actual)) {
+      nearest = *stated;
+    }
+  }
+  return fmt::format("{}: {}", name_of(claim.basis),
+                     told_apart(*claim.actual, nearest, kind).first);
+}
+
+}  // namespace
+
+std::string claim_finding(const ClaimResult& claim, const CaseResult& result) {
+  const OutputKind kind = kind_of_claim(claim, result);
+  std::string text = fmt::format("claim {}", name_of(claim.verdict));
+  if (claim.expect_refuted) text += claim.passed() ? ", as expected" : ", but expected refuted";
+  text += ": " + claim_statement(claim, kind);
+  if (claim.verdict != ClaimVerdict::kHolds || claim.expect_refuted) {
+    text += " (" + claim_evidence(claim, kind, result.trials) + ")";
+  } else if (claim.basis == Basis::kSimulation) {
+    text += " (on the simulation)";
+  }
+  return text;
+}
+
+std::string cut_off_reason(const CaseResult& result) {
+  const std::string share =
+      result.cut_off == 0 && result.cut_off_chance
+          ? percent_text(*result.cut_off_chance, 3) + " of trials"
+          : count_text(result.cut_off) + " of " + counted(result.trials, "trial");
+  return "a loop's limit cuts off " + share + ", which biases the results: raise the limit";
+}
+
+std::vector<std::string> failure_reasons(const CaseResult& result) {
+  std::vector<std::string> reasons;
+  if (!result.error.empty()) reasons.push_back(result.error);
+  if (result.is_cut_off()) reasons.push_back(cut_off_reason(result));
+  for (const OutputResult& output : result.outputs) {
+    for (const Mismatch mismatch : output.mismatches) {
+      reasons.push_back(mismatch_reason(mismatch, output, result.trials));
+    }
+  }
+  for (const ClaimResult& claim : result.claims) {
+    if (!claim.passed()) reasons.push_back(claim_finding(claim, result));
+  }
+  return reasons;
+}
+
+Toned verdict_cell(Verdict verdict) {
+  if (verdict == Verdict::kAgrees) return {"agrees", Tone::kGood};
+  if (verdict == Verdict::kDiffers) return {"DIFFERS", Tone::kBad};
+  return {"unchecked", Tone::kDoubtful};
+}
+
+std::string given_text(const OutputResult& output, std::uint64_t trials) {
+  if (output.given_chance == 0.0) return "its `given` never holds";
+  if (output.n == trials) return {};
+  return fmt::format("its `given` held in {} of {}", output.n == 0 ? "none" : count_text(output.n),
+                     counted(trials, "trial"));
+}
+
+std::string summary_counts(const RunSummary& summary) {
+  std::vector<std::string> parts;
+  const auto add_outputs = [&](std::uint64_t count, const char* one, const char* many) {
+    if (count == 0) return;
+    parts.push_back((parts.empty() ? counted(count, "output") : count_text(count)) + ' ' +
+                    (count == 1 ? one : many));
+  };
+  add_outputs(summary.differ, "differs", "differ");
+  add_outputs(summary.agree, "agrees", "agree");
+  add_outputs(summary.unchecked, "unchecked", "unchecked");
+  if (summary.failed_claims != 0) {
+    parts.push_back(counted(summary.failed_claims, "claim") + " failed");
+  } else if (summary.claims != 0) {
+    parts.push_back(counted(summary.claims, "claim") + " passed");
+  }
+  if (summary.cut_off != 0) parts.push_back(count_text(summary.cut_off) + " cut off");
+  if (summary.errors != 0) parts.push_back(counted(summary.errors, "error"));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string imprecise_text(const RunSummary& summary) {
+  return counted(summary.imprecise, "case") +
+         " did not reach the precision asked for, which would take too many trials.";
+}
+
+RunVerdict run_verdict(const RunSummary& summary, std::uint64_t planned_cases) {
+  Toned word{"Passed", Tone::kGood};
+  std::string text = counted(summary.cases, "case");
+  if (summary.interrupted) {
+    word = {"Interrupted", Tone::kDoubtful};
+    text = fmt::format("after {} of {}", count_text(summary.cases), counted(planned_cases, "case"));
+  } else if (summary.failed != 0) {
+    word = {"FAILED", Tone::kBad};
+    text = count_text(summary.failed) + " of " + text;
+  }
+  const std::string counts = summary_counts(summary);
+  return {word, text + (counts.empty() ? "." : ": " + counts + '.')};
+}
+
+}  // namespace truehit

@@ -1,0 +1,39 @@
+// What a result means, in sentences that any format can use. Users' text in them is not escaped.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/commands/run/results.h"
+#include "engine/report/document/page.h"
+
+namespace truehit {
+
+// "claim refuted, as expected: hit is about 98.6% (exact: 98.889%)", for a claim of `result`.
+std::string claim_finding(const ClaimResult& claim, const CaseResult& result);
+
+// Why a case did not pass, a reason for each entry. Empty if it passed.
+std::vector<std::string> failure_reasons(const CaseResult& result);
+
+// The reason for a case that is_cut_off().
+std::string cut_off_reason(const CaseResult& result);
+
+Toned verdict_cell(Verdict verdict);
+
+// How often the condition of an output with a `given` held, if it did not always.
+std::string given_text(const OutputResult& output, std::uint64_t trials);
+
+// "12 outputs agree, 1 unchecked, 5 claims passed"
+std::string summary_counts(const RunSummary& summary);
+
+// "2 cases did not reach the precision asked for, which would take too many trials."
+std::string imprecise_text(const RunSummary& summary);
+
+struct RunVerdict {
+  Toned word;            // "FAILED"
+  std::string sentence;  // "1 of 12 cases: 1 output differs, 11 agree."
+};
+
+RunVerdict run_verdict(const RunSummary& summary, std::uint64_t planned_cases);
+
+}  // namespace truehit

@@ -1,0 +1,65 @@
+// The charts of a run, gathered a case at a time in bounded memory.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/commands/run/results.h"
+#include "engine/report/charts/charts.h"
+#include "engine/report/run/sweep_side.h"
+
+namespace truehit::report {
+
+// One output over a sweep: lines if one input varies, and a heat map if two do.
+class SweepChart {
+ public:
+  // `axes` holds one or two, and only one for an output with shares.
+  SweepChart(std::string title, const OutputResult& output, const std::vector<AxisFacts>& axes,
+             double confidence);
+
+  void add(const CaseResult& result);
+
+  std::uint64_t most_marks() const;
+  bool is_thinned() const;
+  std::optional<Chart> finish() &&;  // nothing if no case had a value
+
+ private:
+  void add_points(const OutputResult& output, double x, bool failed);
+  void add_point(const std::string& name, Series::Style style, const ChartPoint& point);
+
+  std::string title_;
+  ChartAxis value_;
+  std::string simulated_name_;
+  SweepSide across_;
+  std::optional<SweepSide> up_;
+  bool is_numeric_ = true;  // whether `across_` is
+  std::uint64_t cases_ = 0;
+  std::uint64_t failures_ = 0;
+  std::vector<Series> series_;
+  std::vector<HeatCell> cells_;
+};
+
+// The sampled histogram of a mean over its exact one. Nothing if it has only one value.
+std::optional<Chart> distribution_chart(std::string title, const OutputResult& output);
+
+// How far each simulated figure of a run lay from its analytic value, in standard errors.
+class ScoreSpread {
+ public:
+  void add(const CaseResult& result);
+
+  // Over the standard normal. Nothing if the scores are too few to have a shape.
+  std::optional<Chart> chart() const;
+
+ private:
+  static constexpr double kReach = 6;  // scores beyond it count as on it
+  static constexpr double kBinWidth = 0.5;
+
+  std::array<std::uint64_t, static_cast<std::size_t>(2 * kReach / kBinWidth)> counts_{};
+  std::uint64_t scores_ = 0;
+  double farthest_ = 0;
+};
+
+}  // namespace truehit::report

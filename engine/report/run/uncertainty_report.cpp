@@ -1,0 +1,141 @@
+#include "engine/report/run/uncertainty_report.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "engine/report/figure_text.h"
+#include "engine/commands/names.h"
+#include "engine/text/number_format.h"
+#include "engine/text/numbers.h"
+
+namespace truehit {
+namespace {
+
+constexpr std::size_t kMostUncertainRows = 200;
+
+std::string swing_text(const Swing& swing, OutputKind kind) {
+  const auto end = [&](std::optional<double> value) {
+    return value ? quantity_text(*value, kind) : "unbounded";
+  };
+  return end(swing.low) + " to " + end(swing.high);
+}
+
+std::string causes_text(const UncertainFigure& figure) {
+  std::vector<std::string> causes;
+  for (const ConstantEffect& effect : figure.effects) {
+    std::string& text = causes.emplace_back(effect.name);
+    if (figure.effects.size() > 1) text += " (" + swing_text(effect.swing, figure.kind) + ')';
+    if (!effect.settles) text += ", still moving at its limit";
+  }
+  return causes.empty() ? "several together" : fmt::format("{}", fmt::join(causes, "; "));
+}
+
+void write_swing(JsonWriter& json, const Swing& swing) {
+  json.field("low", swing.low).field("high", swing.high);
+}
+
+}  // namespace
+
+void UncertaintySection::add(const CaseResult& result) {
+  if (!result.uncertainty) return;
+  ++cases_;
+  refused_ += result.uncertainty->refused;
+  for (const UncertainConstant& constant : result.uncertainty->constants) {
+    const bool known = std::ranges::any_of(constants_, [&](const UncertainConstant& other) {
+      return other.name == constant.name && other.within == constant.within &&
+             other.held == constant.held;
+    });
+    if (!known) constants_.push_back(constant);
+  }
+  std::vector<std::vector<Cell>> rows;
+  for (const UncertainFigure& figure : result.uncertainty->figures) {
+    const bool simulated = figure.basis == Basis::kSimulation;
+    simulated_ = simulated_ || simulated;
+    if (figure.joint.width() == 0) continue;
+    const std::string mark = simulated ? "~" : "";
+    rows.push_back({{rows.empty() ? result.id : ""},
+                    {figure.choice.empty() ? figure.output : figure.output + ' ' + figure.choice},
+                    {mark + quantity_text(figure.value, figure.kind), figure.value},
+                    {mark + swing_text(figure.joint, figure.kind)},
+                    {causes_text(figure)}});
+  }
+  if (rows.empty()) {
+    ++steady_;
+  } else if (every_row_ || rows_.size() < kMostUncertainRows) {
+    rows_.insert(rows_.end(), rows.begin(), rows.end());
+  } else {
+    ++unlisted_;
+  }
+}
+
+Table UncertaintySection::table() const {
+  return {{{"case"},
+           {"output"},
+           {"value", Align::kRight},
+           {"range", Align::kRight},
+           {"moved by, most first"}},
+          rows_};
+}
+
+std::vector<std::string> UncertaintySection::remarks() const {
+  if (constants_.empty()) return {"No case reads a constant that has a `within` range."};
+  std::vector<std::string> free;
+  std::vector<std::string> held;
+  for (const UncertainConstant& constant : constants_) {
+    (constant.held ? held : free)
+        .push_back(constant.name + ' ' + range_text(constant.within.low, constant.within.high));
+  }
+  std::vector<std::string> lines;
+  if (!free.empty()) lines.push_back(fmt::format("Moved: {}", fmt::join(free, ", ")));
+  if (!held.empty()) lines.push_back(fmt::format("Held where set: {}", fmt::join(held, ", ")));
+  if (steady_ > 0) lines.push_back("No result moves in " + counted(steady_, "case") + '.');
+  if (unlisted_ > 0) lines.push_back("--all lists " + counted(unlisted_, "more case") + '.');
+  if (refused_ > 0) lines.push_back("The rule refused " + counted(refused_, "setting") + '.');
+  if (simulated_) lines.emplace_back("~ is simulated: a move within its noise does not show.");
+  return lines;
+}
+
+std::vector<Block> UncertaintySection::blocks() const {
+  if (cases_ == 0) return {};
+  std::vector<Block> blocks{Heading{"Uncertainty"}};
+  if (!rows_.empty()) blocks.emplace_back(table());
+  for (const std::string& remark : remarks()) blocks.emplace_back(Paragraph{remark, Tone::kFaint});
+  return blocks;
+}
+
+void UncertaintySection::print(Page& page) const {
+  if (cases_ == 0) return;
+  page.line({{"Uncertainty", Tone::kStrong}});
+  print_table(page, table());
+  for (const std::string& remark : remarks()) page.paragraph({remark, Tone::kFaint}, 2);
+  page.line();
+}
+
+void write_uncertainty(JsonWriter& json, const Uncertainty& uncertainty) {
+  json.key("uncertainty").open_object().key("constants").open_object();
+  for (const UncertainConstant& constant : uncertainty.constants) {
+    json.key(constant.name).open_object().field("value", constant.value);
+    json.key("within").values(std::array{constant.within.low, constant.within.high});
+    json.field("held", constant.held).close_object();
+  }
+  json.close_object().key("figures").open_array();
+  for (const UncertainFigure& figure : uncertainty.figures) {
+    json.open_object().field("of", figure.output).field_if_any("choice", figure.choice);
+    json.field("basis", name_of(figure.basis)).field("value", figure.value);
+    write_swing(json, figure.joint);
+    json.key("most");
+    figure.effects.empty() ? json.null() : json.value(figure.effects.front().name);
+    json.key("alone").open_array();
+    for (const ConstantEffect& effect : figure.effects) {
+      write_swing(json.open_object().field("constant", effect.name), effect.swing);
+      json.field("settles", effect.settles).close_object();
+    }
+    json.close_array().close_object();
+  }
+  json.close_array().field("refused", uncertainty.refused).close_object();
+}
+
+}  // namespace truehit

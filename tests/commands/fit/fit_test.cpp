@@ -1,0 +1,285 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <random>
+
+#include "engine/report/fit/fit_report.h"
+#include "engine/text/files.h"
+#include "tests/commands/fit/fitted.h"
+#include "tests/support/paths.h"
+
+namespace truehit::test {
+namespace {
+
+constexpr double kCutoff = 1.920729410347062;  // half of chi-squared's 95% point
+
+Scenario rate_of(const std::string& inputs, const std::string& rate,
+                 const std::vector<std::string>& settings = {}) {
+  return scenario_of(
+      fmt::format("{}\nlet rate = clamp({}, 0, 1)\noutput hit = chance(rate)\nformula hit = rate",
+                  inputs, rate),
+      settings);
+}
+
+double estimate_of(const FittedConstant& unknown) {
+  return std::get<double>(unknown.value.value());
+}
+
+double count_likelihood(double hits, double trials, double chance) {
+  return hits * std::log(chance) + (trials - hits) * std::log(1 - chance);
+}
+
+TEST_CASE("a rate's estimate is its share, and its interval ends where the likelihood has fallen") {
+  const FittedConstant p =
+      fitted(rate_of("input p: real", "p"), "hit,trials\n30,100\n", {.unknowns = {"p"}})
+          .fit.unknowns.at(0);
+  CHECK_THAT(estimate_of(p), WithinAbs(0.3, 1e-3));
+  for (const double end : {p.interval.low, p.interval.high}) {
+    CHECK_THAT(count_likelihood(30, 100, 0.3) - count_likelihood(30, 100, end),
+               WithinAbs(kCutoff, 0.01));
+  }
+}
+
+TEST_CASE("a profile interval refits the other unknowns") {
+  const Scenario line =
+      rate_of("input x: real\ninput a: real -1..1\ninput b: real -1..1", "a + b * x");
+  const FitResult result =
+      fitted(line, "x,hit,trials\n2,400,1000\n3,500,1000\n", {.unknowns = {"a", "b"}});
+  const FittedConstant& b = result.fit.unknowns.at(1);
+  CHECK_THAT(estimate_of(b), WithinAbs(0.1, 2e-3));
+  CHECK(b.confounded_with.empty());
+  for (const double end : {b.interval.low, b.interval.high}) {
+    double best = -1e9;
+    for (int step = 3000; step < 5000; ++step) {
+      const double p = step / 1e4;
+      best = std::max(best, count_likelihood(400, 1000, p) + count_likelihood(500, 1000, p + end));
+    }
+    CHECK_THAT(count_likelihood(400, 1000, 0.4) + count_likelihood(500, 1000, 0.5) - best,
+               WithinAbs(kCutoff, 0.03));
+  }
+}
+
+TEST_CASE("three correlated unknowns have the intervals of least squares") {
+  // Three points fix a parabola, and c is (p1 - 2 p2 + p3) / 2.
+  const Scenario curve =
+      rate_of("input x: real\ninput a: real = 0.5\ninput b: real = 0\ninput c: real = 0",
+              "a + b * x + c * x * x");
+  const FitResult result = fitted(curve, "x,hit,trials\n1,4000,10000\n2,5000,10000\n3,5000,10000\n",
+                                  {.unknowns = {"a", "b", "c"}});
+  const double half = 1.96 * std::sqrt((0.24 + 4 * 0.25 + 0.25) / 1e4) / 2;
+  CHECK_THAT(result.fit.unknowns[2].interval.low, WithinAbs(-0.05 - half, half / 20));
+  CHECK_THAT(result.fit.unknowns[2].interval.high, WithinAbs(-0.05 + half, half / 20));
+}
+
+TEST_CASE("a staircase gives the middle of its best step, and a cap an open end") {
+  const Scenario steps = rate_of("input k: real 0..100 = 2 within 1..3", "min(floor(k), 9) / 10");
+  const FittedConstant step =
+      fitted(steps, "hit,trials\n600,1000\n", {.unknowns = {"k"}}).fit.unknowns.at(0);
+  CHECK_THAT(estimate_of(step), WithinAbs(6.5, 0.01));
+  CHECK((step.interval.contains(6) && step.interval.low > 5.99 && step.interval.high < 7.01));
+  const FittedConstant capped =
+      fitted(steps, "hit,trials\n900,1000\n", {.unknowns = {"k"}}).fit.unknowns.at(0);
+  CHECK_THAT(capped.interval.low, WithinAbs(9, 0.01));
+  CHECK(std::isinf(capped.interval.high));
+}
+
+TEST_CASE("an end that only the user's range leaves open is pointed out") {
+  const auto cut_at = [](const std::string& counts, const std::string& unknown) {
+    return fitted(rate_of("input p: real 0..1", "p"), "hit,trials\n" + counts,
+                  {.unknowns = {unknown}})
+        .fit.unknowns.at(0)
+        .cut_at;
+  };
+  CHECK(cut_at("30,100", "p=0.5..0.9") == std::vector{0.5});
+  CHECK(cut_at("30,100", "p=0.28..0.32") == std::vector{0.28, 0.32});
+  CHECK(cut_at("30,100", "p=0.1..0.9").empty());
+  CHECK(cut_at("0,100", "p").empty());
+}
+
+TEST_CASE("a whole number's interval is every value within the cutoff") {
+  const FittedConstant k =
+      fitted(rate_of("input k: int", "k / 1000"), "hit,trials\n300,1000\n", {.unknowns = {"k"}})
+          .fit.unknowns.at(0);
+  CHECK(estimate_of(k) == 300);
+  for (int value = 250; value < 350; ++value) {
+    const double drop =
+        count_likelihood(300, 1000, 0.3) - count_likelihood(300, 1000, value / 1000.0);
+    CHECK(k.interval.contains(value) == (drop <= kCutoff));
+  }
+}
+
+TEST_CASE("constants that no row depends on, or that only act together, are named") {
+  const Scenario product =
+      rate_of("input x: real\ninput a: real 0..9 = 1\ninput b: real 0..9 = 1\ninput idle: real = 1",
+              "if x < 5 then a * b * x / 10 else idle");
+  const FitResult result =
+      fitted(product, "x,hit,trials\n1,150,1000\n3,450,1000\n", {.unknowns = {"a", "b", "idle"}});
+  CHECK(result.fit.unknowns[0].confounded_with == std::vector<std::string>{"b"});
+  CHECK(result.fit.unknowns[1].confounded_with == std::vector<std::string>{"a"});
+  CHECK_FALSE(result.fit.unknowns[2].value);
+  CHECK(result.fit.unknowns[2].interval == Bounds{});
+  CHECK_THAT(total_of(result).expected, WithinAbs(600, 2));
+}
+
+TEST_CASE("errors that cancel in the total are caught by calibration, or by groups") {
+  const Scenario plain = rate_of("input p: real = 0.5", "p");
+  const FitResult bent = fitted(plain, "p,hit,trials\n0.2,300,1000\n0.8,700,1000\n");
+  CHECK((bent.fit.refuted && !total_of(bent).refutes()));
+  const std::string sides = "side,hit,trials\na,400,1000\nb,600,1000\n";
+  CHECK_FALSE(fitted(plain, sides).fit.refuted);
+  CHECK(fitted(plain, sides, {}, {.by = {"side"}}).fit.refuted);
+}
+
+TEST_CASE("an impossible row refutes the formula, with its line") {
+  const FitResult result = fitted(rate_of("input p: real\ninput k: real = 1", "p * k"),
+                                  "p,hit\n0.5,1\n0.5,0\n0,1\n", {.unknowns = {"k"}});
+  CHECK(result.fit.refuted);
+  CHECK(result.fit.impossible.at(0).line == 4);
+  CHECK_THAT(estimate_of(result.fit.unknowns[0]), WithinAbs(1, 0.01));
+}
+
+TEST_CASE(
+    "without a closed form, any discrete outcome is solved, and its simulated log reads back") {
+  const std::string rule = R"(input sides: int 2..40 = 6
+input bonus: int
+let roll = dice(2, sides) + bonus
+output big = roll > 9
+output damage = roll given roll > 4
+output bonus = if roll < 6 then "=low" else if roll < 12 then "mid, or so" else "high")";
+  const std::string outcome = GENERATE("big", "damage", "bonus");
+  const std::string log = simulated(scenario_of(rule, {"sides=8", "bonus=0,2"}), 1500);
+  const FitResult result = fitted(scenario_of(rule), log, {outcome, {"sides"}});
+  CHECK(result.log.simulated == 1500);
+  CHECK((result.rows_without_outcome > 0) == (outcome == "damage"));
+  CHECK(estimate_of(result.fit.unknowns.at(0)) == 8);
+  CHECK_FALSE(result.fit.refuted);
+  CHECK(fitted(scenario_of(rule), log, {outcome}).fit.refuted);
+}
+
+TEST_CASE("a continuous outcome is refused, and a wrong closed form is pointed out") {
+  CHECK_THAT(input_error_of([] { fitted(scenario_of("output x = uniform(0, 1)"), "x\n0.5\n"); }),
+             ContainsSubstring("continuous"));
+  const Scenario wrong = scenario_of("output hit = chance(0.5)\nformula hit = 0.25");
+  CHECK(fitted(wrong, "hit\n1\n").fit.mismatch.value().exact == 0.5);
+  CHECK(total_of(fitted(wrong, "hit\n1\n", {}, {}, {.exact = true})).expected == 0.5);
+  const Scenario rare = scenario_of("output hit = chance(1e-10)\nformula hit = 2e-10");
+  CHECK(fitted(rare, "hit\n0\n").fit.mismatch.value().formula == 2e-10);
+}
+
+TEST_CASE("a rival is told apart by about as many attempts as promised") {
+  Scenario half = rate_of("input p: real = 0.5", "p");
+  const RivalFit few = fitted(half, "hit,trials\n6,10\n", {.against = {"p=0.7"}}).against.at(0);
+  CHECK_THAT(few.advantage,
+             WithinAbs(count_likelihood(6, 10, 0.5) - count_likelihood(6, 10, 0.7), 1e-12));
+  CHECK_FALSE(few.separable);
+  int told = 0;
+  for (half.seed = 0; half.seed < 200; ++half.seed) {
+    const std::string log =
+        simulated(half, static_cast<std::uint64_t>(few.attempts_needed.value()));
+    const RivalFit many = fitted(half, log, {.against = {"p=0.7"}}).against.at(0);
+    told += many.separable && many.advantage > 0 ? 1 : 0;
+  }
+  CHECK((told >= 168 && told <= 194));  // nine in ten, within three standard errors
+}
+
+// The chances change only where k is a whole number over some aim, so every step can be listed.
+TEST_CASE("a staircase's interval holds every step that fits, and little more") {
+  const int stride = GENERATE(20, 5);
+  constexpr int kTrials = 20;
+  const Scenario steps =
+      rate_of("input aim: int\ninput k: real 0..10 = 1", "min(floor(k * aim), 97) / 100");
+  const auto percent = [](double k, int aim) { return std::min(std::floor(k * aim + 1e-9), 97.0); };
+  std::mt19937 random(1);
+  for (int round = 0; round < 25; ++round) {
+    std::string log = "aim,hit,trials\n";
+    std::map<int, int> hits;
+    std::map<double, double> scores;  // by the k at which each step starts
+    for (int aim = 21; aim <= 81; aim += stride) {
+      for (int trial = 0; trial < kTrials; ++trial) {
+        hits[aim] += static_cast<double>(random() % 100) < percent(0.9, aim) ? 1 : 0;
+      }
+      log += fmt::format("{},{},{}\n", aim, hits[aim], kTrials);
+      for (int whole = aim / 4; whole <= 2 * aim; ++whole) scores[1.0 * whole / aim] = 0;
+    }
+    double top = -1e9;
+    for (auto& [k, score] : scores) {
+      for (const auto& [aim, count] : hits) {
+        score += count_likelihood(count, kTrials, percent(k, aim) / 100);
+      }
+      top = std::max(top, score);
+    }
+    const auto fits = [&](const auto& step) { return step.second >= top - kCutoff; };
+    const double low = std::ranges::find_if(scores, fits)->first;
+    const double high = std::find_if(scores.rbegin(), scores.rend(), fits).base()->first;
+
+    CAPTURE(log);
+    const Bounds found = fitted(steps, log, {.unknowns = {"k"}}).fit.unknowns.at(0).interval;
+    CHECK((found.low <= low && found.high >= high));
+    // A sliver of a step at the very top can be passed over, which lets in one more at an end.
+    CHECK_THAT(found.low, WithinAbs(low, 1.0 / 81 + 1e-3));
+    CHECK_THAT(found.high, WithinAbs(high, 1.0 / 81 + 1e-3));
+  }
+}
+
+TEST_CASE("over 2,000 small logs, intervals cover a planted constant and a true formula stands") {
+  Scenario planted = rate_of("input aim: int\ninput k: real 0..10 = 1",
+                             "min(floor(k * aim), 97) / 100", {"k=1.13", "aim=20..80:20"});
+  int covered = 0;
+  int refuted = 0;
+  int refuted_when_fitted = 0;
+  for (planted.seed = 0; planted.seed < 2000; ++planted.seed) {
+    const std::string log = simulated(planted, 120);
+    const FitOptions options{.threads = 1, .alpha = 0.05};
+    const FitResult free = fitted(planted, log, {.unknowns = {"k"}}, {.by = {"aim"}}, options);
+    covered += free.fit.unknowns[0].interval.contains(1.13) ? 1 : 0;
+    refuted_when_fitted += free.fit.refuted ? 1 : 0;
+    refuted += fitted(planted, log, {}, {.by = {"aim"}}, options).fit.refuted ? 1 : 0;
+  }
+  CAPTURE(covered, refuted, refuted_when_fitted);
+  CHECK((covered >= 1860 && covered <= 1960));
+  CHECK((refuted > 0 && refuted <= 140));
+  CHECK(refuted_when_fitted <= 140);
+}
+
+TEST_CASE("a fit does not depend on the threads") {
+  const Scenario planted =
+      rate_of("input aim: int\ninput k: real = 1", "k * aim / 1000", {"aim=1..700"});
+  const auto json_with = [log = simulated(planted, 700), &planted](unsigned threads) {
+    std::ostringstream json;
+    write_fit_json(json, fitted(planted, log, {.unknowns = {"k"}}, {}, {.threads = threads}));
+    return json.str();
+  };
+  CHECK(json_with(1) == json_with(5));
+}
+
+TEST_CASE("the real night strikes give the figures that were worked out apart") {
+  const std::filesystem::path path = shared_dir() / "kancolle/night-strikes.csv";
+  SKIP_UNLESS(exists(path), "the log of real strikes is not here");
+  const std::string log = read_bytes(path, {kMaxLogBytes, "a log"});
+  const Scenario night = load_scenarios(std::vector<std::string>{"kancolle-night-hit"}).front();
+
+  const FitResult hits =
+      fitted(night, log, {"hit", {}, {"evasion_reading=floored", "evasion_reading=literal"}});
+  CHECK((hits.log.rows == 334 && total_of(hits).observed == 248 && !hits.fit.refuted));
+  CHECK_THAT(total_of(hits).expected, WithinAbs(245.60, 0.005));
+  CHECK_THAT(hits.against.at(0).rival.events[0].total.expected, WithinAbs(245.76, 0.005));
+  CHECK_THAT(hits.against.at(1).rival.events[0].total.expected, WithinAbs(246.24, 0.005));
+  CHECK((!hits.against[0].separable && !hits.against[1].separable));
+  const FittedConstant reading =
+      fitted(night, log, {"hit", {"evasion_reading"}}).fit.unknowns.at(0);
+  CHECK(std::ranges::count(reading.profile, true, &ProfilePoint::fits) == 3);
+
+  const CountTest criticals = total_of(fitted(night, log, {"critical"}));
+  CHECK(criticals.observed == 37);
+  CHECK_THAT(criticals.expected, WithinAbs(44.18, 0.005));
+
+  const auto found =
+      fitted(night, log, {"hit", {"mod_cutin.double_attack", "mod_cutin.torpedo"}}).fit.unknowns;
+  CHECK_THAT(found.at(0).interval.low, WithinAbs(1.02, 0.01));
+  CHECK_THAT(found.at(0).interval.high, WithinAbs(1.18, 0.01));
+  CHECK_THAT(found.at(1).interval.low, WithinAbs(0.87, 0.01));
+  CHECK(std::isinf(found.at(1).interval.high));
+}
+
+}  // namespace
+}  // namespace truehit::test

@@ -1,0 +1,44 @@
+// A fit of a rule's text to a log's text, without files.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <sstream>
+#include <string>
+
+#include "engine/commands/fit/fit.h"
+#include "engine/commands/simulate/simulate.h"
+#include "engine/scenario/load.h"
+#include "engine/text/json.h"
+#include "tests/support/catch.h"
+#include "tests/support/rule_text.h"
+
+namespace truehit::test {
+
+inline Scenario scenario_of(const std::string& rule,
+                            const std::vector<std::string>& settings = {}) {
+  std::string lines;
+  std::istringstream text(rule);
+  for (std::string line; std::getline(text, line);) lines += json_string(line) + ",";
+  return parse_scenario(fmt::format(R"({{"rule": [{}]}})", lines), "test.json", {settings});
+}
+
+inline std::string simulated(const Scenario& scenario, std::uint64_t rows) {
+  std::ostringstream log;
+  write_simulated_log(log, scenario, rows);
+  return log.str();
+}
+
+inline FitResult fitted(const Scenario& scenario, const std::string& log,
+                        const HypothesisRequest& asked = {}, LogRequest request = {},
+                        const FitOptions& options = {.threads = 1}) {
+  const std::vector<Hypothesis> hypotheses = make_hypotheses(scenario, asked);
+  ask_for_columns(hypotheses, request);
+  return fit_log(hypotheses, read_log("log.csv", log, request), options);
+}
+
+inline const CountTest& total_of(const FitResult& result) {
+  return result.fit.events.front().total;
+}
+
+}  // namespace truehit::test
