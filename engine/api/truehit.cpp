@@ -1,5 +1,5 @@
 // Copies the engine's results, which are free to change, into the public ones, which are not.
-#include "include/truehit/truehit.h"
+#include "engine/api/include/truehit/truehit.h"
 
 #include <algorithm>
 #include <array>

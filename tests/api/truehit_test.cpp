@@ -1,4 +1,4 @@
-#include "include/truehit/truehit.h"
+#include "engine/api/include/truehit/truehit.h"
 
 #include <stdexcept>
 

@@ -23,9 +23,9 @@
 #include "tests/support/paths.h"
 #include "tests/support/replay.h"
 #include "tests/support/run_scenario.h"
-#include "tools/import/kancolle_import.h"
-#include "tools/import/ohr_import.h"
-#include "tools/import/ohr_list.h"
+#include "tools/import/kancolle/import.h"
+#include "tools/import/ohr/import.h"
+#include "tools/import/ohr/list.h"
 
 namespace truehit::fuzz {
 namespace {

@@ -7,7 +7,7 @@
 #include "engine/commands/run/results.h"
 #include "tests/support/game_builder.h"
 #include "tools/import/draft.h"
-#include "tools/import/ohr_import.h"
+#include "tools/import/ohr/import.h"
 
 namespace truehit::test {
 

@@ -1,4 +1,4 @@
-#include "tools/import/kancolle_import.h"
+#include "tools/import/kancolle/import.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "tools/import/ohr_game.h"
+#include "tools/import/ohr/game.h"
 
 #include <cstdlib>
 #include <random>
@@ -9,8 +9,8 @@
 #include "tests/import/imported.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"
-#include "tools/import/ohr_heroes.h"
-#include "tools/import/ohr_names.h"
+#include "tools/import/ohr/heroes.h"
+#include "tools/import/ohr/names.h"
 
 namespace truehit::test {
 namespace {

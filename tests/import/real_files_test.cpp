@@ -6,8 +6,8 @@
 #include "tests/import/imported.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"
-#include "tools/import/kancolle_import.h"
-#include "tools/import/ohr_heroes.h"
+#include "tools/import/kancolle/import.h"
+#include "tools/import/ohr/heroes.h"
 
 namespace truehit::test {
 namespace {

@@ -1,0 +1,294 @@
+#include "tools/import/kancolle/import.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "engine/scenario/layer.h"
+#include "engine/text/strings.h"
+
+namespace truehit::kancolle {
+namespace {
+
+constexpr std::uint64_t kNightTrials = 1'000'000;
+constexpr int kAssumedLevel = 99;
+
+// The game's own numbers.
+constexpr int kStarShellType = 33;
+constexpr int kNightReconIcon = 50;
+constexpr int kNightZuiunId = 490;
+
+bool is_one_of(int value, std::initializer_list<int> values) {
+  return std::ranges::find(values, value) != values.end();
+}
+
+// The rule's name for a type of ship that it covers, else nothing.
+std::string_view covered_type(int type) {
+  constexpr std::array<std::string_view, 23> kNames{
+      "",   "DE", "DD", "CL", "CLT", "CA",  "CAV", "",   "FBB", "BB", "BBV", "",
+      "BB", "",   "",   "AP", "AV",  "LHA", "",    "AR", "AS",  "CT", "AO"};
+  return type >= 0 && type < std::ssize(kNames) ? kNames[type] : "";
+}
+
+struct Gear {
+  const DeckItem& held;
+  const MasterItem& master;
+  bool has_planes = false;
+};
+
+struct Ship {
+  std::string label;
+  const DeckShip& held;
+  const MasterShip& master;
+  std::vector<Gear> gear;
+
+  int level() const { return held.level.value_or(kAssumedLevel); }
+
+  template <class Test>
+  bool carries(Test test) const {
+    return std::ranges::any_of(gear, test);
+  }
+
+  int gear_total(int MasterItem::*stat) const {
+    int total = 0;
+    for (const Gear& item : gear) total += item.master.*stat;
+    return total;
+  }
+};
+
+bool is_night_zuiun(const Gear& item) {
+  return item.held.id == kNightZuiunId;
+}
+
+bool is_flying_zuiun(const Gear& item) {
+  return is_night_zuiun(item) && item.has_planes;
+}
+
+template <class Entry>
+const Entry& look_up(const Master& master, const std::map<int, Entry>& table, int id,
+                     std::string_view place, std::string_view kind) {
+  const auto found = table.find(id);
+  if (found == table.end()) {
+    throw InputError(fmt::format(
+        "{}: {} has no {} with the id {}. The master data may be old: try a newer api_start2.",
+        place, printable(master.name), kind, id));
+  }
+  return found->second;
+}
+
+Ship identify(const DeckShip& held, int fleet, const Master& master) {
+  const std::string place = fmt::format("fleet {}, ship {}", fleet, held.position);
+  const MasterShip& known = look_up(master, master.ships, held.id, place, "ship");
+  // The place keeps the ids of twin ships apart.
+  Ship ship{fmt::format("{}-{} {}", fleet, held.position, known.name), held, known};
+  for (const DeckItem& item : held.items) {
+    const int room = item.slot <= std::ssize(known.planes) ? known.planes[item.slot - 1] : 1;
+    ship.gear.push_back({item, look_up(master, master.items, item.id, place, "item"),
+                         item.planes.value_or(room) > 0});
+  }
+  return ship;
+}
+
+// Every ship lends its night gear to the fleet, even one that the rule does not cover.
+Members night_gear(const std::vector<Ship>& fleet) {
+  int star_shells = 0;
+  bool searchlight = false;
+  std::vector<Members> recons;
+  for (const Ship& ship : fleet) {
+    if (ship.carries([](const Gear& item) { return item.master.type == kStarShellType; })) {
+      ++star_shells;
+    }
+    for (const Gear& item : ship.gear) {
+      searchlight = searchlight || is_one_of(item.master.type, {29, 42});
+      if (item.master.icon == kNightReconIcon && item.has_planes) {
+        recons.push_back({number_member("accuracy", item.master.accuracy),
+                          number_member("los", item.master.los),
+                          number_member("level", ship.level())});
+      }
+    }
+  }
+  return {number_member("fleet.star_shells", star_shells),
+          bool_member("fleet.searchlight", searchlight), list_member("fleet.night_recons", recons)};
+}
+
+Members ship_inputs(const Ship& ship, const ShipStats& stats) {
+  const DeckShip& held = ship.held;
+  const int firepower = held.firepower.value_or(stats.firepower + held.ribbon_firepower +
+                                                ship.gear_total(&MasterItem::firepower));
+  const int torpedo = held.torpedo.value_or(stats.torpedo + held.ribbon_torpedo +
+                                            ship.gear_total(&MasterItem::torpedo));
+  std::vector<Members> gear;
+  gear.reserve(ship.gear.size());
+  for (const Gear& item : ship.gear) {
+    gear.push_back({number_member("id", item.held.id), number_member("type", item.master.type),
+                    number_member("accuracy", item.master.accuracy),
+                    number_member("los", item.master.los), number_member("stars", item.held.stars),
+                    text_member("note", item.master.name)});
+  }
+  Members inputs{text_member("attacker.type", covered_type(ship.master.type)),
+                 number_member("attacker.level", ship.level()),
+                 number_member("attacker.luck", held.luck.value_or(stats.starting_luck)),
+                 number_member("attacker.firepower", std::max(firepower, 0)),
+                 number_member("attacker.torpedo", std::max(torpedo, 0)),
+                 list_member("attacker.gear", gear)};
+  if (ship.carries(is_night_zuiun)) {
+    inputs.push_back(bool_member("attacker.planes_left", ship.carries(is_flying_zuiun)));
+  }
+  return inputs;
+}
+
+std::optional<std::string_view> reason_to_skip(const MasterShip& ship, bool is_main_fleet) {
+  if (is_main_fleet) return "in a combined fleet, the escort fights the night battle";
+  if (is_one_of(ship.type, {7, 11, 18})) return "the rule does not cover carriers";
+  if (is_one_of(ship.type, {13, 14})) return "the rule does not cover submarines";
+  if (covered_type(ship.type).empty()) return "the rule does not know its type of ship";
+  return std::nullopt;
+}
+
+// What a deck never holds. The target is a made-up heavy cruiser.
+Members example_battle() {
+  return {text_member("target.type", "CA"),
+          number_member("target.hp", 80),
+          number_member("target.armour", 70),
+          number_member("target.evasion", 60),
+          number_member("target.luck", 20),
+          text_member("target.formation", "line_ahead"),
+          number_member("target.morale", 49),
+          number_member("target.fuel", 100),
+          bool_member("target.searchlight", false),
+          number_member("enemy.star_shells", 0),
+          bool_member("enemy.searchlight", false),
+          bool_member("battle.night_only", false),
+          text_member("attacker.formation", "line_ahead"),
+          number_member("attacker.morale", 49),
+          number_member("attacker.hp_percent", 100),
+          number_member("attacker.ammo", 100)};
+}
+
+class DeckImporter {
+ public:
+  DeckImporter(const Deck& deck, std::span<const std::string> settings)
+      : deck_(deck), settings_(settings.begin(), settings.end()) {
+    // The rule has a formation for each half of vanguard, and only the deck knows who is in which.
+    is_vanguard_ = std::erase_if(settings_, [](const std::string& setting) {
+                     return scenario::setting_name(setting) == "attacker.formation" &&
+                            lowered(trimmed(setting.substr(setting.find('=') + 1))) == "vanguard";
+                   }) > 0;
+  }
+
+  Draft build(const Master& master, std::string name) && {
+    draft_ = {.name = std::move(name), .rule = {"kancolle-night-attack"}, .trials = kNightTrials};
+    assume_battle();
+    for (const DeckFleet& fleet : deck_.fleets) {
+      std::vector<Ship> ships;
+      ships.reserve(fleet.ships.size());
+      for (const DeckShip& ship : fleet.ships)
+        ships.push_back(identify(ship, fleet.number, master));
+      add_fleet(ships, deck_.is_combined ? fleet.number : 0);
+    }
+    if (draft_.cases.empty()) {
+      throw InputError(fmt::format("there is nothing to import.\n{}", fmt::join(skips_, "\n")));
+    }
+    draft_.notes.insert(draft_.notes.end(), skips_.begin(), skips_.end());
+    apply_settings(draft_, settings_);
+    return std::move(draft_);
+  }
+
+ private:
+  void note(std::string line) { draft_.notes.push_back(std::move(line)); }
+
+  bool is_set(std::string_view input) const {
+    return (is_vanguard_ && input == "attacker.formation") ||
+           std::ranges::any_of(settings_, [&](const std::string& setting) {
+             return scenario::setting_name(setting) == input;
+           });
+  }
+
+  void assume_battle() {
+    std::vector<std::string> assumed;
+    for (Member& input : example_battle()) {
+      if (is_set(input.key)) continue;
+      std::string value = input.json;
+      std::erase(value, '"');
+      assumed.push_back(input.key + '=' + value);
+      draft_.inputs.push_back(std::move(input));
+    }
+    if (!assumed.empty()) {
+      note(fmt::format("Assumed, as an example to change with --set: {}", fmt::join(assumed, " ")));
+    }
+    if (deck_.has_sortie) note("The deck's sortie, with its enemies and formations, is not used.");
+  }
+
+  // `part` is 1 for the main fleet of a combined one, and 2 for its escort.
+  void add_fleet(const std::vector<Ship>& ships, int part) {
+    const Members shared = night_gear(ships);
+    bool follows_zuiun = false;
+    for (std::size_t index = 0; index < ships.size(); ++index) {
+      const Ship& ship = ships[index];
+      const auto reason = reason_to_skip(ship.master, part == 1);
+      if (reason || !ship.master.stats) {
+        skips_.push_back(fmt::format("Skipped {}: {}.", ship.label,
+                                     reason.value_or("the master data has no stats for it")));
+        continue;
+      }
+      DraftCase entry{.name = ship.label, .inputs = ship_inputs(ship, *ship.master.stats)};
+      entry.inputs.insert(entry.inputs.end(), shared.begin(), shared.end());
+      if (index == 0) entry.inputs.push_back(bool_member("attacker.flagship", true));
+      if (part == 2) entry.inputs.push_back(bool_member("battle.combined", true));
+      if (is_vanguard_) {
+        entry.inputs.push_back(text_member(
+            "attacker.formation", index < ships.size() / 2 ? "vanguard_top" : "vanguard_bottom"));
+      } else if (part == 2 && !is_set("attacker.formation")) {
+        entry.inputs.push_back(text_member("attacker.formation", "cf4"));
+        entry.notes.emplace_back("Assumed attacker.formation=cf4, for a combined fleet.");
+      }
+      add_caveats(ship, follows_zuiun, entry.notes);
+      follows_zuiun = follows_zuiun || ship.carries(is_flying_zuiun);
+      for (const std::string& caveat : entry.notes) note(ship.label + ": " + caveat);
+      draft_.cases.push_back(std::move(entry));
+    }
+    const bool has_recon = shared.back().json != "[]";
+    if (has_recon && part != 1 && !is_set("fleet.night_recons")) {
+      note("Assumed that the air state lets night recons fly. If not: --set fleet.night_recons=[]");
+    }
+  }
+
+  void add_caveats(const Ship& ship, bool follows_zuiun, std::vector<std::string>& notes) const {
+    std::vector<std::string_view> assumed;
+    if (!ship.held.level && !is_set("attacker.level")) assumed.emplace_back("level 99");
+    if (!ship.held.luck && !is_set("attacker.luck")) assumed.emplace_back("starting luck");
+    if ((!ship.held.firepower && !is_set("attacker.firepower")) ||
+        (!ship.held.torpedo && !is_set("attacker.torpedo"))) {
+      assumed.emplace_back("full modernisation without ship-specific gear bonuses");
+    }
+    if (!assumed.empty()) notes.push_back(fmt::format("Assumed {}.", fmt::join(assumed, ", ")));
+
+    // Light cruisers and battleships.
+    const bool has_fit =
+        is_one_of(ship.master.type, {3, 4, 21, 8, 9, 10, 12}) && ship.carries([](const Gear& item) {
+          return is_one_of(item.master.type, {1, 2, 3, 4});
+        });
+    if (has_fit && !is_set("attacker.fit")) {
+      notes.emplace_back("Gun fit is not counted: set attacker.fit and attacker.power_fit.");
+    }
+    if (follows_zuiun && !is_set("after_zuiun")) {
+      notes.emplace_back("An earlier ship's night Zuiun cut-in is not counted: see after_zuiun.");
+    }
+  }
+
+  const Deck& deck_;
+  std::vector<std::string> settings_;
+  bool is_vanguard_ = false;
+  Draft draft_;
+  std::vector<std::string> skips_;
+};
+
+}  // namespace
+
+Draft import_deck(const Deck& deck, const Master& master, std::string name,
+                  std::span<const std::string> settings) {
+  return DeckImporter(deck, settings).build(master, std::move(name));
+}
+
+}  // namespace truehit::kancolle

@@ -1,0 +1,82 @@
+#include "tools/import/kancolle/master.h"
+
+#include <limits>
+
+#include "engine/text/json.h"
+#include "engine/text/strings.h"
+#include "tools/import/kancolle/deck.h"
+
+namespace truehit::kancolle {
+namespace {
+
+int small_number(JsonValue json) {
+  return whole_number_in(json, -9999, 9999);
+}
+
+int stat_or_zero(JsonValue object, std::string_view key) {
+  const std::optional<JsonValue> value = object.find(key);
+  return value ? small_number(*value) : 0;
+}
+
+int number_at(JsonValue list, std::size_t index) {
+  const std::vector<JsonValue> elements = list.elements();
+  if (index >= elements.size()) {
+    list.fail("expected a list of at least " + std::to_string(index + 1) + " numbers.");
+  }
+  return small_number(elements[index]);
+}
+
+int master_id(JsonValue object) {
+  return whole_number_in(object.at("api_id"), 0, std::numeric_limits<int>::max());
+}
+
+std::string master_name(JsonValue object) {
+  return shortened(object.at("api_name").string(), 80);
+}
+
+MasterItem read_master_item(JsonValue json) {
+  return {.name = master_name(json),
+          .type = number_at(json.at("api_type"), 2),
+          .icon = number_at(json.at("api_type"), 3),
+          .firepower = stat_or_zero(json, "api_houg"),
+          .torpedo = stat_or_zero(json, "api_raig"),
+          .accuracy = stat_or_zero(json, "api_houm"),
+          .los = stat_or_zero(json, "api_saku")};
+}
+
+MasterShip read_master_ship(JsonValue json) {
+  MasterShip ship{.name = master_name(json), .type = small_number(json.at("api_stype"))};
+  // Each stat is a pair: its starting value and its maximum.
+  if (json.find("api_houg")) {
+    ship.stats = {number_at(json.at("api_houg"), 1), number_at(json.at("api_raig"), 1),
+                  number_at(json.at("api_luck"), 0)};
+  }
+  if (const auto slots = json.find("api_maxeq")) {
+    for (const JsonValue slot : slots->elements()) ship.planes.push_back(small_number(slot));
+  }
+  return ship;
+}
+
+}  // namespace
+
+Master read_master(std::string name, std::string text) {
+  // Spaces in its place keep the columns of an error right.
+  if (trimmed(text).starts_with(kReplyPrefix)) {
+    text.replace(text.find(kReplyPrefix), kReplyPrefix.size(), kReplyPrefix.size(), ' ');
+  }
+  const JsonDocument document(name, std::move(text));
+  const JsonValue top = document.root().find("api_data").value_or(document.root());
+  if (!top.find("api_mst_ship") || !top.find("api_mst_slotitem")) {
+    top.fail("expected the game's api_start2 data, with `api_mst_ship` and `api_mst_slotitem`.");
+  }
+  Master master{.name = std::move(name)};
+  for (const JsonValue ship : top.at("api_mst_ship").elements()) {
+    master.ships[master_id(ship)] = read_master_ship(ship);
+  }
+  for (const JsonValue item : top.at("api_mst_slotitem").elements()) {
+    master.items[master_id(item)] = read_master_item(item);
+  }
+  return master;
+}
+
+}  // namespace truehit::kancolle

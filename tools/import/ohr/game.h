@@ -1,0 +1,126 @@
+// The battle data of an OHRRPGCE game, as ohrrpgce/ohrrpgce at cb4fa986 loads it.
+//
+// An id is a place in one of Game's lists, and -1 is none. A name is bytes in the game's own font.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "tools/import/ohr/lumps.h"
+
+namespace truehit::ohr {
+
+enum Stat : std::uint8_t {
+  kHp,
+  kMp,
+  kAtk,
+  kAim,
+  kDef,
+  kDodge,
+  kMagic,
+  kWill,
+  kExtraHits = 11,
+  kStatCount
+};
+using Stats = std::array<int, kStatCount>;
+
+// The damage taken from each of the game's elements, where 1 is normal.
+using ElementFactors = std::vector<float>;
+
+struct Spell {
+  int slot = 0;
+  int attack = 0;
+  int level = 0;  // at which it is learnt, or -1 if an item teaches it
+};
+
+struct SpellList {
+  std::string name;
+  std::vector<Spell> spells;
+};
+
+struct Hero {
+  std::string name;
+  int default_level = -1;  // negative for the party's average
+  int weapon = 0;
+  Stats at_level_0{};
+  Stats at_level_99{};  // whatever the game's maximum level is
+  ElementFactors element_factors;
+  std::array<SpellList, 4> spell_lists;
+};
+
+struct Enemy {
+  std::string name;
+  Stats stats{};
+  ElementFactors element_factors;
+  bool harmed_by_cure = false;
+  std::array<std::vector<int>, 3> attacks;  // normally, when weak and when alone
+};
+
+struct Attack {
+  std::string name;
+  // The editor's settings, by their numbers.
+  int target_class = 0;
+  int target_setting = 0;
+  int target_stat = 0;
+  int aim_math = 0;
+  int damage_math = 0;
+  int base_attack = 0;
+  int base_defence = 0;
+  int extra_damage = 0;
+  int hits = 0;
+  int randomization = 0;
+  int chain = -1;
+  int chain_rate = 0;
+  bool has_other_chain = false;  // an "else" or an "instead" chain
+  std::vector<int> elements;
+  bool can_fail = false;  // on the target's status or elements
+  bool cures = false;
+  bool divides_spread = false;
+  bool ignores_extra_hits = false;
+  bool only_shows_damage = false;
+  bool resets_stat_first = false;
+  bool can_be_zero = false;
+  bool limited_to_stat = false;
+  bool ignores_damage_cap = false;
+};
+
+// The weapon's slot, then four of armour.
+using Slots = std::bitset<5>;
+
+struct Item {
+  std::string name;
+  Slots slots;  // where it can be worn
+  int weapon_attack = -1;
+  Stats bonuses{};
+
+  bool is_weapon() const { return slots[0]; }
+};
+
+struct Game {
+  int format_version = 0;
+  int max_level = 99;
+  int damage_cap = 0;  // 0 for none, as for each stat's
+  Stats stat_caps{};
+  int element_count = 0;
+  bool zero_damage_when_immune = false;
+  bool ignores_extra_hits = false;
+  bool floors_stats_at_zero = false;
+  std::vector<Hero> heroes;
+  std::vector<Enemy> enemies;
+  std::vector<Attack> attacks;
+  std::vector<Item> items;
+  std::vector<std::string> warnings;  // signs of damage that the engine would overlook
+};
+
+// Throws an InputError for lumps that are no game, or a damaged or too old one.
+Game read_game(const Lumps& lumps);
+
+// The same from a .rpg file or a .rpgdir folder, which the error names.
+Game load_game(const std::filesystem::path& path);
+
+}  // namespace truehit::ohr

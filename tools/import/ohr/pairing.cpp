@@ -1,0 +1,234 @@
+#include "tools/import/ohr/pairing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace truehit::ohr {
+namespace {
+
+struct AimMath {
+  std::string_view name;
+  std::optional<Stat> offence;
+  std::optional<Stat> evasion;
+};
+
+constexpr std::array<AimMath, 9> kAimMaths{{{"normal", kAim, kDodge},
+                                            {"poor", kAim, kDodge},
+                                            {"bad", kAim, kDodge},
+                                            {"never_misses"},
+                                            {"magic", kMagic, kWill},
+                                            {"percentage", kAim, kDodge},
+                                            {"percentage_aim", kAim},
+                                            {"percentage_magic_will", kMagic, kWill},
+                                            {"percentage_magic", kMagic}}};
+
+constexpr std::array<std::string_view, 4> kDamageMaths{"normal", "blunt", "sharp", "pure"};
+constexpr int kPureDamage = 3;
+constexpr int kNoDamage = 4;
+constexpr int kPercentOfMaximum = 5;
+constexpr int kPercentOfCurrent = 6;
+
+constexpr int kMagicPower = 1;
+constexpr int kRandomPower = 4;
+constexpr int kPowerPerTarget = 59;
+
+// The target classes of allies, of oneself and of the dead.
+constexpr std::array kNoLivingFoe{1, 2, 4, 5, 10, 11, 12, 15};
+
+// Keeps the strongest blow within the whole numbers that a double holds.
+constexpr double kLargestElementProduct = 1e6;
+
+bool is_in(int value, int first, int count) {
+  return value >= first && value < first + count;
+}
+
+// HP and MP are spent during a fight, so their current values are no constants.
+std::optional<int> steady_stat(const Fighter& fighter, int stat) {
+  return stat > kMp && stat < kStatCount ? std::optional(fighter.stats[stat]) : std::nullopt;
+}
+
+// The least power, or nothing if it changes during a fight.
+std::optional<int> power_of(const Pairing& pairing) {
+  const int base = pairing.attack.base_attack;
+  if (base == 0) return pairing.attacker.stats[kAtk];
+  if (base == kMagicPower) return pairing.attacker.stats[kMagic];
+  if (base == kRandomPower) return 0;
+  if (base == 5 || base == kPowerPerTarget) return 100;
+  if (is_in(base, 6, kStatCount)) return steady_stat(pairing.attacker, base - 6);
+  if (is_in(base, 23, kStatCount)) return steady_stat(pairing.target, base - 23);
+  if (is_in(base, 35, kStatCount)) return pairing.attacker.stats[base - 35];
+  if (is_in(base, 47, kStatCount)) return pairing.target.stats[base - 47];
+  return std::nullopt;
+}
+
+std::optional<int> defence_of(const Pairing& pairing) {
+  const Attack& attack = pairing.attack;
+  if (attack.base_defence > 0) return steady_stat(pairing.target, attack.base_defence - 1);
+  return pairing.target.stats[attack.base_attack == kMagicPower ? kWill : kDef];
+}
+
+std::vector<float> factors_of(const Pairing& pairing) {
+  std::vector<float> factors;
+  for (const int element : pairing.attack.elements) {
+    const float factor = pairing.target.element_factors[element];
+    if (factor != 1) factors.push_back(factor);
+  }
+  return factors;
+}
+
+bool fits_the_rules(int stat) {
+  return is_in(stat, -32768, 65536);
+}
+
+std::optional<std::string_view> reason_to_skip_damage(const Pairing& pairing) {
+  const Attack& attack = pairing.attack;
+  if (attack.damage_math == kPercentOfMaximum || attack.damage_math == kPercentOfCurrent) {
+    return "percentage damage is not modelled.";
+  }
+  if (!damage_math_name(attack)) return "custom damage math is not modelled.";
+  if (attack.target_stat != kHp) return "the attack changes a stat other than HP.";
+  if (attack.cures && !pairing.target.harmed_by_cure) return "the attack cures its target.";
+  if (attack.only_shows_damage) return "the attack shows damage without dealing it.";
+  if (attack.resets_stat_first) return "the attack refills its target's HP before each hit.";
+  if (!power_of(pairing)) return "the attack's power changes during a fight.";
+  if (attack.damage_math != kPureDamage && !defence_of(pairing)) {
+    return "the target's defence changes during a fight.";
+  }
+  double product = 1;
+  for (const float factor : factors_of(pairing)) {
+    if (factor < 0) return "the target absorbs an element of the attack, and is healed.";
+    product *= std::isnan(factor) ? HUGE_VALF : std::max(factor, 1.0F);
+  }
+  if (product > kLargestElementProduct) return "an element factor is out of range.";
+  if (!is_in(attack.randomization, 0, 1001)) return "the attack's randomization is out of range.";
+  return std::nullopt;
+}
+
+void add_aim(const Pairing& pairing, Members& inputs) {
+  if (deals_no_damage(pairing.attack)) {
+    inputs.push_back(bool_member("no_damage", true));
+    return;
+  }
+  const AimMath& math = kAimMaths[pairing.attack.aim_math];
+  inputs.push_back(text_member("aim_math", math.name));
+  if (const auto stat = math.offence) {
+    inputs.push_back(number_member(*stat == kAim ? "aim" : "magic", pairing.attacker.stats[*stat]));
+  }
+  if (const auto stat = math.evasion) {
+    inputs.push_back(
+        number_member(*stat == kDodge ? "dodge" : "will", pairing.target.stats[*stat]));
+  }
+}
+
+void add_elements(const Pairing& pairing, Members& inputs) {
+  // The rule narrows each to single precision again, so a float's shortest text is exact.
+  std::vector<Members> others;
+  bool is_first = true;
+  for (const float factor : factors_of(pairing)) {
+    if (std::exchange(is_first, false)) {
+      inputs.push_back({"element_factor", fmt::format("{}", factor)});
+    } else {
+      others.push_back({{"factor", fmt::format("{}", factor)}});
+    }
+  }
+  if (!others.empty()) inputs.push_back(list_member("other_elements", others));
+}
+
+// Leaves out what equals the rule's default, so that a case shows what is special about it.
+void add_damage(const Pairing& pairing, Members& inputs) {
+  const Attack& attack = pairing.attack;
+  const auto add_unless = [&](int usual, const char* name, int value) {
+    if (value != usual) inputs.push_back(number_member(name, value));
+  };
+  if (attack.damage_math != 0) {
+    inputs.push_back(text_member("damage_math", kDamageMaths[attack.damage_math]));
+  }
+  inputs.push_back(number_member("power", power_of(pairing).value_or(0)));
+  if (attack.base_attack == kRandomPower) inputs.push_back(number_member("max_power", 999));
+  if (attack.damage_math != kPureDamage) {
+    inputs.push_back(number_member("defence", defence_of(pairing).value_or(0)));
+  }
+  add_unless(0, "extra_damage", attack.extra_damage);
+  add_elements(pairing, inputs);
+  add_unless(1, "hits", std::max(attack.hits, 0));
+  if (!attack.ignores_extra_hits && !pairing.game.ignores_extra_hits) {
+    add_unless(0, "extra_hits", pairing.attacker.stats[kExtraHits]);
+  }
+  if (attack.ignores_damage_cap) add_unless(pairing.game.damage_cap, "damage_cap", 0);
+  if (attack.randomization != 20) {
+    inputs.push_back(number_member("damage_spread", attack.randomization / 100.0));
+  }
+  if (attack.can_be_zero) inputs.push_back(bool_member("damage_can_be_zero", true));
+}
+
+std::vector<std::string> caveats(const Pairing& pairing) {
+  const Attack& attack = pairing.attack;
+  std::vector<std::string> notes;
+  if ((attack.chain >= 0 && attack.chain_rate > 0) || attack.has_other_chain) {
+    notes.emplace_back("The attack can chain to another, which is not counted.");
+  }
+  if (attack.can_fail) {
+    notes.emplace_back("The attack has a fail condition, which is not counted.");
+  }
+  if (!pairing.is_fight || deals_no_damage(attack)) return notes;
+
+  const bool can_spread = attack.target_setting == 1 || attack.target_setting == 2;
+  if (can_spread && (attack.divides_spread || attack.base_attack == kPowerPerTarget)) {
+    notes.emplace_back("The attack's damage depends on the number of targets, taken to be one.");
+  }
+  if (attack.limited_to_stat) {
+    notes.emplace_back("The attack deals no more than the HP left, but `damage` counts overkill.");
+  }
+  if (pairing.target.is_hero && !attack.elements.empty()) {
+    notes.emplace_back("Any element resistance from the hero's equipment is not counted.");
+  }
+  return notes;
+}
+
+}  // namespace
+
+bool deals_no_damage(const Attack& attack) {
+  return attack.damage_math == kNoDamage;
+}
+
+std::optional<std::string_view> aim_math_name(const Attack& attack) {
+  if (!is_in(attack.aim_math, 0, kAimMaths.size())) return std::nullopt;
+  return kAimMaths[attack.aim_math].name;
+}
+
+std::optional<std::string_view> damage_math_name(const Attack& attack) {
+  if (!is_in(attack.damage_math, 0, kDamageMaths.size())) return std::nullopt;
+  return kDamageMaths[attack.damage_math];
+}
+
+std::optional<std::string_view> reason_to_skip(const Pairing& pairing) {
+  const Attack& attack = pairing.attack;
+  if (std::ranges::find(kNoLivingFoe, attack.target_class) != kNoLivingFoe.end()) {
+    return "the attack cannot target a living foe.";
+  }
+  if (!deals_no_damage(attack) && !aim_math_name(attack)) {
+    return "custom aim math (kinds 9 to 12) is not modelled.";
+  }
+  if (!std::ranges::all_of(pairing.attacker.stats, fits_the_rules) ||
+      !std::ranges::all_of(pairing.target.stats, fits_the_rules)) {
+    return "a stat is outside -32768..32767.";
+  }
+  if (!pairing.is_fight) return std::nullopt;
+  if (pairing.target.stats[kHp] <= 0) return "the target has no HP.";
+  return deals_no_damage(attack) ? std::nullopt : reason_to_skip_damage(pairing);
+}
+
+DraftCase case_of(const Pairing& pairing) {
+  DraftCase entry{.notes = caveats(pairing)};
+  add_aim(pairing, entry.inputs);
+  if (pairing.is_fight) {
+    entry.inputs.push_back(number_member("hp", pairing.target.stats[kHp]));
+    if (!deals_no_damage(pairing.attack)) add_damage(pairing, entry.inputs);
+  }
+  return entry;
+}
+
+}  // namespace truehit::ohr
