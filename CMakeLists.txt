@@ -16,7 +16,7 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
 endif()
 
-include(cmake/targets.cmake)
+include(tools/cmake/targets.cmake)
 
 # Inside another project there is only the library, and that project's -ffast-math stops here.
 if(NOT PROJECT_IS_TOP_LEVEL)
@@ -34,7 +34,7 @@ endif()
 
 add_subdirectory(engine)
 add_subdirectory(tools)
-include(cmake/install.cmake)
+include(tools/cmake/install.cmake)
 if(TRUEHIT_TESTS)
   enable_testing()
   add_subdirectory(tests)

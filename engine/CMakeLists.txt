@@ -7,25 +7,23 @@ find_package(Iconv REQUIRED)  # part of the C library, unless GNU libiconv is in
 
 add_library(truehit_engine STATIC)
 add_library(truehit::engine ALIAS truehit_engine)
-# A folder includes only those named before it.
-truehit_target(truehit_engine
-  text rule tally reference program sample exact stats scenario checkpoint cluster logs analysis
-  fit questions report diff api)
+truehit_folders(folders *.cpp)
+truehit_target(truehit_engine ${folders})
 # The two that are only headers are of no concern to a user of the installed library.
 target_link_libraries(truehit_engine PRIVATE $<BUILD_INTERFACE:Boost::headers> TBB::tbb hwy::hwy
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt Iconv::Iconv)
-target_include_directories(truehit_engine INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_include_directories(truehit_engine INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/api/include>)
 target_compile_features(truehit_engine INTERFACE cxx_std_17)
 set_target_properties(truehit_engine PROPERTIES EXPORT_NAME engine)
 
 # Highway includes this file once for each instruction set, so it is a unit of its own.
-set_source_files_properties(sample/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(methods/sample/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(GLOB built_in_rules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/rules/*.rule)
 truehit_embed(${generated}/built_in_rules.inc ${built_in_rules})
 truehit_embed(${generated}/page_parts.inc
-  ${CMAKE_CURRENT_SOURCE_DIR}/report/html/style.css ${CMAKE_CURRENT_SOURCE_DIR}/report/html/tables.js)
+  ${CMAKE_CURRENT_SOURCE_DIR}/report/document/html/style.css ${CMAKE_CURRENT_SOURCE_DIR}/report/document/html/tables.js)
 target_include_directories(truehit_engine SYSTEM PRIVATE ${generated})
 target_compile_definitions(truehit_engine PRIVATE TRUEHIT_VERSION="${PROJECT_VERSION}")
 

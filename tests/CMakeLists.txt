@@ -24,21 +24,20 @@ if(CMAKE_UNITY_BUILD)
     support/catch.h <filesystem> <fmt/format.h> <fstream> <map> <set> <span> <variant>)
 endif()
 
-# One program for each folder of tests, named after it.
-file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
-list(TRANSFORM test_sources REPLACE "/.*" "" OUTPUT_VARIABLE test_folders)
-list(REMOVE_DUPLICATES test_folders)
+# One program for each folder of tests, named after it: methods/exact gives methods_exact_tests.
+truehit_folders(test_folders *_test.cpp)
 foreach(folder IN LISTS test_folders)
-  add_executable(${folder}_tests)
-  truehit_target(${folder}_tests ${folder})
-  target_link_libraries(${folder}_tests PRIVATE test_main)
+  string(MAKE_C_IDENTIFIER ${folder}_tests program)
+  add_executable(${program})
+  truehit_target(${program} ${folder})
+  target_link_libraries(${program} PRIVATE test_main)
   if(CMAKE_UNITY_BUILD)
-    target_precompile_headers(${folder}_tests REUSE_FROM test_headers)
+    target_precompile_headers(${program} REUSE_FROM test_headers)
   endif()
-  if(folder MATCHES "^(api|cli|docs)$")
-    add_dependencies(${folder}_tests truehit)
+  if(folder MATCHES "^(api|cli|docs|released)$")
+    add_dependencies(${program} truehit)
   endif()
-  catch_discover_tests(${folder}_tests TEST_PREFIX "${folder}: "
+  catch_discover_tests(${program} TEST_PREFIX "${folder}: "
     PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
 endforeach()
 
@@ -52,13 +51,13 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=fuzzer-no-link")
 endif()
 
 # Each page of the manual is a test case.
-file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  ${PROJECT_SOURCE_DIR}/*.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/docs/*.md)
+list(APPEND pages README.md)
 list(JOIN pages " " pages)
 set_property(SOURCE docs/examples_test.cpp PROPERTY COMPILE_DEFINITIONS TRUEHIT_PAGES="${pages}")
 
 add_executable(two_rolls)
-truehit_target(two_rolls ../examples)
+truehit_target(two_rolls ../docs/examples)
 target_link_libraries(two_rolls PRIVATE truehit::engine)
 add_test(NAME "examples: two_rolls" COMMAND two_rolls)
 

@@ -2,12 +2,12 @@ find_package(CLI11 2.1 REQUIRED)
 
 # The importers know games, so they stay out of the engine.
 add_library(truehit_import STATIC)
-truehit_target(truehit_import import)
+truehit_target(truehit_import import import/ohr import/kancolle)
 target_link_libraries(truehit_import PRIVATE truehit_internals)
 target_compile_options(truehit_import PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(truehit)
-truehit_target(truehit cli)
+truehit_target(truehit cli cli/commands)
 target_link_libraries(truehit PRIVATE truehit_import truehit_internals CLI11::CLI11)
 target_compile_definitions(truehit PRIVATE TRUEHIT_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and CLI11 is slow to optimise.

@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS truehit)
 install(DIRECTORY scenarios schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/truehit)
-install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY docs docs/examples TYPE DOC)
 install(FILES README.md TYPE DOC)
 
 # Only the program knows its commands, and one built for another machine cannot be asked.
@@ -25,10 +25,10 @@ install(CODE "
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/truehit)
 install(TARGETS truehit_engine EXPORT truehit-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY include/ TYPE INCLUDE)
+install(DIRECTORY engine/api/include/ TYPE INCLUDE)
 install(EXPORT truehit-targets NAMESPACE truehit:: DESTINATION ${package_folder})
 write_basic_package_version_file(truehit-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/truehit-config.cmake ${PROJECT_BINARY_DIR}/truehit-config-version.cmake
+install(FILES tools/cmake/truehit-config.cmake ${PROJECT_BINARY_DIR}/truehit-config-version.cmake
   DESTINATION ${package_folder})
 
 # A package's maintainer is whoever makes it, as git knows them, or else the last commit's author.

@@ -22,6 +22,14 @@ function(truehit_target target)
   endforeach()
 endfunction()
 
+# Sets `result` to the folders, at any depth under the current one, with a file that fits `pattern`.
+function(truehit_folders result pattern)
+  file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${pattern})
+  list(TRANSFORM folders REPLACE "/[^/]*$" "")
+  list(REMOVE_DUPLICATES folders)
+  set(${result} ${folders} PARENT_SCOPE)
+endfunction()
+
 # Writes `output`, a list of {"stem", "contents"} initialisers with one entry for each file named.
 function(truehit_embed output)
   set(entries "")
