@@ -51,8 +51,9 @@ Scenario acceptance_scenario(std::string_view stem) {
   return load_scenarios(std::vector{path.string()}).front();
 }
 
-Scenario rule_scenario(std::string rule, std::vector<std::string> settings) {
-  return load_scenarios(std::vector{std::move(rule)}, {.settings = std::move(settings)}).front();
+Scenario rule_scenario(std::string rule, std::vector<std::string> assignments) {
+  return load_scenarios(std::vector{std::move(rule)}, {.assignments = std::move(assignments)})
+      .front();
 }
 
 double run_command(const std::vector<std::string>& arguments) {

@@ -27,7 +27,7 @@ std::string at_most(double measured, double target, std::string_view unit = "");
 Scenario acceptance_scenario(std::string_view stem);
 
 // One case of a built-in rule, with settings as after --set.
-Scenario rule_scenario(std::string rule, std::vector<std::string> settings);
+Scenario rule_scenario(std::string rule, std::vector<std::string> assignments);
 
 // Runs the binary, and throws if it does not pass. Gives its peak memory in MB.
 double run_command(const std::vector<std::string>& arguments);

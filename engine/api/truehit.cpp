@@ -6,9 +6,9 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "engine/commands/run/run.h"
-#include "engine/commands/run/result_file/write.h"
 #include "engine/commands/names.h"
+#include "engine/commands/run/result_file/write.h"
+#include "engine/commands/run/run.h"
 #include "engine/scenario/load.h"
 #include "engine/text/decode.h"
 #include "engine/text/strings.h"
@@ -70,7 +70,7 @@ class Publisher : public ResultSink {
 Overrides overrides_of(const Options& options) {
   // The engine trusts this number, since the command line checks it as it reads it.
   if (options.trials) parse_trials(std::to_string(*options.trials));
-  return {.settings = options.set, .trials = options.trials, .seed = options.seed};
+  return {.assignments = options.set, .trials = options.trials, .seed = options.seed};
 }
 
 Results run_all(std::span<const Scenario> scenarios, const Options& options) {

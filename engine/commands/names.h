@@ -32,7 +32,7 @@ constexpr auto names_of(Mismatch /*unused*/) {
 constexpr auto names_of(ScalarType::Kind /*unused*/) {
   return std::to_array<std::string_view>({"bool", "int", "real", "choice"});
 }
-constexpr auto names_of(Engine /*unused*/) {
+constexpr auto names_of(SamplerKind /*unused*/) {
   return std::to_array<std::string_view>({"vector", "reference"});
 }
 

@@ -3,7 +3,7 @@
 #include "engine/methods/program/bind.h"
 #include "engine/methods/reference/reference.h"
 
-namespace truehit::analysis {
+namespace truehit {
 
 BoundCase::BoundCase(const Rule& rule, const Case& source)
     : program(bind_case(rule, source.inputs)), formulas(closed_forms(rule, source.inputs)) {
@@ -17,4 +17,4 @@ BoundCase::BoundCase(const Rule& rule, const Case& source)
   }
 }
 
-}  // namespace truehit::analysis
+}  // namespace truehit

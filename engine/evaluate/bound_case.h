@@ -7,7 +7,7 @@
 #include "engine/methods/program/program.h"
 #include "engine/scenario/scenario.h"
 
-namespace truehit::analysis {
+namespace truehit {
 
 struct BoundCase {
   // Throws an InputError if the case is refused, and a TrialError for a faulty closed form or
@@ -16,7 +16,7 @@ struct BoundCase {
 
   Program program;
   std::vector<std::optional<double>> formulas;  // one for each output
-  std::vector<Bounds> targets;                  // one for each claim
+  std::vector<Interval> targets;                // one for each claim
 };
 
-}  // namespace truehit::analysis
+}  // namespace truehit

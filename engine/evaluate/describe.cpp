@@ -1,6 +1,6 @@
 #include "engine/evaluate/describe.h"
 
-#include <set>
+#include "engine/text/numbers.h"
 
 namespace truehit {
 namespace {
@@ -16,38 +16,7 @@ RecordList describe_list(const Rule& rule, const Input& input, const std::vector
   return records;
 }
 
-std::set<std::size_t> inputs_set_by(const Scenario& scenario) {
-  std::set<std::size_t> inputs;
-  const auto add = [&](const std::vector<Setting>& settings) {
-    for (const Setting& setting : settings) inputs.insert(setting.input);
-  };
-  add(scenario.settings);
-  add(scenario.overrides);
-  for (const CaseEntry& entry : scenario.entries) {
-    add(entry.settings);
-    for (const Axis& axis : entry.axes) inputs.insert(axis.input());
-  }
-  return inputs;
-}
-
 }  // namespace
-
-ScenarioFacts describe_scenario(const Scenario& scenario) {
-  const Rule& rule = *scenario.rule;
-  ScenarioFacts facts{scenario.name, scenario.description, rule.name, rule.sources};
-  for (const CaseEntry& entry : scenario.entries) {
-    GroupFacts& group = facts.groups.emplace_back();
-    group.name = entry.name.empty() ? scenario.name : scenario.name + "/" + entry.name;
-    group.cases = entry.case_count;
-    for (const Axis& axis : entry.axes) {
-      group.axes.push_back({rule.inputs[axis.input()].name, axis.size()});
-    }
-  }
-  for (const std::size_t input : inputs_set_by(scenario)) {
-    facts.inputs.push_back(rule.inputs[input].name);
-  }
-  return facts;
-}
 
 ScalarValue describe_scalar(const Rule& rule, const ScalarType& type, double value) {
   if (type.kind == ScalarType::Kind::kBool) return value != 0;
@@ -67,6 +36,12 @@ std::vector<NamedInput> describe_inputs(const Rule& rule, const Inputs& inputs) 
     }
   }
   return described;
+}
+
+std::string value_text(const ScalarValue& value) {
+  if (const auto* truth = std::get_if<bool>(&value)) return *truth ? "true" : "false";
+  if (const auto* number = std::get_if<double>(&value)) return number_text(*number);
+  return std::get<std::string>(value);
 }
 
 }  // namespace truehit

@@ -8,7 +8,7 @@
 #include "engine/stats/binomial.h"
 #include "engine/stats/mean_error.h"
 
-namespace truehit::analysis {
+namespace truehit {
 namespace {
 
 std::optional<double> if_finite(double value) {
@@ -103,7 +103,7 @@ class MeanEstimate final : public Estimate {
 
   double mean_;
   double slack_;
-  Bounds bounds_;
+  Interval bounds_;
   double standard_error_ = 0;
   TestKind test_ = TestKind::kStudent;
   std::unique_ptr<MeanError> error_;  // null for one value of an unbounded output
@@ -133,4 +133,4 @@ double share_p_value(std::uint64_t count, std::uint64_t n, double chance) {
   return binomial_p_value(count, n, std::clamp(rate, chance - rounding, chance + rounding));
 }
 
-}  // namespace truehit::analysis
+}  // namespace truehit

@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "engine/evaluate/evidence.h"
-#include "engine/commands/run/results.h"
+#include "engine/evaluate/figure.h"
 
-namespace truehit::analysis {
+namespace truehit {
 
 class Estimate {
  public:
@@ -29,4 +29,4 @@ std::unique_ptr<Estimate> estimate_output(const Evidence& evidence);  // of a ra
 // Of a count against an analytic chance, which may carry rounding errors.
 double share_p_value(std::uint64_t count, std::uint64_t n, double chance);
 
-}  // namespace truehit::analysis
+}  // namespace truehit

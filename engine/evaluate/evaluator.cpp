@@ -16,30 +16,30 @@ GaugeReading analytic_reading(Basis basis, double value, double slack) {
 }
 
 GaugeReading formula_reading(double value) {
-  return analytic_reading(Basis::kFormula, value, analysis::analytic_slack(std::abs(value)));
+  return analytic_reading(Basis::kFormula, value, analytic_slack(std::abs(value)));
 }
 
 GaugeReading exact_reading(const Quantity& quantity, const ExactOutput& exact) {
   if (exact.given == 0) return {};
   if (quantity.choice) {
     const double share = exact.probability(*quantity.choice);
-    return analytic_reading(Basis::kExact, share, analysis::analytic_slack(share));
+    return analytic_reading(Basis::kExact, share, analytic_slack(share));
   }
   if (!exact.mean) return {};
-  return analytic_reading(Basis::kExact, *exact.mean, analysis::exact_slack(exact));
+  return analytic_reading(Basis::kExact, *exact.mean, exact_slack(exact));
 }
 
 GaugeReading sampled_reading(const Program& program, const Quantity& quantity, const Tally& tally,
                              double level) {
   const OutputTally& sample = tally.outputs[quantity.output];
   const Range& range = program[program.outputs[quantity.output].value].range;
-  const analysis::Evidence evidence{.output = program.rule->outputs[quantity.output],
-                                    .tally = sample,
-                                    .bounds = {range.low, range.high},
-                                    .loose_bounds = analysis::has_loose_bounds(program)};
-  const auto estimate = quantity.choice ? analysis::estimate_share(
-                                              sample.histogram.count(*quantity.choice), sample.n())
-                                        : analysis::estimate_output(evidence);
+  const Evidence evidence{.output = program.rule->outputs[quantity.output],
+                          .tally = sample,
+                          .bounds = {range.low, range.high},
+                          .loose_bounds = has_loose_bounds(program)};
+  const auto estimate = quantity.choice
+                            ? estimate_share(sample.histogram.count(*quantity.choice), sample.n())
+                            : estimate_output(evidence);
   const std::optional<Interval> interval = estimate ? estimate->interval(level) : std::nullopt;
   if (!interval) return {};
   return {Basis::kSimulation, estimate->value(), *interval};

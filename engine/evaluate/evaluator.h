@@ -7,10 +7,10 @@
 #include <optional>
 #include <vector>
 
-#include "engine/commands/run/results.h"
+#include "engine/evaluate/figure.h"
 #include "engine/evaluate/solver_gate.h"
-#include "engine/rule/inputs.h"
 #include "engine/methods/tally/trials.h"
+#include "engine/rule/inputs.h"
 
 namespace truehit {
 
@@ -34,7 +34,7 @@ struct GaugeReading {
 // Takes each figure from the exact value, else the closed form, else a simulation.
 struct Gauge {
   const Rule& rule;
-  analysis::SolverGate& solver;
+  SolverGate& solver;
   std::vector<Quantity> quantities;
   bool exact = true;
   bool formula = true;

@@ -5,7 +5,7 @@
 
 #include "engine/evaluate/summary.h"
 
-namespace truehit::analysis {
+namespace truehit {
 
 bool has_loose_bounds(const Program& program) {
   return std::ranges::any_of(program.code, [](const Instruction& instruction) {
@@ -26,4 +26,4 @@ double Evidence::slack() const {
   return analytic_slack(std::fmax(sampled, std::abs(formula.value_or(0))));
 }
 
-}  // namespace truehit::analysis
+}  // namespace truehit

@@ -7,14 +7,14 @@
 #include "engine/methods/program/program.h"
 #include "engine/methods/tally/tally.h"
 
-namespace truehit::analysis {
+namespace truehit {
 
 struct Evidence {
   const Output& output;
   const OutputTally& tally;
   const ExactOutput* exact = nullptr;  // null unless it was solved
   std::optional<double> formula;
-  Bounds bounds;              // of its values, whatever is drawn
+  Interval bounds;            // of its values, whatever is drawn
   bool loose_bounds = false;  // whether they may lie far past any value that will come up
 
   bool has_table() const { return exact != nullptr && !exact->table.empty(); }
@@ -40,4 +40,4 @@ struct Levels {
   double interval = 0;  // on each interval that it shows: 0.05 for 95%
 };
 
-}  // namespace truehit::analysis
+}  // namespace truehit

@@ -142,31 +142,22 @@ void for_each_index(std::size_t count, const std::function<void(std::size_t)>& w
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, work); });
 }
 
-void stream_in_order(std::size_t count, const std::atomic<bool>& stop,
-                     const std::function<std::optional<CaseResult>(std::size_t)>& make,
-                     const std::function<void(const CaseResult&)>& take) {
-  constexpr std::size_t kCasesPerThread = 16;
-  // Only indices go through the pipeline, since after an exception oneTBB never destroys those of
-  // its items that were waiting their turn. The indices in it are consecutive, so none share a
-  // slot.
-  std::vector<std::optional<CaseResult>> slots(kCasesPerThread * threads_at_work());
+void for_each_in_order(std::size_t count, std::size_t window, const std::atomic<bool>& stop,
+                       const std::function<void(std::size_t)>& make,
+                       const std::function<void(std::size_t)>& take) {
   std::size_t next = 0;
   const auto number = [&](tbb::flow_control& flow) {
     if (next == count || stop) flow.stop();
     return next++;
   };
   const auto fill = [&](std::size_t index) {
-    slots[index % slots.size()] = make(index);
+    make(index);
     return index;
   };
-  const auto deliver = [&](std::size_t index) {
-    if (const auto made = std::exchange(slots[index % slots.size()], std::nullopt)) take(*made);
-  };
   tbb::parallel_pipeline(
-      slots.size(),
-      tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, number) &
-          tbb::make_filter<std::size_t, std::size_t>(tbb::filter_mode::parallel, fill) &
-          tbb::make_filter<std::size_t, void>(tbb::filter_mode::serial_in_order, deliver));
+      window, tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, number) &
+                  tbb::make_filter<std::size_t, std::size_t>(tbb::filter_mode::parallel, fill) &
+                  tbb::make_filter<std::size_t, void>(tbb::filter_mode::serial_in_order, take));
 }
 
 void work_alongside(const std::function<void()>& own, const std::function<void()>& other) {

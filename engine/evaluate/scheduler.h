@@ -9,8 +9,9 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <utility>
+#include <vector>
 
-#include "engine/commands/run/results.h"
 #include "engine/methods/tally/sampler.h"
 
 namespace truehit {
@@ -28,11 +29,27 @@ unsigned threads_at_work();
 // Calls `work` with each index below `count`, in any order.
 void for_each_index(std::size_t count, const std::function<void(std::size_t)>& work);
 
-// Calls `make` with each index below `count`, and hands the results that it gives to `take`, one at
-// a time and in order. It starts no more once `stop` is set.
+// Calls `make` with each index below `count` in parallel, and `take` with each in order, one at a
+// time. At most `window` indices are between the two. It starts no more once `stop` is set.
+void for_each_in_order(std::size_t count, std::size_t window, const std::atomic<bool>& stop,
+                       const std::function<void(std::size_t)>& make,
+                       const std::function<void(std::size_t)>& take);
+
+// Hands `take` the results that `make` gives for the indices below `count`, in order. The results
+// wait outside the pipeline, since after an exception oneTBB never destroys the items in it.
+template <class Result>
 void stream_in_order(std::size_t count, const std::atomic<bool>& stop,
-                     const std::function<std::optional<CaseResult>(std::size_t)>& make,
-                     const std::function<void(const CaseResult&)>& take);
+                     const std::function<std::optional<Result>(std::size_t)>& make,
+                     const std::function<void(const Result&)>& take) {
+  constexpr std::size_t kResultsPerThread = 16;
+  std::vector<std::optional<Result>> slots(kResultsPerThread * threads_at_work());
+  for_each_in_order(
+      count, slots.size(), stop,
+      [&](std::size_t index) { slots[index % slots.size()] = make(index); },
+      [&](std::size_t index) {
+        if (const auto made = std::exchange(slots[index % slots.size()], std::nullopt)) take(*made);
+      });
+}
 
 // Calls `own` while offering `other` to an idle thread, and returns when both are done. An
 // exception from `own` cancels `other`. One from `other` is thrown only if `own` has none.

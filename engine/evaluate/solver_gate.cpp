@@ -6,7 +6,7 @@
 #include <malloc.h>
 #endif
 
-namespace truehit::analysis {
+namespace truehit {
 
 std::optional<ExactSolution> SolverGate::solve(const Program& program,
                                                const std::atomic<bool>& stop) {
@@ -29,4 +29,4 @@ std::optional<ExactSolution> SolverGate::solve(const Program& program,
   return solve_exactly(program, budget_, stop, {budget_.megabytes / 4 / threads_, enter});
 }
 
-}  // namespace truehit::analysis
+}  // namespace truehit

@@ -8,7 +8,7 @@
 
 #include "engine/methods/exact/solve.h"
 
-namespace truehit::analysis {
+namespace truehit {
 
 // Small solves share a quarter of one case's budget. A solve that outgrows its share waits
 // until it is one of two large ones. Waiting changes no result, and three budgets bound the whole
@@ -28,4 +28,4 @@ class SolverGate {
   unsigned free_places_ = 2;
 };
 
-}  // namespace truehit::analysis
+}  // namespace truehit

@@ -44,11 +44,11 @@ double deviation_of(const OutputTally& tally) {
   return std::isfinite(variance) ? std::sqrt(variance) : deviation_of(shares_of(tally));
 }
 
-Spread spread_of(std::span<const Outcome> table) {
+DistributionSummary summarize(std::span<const Outcome> table) {
   return {deviation_of(table), table.front().value, table.back().value, quantiles_of(table)};
 }
 
-Spread spread_of(const OutputTally& tally) {
+DistributionSummary summarize(const OutputTally& tally) {
   return {deviation_of(tally), tally.lowest, tally.highest, quantiles_of(shares_of(tally))};
 }
 

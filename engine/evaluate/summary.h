@@ -4,15 +4,15 @@
 #include <span>
 #include <vector>
 
-#include "engine/commands/run/results.h"
+#include "engine/evaluate/figure.h"
 #include "engine/methods/exact/solve.h"
 #include "engine/methods/tally/tally.h"
 
 namespace truehit {
 
 // Each needs at least one value.
-Spread spread_of(std::span<const Outcome> table);
-Spread spread_of(const OutputTally& tally);
+DistributionSummary summarize(std::span<const Outcome> table);
+DistributionSummary summarize(const OutputTally& tally);
 double deviation_of(std::span<const Outcome> table);
 double deviation_of(const OutputTally& tally);
 

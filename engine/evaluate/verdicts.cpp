@@ -7,7 +7,7 @@
 #include "engine/evaluate/summary.h"
 #include "engine/stats/histogram_fit.h"
 
-namespace truehit::analysis {
+namespace truehit {
 namespace {
 
 bool rejects(const std::optional<Comparison>& comparison, double level) {
@@ -78,11 +78,11 @@ void judge_shares(const Rule& rule, const Evidence& evidence, Levels levels, Out
 void judge_distribution(const Evidence& evidence, Levels levels, OutputResult& result) {
   DistributionResult& distribution = result.distribution.emplace();
   distribution.histogram = evidence.tally.histogram;
-  if (result.n > 0) distribution.sampled = spread_of(evidence.tally);
+  if (result.n > 0) distribution.sampled = summarize(evidence.tally);
   if (!evidence.has_table()) return;
 
   const std::vector<Outcome>& table = evidence.exact->table;
-  distribution.exact = spread_of(table);
+  distribution.exact = summarize(table);
   distribution.table = table;
   if (result.n == 0) return;
   // A bin that is an interval would hide an impossible value beside a possible one.
@@ -132,4 +132,4 @@ unsigned count_tests(const Output& output, bool with_exact) {
   return 1 + (output.kind == OutputKind::kMean ? 1 : 0) + (output.conditional ? 1 : 0);
 }
 
-}  // namespace truehit::analysis
+}  // namespace truehit

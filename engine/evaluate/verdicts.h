@@ -4,9 +4,9 @@
 #include <cstdint>
 
 #include "engine/evaluate/evidence.h"
-#include "engine/commands/run/results.h"
+#include "engine/evaluate/figure.h"
 
-namespace truehit::analysis {
+namespace truehit {
 
 // `trials` are those of the case, whether or not the output's `given` held.
 OutputResult judge_output(const Rule& rule, const Evidence& evidence, std::uint64_t trials,
@@ -15,4 +15,4 @@ OutputResult judge_output(const Rule& rule, const Evidence& evidence, std::uint6
 // The most tests of `levels.test` by which judge_output() can raise a false alarm.
 unsigned count_tests(const Output& output, bool with_exact);
 
-}  // namespace truehit::analysis
+}  // namespace truehit

@@ -38,7 +38,7 @@ double lattice_step(std::span<const Outcome> entries) {
   return is_on_lattice(1) ? 1 : 0;
 }
 
-std::string quantile_range(const Spread& spread, double tail) {
+std::string quantile_range(const DistributionSummary& spread, double tail) {
   const auto at = [&](double level) {
     const auto nearest = std::ranges::min_element(
         spread.quantiles, {}, [&](const Quantile& q) { return std::abs(q.level - level); });
@@ -88,7 +88,8 @@ std::string sparkline(std::span<const Outcome> entries) {
 
 std::string distribution_text(const DistributionResult& distribution) {
   const bool is_exact = distribution.exact && !distribution.table.empty();
-  const std::optional<Spread>& spread = is_exact ? distribution.exact : distribution.sampled;
+  const std::optional<DistributionSummary>& spread =
+      is_exact ? distribution.exact : distribution.sampled;
   if (!spread || spread->lowest == spread->highest || spread->quantiles.empty()) return {};
   std::vector<Outcome> sampled;
   if (!is_exact) {

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
+#include "engine/commands/names.h"
+#include "engine/commands/run/result_file/write.h"
 #include "engine/report/distribution_text.h"
 #include "engine/report/figure_text.h"
-#include "engine/commands/run/result_file/write.h"
 #include "engine/text/json_writer.h"
-#include "engine/commands/names.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 

@@ -86,10 +86,4 @@ bool can_occur(const Share& share) {
   return share.count != 0 || best_value(share.figure).value_or(0) != 0;
 }
 
-std::string value_text(const ScalarValue& value) {
-  if (const auto* truth = std::get_if<bool>(&value)) return *truth ? "true" : "false";
-  if (const auto* number = std::get_if<double>(&value)) return number_text(*number);
-  return std::get<std::string>(value);
-}
-
 }  // namespace truehit

@@ -30,7 +30,4 @@ std::optional<double> best_value(const Figure& figure);
 // False for a choice that neither came up nor can, which tables leave out.
 bool can_occur(const Share& share);
 
-// `true`, `20` or `torpedo`.
-std::string value_text(const ScalarValue& value);
-
 }  // namespace truehit

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/report/run/csv_report.h"
-#include "engine/report/document/document.h"
-#include "engine/report/run/document_report.h"
 #include "engine/commands/run/result_file/write.h"
+#include "engine/report/document/document.h"
+#include "engine/report/run/csv_report.h"
+#include "engine/report/run/document_report.h"
 #include "engine/report/run/junit_report.h"
 #include "engine/report/run/table_report.h"
 #include "engine/text/error.h"

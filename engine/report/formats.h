@@ -17,6 +17,7 @@ struct Document;
 struct ReportOptions {
   bool colour = false;     // with a terminal's escape codes
   bool every_row = false;  // where a long sweep would be summed up
+  Spelling spelling = library_spelling;
 };
 
 struct Format {

@@ -5,12 +5,12 @@
 
 #include <array>
 
-#include "engine/report/document/columns.h"
-#include "engine/text/json_writer.h"
 #include "engine/commands/names.h"
+#include "engine/report/document/columns.h"
 #include "engine/rule/choice_names.h"
 #include "engine/rule/faults.h"
 #include "engine/scenario/values.h"
+#include "engine/text/json_writer.h"
 #include "engine/text/numbers.h"
 
 namespace truehit {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "engine/commands/names.h"
+#include "engine/commands/run/result_file/write.h"
 #include "engine/evaluate/describe.h"
 #include "engine/report/figure_text.h"
-#include "engine/commands/run/result_file/write.h"
 #include "engine/text/json_writer.h"
-#include "engine/commands/names.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 
@@ -88,7 +88,7 @@ class SolveReport {
     std::vector<Stretch> singles;
     for (const Probe& probe : answer.curve) {
       const bool met = std::ranges::any_of(answer.ranges, [&](const Stretch& range) {
-        return Bounds{range.low.at, range.high.at}.contains(probe.at);
+        return Interval{range.low.at, range.high.at}.contains(probe.at);
       });
       if (met) singles.push_back({probe, probe});
     }
@@ -121,7 +121,7 @@ class SolveReport {
   }
 
   std::string method(const Answer& answer) const {
-    const Bounds bounds = solved_.domain.bounds;
+    const Interval bounds = solved_.domain.bounds;
     std::string text = "Tried " + counted(answer.scanned, "value");
     if (is_number()) text += " from " + number_text(bounds.low) + " to " + number_text(bounds.high);
     text += answer.basis == Basis::kExact     ? ", on exact values."
@@ -203,7 +203,7 @@ class SolveReport {
       return;
     }
     const Answer& weakest = *std::ranges::max_element(answers, {}, &Answer::basis);
-    const std::vector<Bounds> common = common_ranges(answers);
+    const std::vector<Interval> common = common_ranges(answers);
     document.verdict = {weakest.basis == Basis::kSimulation ? "Estimated" : "Solved", Tone::kGood};
     document.summary = common.empty()
                            ? "in each case, but no one value serves them all."
@@ -213,11 +213,11 @@ class SolveReport {
                                          answers.size() > 1 ? " in every case" : "");
   }
 
-  void write_ranges(JsonWriter& json, const std::vector<Bounds>& ranges) const {
+  void write_ranges(JsonWriter& json, const std::vector<Interval>& ranges) const {
     json.key("value");
     ranges.empty() ? json.null() : json.value(value_at(ranges.front().low));
     json.key("ranges").open_array();
-    for (const Bounds& range : ranges) {
+    for (const Interval& range : ranges) {
       if (is_number()) {
         json.values(std::array{range.low, range.high});
         continue;

@@ -87,7 +87,7 @@ void Checker::check_coverage(const Expr& match, const Type& subject) const {
     // A misspelt pattern leaves a gap too, and is the better thing to report.
     if (subject.origin == Origin::kInput) {
       for (const Patterns& patterns : match.arms) {
-        for (const Bounds& pattern : patterns) {
+        for (const Interval& pattern : patterns) {
           const auto symbol = static_cast<Symbol>(pattern.low);
           if (std::ranges::binary_search(subject.choices, symbol)) continue;
           throw Mistake(match.at, not_among(symbol, subject.choices));
@@ -100,7 +100,7 @@ void Checker::check_coverage(const Expr& match, const Type& subject) const {
   if (subject.kind == ValueKind::kChoice) {
     std::set<double> covered;
     for (const Patterns& patterns : match.arms) {
-      for (const Bounds& pattern : patterns) covered.insert(pattern.low);
+      for (const Interval& pattern : patterns) covered.insert(pattern.low);
     }
     for (const Symbol choice : subject.choices) {
       if (!covered.contains(choice)) refuse(fmt::format("\"{}\"", rule_.symbols[choice]));

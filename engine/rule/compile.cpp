@@ -41,14 +41,15 @@ std::optional<RuleFile> find_built_in(std::string_view name) {
 }
 
 // "dice" and "dice.rule" both name the file dice.rule.
-std::optional<RuleFile> find_rule(std::string_view name, const fs::path& folder) {
+std::optional<RuleFile> find_rule(std::string_view name, const fs::path& folder,
+                                  const Loader& loader) {
   if (auto built_in = find_built_in(name)) return built_in;
   for (const std::string& spelling : {fmt::format("{}.rule", name), std::string(name)}) {
     const fs::path path = (folder / spelling).lexically_normal();
     std::error_code error;
-    if (!fs::exists(path, error) || fs::is_directory(path, error)) continue;
+    if (loader.files->kind(path) != Files::Kind::kFile) continue;
     const fs::path real = fs::canonical(path, error);
-    return RuleFile{{path.string(), read_text(path, kRuleSize)},
+    return RuleFile{{path.string(), loader.read_text(path, kRuleSize)},
                     path.parent_path(),
                     "file " + (error ? path : real).string()};
   }
@@ -75,6 +76,8 @@ std::string no_such_rule(std::string_view name, const fs::path& folder) {
 // Parses a rule and the files that it uses into one list of statements.
 class Splicer {
  public:
+  explicit Splicer(const Loader& loader) : loader_(loader) {}
+
   std::vector<rule::Clause> clauses;
   std::deque<Source> sources;  // the clauses point into them, so they must not move
 
@@ -104,7 +107,8 @@ class Splicer {
     rule::check_nesting(depth, clause.at);
     std::optional<RuleFile> used;
     try {
-      used = user.built_in ? find_built_in(clause.text) : find_rule(clause.text, user.folder);
+      used =
+          user.built_in ? find_built_in(clause.text) : find_rule(clause.text, user.folder, loader_);
     } catch (const InputError& error) {
       throw rule::Mistake(clause.at, error.what());
     }
@@ -112,13 +116,14 @@ class Splicer {
     if (!included_.contains(used->identity)) add(std::move(*used), depth);
   }
 
+  const Loader& loader_;
   std::set<std::string> included_;
   std::set<std::pair<fs::path, std::string>> asked_for_;  // so that no file is read again and again
   std::size_t bytes_ = 0;
 };
 
-Rule compile_file(RuleFile file) {
-  Splicer splicer;
+Rule compile_file(RuleFile file, const Loader& loader) {
+  Splicer splicer(loader);
   rule::Draft draft;
   draft.rule.name = file.source.name;
   if (draft.rule.name.ends_with(".rule")) draft.rule.name = fs::path(draft.rule.name).stem();
@@ -140,14 +145,14 @@ Rule compile_file(RuleFile file) {
 
 }  // namespace
 
-Rule compile_rule(Source source, const fs::path& folder) {
-  return compile_file({std::move(source), folder});
+Rule compile_rule(Source source, const fs::path& folder, const Loader& loader) {
+  return compile_file({std::move(source), folder}, loader);
 }
 
-Rule load_rule(std::string_view name_or_path, const fs::path& folder) {
-  std::optional<RuleFile> file = find_rule(name_or_path, folder);
+Rule load_rule(std::string_view name_or_path, const fs::path& folder, const Loader& loader) {
+  std::optional<RuleFile> file = find_rule(name_or_path, folder, loader);
   if (!file) throw InputError(no_such_rule(name_or_path, folder));
-  return compile_file(std::move(*file));
+  return compile_file(std::move(*file), loader);
 }
 
 Query compile_query(const Rule& rule, Source source) {

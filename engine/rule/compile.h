@@ -7,14 +7,17 @@
 #include <string_view>
 
 #include "engine/rule/tree.h"
+#include "engine/text/loader.h"
 
 namespace truehit {
 
 // `use` looks among the built-in rules and then in `folder`.
-Rule compile_rule(Source source, const std::filesystem::path& folder = {});
+Rule compile_rule(Source source, const std::filesystem::path& folder = {},
+                  const Loader& loader = {});
 
 // A built-in rule by name, or else a rule file, whose path is relative to `folder`.
-Rule load_rule(std::string_view name_or_path, const std::filesystem::path& folder = {});
+Rule load_rule(std::string_view name_or_path, const std::filesystem::path& folder = {},
+               const Loader& loader = {});
 
 // An expression over a rule's inputs, such as a claim's "aim / 100".
 struct Query {

@@ -102,7 +102,7 @@ std::string type_text(const Rule& rule, const ScalarType& type) {
     return text;
   }
   text = type.kind == ScalarType::Kind::kInt ? "int" : "real";
-  if (type.bounds == Bounds{}) return text;
+  if (type.bounds == Interval{}) return text;
   return text + ' ' + range_text(type.bounds.low, type.bounds.high);
 }
 

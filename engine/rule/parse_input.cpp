@@ -67,7 +67,7 @@ WrittenType Parser::scalar_type() {
   } else if (sees("int") || sees("real")) {
     type.kind = take().text == "int" ? ScalarType::Kind::kInt : ScalarType::Kind::kReal;
     const std::size_t first = next_;
-    type.bounds = bounds().value_or(Bounds{});
+    type.bounds = bounds().value_or(Interval{});
     if (next_ > first && std::none_of(&tokens_[first], &tokens_[next_],
                                       [](const Token& token) { return token.text == ".."; })) {
       expected("`..` for a range, or `=` before a default");

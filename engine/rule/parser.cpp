@@ -127,13 +127,13 @@ std::optional<double> Parser::signed_number() {
 }
 
 // LOW..HIGH, where one end may be open. A number alone is both ends.
-std::optional<Bounds> Parser::bounds() {
+std::optional<Interval> Parser::bounds() {
   const Position start = peek().at;
   const std::optional<double> low = signed_number();
-  if (!accept("..")) return low ? std::optional(Bounds{*low, *low}) : std::nullopt;
+  if (!accept("..")) return low ? std::optional(Interval{*low, *low}) : std::nullopt;
   const std::optional<double> high = signed_number();
   if (!low && !high) expected("a number for at least one end of the range");
-  const Bounds range{low.value_or(Bounds{}.low), high.value_or(Bounds{}.high)};
+  const Interval range{low.value_or(Interval{}.low), high.value_or(Interval{}.high)};
   if (range.low > range.high) {
     throw Mistake(since(start), "this range is empty. The low end comes first.");
   }
@@ -149,7 +149,7 @@ Literal Parser::literal() {
   } else if (sees("true") || sees("false")) {
     value.type = ValueKind::kBool;
     value.values.low = value.values.high = take().text == "true" ? 1 : 0;
-  } else if (const std::optional<Bounds> numbers = bounds()) {
+  } else if (const std::optional<Interval> numbers = bounds()) {
     value.values = *numbers;
   } else {
     expected("a constant: a number, a \"string\", `true` or `false`");

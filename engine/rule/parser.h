@@ -48,7 +48,7 @@ class Parser {
   Name plain_name(std::string_view what);
   std::string string(std::string_view what);
   std::optional<double> signed_number();
-  std::optional<Bounds> bounds();
+  std::optional<Interval> bounds();
   Literal literal();
 
   // parse_expression.cpp, loosest first.

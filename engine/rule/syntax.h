@@ -19,7 +19,7 @@ struct Name {
 // A constant, or in a match also a range of numbers.
 struct Literal {
   ValueKind type = ValueKind::kNumber;
-  Bounds values;     // of a number or a bool
+  Interval values;   // of a number or a bool
   std::string text;  // of a choice
   Position at;
 };
@@ -38,7 +38,7 @@ struct Node {
 
 struct WrittenType {
   ScalarType::Kind kind = ScalarType::Kind::kReal;
-  Bounds bounds;
+  Interval bounds;
   std::vector<Literal> choices;
 };
 
@@ -77,7 +77,7 @@ struct Clause {
   std::vector<Name> parameters;
   WrittenType type;
   std::vector<WrittenField> fields;
-  std::optional<Bounds> within;
+  std::optional<Interval> within;
 };
 
 std::vector<Clause> parse_rule(std::string_view text, std::uint32_t source);

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "engine/rule/operators.h"
+#include "engine/text/interval.h"
 
 namespace truehit {
 
@@ -26,15 +27,6 @@ struct Position {
   std::uint32_t source = 0;
   std::uint32_t offset = 0;
   std::uint32_t length = 0;
-};
-
-// The numbers from `low` to `high`, both included. An open end is infinite.
-struct Bounds {
-  double low = -std::numeric_limits<double>::infinity();
-  double high = std::numeric_limits<double>::infinity();
-
-  bool contains(double value) const { return low <= value && value <= high; }
-  bool operator==(const Bounds&) const = default;
 };
 
 using Symbol = std::uint32_t;
@@ -62,7 +54,7 @@ enum class ExprKind : std::uint8_t {
 };
 
 // The values that select one arm of a match. `else` is one unbounded pattern.
-using Patterns = std::vector<Bounds>;
+using Patterns = std::vector<Interval>;
 
 struct Expr {
   ExprKind kind = ExprKind::kConstant;
@@ -118,7 +110,7 @@ struct Formula {
 struct ScalarType {
   enum class Kind : std::uint8_t { kBool, kInt, kReal, kChoice };
   Kind kind = Kind::kReal;
-  Bounds bounds;
+  Interval bounds;
   std::vector<Symbol> choices;
 };
 
@@ -136,7 +128,7 @@ struct Input {
   std::vector<Field> fields;  // of a list
   // Evaluated when first read, in a frame of its own. A list's can only be the empty list.
   std::optional<Formula> default_value;
-  std::optional<Bounds> within;
+  std::optional<Interval> within;
 
   bool is_list() const { return !fields.empty(); }
 };

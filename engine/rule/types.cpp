@@ -75,20 +75,20 @@ std::string described(const Type& type) {
 
 std::optional<double> uncovered_value(const ScalarType& type, std::span<const Patterns> arms) {
   const bool whole = type.kind == ScalarType::Kind::kInt;
-  std::vector<Bounds> covered;
+  std::vector<Interval> covered;
   for (const Patterns& patterns : arms) {
-    for (const Bounds& range : patterns) {
-      covered.push_back(whole ? Bounds{std::ceil(range.low), std::floor(range.high)} : range);
+    for (const Interval& range : patterns) {
+      covered.push_back(whole ? Interval{std::ceil(range.low), std::floor(range.high)} : range);
     }
   }
-  std::ranges::sort(covered, {}, &Bounds::low);
+  std::ranges::sort(covered, {}, &Interval::low);
 
   // Sweeps upwards. `next` is the lowest value not yet known to be covered, and `last` the highest
   // that is. A gap is named by a value that is easy to read.
   double next = type.bounds.low;
   std::optional<double> last;
   double gap_end = type.bounds.high;
-  for (const Bounds& range : covered) {
+  for (const Interval& range : covered) {
     if (range.high < next) continue;
     if (range.low > next) {
       gap_end = std::min(gap_end, range.low);
@@ -96,7 +96,7 @@ std::optional<double> uncovered_value(const ScalarType& type, std::span<const Pa
     }
     if (range.high >= type.bounds.high) return std::nullopt;
     last = range.high;
-    next = whole ? range.high + 1 : std::nextafter(range.high, Bounds{}.high);
+    next = whole ? range.high + 1 : std::nextafter(range.high, Interval{}.high);
   }
   if (std::isinf(next)) return gap_end - 1;
   if (whole || !last) return next;

@@ -24,7 +24,7 @@ struct Claim {
   // kIs: the number, as both ends, unless there is an `expression`.
   // kAbout: all that rounds to the printed figure, ties included.
   // kBounds: `min` and `max`, with an infinite end for one that is left out.
-  Bounds target;
+  Interval target;
   std::optional<Query> expression;  // an `is` that is no plain number, to evaluate for each case
   std::string written;              // an `is` or an `about` as the file has it
 

@@ -28,7 +28,8 @@ bool sweeps(const std::vector<Axis>& axes, std::size_t input) {
 std::vector<Axis> overlaid(std::vector<Axis> axes, const Layer& layer) {
   std::erase_if(axes, [&](const Axis& axis) {
     return sweeps(layer.axes, axis.input()) ||
-           std::ranges::find(layer.settings, axis.input(), &Setting::input) != layer.settings.end();
+           std::ranges::find(layer.assignments, axis.input(), &Assignment::input) !=
+               layer.assignments.end();
   });
   axes.insert(axes.end(), layer.axes.begin(), layer.axes.end());
   return axes;
@@ -52,7 +53,7 @@ Layer LayerReader::read(JsonValue object) const {
       mention.json.fail(fmt::format("expected {}. To try several values, move it to `sweep`.",
                                     type_in_words(rule_, input.type)));
     }
-    layer.settings.push_back({mention.input, read_input(rule_, input, mention.json)});
+    layer.assignments.push_back({mention.input, read_input(rule_, input, mention.json)});
   }
   for (const Mention& mention : mentions(object, "sweep")) {
     if (layer.axes.size() == kMaxAxes) {
@@ -98,28 +99,29 @@ void LayerReader::collect(JsonValue group, const std::string& prefix,
   }
 }
 
-std::string_view setting_name(std::string_view setting) {
-  const std::size_t equals = setting.find('=');
+std::string_view setting_name(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos) {
     throw InputError(fmt::format("--set: expected NAME=VALUE, such as aim=20, but found {}.",
-                                 backticked(setting)));
+                                 backticked(assignment)));
   }
-  return trimmed(setting.substr(0, equals));
+  return trimmed(assignment.substr(0, equals));
 }
 
-Layer parse_layer(const Rule& rule, std::span<const std::string> settings) {
+Layer parse_layer(const Rule& rule, std::span<const std::string> assignments) {
   Layer layer;
-  for (const std::string_view setting : settings) {
-    const std::optional<std::size_t> input = find_input(rule, setting_name(setting));
+  for (const std::string_view assignment : assignments) {
+    const std::optional<std::size_t> input = find_input(rule, setting_name(assignment));
     if (!input) continue;
     std::erase_if(layer.axes, [&](const Axis& axis) { return axis.input() == *input; });
-    std::erase_if(layer.settings, [&](const Setting& earlier) { return earlier.input == *input; });
-    const std::string_view text = trimmed(setting.substr(setting.find('=') + 1));
+    std::erase_if(layer.assignments,
+                  [&](const Assignment& earlier) { return earlier.input == *input; });
+    const std::string_view text = trimmed(assignment.substr(assignment.find('=') + 1));
     try {
       if (std::optional<Axis> axis = parse_axis(rule, *input, text)) {
         layer.axes.push_back(std::move(*axis));
       } else {
-        layer.settings.push_back({*input, parse_input(rule, rule.inputs[*input], text)});
+        layer.assignments.push_back({*input, parse_input(rule, rule.inputs[*input], text)});
       }
     } catch (const InputError& error) {
       throw InputError(fmt::format("--set {}: {}", rule.inputs[*input].name, error.what()));

@@ -16,7 +16,7 @@ namespace truehit::scenario {
 
 // An input that is in both is swept.
 struct Layer {
-  std::vector<Setting> settings;
+  std::vector<Assignment> assignments;
   std::vector<Axis> axes;
 };
 
@@ -45,9 +45,9 @@ class LayerReader {
 };
 
 // The NAME of a --set NAME=VALUE.
-std::string_view setting_name(std::string_view setting);
+std::string_view setting_name(std::string_view assignment);
 
 // Those of the --set arguments that name an input of `rule`. The last for each input counts.
-Layer parse_layer(const Rule& rule, std::span<const std::string> settings);
+Layer parse_layer(const Rule& rule, std::span<const std::string> assignments);
 
 }  // namespace truehit::scenario

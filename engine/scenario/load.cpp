@@ -75,7 +75,8 @@ std::string not_found_message(const fs::path& path) {
 // The scenarios of a run, and all that is wrong with them.
 class Batch {
  public:
-  explicit Batch(const Overrides& overrides) : reader_(overrides) {}
+  Batch(const Overrides& overrides, const Loader& loader)
+      : loader_(loader), reader_(overrides, loader) {}
 
   void add_path(const fs::path& path) {
     std::error_code unreadable;
@@ -100,13 +101,12 @@ class Batch {
  private:
   Scenario read(const fs::path& path) {
     if (path == "-") return reader_.from_json(read_standard_input(kScenarioLimit), path);
-    std::error_code unreadable;
-    if (fs::symlink_status(path, unreadable).type() == fs::file_type::not_found) {
+    if (loader_.files->kind(path) == Files::Kind::kMissing) {
       if (!scenario::is_built_in_rule(path.string())) throw InputError(not_found_message(path));
       return reader_.from_rule(path);
     }
     if (has_extension(path, ".rule")) return reader_.from_rule(path);
-    std::string text = read_text(path, kScenarioLimit);
+    std::string text = loader_.read_text(path, kScenarioLimit);
     if (!has_extension(path, ".json") && looks_like_rule(text)) return reader_.from_rule(path);
     return reader_.from_json(std::move(text), path);
   }
@@ -136,6 +136,7 @@ class Batch {
     }
   }
 
+  const Loader& loader_;
   scenario::ScenarioReader reader_;
   std::vector<Scenario> scenarios_;
   std::size_t cases_ = 0;
@@ -144,16 +145,17 @@ class Batch {
 
 }  // namespace
 
-std::vector<Scenario> load_scenarios(std::span<const std::string> paths,
-                                     const Overrides& overrides) {
+std::vector<Scenario> load_scenarios(std::span<const std::string> paths, const Overrides& overrides,
+                                     const Loader& loader) {
   if (paths.empty()) throw InputError("there is no case to run. Name a scenario or a rule.");
-  Batch batch(overrides);
+  Batch batch(overrides, loader);
   for (const std::string& path : paths) batch.add_path(path);
   return std::move(batch).finish();
 }
 
-Scenario parse_scenario(std::string text, const fs::path& path, const Overrides& overrides) {
-  Batch batch(overrides);
+Scenario parse_scenario(std::string text, const fs::path& path, const Overrides& overrides,
+                        const Loader& loader) {
+  Batch batch(overrides, loader);
   batch.add_text(std::move(text), path);
   return std::move(std::move(batch).finish().front());
 }

@@ -15,8 +15,8 @@ std::size_t entry_of_case(const Scenario& scenario, std::size_t index) {
 }
 
 // A case's number within its entry is read as digits, one for each axis.
-std::vector<Setting> swept_settings(const CaseEntry& entry, std::size_t index) {
-  std::vector<Setting> swept;
+std::vector<Assignment> swept_settings(const CaseEntry& entry, std::size_t index) {
+  std::vector<Assignment> swept;
   swept.reserve(entry.axes.size());
   std::size_t stride = entry.case_count;
   for (const Axis& axis : entry.axes) {
@@ -34,14 +34,17 @@ std::string Scenario::case_id(std::size_t index) const {
   if (!entry.name.empty()) id.append("/").append(entry.name);
   if (entry.axes.empty()) return id;
 
-  std::vector<Setting> swept = swept_settings(entry, index);
-  std::ranges::sort(swept, {}, [&](const Setting& setting) {
-    return std::string_view(rule->inputs[setting.input].name);
+  std::vector<Assignment> swept = swept_settings(entry, index);
+  std::ranges::sort(swept, {}, [&](const Assignment& assignment) {
+    return std::string_view(rule->inputs[assignment.input].name);
   });
   id += '[';
-  for (const Setting& setting : swept) {
-    const Input& input = rule->inputs[setting.input];
-    id.append(input.name).append("=").append(input_text(*rule, input, setting.value)).append(",");
+  for (const Assignment& assignment : swept) {
+    const Input& input = rule->inputs[assignment.input];
+    id.append(input.name)
+        .append("=")
+        .append(input_text(*rule, input, assignment.value))
+        .append(",");
   }
   id.back() = ']';
   return id;
@@ -59,12 +62,12 @@ Case Scenario::make_case(std::size_t index) const {
             .claims = claims};
   made.claims.insert(made.claims.end(), entry.claims.begin(), entry.claims.end());
 
-  for (const std::vector<Setting>* layer : {&settings, &entry.settings, &overrides}) {
-    for (const Setting& setting : *layer) made.inputs[setting.input] = setting.value;
+  for (const std::vector<Assignment>* layer : {&assignments, &entry.assignments, &overrides}) {
+    for (const Assignment& assignment : *layer) made.inputs[assignment.input] = assignment.value;
   }
   // An axis that a later layer overrules was dropped when the scenario was read.
-  for (Setting& setting : swept_settings(entry, index)) {
-    made.inputs[setting.input] = std::move(setting.value);
+  for (Assignment& assignment : swept_settings(entry, index)) {
+    made.inputs[assignment.input] = std::move(assignment.value);
   }
   return made;
 }

@@ -33,7 +33,7 @@ struct Case {
   Claims claims;  // the scenario's, then the entry's
 };
 
-struct Setting {
+struct Assignment {
   std::size_t input = 0;  // in Rule::inputs
   InputValue value;
 };
@@ -43,7 +43,7 @@ struct Setting {
 struct CaseEntry {
   std::string name;  // its name, else its number from 1; empty if the file has no `cases`
   std::string note;  // its `description` and its `note`
-  std::vector<Setting> settings;
+  std::vector<Assignment> assignments;
   std::vector<Axis> axes;  // in the order written. The last changes fastest.
   std::uint64_t trials = kDefaultTrials;
   Claims claims;
@@ -58,10 +58,10 @@ struct Scenario {
   std::string path;         // as the user gave it
   std::shared_ptr<const Rule> rule;
   std::uint64_t seed = kDefaultSeed;
-  std::vector<Setting> settings;   // for every case, unless its entry says otherwise
-  std::vector<Setting> overrides;  // for every case, whatever its entry says
-  Claims claims;                   // for every case
-  std::vector<CaseEntry> entries;  // at least one
+  std::vector<Assignment> assignments;  // for every case, unless its entry says otherwise
+  std::vector<Assignment> overrides;    // for every case, whatever its entry says
+  Claims claims;                        // for every case
+  std::vector<CaseEntry> entries;       // at least one
 
   std::size_t case_count() const { return entries.back().first_case + entries.back().case_count; }
 

@@ -42,10 +42,10 @@ std::string name_from_path(const std::filesystem::path& path) {
 }
 
 // So that a description which names the file's own values does not mislead.
-void describe_settings(Scenario& scenario, const std::vector<std::string>& settings) {
+void describe_settings(Scenario& scenario, const std::vector<std::string>& assignments) {
   std::string used;
-  for (const std::string& setting : settings) {
-    if (find_input(*scenario.rule, setting_name(setting))) used += ' ' + decode_text(setting);
+  for (const std::string& assignment : assignments) {
+    if (find_input(*scenario.rule, setting_name(assignment))) used += ' ' + decode_text(assignment);
   }
   if (used.empty()) return;
   scenario.description += (scenario.description.empty() ? "" : "\n") + ("Changed by --set:" + used);
@@ -75,8 +75,9 @@ bool is_built_in_rule(std::string_view name) {
                              [&](const BuiltInRule& rule) { return rule.name == name; });
 }
 
-ScenarioReader::ScenarioReader(const Overrides& overrides) : overrides_(overrides) {
-  for (const std::string& setting : overrides.settings) setting_name(setting);
+ScenarioReader::ScenarioReader(const Overrides& overrides, const Loader& loader)
+    : overrides_(overrides), loader_(loader) {
+  for (const std::string& assignment : overrides.assignments) setting_name(assignment);
   if (overrides.rule) replacement_ = named_rule(*overrides.rule, {});
 }
 
@@ -96,7 +97,7 @@ Scenario ScenarioReader::from_json(std::string text, const std::filesystem::path
       .seed = overrides_.seed.value_or(read_count(top, "seed", parse_seed, kDefaultSeed))};
   use_rule(scenario, replacement_ ? replacement_ : rule_of(top, scenario));
   read_cases(top, scenario);
-  describe_settings(scenario, overrides_.settings);
+  describe_settings(scenario, overrides_.assignments);
   return scenario;
 }
 
@@ -105,8 +106,8 @@ Scenario ScenarioReader::from_rule(const std::filesystem::path& name_or_path) {
                     .path = name_or_path.string(),
                     .seed = overrides_.seed.value_or(kDefaultSeed)};
   use_rule(scenario, replacement_ ? replacement_ : named_rule(scenario.path, {}));
-  Layer command_line = parse_layer(*scenario.rule, overrides_.settings);
-  scenario.overrides = std::move(command_line.settings);
+  Layer command_line = parse_layer(*scenario.rule, overrides_.assignments);
+  scenario.overrides = std::move(command_line.assignments);
   add_entry(scenario, {.axes = std::move(command_line.axes),
                        .trials = overrides_.trials.value_or(kDefaultTrials)});
   return scenario;
@@ -116,10 +117,10 @@ void ScenarioReader::read_cases(JsonValue top, Scenario& scenario) const {
   const Rule& rule = *scenario.rule;
   const LayerReader layers(rule);
   const Layer shared = layers.read(top);
-  const Layer command_line = parse_layer(rule, overrides_.settings);
+  const Layer command_line = parse_layer(rule, overrides_.assignments);
   const std::uint64_t trials = read_count(top, "trials", parse_trials, kDefaultTrials);
-  scenario.settings = shared.settings;
-  scenario.overrides = command_line.settings;
+  scenario.assignments = shared.assignments;
+  scenario.overrides = command_line.assignments;
   scenario.claims = read_claims(rule, top);
 
   const auto add = [&](JsonValue json, CaseEntry entry) {
@@ -135,7 +136,7 @@ void ScenarioReader::read_cases(JsonValue top, Scenario& scenario) const {
     const Layer own = layers.read(json);
     add(json, {.name = read_name(json, std::to_string(scenario.entries.size() + 1)),
                .note = read_remarks(json),
-               .settings = own.settings,
+               .assignments = own.assignments,
                .axes = overlaid(shared.axes, own),
                .trials = read_count(json, "trials", parse_trials, trials),
                .claims = read_claims(rule, json)});
@@ -164,7 +165,7 @@ std::shared_ptr<const Rule> ScenarioReader::rule_of(JsonValue top, const Scenari
       std::ranges::replace(text, '\\', '/');  // a path typed on Windows
       return named_rule(trimmed(text), folder);
     }
-    Rule rule = compile_rule({"inline rule", text + "\n"}, folder);
+    Rule rule = compile_rule({"inline rule", text + "\n"}, folder, loader_);
     rule.name = scenario.name;
     return std::make_shared<const Rule>(std::move(rule));
   });
@@ -173,13 +174,13 @@ std::shared_ptr<const Rule> ScenarioReader::rule_of(JsonValue top, const Scenari
 std::shared_ptr<const Rule> ScenarioReader::named_rule(std::string_view name,
                                                        const std::filesystem::path& folder) {
   std::shared_ptr<const Rule>& rule = named_rules_[is_built_in_rule(name) ? name : folder / name];
-  if (!rule) rule = std::make_shared<const Rule>(load_rule(name, folder));
+  if (!rule) rule = std::make_shared<const Rule>(load_rule(name, folder, loader_));
   return rule;
 }
 
 void ScenarioReader::check_settings_were_used() const {
-  for (const std::string& setting : overrides_.settings) {
-    const std::string name(setting_name(setting));
+  for (const std::string& assignment : overrides_.assignments) {
+    const std::string name(setting_name(assignment));
     if (input_names_.contains(name)) continue;
     const std::vector<std::string> names(input_names_.begin(), input_names_.end());
     throw InputError(fmt::format("--set: no rule of this run has an input {}.{}", backticked(name),

@@ -18,7 +18,7 @@ bool is_built_in_rule(std::string_view name);
 // Scenarios that one reader reads share their rules.
 class ScenarioReader {
  public:
-  explicit ScenarioReader(const Overrides& overrides);
+  ScenarioReader(const Overrides& overrides, const Loader& loader);
 
   Scenario from_json(std::string text, const std::filesystem::path& path);
   Scenario from_rule(const std::filesystem::path& name_or_path);
@@ -34,6 +34,7 @@ class ScenarioReader {
                                          const std::filesystem::path& folder);
 
   const Overrides& overrides_;
+  const Loader& loader_;
   std::shared_ptr<const Rule> replacement_;  // from --rule
   std::map<std::filesystem::path, std::shared_ptr<const Rule>> named_rules_;
   std::set<std::string> input_names_;

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "engine/methods/exact/solve.h"
 #include "engine/methods/tally/histogram.h"
+#include "engine/methods/tally/outcome.h"
 
 namespace truehit {
 

@@ -6,7 +6,7 @@
 #include <memory>
 #include <span>
 
-#include "engine/methods/exact/solve.h"
+#include "engine/methods/tally/outcome.h"
 #include "engine/text/interval.h"
 
 namespace truehit {

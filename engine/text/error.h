@@ -1,15 +1,65 @@
-// The two ways in which a user's input can stop a piece of work. Both end in exit status 2.
+// What can stop a piece of work, as data that a front end prints or marks in an editor.
 #pragma once
 
+#include <cstddef>
 #include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "engine/text/message.h"
 
 namespace truehit {
 
-// A file, a setting or a case cannot be used. The message says where, what was expected and what
-// to try. It may span lines, and has no "error:" in front and no newline at its end.
-class InputError : public std::runtime_error {
+// A file, or a span of one. Lines and columns count from 1, and are 0 where they do not apply.
+struct Place {
+  std::string file;
+  std::size_t line = 0;
+  std::size_t column = 0;  // in characters, as is the length
+  std::size_t length = 0;
+  std::string excerpt;  // the line, and under it a line of carets
+
+  bool operator==(const Place&) const = default;
+};
+
+// Users' text in a message has been through printable() or backticked().
+struct Diagnostic {
+  Place place;
+  Message message;                  // what is wrong, and what was expected
+  Message hint;                     // what to try
+  std::string setting;              // the one whose value is at fault, if any is
+  std::vector<Message> context;     // outermost first, such as "in the case duel[hp=10]:"
+  std::vector<Diagnostic> related;  // other places, such as the call that led here
+
+  // "file:line:column: message hint", with no newline at its end.
+  Message text() const;
+
+  bool operator==(const Diagnostic&) const = default;
+};
+
+// One diagnostic or several. what() is text() in the library's spelling.
+class Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Error(std::vector<Diagnostic> diagnostics);
+  explicit Error(Message message, Message hint = {});
+  Error(Place place, Message message, Message hint = {});
+
+  const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+  Message text() const;  // with an empty line between diagnostics
+
+  // For a caller that catches it, adds what it knows, and throws it on.
+  void add_context(const Message& context);
+  void blame_setting(const std::string& name);
+
+ private:
+  void update_what();
+
+  std::vector<Diagnostic> diagnostics_;
+};
+
+// A file, a setting or a case cannot be used.
+class InputError : public Error {
+ public:
+  using Error::Error;
 };
 
 // A trial computed NaN or infinity, or drew from an empty range. It ends its case, not the batch.
@@ -17,5 +67,33 @@ class TrialError : public InputError {
  public:
   using InputError::InputError;
 };
+
+// The input is sound, but the machine failed it: a full disk, or a rank that is gone.
+class SystemError : public Error {
+ public:
+  using Error::Error;
+};
+
+// Returns work(), and puts `context` above any error from it.
+template <class Work>
+decltype(auto) within(const Message& context, const Work& work) {
+  try {
+    return work();
+  } catch (Error& error) {
+    error.add_context(context);
+    throw;
+  }
+}
+
+// Returns read(), and blames an InputError from it on the setting `name`.
+template <class Read>
+decltype(auto) reading_setting(const std::string& name, const Read& read) {
+  try {
+    return read();
+  } catch (InputError& error) {
+    error.blame_setting(name);
+    throw;
+  }
+}
 
 }  // namespace truehit

@@ -1,5 +1,7 @@
 #include "engine/evaluate/scheduler.h"
 
+#include "engine/commands/run/results.h"
+
 #include <chrono>
 #include <condition_variable>
 #include <latch>
@@ -61,7 +63,7 @@ class ChunkVisitor final : public Sampler {
       tally = roll_in_parallel(*this, {}, range, stop, [](std::uint64_t) {});
       return std::nullopt;
     };
-    with_threads(threads, [&] { stream_in_order(1, stop, make, {}); });
+    with_threads(threads, [&] { stream_in_order<CaseResult>(1, stop, make, {}); });
     return tally;
   }
 
@@ -102,7 +104,7 @@ TEST_CASE("small cases use every thread, and arrive in order through a bounded w
     most_held = std::max(most_held, started - taken);
     in_order = in_order && result.seed == taken++;
   };
-  with_threads(threads, [&] { stream_in_order(3000, false, make, take); });
+  with_threads(threads, [&] { stream_in_order<CaseResult>(3000, false, make, take); });
   CHECK(meeting.attendance() == threads);
   CHECK(in_order);
   CHECK(taken == 3000);
@@ -149,7 +151,8 @@ TEST_CASE("a sink that throws ends the cases still rolling") {
     return CaseResult{};
   };
   const auto take = [](const CaseResult&) { throw std::runtime_error("disk full"); };
-  CHECK_THROWS_WITH(with_threads(3, [&] { stream_in_order(2, false, make, take); }), "disk full");
+  CHECK_THROWS_WITH(with_threads(3, [&] { stream_in_order<CaseResult>(2, false, make, take); }),
+                    "disk full");
 }
 
 // It is LeakSanitizer that would fail this.
@@ -163,7 +166,8 @@ TEST_CASE("results that wait behind a case that throws are freed") {
     later_cases.count_down();
     return CaseResult{.note = std::string(100, 'x')};
   };
-  CHECK_THROWS_WITH(with_threads(2, [&] { stream_in_order(9, false, make, {}); }), "disk full");
+  CHECK_THROWS_WITH(with_threads(2, [&] { stream_in_order<CaseResult>(9, false, make, {}); }),
+                    "disk full");
 }
 
 }  // namespace

@@ -24,8 +24,8 @@ OutputResult judge_counts(const Output& output, std::vector<Histogram::Bin> coun
   OutputTally tally;
   tally.add(std::move(counts));
   const Rule rule{.symbols = {"a", "b", "c"}};
-  return analysis::judge_output(rule, {.output = output, .tally = tally, .exact = &exact},
-                                trials > 0 ? trials : tally.n(), {0.001, 0.05});
+  return judge_output(rule, {.output = output, .tally = tally, .exact = &exact},
+                      trials > 0 ? trials : tally.n(), {0.001, 0.05});
 }
 
 TEST_CASE("an output agrees with two methods that match, and is unchecked with one") {

@@ -6,9 +6,9 @@
 
 #include "engine/commands/run/checkpoint/format.h"
 #include "engine/text/files.h"
-#include "tests/support/stored.h"
 #include "tests/support/game_builder.h"
 #include "tests/support/paths.h"
+#include "tests/support/stored.h"
 
 namespace truehit::fuzz {
 namespace {

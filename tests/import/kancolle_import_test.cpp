@@ -26,11 +26,11 @@ constexpr std::string_view kMasterJson = R"({"api_mst_ship": [
 constexpr std::string_view kOneShip =
     R"({"f1":{"name":"a&b }","s1":{"id":1,"lv":100,"items":{"i1":{"id":1,"rf":4}}}}})";
 
-Draft import_text(std::string_view deck, const std::vector<std::string>& settings = {},
+Draft import_text(std::string_view deck, const std::vector<std::string>& assignments = {},
                   std::string_view master = kMasterJson) {
   return kancolle::import_deck(kancolle::read_deck("deck", deck),
                                kancolle::read_master("master", std::string(master)), "deck",
-                               settings);
+                               assignments);
 }
 
 std::string percent_encoded(std::string_view text) {

@@ -176,11 +176,11 @@ TEST_CASE("an import with no pairing left says why") {
 
 TEST_CASE("a setting replaces what the game says, or sweeps it") {
   ohr::Options options = bob_and_towel(false);
-  options.settings = {"aim_math=BAD", "aim=10", "dodge=10,20"};
+  options.assignments = {"aim_math=BAD", "aim=10", "dodge=10,20"};
   const Results results = solved(import_built(towel_game(), options));
   REQUIRE(results.cases.size() == 2);
   CHECK_THAT(exact_of(results.cases[0], "hit"), WithinAbs(17.0 / 32, 1e-12));
-  options.settings = {"doge=1"};
+  options.assignments = {"doge=1"};
   CHECK_THROWS_WITH(import_built(towel_game(), options), ContainsSubstring("`dodge`"));
 }
 

@@ -95,15 +95,15 @@ void check_enemy(const ohr::Enemy& enemy, JsonValue expected) {
 void check_attack(const ohr::Attack& a, JsonValue expected) {
   CHECK(code_points(a.name) == expected.at("name").string());
   CHECK(a.elements == numbers(expected.at("elements")));
-  Numbers settings;
+  Numbers assignments;
   for (const char* key :
        {"aim_math", "damage_math", "base_atk", "base_def", "extra_damage", "hits", "target_stat",
         "target_class", "target_setting", "randomization", "chain_attack", "chain_rate"}) {
-    settings.push_back(whole(expected.at(key)));
+    assignments.push_back(whole(expected.at(key)));
   }
-  CHECK(settings == Numbers{a.aim_math, a.damage_math, a.base_attack, a.base_defence,
-                            a.extra_damage, a.hits, a.target_stat, a.target_class, a.target_setting,
-                            a.randomization, a.chain, a.chain_rate});
+  CHECK(assignments == Numbers{a.aim_math, a.damage_math, a.base_attack, a.base_defence,
+                               a.extra_damage, a.hits, a.target_stat, a.target_class,
+                               a.target_setting, a.randomization, a.chain, a.chain_rate});
   std::map<std::string_view, bool> flags;
   for (const JsonValue flag : expected.at("flags").elements()) flags[flag.string()] = true;
   CHECK(std::vector{flags["cure"], flags["divide_spread"], flags["ignore_extra_hits"],

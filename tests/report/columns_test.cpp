@@ -63,14 +63,14 @@ TEST_CASE("any cells fit the page, and none of their text is lost") {
         made += std::array{"#", "艦", " ", "\t", "w"}[kind];
         marks += kind == 0 ? 1 : 0;
       }
-      return Toned{made};
+      return StyledText{made};
     };
     std::vector<Column> columns(1 + random() % 5);
     for (Column& column : columns)
       column = {"head", random() % 2 == 0 ? Align::kLeft : Align::kRight};
     Columns table(columns);
     for (int row = 0; row < 3; ++row) {
-      std::vector<Toned> cells(columns.size());
+      std::vector<StyledText> cells(columns.size());
       std::ranges::generate(cells, text);
       table.add_row(cells);
       table.add_note(text(), 4);

@@ -48,12 +48,12 @@ output hit = true
   CHECK(rule.help == "A duel.\n\nWith two paragraphs.");
   REQUIRE(rule.inputs.size() == 5);
   CHECK(rule.inputs[0].help == "The chance to hit,\nin percent.");
-  CHECK(rule.inputs[0].type.bounds == Bounds{0, 100});
+  CHECK(rule.inputs[0].type.bounds == Interval{0, 100});
   CHECK(rule.inputs[1].name == "mod.if.in");
   CHECK(rule.inputs[1].help.empty());
-  CHECK(rule.inputs[1].type.bounds == Bounds{-0.5, 0.011});
-  CHECK(rule.inputs[1].within == Bounds{.low = -0.25});
-  CHECK(rule.inputs[2].type.bounds == Bounds{.high = -1});
+  CHECK(rule.inputs[1].type.bounds == Interval{-0.5, 0.011});
+  CHECK(rule.inputs[1].within == Interval{.low = -0.25});
+  CHECK(rule.inputs[2].type.bounds == Interval{.high = -1});
   CHECK_FALSE(rule.inputs[2].default_value);
   CHECK(rule.symbols[rule.inputs[3].type.choices.at(1)] == "rush");
   const std::vector<Field>& fields = rule.inputs[4].fields;

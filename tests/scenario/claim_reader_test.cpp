@@ -13,18 +13,18 @@ Claim claim_of(const std::string& keys) {
 }  // namespace
 
 TEST_CASE("a printed figure stands for all that rounds to it") {
-  CHECK(claim_of(R"("of": "hit", "about": "98.6%")").target == Bounds{0.9855, 0.9865});
-  CHECK(claim_of(R"("of": "hit", "about": "12%")").target == Bounds{0.115, 0.125});
-  CHECK(claim_of(R"("of": "hit", "about": "0.50")").target == Bounds{0.495, 0.505});
-  CHECK(claim_of(R"("of": "hit", "about": "0.0%")").target == Bounds{-0.0005, 0.0005});
-  CHECK(claim_of(R"("of": "damage", "about": "-1.2e3")").target == Bounds{-1250, -1150});
+  CHECK(claim_of(R"("of": "hit", "about": "98.6%")").target == Interval{0.9855, 0.9865});
+  CHECK(claim_of(R"("of": "hit", "about": "12%")").target == Interval{0.115, 0.125});
+  CHECK(claim_of(R"("of": "hit", "about": "0.50")").target == Interval{0.495, 0.505});
+  CHECK(claim_of(R"("of": "hit", "about": "0.0%")").target == Interval{-0.0005, 0.0005});
+  CHECK(claim_of(R"("of": "damage", "about": "-1.2e3")").target == Interval{-1250, -1150});
 }
 
 TEST_CASE("a claim is a figure, an expression or a target") {
   const Claim figure = claim_of(R"("of": "damage", "value": 7, "is": 0.25, "expect": "refuted")");
   CHECK(figure.output == 1);
   CHECK(figure.value == 7.0);
-  CHECK(figure.target == Bounds{0.25, 0.25});
+  CHECK(figure.target == Interval{0.25, 0.25});
   CHECK(figure.expect_refuted);
   CHECK_FALSE(figure.expression);
 
@@ -33,8 +33,8 @@ TEST_CASE("a claim is a figure, an expression or a target") {
   CHECK(expression.written == "aim / 100");
   CHECK_FALSE(expression.expect_refuted);
 
-  CHECK(claim_of(R"("of": "hit", "min": "60%")").target == Bounds{0.6, HUGE_VAL});
-  CHECK(claim_of(R"("of": " damage ", "min": 6, "max": 8)").target == Bounds{6, 8});
+  CHECK(claim_of(R"("of": "hit", "min": "60%")").target == Interval{0.6, HUGE_VAL});
+  CHECK(claim_of(R"("of": " damage ", "min": 6, "max": 8)").target == Interval{6, 8});
 
   const Scenario shares = duel(R"("claims": [{"of": "kind", "value": "Plain", "max": 1}])");
   CHECK(shares.rule->symbols.at(static_cast<Symbol>(shares.claims[0]->value.value())) == "plain");

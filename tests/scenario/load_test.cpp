@@ -35,7 +35,7 @@ TEST_CASE("a folder is searched in order, and rules are found beside each file")
 TEST_CASE("bare rules run with settings, each of which applies where its input exists") {
   const TempDir folder;
   const auto scenarios = load({"ohr-wiki", folder.write("coin.rule", kCoinRule)},
-                              {.settings = {"aim=20", "p=10%,20%"}, .trials = 7});
+                              {.assignments = {"aim=20", "p=10%,20%"}, .trials = 7});
   REQUIRE(scenarios.size() == 2);
   CHECK(ids_of(scenarios[0]) == Ids{"ohr-wiki"});
   CHECK(inputs_of(scenarios[0]) == "aim=20");
@@ -86,7 +86,7 @@ TEST_CASE("the limits on cases and on size hold for a batch") {
   const TempDir folder;
   const std::string coin = folder.write("coin.rule", kCoinRule);
   const std::string other = folder.write("other.rule", kCoinRule);
-  CHECK_THROWS_WITH(load({coin, other}, {.settings = {"p=0..0.5:1e-6"}}),
+  CHECK_THROWS_WITH(load({coin, other}, {.assignments = {"p=0..0.5:1e-6"}}),
                     ContainsSubstring("other.rule: too many cases: this makes 1,000,002"));
 
   const std::filesystem::path huge = folder.write("huge.json", "");

@@ -48,13 +48,14 @@ TEST_CASE("a later layer wins, for swept inputs too") {
   CHECK(inputs_of(plain, 3) == "aim=2 dodge=7");
   CHECK(plain.make_case(3).entry == 2);
 
-  const Scenario set = duel(text, {.settings = {"aim=1..9", "aim = 60"}, .trials = 0, .seed = 8});
+  const Scenario set =
+      duel(text, {.assignments = {"aim=1..9", "aim = 60"}, .trials = 0, .seed = 8});
   CHECK(ids_of(set) == Ids{"duel/fixed", "duel/own", "duel/more[dodge=7]"});
   CHECK(inputs_of(set, 0) == "aim=60 dodge=9");
   CHECK(set.make_case(0).trials == 0);
   CHECK(set.make_case(0).seed == 8);
 
-  const Scenario swept = duel(text, {.settings = {"aim=5,6"}});
+  const Scenario swept = duel(text, {.assignments = {"aim=5,6"}});
   CHECK(swept.case_count() == 6);
   CHECK(inputs_of(swept, 1) == "aim=6 dodge=9");
 }

@@ -38,7 +38,7 @@ TEST_CASE("a range adds in decimal") {
     for (int hundredths = from; hundredths <= to; hundredths += step) {
       expected.push_back(hundredths / 100.0);
     }
-    const Axis axis = duel("", {.settings = {range}}).entries[0].axes[0];
+    const Axis axis = duel("", {.assignments = {range}}).entries[0].axes[0];
     std::vector<double> values(axis.size());
     for (std::size_t i = 0; i < axis.size(); ++i) values[i] = axis.value(i).scalar;
     REQUIRE(values == expected);
@@ -46,8 +46,8 @@ TEST_CASE("a range adds in decimal") {
 }
 
 TEST_CASE("a setting on the command line sweeps with a range or a list") {
-  const auto ids = [](const std::string& setting) {
-    return ids_of(duel("", {.settings = {setting}}));
+  const auto ids = [](const std::string& assignment) {
+    return ids_of(duel("", {.assignments = {assignment}}));
   };
   CHECK(ids("aim=10..11") == Ids{"duel[aim=10]", "duel[aim=11]"});
   CHECK(ids("aim=10..19:5") == Ids{"duel[aim=10]", "duel[aim=15]"});
@@ -87,7 +87,7 @@ TEST_CASE("a bad sweep is refused") {
 }
 
 TEST_CASE("a bad setting on the command line is refused") {
-  const auto [setting, message] = GENERATE(table<std::string, std::string>({
+  const auto [assignment, message] = GENERATE(table<std::string, std::string>({
       {"aim", "expected NAME=VALUE"},
       {"aim=", "--set aim: expected a whole number from 0 to 100000, but found nothing."},
       {"aim=1..", "expected a number in the range"},
@@ -95,7 +95,7 @@ TEST_CASE("a bad setting on the command line is refused") {
       {"dodg=1", "no rule of this run has an input `dodg`. Did you mean `dodge`?"},
       {"gear=[{type: 1}]", "--set gear: gear:1:3: expected a key"},
   }));
-  CHECK_THAT(duel_error("", {.settings = {setting}}), ContainsSubstring(message));
+  CHECK_THAT(duel_error("", {.assignments = {assignment}}), ContainsSubstring(message));
 }
 
 }  // namespace truehit::test

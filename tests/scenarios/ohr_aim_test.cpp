@@ -135,10 +135,10 @@ TEST_CASE("ohr-engine takes a spread as the whole percentage that it stands for"
 
 TEST_CASE("an attack that always lands needs no stats") {
   const Rule wiki = load_rule("ohr-wiki");
-  const Rule engine = load_rule("ohr-engine");
+  const Rule sampler_kind = load_rule("ohr-engine");
   check_hit_rate(Matchup(wiki).set("aim_math", "never_misses"), 1);
-  check_hit_rate(Matchup(engine).set("aim_math", "never_misses"), 1);
-  check_hit_rate(Matchup(engine).set("aim_math", "bad").set("no_damage", "true"), 1);
+  check_hit_rate(Matchup(sampler_kind).set("aim_math", "never_misses"), 1);
+  check_hit_rate(Matchup(sampler_kind).set("aim_math", "bad").set("no_damage", "true"), 1);
 }
 
 TEST_CASE("the wiki and the engine part ways as the manual says") {
@@ -148,7 +148,7 @@ TEST_CASE("the wiki and the engine part ways as the manual says") {
     int aim;  // where the engine is furthest above the wiki
     int dodge;
     double wiki;
-    double engine;
+    double sampler_kind;
   };
   const Gap gap = GENERATE(
       Gap{"normal", 1980, 1, 5, 529.0 / 1440, 0.75}, Gap{"poor", 1770, 1, 5, 9.0 / 80, 0.375},
@@ -157,15 +157,16 @@ TEST_CASE("the wiki and the engine part ways as the manual says") {
   const Rule wiki_rule = load_rule("ohr-wiki");
   const Rule engine_rule = load_rule("ohr-engine");
   Matchup wiki(wiki_rule);
-  Matchup engine(engine_rule);
+  Matchup sampler_kind(engine_rule);
   check_hit_rate(with_stats(wiki, gap.aim, gap.dodge).set("aim_math", gap.aim_math), gap.wiki);
-  check_hit_rate(with_stats(engine, gap.aim, gap.dodge).set("aim_math", gap.aim_math), gap.engine);
+  check_hit_rate(with_stats(sampler_kind, gap.aim, gap.dodge).set("aim_math", gap.aim_math),
+                 gap.sampler_kind);
 
   int pairs_over_a_point = 0;
   double largest = 0;
   for (int aim = 1; aim <= 100; ++aim) {
     for (int dodge = 1; dodge <= 100; ++dodge) {
-      const double difference = with_stats(engine, aim, dodge).formula("hit") -
+      const double difference = with_stats(sampler_kind, aim, dodge).formula("hit") -
                                 with_stats(wiki, aim, dodge).formula("hit");
       pairs_over_a_point += std::abs(difference) > 0.01 + 1e-12 ? 1 : 0;
       largest = std::max(largest, difference);
@@ -173,7 +174,7 @@ TEST_CASE("the wiki and the engine part ways as the manual says") {
   }
   INFO(gap.aim_math);
   CHECK(pairs_over_a_point == gap.pairs_over_a_point);
-  CHECK_THAT(largest, WithinAbs(gap.engine - gap.wiki, 1e-12));
+  CHECK_THAT(largest, WithinAbs(gap.sampler_kind - gap.wiki, 1e-12));
 }
 
 }  // namespace truehit::test

@@ -118,7 +118,7 @@ Chances sum_of(const Chances& first, const Chances& second) {
 
 // The bonus swings are floor(u * (extra_hits + 1)) for a uniform u.
 Chances use_damage(const Fight& fight) {
-  const Chances swing = swing_damage(fight);
+  const Chances range = swing_damage(fight);
   const int span = fight.extra_hits + 1;
   const int lowest = std::min(span, 0);
   const int count = std::max(std::abs(span), 1);
@@ -126,7 +126,7 @@ Chances use_damage(const Fight& fight) {
   for (int bonus = lowest; bonus < lowest + count; ++bonus) {
     Chances total{{0, 1.0 / count}};
     for (int swings = 0; swings < fight.hits + bonus; ++swings) {
-      total = sum_of(total, swing);
+      total = sum_of(total, range);
     }
     for (const auto& [damage, chance] : total) {
       use[damage] += chance;

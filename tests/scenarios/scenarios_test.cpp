@@ -18,7 +18,7 @@ TEST_CASE("every shipped scenario passes, with every output checked") {
   }
   SECTION("on the reference sampler") {
     overrides.trials = 2'000;
-    options.engine = Engine::kReference;
+    options.sampler_kind = SamplerKind::kReference;
   }
   const std::vector<Scenario> scenarios = load_scenarios(paths, overrides);
   for (const Scenario& scenario : scenarios) {

@@ -4,10 +4,10 @@
 
 #include <sstream>
 
-#include "engine/report/diff/diff_report.h"
 #include "engine/commands/run/result_file/read.h"
-#include "engine/text/number_format.h"
+#include "engine/report/diff/diff_report.h"
 #include "engine/text/error.h"
+#include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 #include "tools/cli/streams.h"

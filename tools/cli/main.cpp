@@ -126,6 +126,8 @@ int main(int argc, char** argv) {
     return cli::run_as_rank(ranks, {argv + 1, argv + argc});
   } catch (const cli::ClosedPipe&) {
     return cli::kClosedPipe;
+  } catch (const Error& error) {
+    cli::print_error(error.text().spelled(cli::flag_spelling));
   } catch (const std::bad_alloc&) {
     cli::print_error("out of memory. Try fewer --threads, or a lower --exact-memory.");
   } catch (const std::exception& error) {

@@ -35,13 +35,12 @@ void ProgressBar::show(const Progress& progress) {
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   if (!is_wanted_ || is_mid_line_ || seconds < kQuietSeconds) return;
 
-  const double done = progress.trials > 0 ? progress.trials_done / progress.trials
-                                          : static_cast<double>(progress.cases_done) /
-                                                std::max(1.0, static_cast<double>(progress.cases));
+  const double done = progress.fraction.value_or(
+      static_cast<double>(progress.done) / std::max(1.0, static_cast<double>(progress.total)));
   std::string line;
   for (int i = 0; i < kBarWidth; ++i) line += i + 0.5 < done * kBarWidth ? "█" : "░";
-  line += fmt::format(" {:3.0f}%  {} of {}", std::floor(100 * done),
-                      count_text(progress.cases_done), counted(progress.cases, "case"));
+  line += fmt::format(" {:3.0f}%  {} of {}", std::floor(100 * done), count_text(progress.done),
+                      counted(progress.total, progress.unit));
   if (done > 0 && done < 1) {
     line += "  " + duration_text(std::ceil(seconds * (1 - done) / done)) + " left";
   }

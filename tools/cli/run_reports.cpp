@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "engine/text/number_format.h"
 #include "engine/text/error.h"
+#include "engine/text/number_format.h"
 
 namespace truehit::cli {
 

@@ -85,6 +85,10 @@ void write_standard_error(std::string_view text) {
   write_all(STDERR_FILENO, text);
 }
 
+std::string flag_spelling(const SettingName& setting) {
+  return "--" + setting.name + (setting.value.empty() ? "" : " " + setting.value);
+}
+
 void print_error(std::string_view message) {
   const std::string label = takes_colour(STDERR_FILENO) ? "\x1b[1;31merror:\x1b[0m " : "error: ";
   write_standard_error(label + printable_lines(message) + '\n');

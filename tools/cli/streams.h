@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "engine/report/document/page.h"
+#include "engine/text/message.h"
 
 namespace truehit::cli {
 
@@ -46,6 +47,9 @@ void write_standard_output(std::string_view text);
 
 // There is nowhere to report a failure of this one.
 void write_standard_error(std::string_view text);
+
+// `--exact-budget`, or `--set aim=20` with a value.
+std::string flag_spelling(const SettingName& setting);
 
 // On standard error, after "error:".
 void print_error(std::string_view message);

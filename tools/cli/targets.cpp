@@ -29,7 +29,7 @@ Target into(std::vector<std::string>& texts) {
   return [&texts](const std::string& typed) { texts.push_back(typed); };
 }
 
-Target setting(bool& flag, bool value) {
+Target switch_to(bool& flag, bool value) {
   return [&flag, value](const std::string&) { flag = value; };
 }
 
@@ -59,11 +59,11 @@ Target proper_fraction(double& number) {
   };
 }
 
-Argument set_option(std::vector<std::string>& settings) {
+Argument set_option(std::vector<std::string>& assignments) {
   return {.name = "--set",
           .value = "NAME=VALUE",
           .help = "Set an input in every case, or sweep it: 0,8,16 or 10..50 or 10..50:5",
-          .target = into(settings),
+          .target = into(assignments),
           .repeatable = true};
 }
 

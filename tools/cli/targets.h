@@ -15,7 +15,7 @@ Target into(std::optional<std::string>& text);
 Target into(std::vector<std::string>& texts);
 
 // For a switch.
-Target setting(bool& flag, bool value = true);
+Target switch_to(bool& flag, bool value = true);
 
 // Both ends count.
 Target whole_number(unsigned& number, unsigned low, unsigned high);
@@ -27,7 +27,7 @@ Target positive_number(double& number);
 Target proper_fraction(double& number);
 
 // --set, which means the same to every command.
-Argument set_option(std::vector<std::string>& settings);
+Argument set_option(std::vector<std::string>& assignments);
 
 Argument seed_option(std::optional<std::uint64_t>& seed);
 Argument threads_option(unsigned& threads);

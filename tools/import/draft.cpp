@@ -6,11 +6,11 @@
 #include <algorithm>
 
 #include "engine/commands/run/batch.h"
-#include "engine/text/number_format.h"
 #include "engine/scenario/layer.h"
 #include "engine/scenario/load.h"
 #include "engine/scenario/values.h"
 #include "engine/text/json.h"
+#include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 
@@ -108,11 +108,12 @@ std::vector<std::string> RemarkCounts::lines(std::string_view verb, std::string_
   return text;
 }
 
-void apply_settings(Draft& draft, std::span<const std::string> settings) {
-  if (settings.empty()) return;
+void apply_settings(Draft& draft, std::span<const std::string> assignments) {
+  if (assignments.empty()) return;
   // Loading them with the bare rule gives a wrong name or value the error that `run` would give.
-  const Scenario bare = parse_scenario(unchecked_text({.name = draft.name, .rule = draft.rule}),
-                                       "--set", {.settings = {settings.begin(), settings.end()}});
+  const Scenario bare =
+      parse_scenario(unchecked_text({.name = draft.name, .rule = draft.rule}), "--set",
+                     {.assignments = {assignments.begin(), assignments.end()}});
   const Rule& rule = *bare.rule;
   const auto take_over = [&](std::size_t index) -> const Input& {
     const auto is_set = [&](const Member& member) { return member.key == rule.inputs[index].name; };
@@ -121,10 +122,10 @@ void apply_settings(Draft& draft, std::span<const std::string> settings) {
     return rule.inputs[index];
   };
 
-  const scenario::Layer layer = scenario::parse_layer(rule, settings);
-  for (const Setting& setting : layer.settings) {
-    const Input& input = take_over(setting.input);
-    draft.inputs.push_back({input.name, value_json(rule, input, setting.value)});
+  const scenario::Layer layer = scenario::parse_layer(rule, assignments);
+  for (const Assignment& assignment : layer.assignments) {
+    const Input& input = take_over(assignment.input);
+    draft.inputs.push_back({input.name, value_json(rule, input, assignment.value)});
   }
   for (const Axis& axis : layer.axes) {
     const Input& input = take_over(axis.input());
@@ -144,7 +145,7 @@ std::string scenario_text(const Draft& draft) {
   const Scenario loaded = parse_scenario(text, "the imported scenario");
   const std::atomic<bool> never_stop = false;
   const RunOptions options;
-  analysis::Batch({&loaded, 1}, options).check(false, never_stop, [] {});
+  Batch({&loaded, 1}, options).check(false, never_stop, [] {});
   return text;
 }
 

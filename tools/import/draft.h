@@ -53,7 +53,7 @@ class RemarkCounts {
 };
 
 // Puts each NAME=VALUE of --set at the top of the scenario, in place of what the importer found.
-void apply_settings(Draft& draft, std::span<const std::string> settings);
+void apply_settings(Draft& draft, std::span<const std::string> assignments);
 
 // Strict JSON, laid out for editing. Throws an InputError rather than give a scenario that `run`
 // would refuse.

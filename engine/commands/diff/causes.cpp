@@ -8,7 +8,7 @@
 #include <sstream>
 #include <unordered_map>
 
-#include "engine/report/figure_text.h"
+#include "engine/evaluate/describe.h"
 #include "engine/text/strings.h"
 
 namespace truehit::diff {

@@ -5,16 +5,14 @@
 #include <functional>
 #include <set>
 
+#include "engine/commands/diff/shape.h"
 #include "engine/evaluate/evidence.h"
 #include "engine/evaluate/summary.h"
-#include "engine/commands/diff/shape.h"
 #include "engine/stats/binomial.h"
 #include "engine/stats/mean_error.h"
 
 namespace truehit::diff {
 namespace {
-
-using analysis::analytic_slack;
 
 struct Measured {
   Reading reading;
@@ -119,7 +117,7 @@ Measure measure_given(Side side) {
 double magnitude_of(const OutputResult& output) {
   if (!output.distribution) return 0;
   const double magnitude = mean_magnitude(output.distribution->table);
-  const std::optional<Spread>& sampled = output.distribution->sampled;
+  const std::optional<DistributionSummary>& sampled = output.distribution->sampled;
   return magnitude == 0 && sampled ? sampled->deviation : magnitude;
 }
 

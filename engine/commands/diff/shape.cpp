@@ -46,17 +46,16 @@ Lead greatest_lead(const Shape& first, const Shape& second, double level, double
   double ahead = 0;
   double behind = 0;
   double magnitude = 0;
-  for (const Mass& mass : first.masses) magnitude += std::abs(mass.value) * mass.share;
+  for (const Outcome& mass : first.masses) magnitude += std::abs(mass.value) * mass.probability;
   auto next = second.masses.begin();
-  for (const Mass& mass : first.masses) {
+  for (const Outcome& mass : first.masses) {
     // All of this bin is at or below `at`, and any bin of the other that starts by then may be.
     const double at = mass.value + first.bin_width;
-    const double reach =
-        at + tolerance + analysis::analytic_slack(std::max(magnitude, std::abs(at)));
-    ahead += mass.share;
-    for (; next != second.masses.end() && next->value <= reach; ++next) behind += next->share;
+    const double reach = at + tolerance + analytic_slack(std::max(magnitude, std::abs(at)));
+    ahead += mass.probability;
+    for (; next != second.masses.end() && next->value <= reach; ++next) behind += next->probability;
     const double excess = ahead - behind - first_band.margin(ahead) - second_band.margin(behind) -
-                          tolerance - analysis::analytic_slack(1);
+                          tolerance - analytic_slack(1);
     if (excess > greatest.excess) greatest = {excess, at, std::min(ahead, 1.0), behind};
   }
   return greatest;

@@ -5,13 +5,13 @@
 #include <vector>
 
 #include "engine/commands/diff/figures.h"
-#include "engine/report/charts/charts.h"
+#include "engine/methods/tally/outcome.h"
 
 namespace truehit::diff {
 
 // An output's exact table if it has one, else its sample's histogram.
 struct Shape {
-  std::vector<Mass> masses;  // ascending; empty if it has neither
+  std::vector<Outcome> masses;  // ascending; empty if it has neither
   double bin_width = 0;
   std::uint64_t n = 0;  // 0 if it is exact
 };

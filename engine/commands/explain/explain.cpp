@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/evaluate/describe.h"
 #include "engine/commands/run/run.h"
+#include "engine/evaluate/describe.h"
 #include "engine/methods/program/bind.h"
 #include "engine/methods/reference/reference.h"
 #include "engine/text/error.h"
@@ -65,7 +65,7 @@ CaseResult run_alone(const std::shared_ptr<const Rule>& rule, const Case& source
                     .seed = source.seed,
                     .entries = {CaseEntry{.trials = source.trials}}};
   for (std::size_t index = 0; index < source.inputs.size(); ++index) {
-    if (const auto& value = source.inputs[index]) scenario.settings.push_back({index, *value});
+    if (const auto& value = source.inputs[index]) scenario.assignments.push_back({index, *value});
   }
   CaseResult result = std::move(run({&scenario, 1}).cases.front());
   if (!result.error.empty()) throw TrialError(result.error);

@@ -25,7 +25,7 @@ std::optional<double> usual_value(const Hypothesis& hypothesis, std::size_t inpu
   }
 }
 
-Ruler ruler_for(Bounds range, bool whole, std::optional<double> usual) {
+Ruler ruler_for(Interval range, bool whole, std::optional<double> usual) {
   const double width = range.high - range.low;
   double centre = std::clamp(usual.value_or(1), range.low, range.high);
   if (std::isfinite(width) && centre != usual && width < kUnitsToOpenEnd)
@@ -86,7 +86,7 @@ void Climber::scan_each(Point& point) {
     if (dimension.is_number()) {
       curve.scan(dimension.scan_steps());
       curve.refine(kHillDrop, 2 * kHillParts);
-      const Bounds hill = curve.stretch(curve.best()->second - kHillDrop, 0).inside;
+      const Interval hill = curve.stretch(curve.best()->second - kHillDrop, 0).inside;
       const double width = dimension.ruler.place_of(hill.high) - dimension.ruler.place_of(hill.low);
       dimension.step = std::clamp(width / 2, 1e-9, 0.25);
     }

@@ -44,7 +44,7 @@ std::optional<double> Curve::between(double low, double high) const {
   return low < middle && middle < high ? std::optional(middle) : std::nullopt;
 }
 
-Bounds Curve::hull(double floor) const {
+Interval Curve::hull(double floor) const {
   floor = std::min(floor, best()->second);
   const auto reaches = [&](const auto& sampled) { return sampled.second >= floor; };
   return {std::find_if(samples_.begin(), samples_.end(), reaches)->first,
@@ -79,7 +79,7 @@ void Curve::refine(double drop, std::size_t parts) {
   constexpr double kPlateauWeight = 0.125;
   const std::size_t most = samples_.size() + 3 * parts + 80;
   while (samples_.size() < most && std::isfinite(best()->second)) {
-    const Bounds near = hull(best()->second - drop);
+    const Interval near = hull(best()->second - drop);
     auto left = samples_.find(near.low);
     if (left != samples_.begin()) --left;
     double total = 0;
@@ -122,8 +122,8 @@ Curve::Stretch Curve::stretch(double floor, int halvings) {
     if (beyond != samples_.end()) found.outside.high = beyond->first;
 
     const std::size_t before = samples_.size();
-    for (const Bounds gap : {Bounds{found.outside.low, found.inside.low},
-                             Bounds{found.inside.high, found.outside.high}}) {
+    for (const Interval gap : {Interval{found.outside.low, found.inside.low},
+                               Interval{found.inside.high, found.outside.high}}) {
       if (std::isinf(gap.high - gap.low) || (done >= halvings && !ruler_.whole)) continue;
       if (const std::optional<double> middle = between(gap.low, gap.high)) sample(*middle);
     }

@@ -17,7 +17,7 @@ inline constexpr double kTie = 1e-9;
 // Where a number may lie, and a ruler for it that is even near `centre` and logarithmic far from
 // it, so that one scan serves 0..1 and the whole line alike.
 struct Ruler {
-  Bounds range;  // finite
+  Interval range;  // finite
   double centre = 0;
   double unit = 1;
   bool whole = false;
@@ -54,14 +54,14 @@ class Curve {
   // The outermost values that score at least `floor`, and the nearest beyond them that do not,
   // narrowed by bisection. An end of `outside` is infinite if the range ends first.
   struct Stretch {
-    Bounds inside;
-    Bounds outside;
+    Interval inside;
+    Interval outside;
   };
   Stretch stretch(double floor, int halvings);
 
  private:
   std::optional<double> between(double low, double high) const;
-  Bounds hull(double floor) const;
+  Interval hull(double floor) const;
 
   std::function<double(double)> score_;
   Ruler ruler_;

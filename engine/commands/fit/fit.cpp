@@ -2,10 +2,10 @@
 
 #include <limits>
 
-#include "engine/evaluate/scheduler.h"
 #include "engine/commands/fit/comparison.h"
 #include "engine/commands/fit/count_tests.h"
 #include "engine/commands/fit/profiles.h"
+#include "engine/evaluate/scheduler.h"
 
 namespace truehit {
 namespace {
@@ -16,7 +16,7 @@ void fit_each(std::span<const Hypothesis> hypotheses, const fit::Observations& s
   const auto before_pass = [&] {
     if (options.progress) options.progress(passes++);
   };
-  analysis::SolverGate solver({}, threads_at_work());
+  SolverGate solver({}, threads_at_work());
   std::vector<fit::Predictor> predictors;  // all first, so that a bad cell is found before any work
   predictors.reserve(hypotheses.size());
   for (const Hypothesis& each : hypotheses) {

@@ -12,7 +12,7 @@ namespace truehit::fit {
 // Some of the outcome's values. Every test is about how often one of these happened.
 struct Event {
   std::string name;
-  Bounds values;
+  Interval values;
 };
 
 // Events of which exactly one happens: a hit and a miss, each choice, or ranges of a number that

@@ -109,8 +109,8 @@ Hypothesis rival_from_path(const std::string& path, const Scenario& scenario,
                            const Hypothesis& first) {
   if (lowered(path).ends_with(".json")) {
     Hypothesis rival = hypothesis_of(load_scenarios(std::span(&path, 1)).front());
-    for (const Setting& setting : scenario.overrides) {
-      carry_over(*first.rule, setting.input, setting.value, rival);
+    for (const Assignment& assignment : scenario.overrides) {
+      carry_over(*first.rule, assignment.input, assignment.value, rival);
     }
     return rival;
   }

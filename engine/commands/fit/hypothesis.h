@@ -17,7 +17,7 @@ inline constexpr std::size_t kMaxUnknowns = 16;
 
 struct Unknown {
   std::size_t input = 0;  // in Rule::inputs
-  Bounds range;           // of a number: its type's, unless the user gave a narrower one
+  Interval range;         // of a number: its type's, unless the user gave a narrower one
 };
 
 struct Hypothesis {

@@ -22,7 +22,7 @@ constexpr std::size_t kCrossChecks = 12;
 
 }  // namespace
 
-double Prediction::chance_of(Bounds values) const {
+double Prediction::chance_of(Interval values) const {
   double inside = 0;
   bool is_all = !table.empty();
   for (const Outcome& outcome : table) {
@@ -34,11 +34,11 @@ double Prediction::chance_of(Bounds values) const {
 
 double Prediction::chance_of(double value) const {
   const double slack = std::min(std::abs(value) * 1e-12, 0.25);
-  return chance_of(Bounds{value - slack, value + slack});
+  return chance_of(Interval{value - slack, value + slack});
 }
 
-Predictor::Predictor(const Hypothesis& hypothesis, const Observations& seen,
-                     analysis::SolverGate& solver, bool always_solve)
+Predictor::Predictor(const Hypothesis& hypothesis, const Observations& seen, SolverGate& solver,
+                     bool always_solve)
     : hypothesis_(hypothesis),
       rule_(*hypothesis.rule),
       seen_(seen),
@@ -182,7 +182,7 @@ std::optional<FormulaMismatch> Predictor::cross_check(const Point& point) const 
     } catch (const InputError&) {
       continue;  // such as an input that only another output reads, which the log need not have
     }
-    if (exact && std::abs(*exact - formula) > analysis::analytic_slack(*exact)) {
+    if (exact && std::abs(*exact - formula) > analytic_slack(*exact)) {
       return FormulaMismatch{seen_.line_of(situation), formula, *exact};
     }
   }

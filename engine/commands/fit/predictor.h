@@ -7,10 +7,10 @@
 #include <span>
 #include <vector>
 
-#include "engine/evaluate/solver_gate.h"
-#include "engine/methods/exact/solve.h"
 #include "engine/commands/fit/observations.h"
 #include "engine/commands/fit/results.h"
+#include "engine/evaluate/solver_gate.h"
+#include "engine/methods/exact/solve.h"
 
 namespace truehit::fit {
 
@@ -22,7 +22,7 @@ struct Prediction {
   std::vector<Outcome> table;
   std::vector<std::uint32_t> inputs_read;  // in any order, with repeats
 
-  double chance_of(Bounds values) const;
+  double chance_of(Interval values) const;
 
   // A number is matched to 12 digits, since a spreadsheet does not keep all 17.
   double chance_of(double value) const;
@@ -32,7 +32,7 @@ struct Prediction {
 class Predictor {
  public:
   // All three must outlive it. Throws an InputError for a cell that is not of its input's type.
-  Predictor(const Hypothesis& hypothesis, const Observations& seen, analysis::SolverGate& solver,
+  Predictor(const Hypothesis& hypothesis, const Observations& seen, SolverGate& solver,
             bool always_solve);
 
   const Hypothesis& hypothesis() const { return hypothesis_; }
@@ -70,7 +70,7 @@ class Predictor {
   const Hypothesis& hypothesis_;
   const Rule& rule_;
   const Observations& seen_;
-  analysis::SolverGate& solver_;
+  SolverGate& solver_;
   bool has_closed_form_;
   std::vector<InputColumn> columns_;
   std::vector<std::optional<std::size_t>> column_of_input_;  // in Log::columns

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <deque>
 
-#include "engine/evaluate/describe.h"
 #include "engine/commands/fit/climber.h"
+#include "engine/evaluate/describe.h"
 #include "engine/stats/special.h"
 
 namespace truehit::fit {
@@ -32,7 +32,7 @@ std::size_t profile_parts(const Predictor& predictor) {
 }
 
 // The ends of a range that the user narrowed, where they and not the data stop the interval.
-std::vector<double> ends_that_cut(Bounds interval, Bounds range, Bounds allowed) {
+std::vector<double> ends_that_cut(Interval interval, Interval range, Interval allowed) {
   std::vector<double> ends;
   if (std::isinf(interval.low) && range.low > allowed.low) ends.push_back(range.low);
   if (std::isinf(interval.high) && range.high < allowed.high) ends.push_back(range.high);
@@ -86,7 +86,7 @@ class Profile {
   UnknownSet confounders(const Point& best) { return confounders(best, level_with(best)); }
 
   // The values with a bound on neither side are infinite.
-  static Bounds opened(const Curve::Stretch& found) {
+  static Interval opened(const Curve::Stretch& found) {
     return {std::isinf(found.outside.low) ? found.outside.low : found.inside.low,
             std::isinf(found.outside.high) ? found.outside.high : found.inside.high};
   }
@@ -150,7 +150,8 @@ class Profile {
 };
 
 // Moves an unknown to the middle of the plateau that it is on, or to its only edge, and gives it.
-std::optional<Bounds> settle_on_plateau(const Climber& climber, std::size_t unknown, Point& point) {
+std::optional<Interval> settle_on_plateau(const Climber& climber, std::size_t unknown,
+                                          Point& point) {
   const Dimension& dimension = climber.dimensions()[unknown];
   if (!dimension.is_number()) return std::nullopt;
   Curve curve = climber.along(unknown, point);
@@ -160,10 +161,10 @@ std::optional<Bounds> settle_on_plateau(const Climber& climber, std::size_t unkn
     point[unknown] = curve.best()->first;
     return std::nullopt;
   }
-  const Bounds seen = curve.stretch(top - kTie, 0).inside;
+  const Interval seen = curve.stretch(top - kTie, 0).inside;
   if (seen.low == seen.high) return std::nullopt;
 
-  const Bounds plateau = Profile::opened(curve.stretch(top - kTie, 10));
+  const Interval plateau = Profile::opened(curve.stretch(top - kTie, 10));
   double middle = std::isinf(plateau.low) ? plateau.high : plateau.low;
   if (std::isfinite(plateau.high - plateau.low)) middle = (plateau.low + plateau.high) / 2;
   if (dimension.ruler.whole) middle = std::floor(middle);
@@ -192,7 +193,7 @@ FittedUnknowns fit_unknowns(const Predictor& predictor, double confidence,
   }
 
   FittedUnknowns fitted{likelihood.best_point()};
-  std::vector<std::optional<Bounds>> plateaus;
+  std::vector<std::optional<Interval>> plateaus;
   plateaus.reserve(count);
   for (std::size_t i = 0; i < count; ++i)
     plateaus.push_back(settle_on_plateau(climber, i, fitted.point));

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/commands/run/results.h"
 #include "engine/commands/fit/log/log.h"
+#include "engine/commands/run/results.h"
 #include "engine/rule/tree.h"
 
 namespace truehit {
@@ -32,7 +32,7 @@ struct GroupTest {
 
 // The attempts whose predicted chance lies in `chances`.
 struct CalibrationBin {
-  Bounds chances;
+  Interval chances;
   CountTest test;
 };
 
@@ -54,11 +54,11 @@ struct FittedConstant {
   std::string name;
   std::optional<ScalarValue> value;  // none if the likelihood does not depend on it
   bool is_number = true;
-  Bounds interval;                 // of a number. An end that the data do not bound is infinite.
-  Bounds searched;                 // likewise of a number
-  std::vector<double> cut_at;      // ends of the user's own range that leave the interval open
-  std::optional<Bounds> flat_top;  // where the maximum is a plateau
-  double cutoff = 0;               // the greatest drop inside the interval
+  Interval interval;                 // of a number. An end that the data do not bound is infinite.
+  Interval searched;                 // likewise of a number
+  std::vector<double> cut_at;        // ends of the user's own range that leave the interval open
+  std::optional<Interval> flat_top;  // where the maximum is a plateau
+  double cutoff = 0;                 // the greatest drop inside the interval
   std::vector<ProfilePoint> profile;
   std::vector<std::string> confounded_with;  // unknowns that make up for a change in this one
 };

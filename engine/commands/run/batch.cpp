@@ -7,13 +7,13 @@
 #include <optional>
 #include <string>
 
-#include "engine/evaluate/bound_case.h"
 #include "engine/commands/run/claims.h"
+#include "engine/evaluate/bound_case.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/evaluate/verdicts.h"
 #include "engine/text/error.h"
 
-namespace truehit::analysis {
+namespace truehit {
 namespace {
 
 std::optional<std::string> refusal_of(const Rule& rule, const Case& source) {
@@ -95,4 +95,4 @@ Batch::Workload Batch::check(bool with_exact, const std::atomic<bool>& stop,
   return workload;
 }
 
-}  // namespace truehit::analysis
+}  // namespace truehit

@@ -12,7 +12,7 @@
 #include "engine/commands/run/run.h"
 #include "engine/scenario/scenario.h"
 
-namespace truehit::analysis {
+namespace truehit {
 
 class Batch {
  public:
@@ -44,4 +44,4 @@ class Batch {
   std::vector<std::size_t> starts_;      // each scenario's first case, then the size
 };
 
-}  // namespace truehit::analysis
+}  // namespace truehit

@@ -4,14 +4,14 @@
 #include <chrono>
 #include <utility>
 
-#include "engine/evaluate/scheduler.h"
 #include "engine/commands/run/checkpoint/checkpoint.h"
 #include "engine/commands/run/cluster/leader.h"
+#include "engine/evaluate/scheduler.h"
 #include "engine/methods/reference/reference.h"
 #include "engine/methods/sample/vector_sampler.h"
 #include "engine/text/error.h"
 
-namespace truehit::analysis {
+namespace truehit {
 namespace {
 
 // To the scheduler, the whole cluster is one more sampler.
@@ -33,10 +33,11 @@ class ClusterSampler final : public Sampler {
 
 }  // namespace
 
-std::unique_ptr<Sampler> make_case_sampler(Engine engine, const Program& program,
+std::unique_ptr<Sampler> make_case_sampler(SamplerKind sampler_kind, const Program& program,
                                            const Case& source) {
-  return engine == Engine::kVector ? make_vector_sampler(program)
-                                   : make_reference_sampler(*program.rule, source.inputs);
+  return sampler_kind == SamplerKind::kVector
+             ? make_vector_sampler(program)
+             : make_reference_sampler(*program.rule, source.inputs);
 }
 
 bool CaseRoller::extend(Tally& tally, std::uint64_t trials, Stream stream) {
@@ -54,7 +55,7 @@ bool CaseRoller::extend(Tally& tally, std::uint64_t trials, Stream stream) {
 
 std::optional<Tally> CaseRoller::roll(StreamKey key, TrialRange range) {
   if (!sampler_) {
-    sampler_ = make_case_sampler(context_.options.engine, program_, source_);
+    sampler_ = make_case_sampler(context_.options.sampler_kind, program_, source_);
     if (context_.leader != nullptr) {
       sampler_ = std::make_unique<ClusterSampler>(*context_.leader, index_, std::move(sampler_));
     }
@@ -97,4 +98,4 @@ std::optional<Tally> CaseRoller::roll_and_save(StreamKey key, TrialRange range, 
   return done;
 }
 
-}  // namespace truehit::analysis
+}  // namespace truehit

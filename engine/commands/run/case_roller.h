@@ -9,12 +9,12 @@
 #include "engine/methods/program/program.h"
 #include "engine/methods/tally/sampler.h"
 
-namespace truehit::analysis {
+namespace truehit {
 
 // A pilot's trials are independent of the sample's.
 enum class Stream : std::uint8_t { kSample, kPilot };
 
-std::unique_ptr<Sampler> make_case_sampler(Engine engine, const Program& program,
+std::unique_ptr<Sampler> make_case_sampler(SamplerKind sampler_kind, const Program& program,
                                            const Case& source);
 
 class CaseRoller {
@@ -39,4 +39,4 @@ class CaseRoller {
   std::uint64_t steps_ = 0;
 };
 
-}  // namespace truehit::analysis
+}  // namespace truehit

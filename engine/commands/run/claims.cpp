@@ -5,10 +5,10 @@
 
 #include "engine/evaluate/estimate.h"
 
-namespace truehit::analysis {
+namespace truehit {
 namespace {
 
-ClaimResult restate(const Rule& rule, const Claim& claim, Bounds target) {
+ClaimResult restate(const Rule& rule, const Claim& claim, Interval target) {
   const Output& output = rule.outputs[claim.output];
   ClaimResult result{.of = output.name, .note = claim.note, .expect_refuted = claim.expect_refuted};
   if (claim.value && output.kind == OutputKind::kShares) {
@@ -45,19 +45,19 @@ std::unique_ptr<Estimate> sampled_figure(const Claim& claim, const Evidence& evi
   return estimate_share(count, evidence.tally.n());
 }
 
-Bounds widened(Bounds bounds, double slack) {
+Interval widened(Interval bounds, double slack) {
   return {bounds.low - slack, bounds.high + slack};
 }
 
 // A sampled share gets slack only for a target just outside 0..1, so that one trial refutes a
 // certainty however many others there are.
-Bounds share_target(Bounds target) {
+Interval share_target(Interval target) {
   if (target.low > 1 && target.low <= 1 + analytic_slack(1)) target.low = 1;
   if (target.high < 0 && target.high >= -analytic_slack(0)) target.high = 0;
   return target;
 }
 
-ClaimVerdict verdict_on(Interval interval, Claim::Kind kind, Bounds target) {
+ClaimVerdict verdict_on(Interval interval, Claim::Kind kind, Interval target) {
   if (interval.high < target.low || interval.low > target.high) return ClaimVerdict::kRefuted;
   const bool clear = target.contains(interval.low) && target.contains(interval.high);
   return clear || kind != Claim::Kind::kBounds ? ClaimVerdict::kHolds : ClaimVerdict::kUndecided;
@@ -65,7 +65,7 @@ ClaimVerdict verdict_on(Interval interval, Claim::Kind kind, Bounds target) {
 
 }  // namespace
 
-ClaimResult judge_claim(const Rule& rule, const Claim& claim, Bounds target,
+ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
                         const Evidence& evidence, double level) {
   ClaimResult result = restate(rule, claim, target);
   if (evidence.exact != nullptr && evidence.exact->given == 0) return result;
@@ -96,4 +96,4 @@ bool may_need_test(const Rule& rule, const Claim& claim) {
   return claim.value || !rule.outputs[claim.output].formula;
 }
 
-}  // namespace truehit::analysis
+}  // namespace truehit

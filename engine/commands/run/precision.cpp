@@ -6,7 +6,7 @@
 #include "engine/scenario/scenario.h"
 #include "engine/stats/special.h"
 
-namespace truehit::analysis {
+namespace truehit {
 namespace {
 
 // The first look is meant to be the only one, so it has most of each level.
@@ -129,4 +129,4 @@ bool reaches_precision(const std::vector<OutputResult>& outputs, double target) 
   });
 }
 
-}  // namespace truehit::analysis
+}  // namespace truehit

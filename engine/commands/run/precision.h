@@ -12,10 +12,10 @@
 #include <vector>
 
 #include "engine/commands/run/case_roller.h"
-#include "engine/evaluate/evidence.h"
 #include "engine/commands/run/results.h"
+#include "engine/evaluate/evidence.h"
 
-namespace truehit::analysis {
+namespace truehit {
 
 struct PrecisionGoal {
   double target = 0;
@@ -36,4 +36,4 @@ std::optional<Sample> roll_to_precision(CaseRoller& roller, const PrecisionGoal&
 // unless the solver has shown that its `given` never holds.
 bool reaches_precision(const std::vector<OutputResult>& outputs, double target);
 
-}  // namespace truehit::analysis
+}  // namespace truehit

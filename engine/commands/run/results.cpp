@@ -5,7 +5,7 @@
 
 namespace truehit {
 
-double Swing::width() const {
+double FigureRange::width() const {
   return low && high ? *high - *low : std::numeric_limits<double>::infinity();
 }
 

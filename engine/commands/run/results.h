@@ -9,117 +9,13 @@
 #include <variant>
 #include <vector>
 
-#include "engine/methods/exact/solve.h"
-#include "engine/rule/tree.h"
-#include "engine/text/interval.h"
-#include "engine/methods/tally/histogram.h"
+#include "engine/evaluate/describe.h"
+#include "engine/evaluate/figure.h"
+#include "engine/methods/tally/sampler.h"
 
 namespace truehit {
 
-// How a simulated figure was held against an analytic one. docs/methods.md describes each.
-enum class TestKind : std::uint8_t {
-  kBinomial,  // a count against its chance
-  kConstant,  // an output that can take one value only, compared within the analytic slack
-  kChernoff,  // a mean against the exact distribution
-  kBounded,   // a mean against a number, given only the output's bounds
-  kStudent,   // a mean against a number by the t test: the only approximate one
-};
-
-// The simulation against the exact value, or else against the closed form.
-struct Comparison {
-  TestKind test = TestKind::kBinomial;
-  double p_value = 1;
-  std::optional<double> z;           // the error in standard errors, unless those are 0
-  std::optional<double> resolution;  // the smallest error caught nine times in ten, if any is
-
-  bool approximate() const { return test == TestKind::kStudent; }
-  bool operator==(const Comparison&) const = default;
-};
-
-// One rate, mean or share, by each of the three methods.
-struct Figure {
-  std::optional<double> empirical;
-  std::optional<Interval> interval;  // at RunFacts::confidence
-  bool approximate_interval = false;
-  std::optional<double> exact;
-  std::optional<double> formula;
-  std::optional<Comparison> comparison;
-
-  bool operator==(const Figure&) const = default;
-};
-
-struct Share {
-  std::string choice;
-  std::uint64_t count = 0;
-  Figure figure;
-
-  bool operator==(const Share&) const = default;
-};
-
-// The lowest value with at least the share `level` of the distribution at or below it.
-struct Quantile {
-  double level = 0;
-  double value = 0;
-
-  bool operator==(const Quantile&) const = default;
-};
-
-struct Spread {
-  double deviation = 0;  // the standard deviation
-  double lowest = 0;
-  double highest = 0;
-  std::vector<Quantile> quantiles;  // at 5, 25, 50, 75 and 95%. A bin counts as its middle.
-
-  bool operator==(const Spread&) const = default;
-};
-
-// All that is known of a number beyond its mean.
-struct DistributionResult {
-  std::optional<Spread> sampled;
-  Histogram histogram;
-  std::optional<Spread> exact;
-  std::vector<Outcome> table;     // the exact one, ascending; empty if there is none
-  std::optional<double> p_value;  // of the whole histogram against the table
-
-  bool operator==(const DistributionResult&) const = default;
-};
-
-enum class Verdict : std::uint8_t { kAgrees, kDiffers, kUnchecked };
-
-// A pair that does not match.
-enum class Mismatch : std::uint8_t {
-  kSimulationAndExact,
-  kSimulationAndFormula,
-  kExactAndFormula,
-  kHistogramAndExact,  // the shape of the distribution
-  kGivenAndExact,      // how often `given` held
-};
-
-struct OutputResult {
-  std::string name;
-  OutputKind kind = OutputKind::kRate;
-  std::uint64_t n = 0;                // the trials in which its `given` held
-  std::optional<std::uint64_t> hits;  // of a rate
-  // Of a rate or mean. For shares it holds only a comparison: the lowest p-value times the number
-  // of choices, with that choice's z, and the coarsest resolution.
-  Figure figure;
-  std::vector<Share> shares;                       // every choice, in the rule's order
-  std::optional<DistributionResult> distribution;  // of a mean
-  std::optional<double> given_chance;              // exact, for an output with a `given`
-  std::string no_exact;  // why there is no exact value; empty if there is one or none was sought
-  Verdict verdict = Verdict::kUnchecked;
-  std::vector<Mismatch> mismatches;  // not empty exactly when it differs
-
-  bool operator==(const OutputResult&) const = default;
-};
-
-// A bool, a number or a choice.
-using ScalarValue = std::variant<bool, double, std::string>;
-
 enum class ClaimVerdict : std::uint8_t { kHolds, kRefuted, kUndecided };
-
-// What a claim was judged on. With nothing, it is undecided.
-enum class Basis : std::uint8_t { kExact, kFormula, kSimulation, kNothing };
 
 struct ClaimResult {
   std::string of;
@@ -144,22 +40,6 @@ struct ClaimResult {
   bool operator==(const ClaimResult&) const = default;
 };
 
-struct FieldValue {
-  std::string name;
-  ScalarValue value;
-
-  bool operator==(const FieldValue&) const = default;
-};
-
-using RecordList = std::vector<std::vector<FieldValue>>;
-
-struct NamedInput {
-  std::string name;  // with its dots
-  std::variant<ScalarValue, RecordList> value;
-
-  bool operator==(const NamedInput&) const = default;
-};
-
 struct PrecisionResult {
   double target = 0;
   bool reached = false;  // whether every interval is within the target on both sides
@@ -168,18 +48,18 @@ struct PrecisionResult {
 };
 
 // The lowest and highest that a figure gets. An end that it never reaches is empty.
-struct Swing {
+struct FigureRange {
   std::optional<double> low;
   std::optional<double> high;
 
   double width() const;  // infinite if an end is empty
-  bool operator==(const Swing&) const = default;
+  bool operator==(const FigureRange&) const = default;
 };
 
 // What one constant does to a figure while the others stay put.
 struct ConstantEffect {
   std::string name;
-  Swing swing;
+  FigureRange range;
   bool settles = true;  // false if the figure still moves where an open end can go no farther
 
   bool operator==(const ConstantEffect&) const = default;
@@ -191,7 +71,7 @@ struct UncertainFigure {
   OutputKind kind = OutputKind::kRate;
   Basis basis = Basis::kExact;  // the weakest of those that were needed
   double value = 0;
-  Swing joint;
+  FigureRange joint;
   std::vector<ConstantEffect> effects;  // of the constants that move it, the largest first
 
   bool operator==(const UncertainFigure&) const = default;
@@ -201,7 +81,7 @@ struct UncertainFigure {
 struct UncertainConstant {
   std::string name;
   double value = 0;
-  Bounds within;
+  Interval within;
   bool held = false;  // the case sets it, so it is not moved
 
   bool operator==(const UncertainConstant&) const = default;
@@ -262,12 +142,10 @@ struct ScenarioFacts {
   std::vector<std::string> inputs;  // those that any of its cases sets, in the rule's order
 };
 
-enum class Engine : std::uint8_t { kVector, kReference };
-
 // What is known before the first roll.
 struct RunFacts {
   std::string version;
-  Engine engine = Engine::kVector;
+  SamplerKind sampler_kind = SamplerKind::kVector;
   unsigned threads = 1;
   double alpha = 0;
   double confidence = 0;

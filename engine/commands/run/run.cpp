@@ -6,19 +6,51 @@
 #include <chrono>
 #include <cmath>
 #include <mutex>
+#include <set>
 
 #include "engine/commands/run/batch.h"
-#include "engine/evaluate/describe.h"
-#include "engine/commands/run/run_case.h"
-#include "engine/commands/run/run_fingerprint.h"
-#include "engine/evaluate/scheduler.h"
-#include "engine/evaluate/solver_gate.h"
 #include "engine/commands/run/checkpoint/checkpoint.h"
 #include "engine/commands/run/cluster/leader.h"
+#include "engine/commands/run/run_case.h"
+#include "engine/commands/run/run_fingerprint.h"
+#include "engine/evaluate/describe.h"
+#include "engine/evaluate/scheduler.h"
+#include "engine/evaluate/solver_gate.h"
 #include "engine/text/error.h"
 
 namespace truehit {
 namespace {
+
+std::set<std::size_t> inputs_set_by(const Scenario& scenario) {
+  std::set<std::size_t> inputs;
+  const auto add = [&](const std::vector<Assignment>& assignments) {
+    for (const Assignment& assignment : assignments) inputs.insert(assignment.input);
+  };
+  add(scenario.assignments);
+  add(scenario.overrides);
+  for (const CaseEntry& entry : scenario.entries) {
+    add(entry.assignments);
+    for (const Axis& axis : entry.axes) inputs.insert(axis.input());
+  }
+  return inputs;
+}
+
+ScenarioFacts describe_scenario(const Scenario& scenario) {
+  const Rule& rule = *scenario.rule;
+  ScenarioFacts facts{scenario.name, scenario.description, rule.name, rule.sources};
+  for (const CaseEntry& entry : scenario.entries) {
+    GroupFacts& group = facts.groups.emplace_back();
+    group.name = entry.name.empty() ? scenario.name : scenario.name + "/" + entry.name;
+    group.cases = entry.case_count;
+    for (const Axis& axis : entry.axes) {
+      group.axes.push_back({rule.inputs[axis.input()].name, axis.size()});
+    }
+  }
+  for (const std::size_t input : inputs_set_by(scenario)) {
+    facts.inputs.push_back(rule.inputs[input].name);
+  }
+  return facts;
+}
 
 void check_options(const RunOptions& options) {
   if (!(options.alpha >= 1e-15 && options.alpha < 1)) {
@@ -44,7 +76,7 @@ void check_options(const RunOptions& options) {
 class Messenger {
  public:
   Messenger(ResultSink& sink, const RunControl& control, std::uint64_t cases)
-      : sink_(sink), control_(control), progress_{.cases = cases} {}
+      : sink_(sink), control_(control), progress_{.unit = "case", .total = cases} {}
 
   void checked() { offer_progress(); }
 
@@ -73,7 +105,7 @@ class Messenger {
   }
 
   RunSummary end() {
-    summary_.interrupted = summary_.cases < progress_.cases;
+    summary_.interrupted = summary_.cases < progress_.total;
     summary_.seconds = std::chrono::duration<double>(Clock::now() - start_).count();
     summary_.resumed_trials = static_cast<double>(trials_resumed_);
     sink_.end(summary_);
@@ -89,11 +121,11 @@ class Messenger {
     const std::unique_lock lock(mutex_, std::try_to_lock);
     if (!lock || Clock::now() - last_progress_ < std::chrono::milliseconds(100)) return;
     last_progress_ = Clock::now();
-    progress_.cases_done = summary_.cases;
-    progress_.trials_done = static_cast<double>(trials_done_);
+    progress_.done = summary_.cases;
     const double started = std::max(1.0, static_cast<double>(cases_started_));
-    progress_.trials = known_trials_.value_or(static_cast<double>(trials_planned_) / started *
-                                              static_cast<double>(progress_.cases));
+    const double trials = known_trials_.value_or(static_cast<double>(trials_planned_) / started *
+                                                 static_cast<double>(progress_.total));
+    if (trials > 0) progress_.fraction = static_cast<double>(trials_done_) / trials;
     control_.progress(progress_);
   }
 
@@ -122,9 +154,9 @@ class Collector final : public ResultSink {
 };
 
 // Every trial that the case was to roll counts as done at its end, even after an error.
-std::optional<CaseResult> run_with_progress(const analysis::Batch& batch, std::size_t index,
-                                            analysis::CaseContext context, Messenger& messenger) {
-  const analysis::Batch::Entry entry = batch[index];
+std::optional<CaseResult> run_with_progress(const Batch& batch, std::size_t index,
+                                            CaseContext context, Messenger& messenger) {
+  const Batch::Entry entry = batch[index];
   std::uint64_t planned = 0;
   std::atomic<std::uint64_t> done = 0;
   context.planned = [&](std::uint64_t trials) {
@@ -140,7 +172,7 @@ std::optional<CaseResult> run_with_progress(const analysis::Batch& batch, std::s
     context.rolled(trials);
   };
   messenger.started();
-  std::optional<CaseResult> result = analysis::run_case(index, entry.rule, entry.source, context);
+  std::optional<CaseResult> result = run_case(index, entry.rule, entry.source, context);
   if (!result) return result;
   result->scenario = entry.scenario;
   messenger.rolled((context.options.precision > 0 ? planned : entry.source.trials) - done);
@@ -162,11 +194,11 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options, R
   check_options(options);
   const std::atomic<bool> never = false;
   const std::atomic<bool>& stop = control.stop != nullptr ? *control.stop : never;
-  const analysis::Batch batch(scenarios, options);
+  const Batch batch(scenarios, options);
   Messenger messenger(sink, control, batch.size());
 
   RunFacts facts{.version = TRUEHIT_VERSION,
-                 .engine = options.engine,
+                 .sampler_kind = options.sampler_kind,
                  .threads = options.threads > 0 ? options.threads : default_threads(),
                  .alpha = options.alpha,
                  .confidence = options.confidence,
@@ -175,7 +207,7 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options, R
 
   Fingerprint fingerprint;
   if (control.checkpoint || control.leader != nullptr) {
-    fingerprint = analysis::fingerprint_of(scenarios, options);
+    fingerprint = fingerprint_of(scenarios, options);
   }
   if (control.leader != nullptr) facts.threads = control.leader->gather(fingerprint, facts.threads);
 
@@ -189,18 +221,18 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options, R
 
     // Bonferroni's split holds however the tests depend on each other.
     const double level = options.alpha / std::max(1.0, static_cast<double>(facts.tests));
-    analysis::SolverGate solver(options.budget, facts.threads);
-    const analysis::CaseContext context{.options = options,
-                                        .levels = {level, 1 - options.confidence},
-                                        .stop = stop,
-                                        .solver = solver,
-                                        .checkpoint = checkpoint ? &*checkpoint : nullptr,
-                                        .leader = control.leader};
+    SolverGate solver(options.budget, facts.threads);
+    const CaseContext context{.options = options,
+                              .levels = {level, 1 - options.confidence},
+                              .stop = stop,
+                              .solver = solver,
+                              .checkpoint = checkpoint ? &*checkpoint : nullptr,
+                              .leader = control.leader};
     const auto make = [&](std::size_t index) {
       return run_with_progress(batch, index, context, messenger);
     };
-    stream_in_order(batch.size(), stop, make,
-                    [&](const CaseResult& result) { messenger.add(result); });
+    stream_in_order<CaseResult>(batch.size(), stop, make,
+                                [&](const CaseResult& result) { messenger.add(result); });
     if (checkpoint) checkpoint->sync();
   });
   return messenger.end();

@@ -10,7 +10,7 @@
 #include <string>
 
 #include "engine/commands/run/results.h"
-#include "engine/methods/exact/solve.h"
+#include "engine/evaluate/control.h"
 #include "engine/scenario/scenario.h"
 
 namespace truehit {
@@ -20,7 +20,7 @@ class Worker;
 
 struct RunOptions {
   unsigned threads = 0;  // 0 for one on each core
-  Engine engine = Engine::kVector;
+  SamplerKind sampler_kind = SamplerKind::kVector;
   double alpha = 0.001;      // the chance that a run in which all is right has any false alarm
   double confidence = 0.95;  // of the intervals
   bool exact = true;
@@ -46,13 +46,6 @@ class ResultSink {
 
   // Also after an interruption.
   virtual void end(const RunSummary& summary) = 0;
-};
-
-struct Progress {
-  std::uint64_t cases_done = 0;
-  std::uint64_t cases = 0;
-  double trials_done = 0;
-  double trials = 0;  // 0 until every case is checked; an estimate if a precision is sought
 };
 
 struct RunControl {

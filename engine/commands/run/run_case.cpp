@@ -4,18 +4,18 @@
 #include <exception>
 #include <string>
 
-#include "engine/evaluate/bound_case.h"
 #include "engine/commands/run/case_roller.h"
 #include "engine/commands/run/claims.h"
-#include "engine/evaluate/describe.h"
 #include "engine/commands/run/precision.h"
+#include "engine/commands/run/uncertainty.h"
+#include "engine/evaluate/bound_case.h"
+#include "engine/evaluate/describe.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/evaluate/solver_gate.h"
-#include "engine/commands/run/uncertainty.h"
 #include "engine/evaluate/verdicts.h"
 #include "engine/text/error.h"
 
-namespace truehit::analysis {
+namespace truehit {
 namespace {
 
 // A fault of the rule ends the case. A failure of the solver itself, such as a lack of memory,
@@ -123,4 +123,4 @@ std::optional<CaseResult> run_case(std::size_t index, const Rule& rule, const Ca
   return result;
 }
 
-}  // namespace truehit::analysis
+}  // namespace truehit

@@ -6,14 +6,14 @@
 #include <functional>
 #include <optional>
 
-#include "engine/evaluate/evidence.h"
 #include "engine/commands/run/run.h"
+#include "engine/evaluate/evidence.h"
 
 namespace truehit {
 class Checkpoint;
 }
 
-namespace truehit::analysis {
+namespace truehit {
 
 class SolverGate;
 
@@ -36,4 +36,4 @@ struct CaseContext {
 std::optional<CaseResult> run_case(std::size_t index, const Rule& rule, const Case& source,
                                    const CaseContext& context);
 
-}  // namespace truehit::analysis
+}  // namespace truehit

@@ -1,11 +1,11 @@
 #include "engine/commands/run/run_fingerprint.h"
 
 #include "engine/commands/run/batch.h"
-#include "engine/evaluate/bound_case.h"
 #include "engine/commands/run/case_roller.h"
+#include "engine/evaluate/bound_case.h"
 #include "engine/scenario/load.h"
 
-namespace truehit::analysis {
+namespace truehit {
 namespace {
 
 // Some trials of every kind of draw give away a build with other streams, whatever its version.
@@ -18,8 +18,8 @@ ByteWriter describe_release() {
   const std::atomic<bool> never = false;
   ByteWriter release;
   release.text(TRUEHIT_VERSION).word(kChunkTrials);
-  for (const Engine engine : {Engine::kVector, Engine::kReference}) {
-    const auto sampler = make_case_sampler(engine, bound.program, source);
+  for (const SamplerKind sampler_kind : {SamplerKind::kVector, SamplerKind::kReference}) {
+    const auto sampler = make_case_sampler(sampler_kind, bound.program, source);
     release.tally(
         sampler->roll(stream_key(1, source.id), {kChunkTrials, 1000}, never).value_or(Tally{}));
   }
@@ -50,7 +50,8 @@ void add_if_new(Fingerprint& fingerprint, Fingerprint::Part part, std::size_t in
 Fingerprint fingerprint_of(std::span<const Scenario> scenarios, const RunOptions& options) {
   Fingerprint fingerprint;
   fingerprint.add(Fingerprint::kRelease, describe_release());
-  fingerprint.add(Fingerprint::kEngine, ByteWriter().word(static_cast<unsigned>(options.engine)));
+  fingerprint.add(Fingerprint::kEngine,
+                  ByteWriter().word(static_cast<unsigned>(options.sampler_kind)));
   for (const Scenario& scenario : scenarios) {
     ByteWriter texts;
     for (const Source& source : scenario.rule->sources) texts.text(source.text);
@@ -75,4 +76,4 @@ Fingerprint fingerprint_of(std::span<const Scenario> scenarios, const RunOptions
   return fingerprint;
 }
 
-}  // namespace truehit::analysis
+}  // namespace truehit

@@ -3,12 +3,12 @@
 
 #include <span>
 
-#include "engine/commands/run/run.h"
 #include "engine/commands/run/checkpoint/fingerprint.h"
+#include "engine/commands/run/run.h"
 
-namespace truehit::analysis {
+namespace truehit {
 
 // It leaves out what changes no tally: threads, claims, notes, alpha and the files' places.
 Fingerprint fingerprint_of(std::span<const Scenario> scenarios, const RunOptions& options);
 
-}  // namespace truehit::analysis
+}  // namespace truehit

@@ -5,13 +5,13 @@
 #include <cmath>
 #include <map>
 
-#include "engine/evaluate/evidence.h"
 #include "engine/evaluate/evaluator.h"
+#include "engine/evaluate/evidence.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/methods/reference/reference.h"
 #include "engine/text/error.h"
 
-namespace truehit::analysis {
+namespace truehit {
 namespace {
 
 constexpr int kStepsToKnownEnd = 4;
@@ -54,10 +54,10 @@ std::vector<double> values_towards(const Input& input, double start, double end,
   return values;
 }
 
-void widen(Swing& swing, const GaugeReading& reading) {
+void widen(FigureRange& range, const GaugeReading& reading) {
   if (!reading.exists()) return;
-  if (swing.low) swing.low = std::min(*swing.low, reading.value);
-  if (swing.high) swing.high = std::max(*swing.high, reading.value);
+  if (range.low) range.low = std::min(*range.low, reading.value);
+  if (range.high) range.high = std::max(*range.high, reading.value);
 }
 
 class Survey {
@@ -99,12 +99,12 @@ class Survey {
     for (const auto& [near, far] : last_steps_) unbound_if_moving(figure.joint, near, far, index);
     for (std::size_t constant = 0; constant < constants_.size(); ++constant) {
       const ConstantEffect effect = effect_of(constant, index);
-      if (!effect.swing.low) figure.joint.low.reset();
-      if (!effect.swing.high) figure.joint.high.reset();
-      if (effect.swing.width() > 0) figure.effects.push_back(effect);
+      if (!effect.range.low) figure.joint.low.reset();
+      if (!effect.range.high) figure.joint.high.reset();
+      if (effect.range.width() > 0) figure.effects.push_back(effect);
     }
     std::ranges::stable_sort(figure.effects, std::greater(),
-                             [](const ConstantEffect& effect) { return effect.swing.width(); });
+                             [](const ConstantEffect& effect) { return effect.range.width(); });
     return figure;
   }
 
@@ -153,8 +153,8 @@ class Survey {
 
   Leg walk(std::size_t constant, double direction) {
     const Input& input = gauge_.rule.inputs[constants_[constant]];
-    const Bounds allowed = input.type.bounds;
-    const Bounds within = input.within.value_or(Bounds{});
+    const Interval allowed = input.type.bounds;
+    const Interval within = input.within.value_or(Interval{});
     const double start = usual_[constant];
     const double known = direction < 0 ? within.low : within.high;
     double end = std::clamp(known, allowed.low, allowed.high);
@@ -210,11 +210,11 @@ class Survey {
   }
 
   // A chance cannot pass 0 or 1, however long it goes on moving.
-  void unbound_if_moving(Swing& swing, const Point& near, const Point& far,
+  void unbound_if_moving(FigureRange& range, const Point& near, const Point& far,
                          std::size_t index) const {
     if (!moved(near, far, index)) return;
     const bool rises = at(far, index).value > at(near, index).value;
-    std::optional<double>& end = rises ? swing.high : swing.low;
+    std::optional<double>& end = rises ? range.high : range.low;
     if (gauge_.rule.outputs[gauge_.quantities[index].output].kind == OutputKind::kMean) {
       end.reset();
     } else {
@@ -228,12 +228,12 @@ class Survey {
     for (const Leg& leg : legs_[constant]) {
       for (const double value : leg.values) {
         const Point point = alone(constant, value);
-        if (moved(usual_, point, index)) widen(effect.swing, at(point, index));
+        if (moved(usual_, point, index)) widen(effect.range, at(point, index));
       }
       const Point near = alone(constant, leg.last_but_one());
       const Point far = alone(constant, leg.last());
       if (leg.open && moved(near, far, index)) effect.settles = false;
-      if (leg.endless) unbound_if_moving(effect.swing, near, far, index);
+      if (leg.endless) unbound_if_moving(effect.range, near, far, index);
     }
     return effect;
   }
@@ -289,4 +289,4 @@ Uncertainty measure_uncertainty(const Program& program, const Case& source,
   return uncertainty;
 }
 
-}  // namespace truehit::analysis
+}  // namespace truehit

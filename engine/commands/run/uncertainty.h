@@ -4,10 +4,10 @@
 #include "engine/commands/run/run_case.h"
 #include "engine/methods/program/program.h"
 
-namespace truehit::analysis {
+namespace truehit {
 
 // `program` is the case, bound. What it gives once the run is stopped is incomplete.
 Uncertainty measure_uncertainty(const Program& program, const Case& source,
                                 const CaseContext& context);
 
-}  // namespace truehit::analysis
+}  // namespace truehit

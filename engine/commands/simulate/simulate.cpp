@@ -5,8 +5,8 @@
 #include "engine/commands/fit/log/log.h"
 #include "engine/commands/fit/log/shared_inputs.h"
 #include "engine/methods/reference/reference.h"
-#include "engine/text/csv_writer.h"
 #include "engine/scenario/values.h"
+#include "engine/text/csv_writer.h"
 
 namespace truehit {
 namespace {

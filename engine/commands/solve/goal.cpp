@@ -50,7 +50,7 @@ Quantity parse_quantity(const Rule& rule, std::string_view text) {
   return quantity;
 }
 
-Bounds narrowed(const Rule& rule, const Input& input, std::string_view range) {
+Interval narrowed(const Rule& rule, const Input& input, std::string_view range) {
   const std::size_t dots = range.find("..");
   if (dots == std::string_view::npos) {
     throw InputError(fmt::format("expected a range such as {}=0..100, but got {}.", input.name,
@@ -59,8 +59,8 @@ Bounds narrowed(const Rule& rule, const Input& input, std::string_view range) {
   const auto end = [&](std::string_view text, double declared) {
     return trimmed(text).empty() ? declared : parse_input(rule, input, trimmed(text)).scalar;
   };
-  const Bounds bounds{end(range.substr(0, dots), input.type.bounds.low),
-                      end(range.substr(dots + 2), input.type.bounds.high)};
+  const Interval bounds{end(range.substr(0, dots), input.type.bounds.low),
+                        end(range.substr(dots + 2), input.type.bounds.high)};
   if (bounds.low > bounds.high) {
     throw InputError("the range " + backticked(range) + " is empty. Put its low end first.");
   }
@@ -113,9 +113,9 @@ Domain parse_domain(const Rule& rule, std::string_view text) try {
     const std::size_t values = kind == ScalarType::Kind::kBool ? 2 : input.type.choices.size();
     return {index, {0, static_cast<double>(values - 1)}};
   }
-  const Bounds bounds = equals == std::string_view::npos
-                            ? input.type.bounds
-                            : narrowed(rule, input, text.substr(equals + 1));
+  const Interval bounds = equals == std::string_view::npos
+                              ? input.type.bounds
+                              : narrowed(rule, input, text.substr(equals + 1));
   if (std::isinf(bounds.low) || std::isinf(bounds.high)) {
     throw InputError(fmt::format("{} has no end to search to. Give a range, as in --for {}=0..100.",
                                  backticked(name), name));

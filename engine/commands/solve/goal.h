@@ -18,7 +18,7 @@ struct Goal {
 
 struct Domain {
   std::size_t input = 0;  // in Rule::inputs
-  Bounds bounds;          // finite. Of a choice, places in its type's list.
+  Interval bounds;        // finite. Of a choice, places in its type's list.
 };
 
 // Each throws an InputError that says what it expected.

@@ -231,7 +231,7 @@ class Search {
     const double last_digit =
         std::pow(10, std::floor(std::log10(std::abs(end))) + 1 - kShownDigits);
     const double moved = rounded(plain + inwards * last_digit);
-    if (!Bounds{range.low.at, range.high.at}.contains(moved)) return std::nullopt;
+    if (!Interval{range.low.at, range.high.at}.contains(moved)) return std::nullopt;
     return moved;
   }
 
@@ -267,7 +267,7 @@ class Search {
   const ScalarType& type_;
   bool real_;
   std::size_t count_;  // of the values scanned
-  analysis::SolverGate gate_;
+  SolverGate gate_;
   Gauge solver_;  // gives exact values only
   Gauge gauge_;
 };
@@ -286,11 +286,11 @@ double domain_value(const ScalarType& type, double at) {
   return type.kind == ScalarType::Kind::kChoice ? type.choices[static_cast<std::size_t>(at)] : at;
 }
 
-std::vector<Bounds> common_ranges(std::span<const Answer> answers) {
-  std::vector<Bounds> common(1);
+std::vector<Interval> common_ranges(std::span<const Answer> answers) {
+  std::vector<Interval> common(1);
   for (const Answer& answer : answers) {
-    std::vector<Bounds> kept;
-    for (const Bounds& known : common) {
+    std::vector<Interval> kept;
+    for (const Interval& known : common) {
       auto range = std::ranges::partition_point(
           answer.ranges, [&](const Stretch& stretch) { return stretch.high.at < known.low; });
       for (; range != answer.ranges.end() && range->low.at <= known.high; ++range) {

@@ -68,6 +68,6 @@ Answer search(const Rule& rule, const Case& source, const Domain& domain, const 
 double domain_value(const ScalarType& type, double at);
 
 // The places that meet the target in every answer, ascending.
-std::vector<Bounds> common_ranges(std::span<const Answer> answers);
+std::vector<Interval> common_ranges(std::span<const Answer> answers);
 
 }  // namespace truehit

@@ -48,7 +48,7 @@ Continuum::Form Continuum::form_of(double cell) const {
 // At least the size of the numbers that a trial would add up to get it. Below the least normal
 // double, rounding error shrinks no further.
 double Continuum::size_of(const Form& form) {
-  const Bounds reach = form.sum ? reach_of(*form.sum) : Bounds{0, 0};
+  const Interval reach = form.sum ? reach_of(*form.sum) : Interval{0, 0};
   return std::abs(form.offset) + std::abs(form.scale) * std::max(-reach.low, reach.high) +
          std::numeric_limits<double>::min();
 }
@@ -58,7 +58,7 @@ double Continuum::cell_of(const Form& form) {
   if (!std::isfinite(size)) refuse("overflows with a continuous value");
   if (!form.sum || form.scale == 0) return form.offset + 0.0;
   meter_.spend(300);
-  const Bounds reach = reach_of(*form.sum);
+  const Interval reach = reach_of(*form.sum);
   if (std::abs(form.scale) * (reach.high - reach.low) < kFinest * size) refuse(kMostlyRounding);
   const auto [entry, is_new] = numbers_.emplace(form, forms_.size());
   if (is_new) {
@@ -89,7 +89,7 @@ Terms Continuum::plain_terms(const Form& form) const {
   if (terms.size() == 1 && !terms.front().is_normal()) {
     terms.front().low = std::max(terms.front().low, form.low);
     terms.front().high = std::min(terms.front().high, form.high);
-  } else if (Bounds{form.low, form.high} != Bounds{}) {
+  } else if (Interval{form.low, form.high} != Interval{}) {
     refuse("combines a continuous value with one that was already compared or clamped");
   }
   for (Term& term : terms) term.scale *= form.scale;
@@ -152,7 +152,8 @@ void Continuum::draw(double a, double b, std::vector<Piece>& pieces) {
   if (!can_draw(kind, typical, b)) {
     pieces.emplace_back();
   } else if (kind == Draw::kNormal) {
-    const Form noise = b > 0 ? form_of_sum({{step_, b, Bounds{}.low, Bounds{}.high}}, 0) : Form{};
+    const Form noise =
+        b > 0 ? form_of_sum({{step_, b, Interval{}.low, Interval{}.high}}, 0) : Form{};
     pieces.push_back({.value = cell_of(add(form_of(a), noise))});
   } else if (kind == Draw::kUniform) {
     pieces.push_back({.value = a == b ? a : cell_of(form_of_sum({{step_, 1, a, b}}, 0))});
@@ -215,13 +216,13 @@ void Continuum::choose(const Form& test, const Form& negative, const Form& posit
   } else if (negative == positive) {
     pieces.push_back({.value = cell_of(negative)});
   } else {
-    cut(test, {Bounds{}.low, 0, Bounds{}.high}, {negative, positive}, pieces);
+    cut(test, {Interval{}.low, 0, Interval{}.high}, {negative, positive}, pieces);
   }
 }
 
 void Continuum::round(const Form& form, std::vector<Piece>& pieces) {
   const Operator op = instruction_->op;
-  const Bounds reach = reach_of(*form.sum);
+  const Interval reach = reach_of(*form.sum);
   const auto [low, high] =
       std::minmax({form.offset + form.scale * std::max(reach.low, form.low),
                    form.offset + form.scale * std::min(reach.high, form.high)});
@@ -246,7 +247,7 @@ void Continuum::cut(const Form& form, const std::vector<double>& edges,
   for (std::size_t i = 0; i < results.size(); ++i) {
     const auto [low, high] = std::minmax(
         {(edges[i] - form.offset) / form.scale, (edges[i + 1] - form.offset) / form.scale});
-    const Bounds window{std::max(low, form.low), std::min(high, form.high)};
+    const Interval window{std::max(low, form.low), std::min(high, form.high)};
     const double chance = portion_of(*form.sum, window, meter_).chance;
     if (chance == 0) continue;
     pieces.push_back({cell_of(results[i]), chance, form.sum, window});

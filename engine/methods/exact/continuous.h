@@ -26,7 +26,7 @@ struct Piece {
   double value = 0;
   double chance = 1;
   const Terms* sum = nullptr;  // the sum that this tells something about, if any
-  Bounds window;               // what it tells
+  Interval window;             // what it tells
 };
 
 class Continuum {
@@ -51,8 +51,8 @@ class Continuum {
     double offset = 0;
     double scale = 0;
     const Terms* sum = nullptr;
-    double low = Bounds{}.low;
-    double high = Bounds{}.high;
+    double low = Interval{}.low;
+    double high = Interval{}.high;
     // The step that last did arithmetic on it. Equal formulas from different steps may round apart.
     std::uint64_t step = 0;
 

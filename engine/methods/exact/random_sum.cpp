@@ -21,9 +21,9 @@ double deviation_of(const Terms& normals) {
   return deviation;
 }
 
-Portion portion_of_normals(const Terms& terms, Bounds window) {
+Portion portion_of_normals(const Terms& terms, Interval window) {
   const double deviation = deviation_of(terms);
-  if (window == Bounds{}) return {1, 0, deviation * deviation};
+  if (window == Interval{}) return {1, 0, deviation * deviation};
   // In the upper half erfc keeps its digits, and near the middle erf does.
   const double side = window.low + window.high < 0 ? -1 : 1;
   const auto [near, far] = std::minmax({side * window.low, side * window.high});
@@ -36,8 +36,8 @@ Portion portion_of_normals(const Terms& terms, Bounds window) {
   return {chance, side * deviation * density_drop / chance, std::nullopt};
 }
 
-Portion portion_of_one(const Term& term, Bounds window) {
-  const Bounds reach = reach_of({term});
+Portion portion_of_one(const Term& term, Interval window) {
+  const Interval reach = reach_of({term});
   const double low = std::max(reach.low, window.low);
   const double width = std::min(reach.high, window.high) - low;
   if (width <= 0) return {};
@@ -87,13 +87,13 @@ std::array<Wide, 3> integrate(const std::vector<Wide>& widths, const Wide& from,
   return sums;
 }
 
-Portion portion_of_uniforms(const Terms& terms, Bounds window, Meter& meter) {
+Portion portion_of_uniforms(const Terms& terms, Interval window, Meter& meter) {
   meter.spend(1000 * terms.size());
   Wide lowest = 0;
   Wide total = 0;
   std::vector<Wide> widths;
   for (const Term& term : terms) {
-    const Bounds reach = reach_of({term});
+    const Interval reach = reach_of({term});
     lowest += reach.low;
     total += widths.emplace_back(Wide(reach.high) - reach.low);
   }
@@ -121,7 +121,7 @@ bool Term::is_normal() const {
   return std::isinf(high);
 }
 
-Portion portion_of(const Terms& terms, Bounds window, Meter& meter) {
+Portion portion_of(const Terms& terms, Interval window, Meter& meter) {
   meter.spend(100);
   if (window.low >= window.high) return {};
   if (terms.front().is_normal()) return portion_of_normals(terms, window);
@@ -129,12 +129,12 @@ Portion portion_of(const Terms& terms, Bounds window, Meter& meter) {
   return portion_of_uniforms(terms, window, meter);
 }
 
-Bounds reach_of(const Terms& terms) {
+Interval reach_of(const Terms& terms) {
   constexpr double kDeviations = 38;
   if (terms.front().is_normal()) {
     return {-kDeviations * deviation_of(terms), kDeviations * deviation_of(terms)};
   }
-  Bounds reach{0, 0};
+  Interval reach{0, 0};
   for (const Term& term : terms) {
     reach.low += term.scale * (term.scale > 0 ? term.low : term.high);
     reach.high += term.scale * (term.scale > 0 ? term.high : term.low);

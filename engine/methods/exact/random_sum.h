@@ -34,9 +34,9 @@ struct Portion {
   std::optional<double> variance;
 };
 
-Portion portion_of(const Terms& terms, Bounds window, Meter& meter);
+Portion portion_of(const Terms& terms, Interval window, Meter& meter);
 
 // Bounds outside which the sum has no chance that a double can hold.
-Bounds reach_of(const Terms& terms);
+Interval reach_of(const Terms& terms);
 
 }  // namespace truehit::exact

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/methods/program/program.h"
+#include "engine/methods/tally/outcome.h"
 
 namespace truehit {
 
@@ -22,13 +23,6 @@ struct ExactBudget {
 struct GrowthWatch {
   double megabytes = 0;
   std::function<void()> before_exceeding;  // may be called more than once
-};
-
-struct Outcome {
-  double value = 0;  // a bool is 0 or 1, and a choice is its Symbol
-  double probability = 0;
-
-  bool operator==(const Outcome&) const = default;
 };
 
 // One output over the trials in which its `given` holds. A probability is exactly 0 or 1 only if

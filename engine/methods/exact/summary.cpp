@@ -24,7 +24,7 @@ struct Spread {
 };
 
 // Weights add up to 1.
-Spread spread_of(const std::vector<double>& cells, const std::vector<double>& weights,
+Spread summarize(const std::vector<double>& cells, const std::vector<double>& weights,
                  Continuum& continuum) {
   Spread result;
   std::vector<double> means(cells.size());
@@ -84,12 +84,12 @@ std::optional<ExactOutput> summarise(const Program& program, const Goal& goal, F
 
   Spread spread;
   if (std::ranges::any_of(finding.values, is_continuous)) {
-    spread = spread_of(finding.values, finding.weights, continuum);
+    spread = summarize(finding.values, finding.weights, continuum);
   } else {
     const Distribution all(std::move(finding.values), std::move(finding.weights), meter);
     meter.spend(30 * all.size());
     meter.check_room(48 * all.size());
-    spread = spread_of(all.values(), all.weights(), continuum);
+    spread = summarize(all.values(), all.weights(), continuum);
     output.table.reserve(all.size());
     for (std::size_t i = 0; i < all.size(); ++i) {
       output.table.push_back({all.values()[i], all.weights()[i]});

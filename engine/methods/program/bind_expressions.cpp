@@ -10,7 +10,7 @@ namespace {
 // The first arm that holds `value`, or one past the last.
 std::size_t arm_for(const Expr& match, double value) {
   const auto holds = [&](const Patterns& patterns) {
-    return std::ranges::any_of(patterns, [&](const Bounds& b) { return b.contains(value); });
+    return std::ranges::any_of(patterns, [&](const Interval& b) { return b.contains(value); });
   };
   return std::ranges::find_if(match.arms, holds) - match.arms.begin();
 }
@@ -175,7 +175,7 @@ Term Binder::match(const Expr& expr) {
 
 Term Binder::matches(Term subject, const Patterns& patterns) {
   Term found;
-  for (const Bounds& pattern : patterns) {
+  for (const Interval& pattern : patterns) {
     found = builder_.either(found, between(subject, {pattern.low}, {pattern.high}));
   }
   return found;

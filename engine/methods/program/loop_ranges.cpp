@@ -23,24 +23,24 @@ constexpr int kMaxSweeps = 24;
 // Instructions that one sweep may visit to find drifts. Past it, variables just get wider lanes.
 constexpr std::size_t kDriftBudget = 2'000'000;
 
-Bounds sum_of(const Bounds& a, const Bounds& b) {
+Interval sum_of(const Interval& a, const Interval& b) {
   return {a.low + b.low, a.high + b.high};
 }
 
-Bounds negated(const Bounds& a) {
+Interval negated(const Interval& a) {
   return {-a.high, -a.low};
 }
 
-Bounds tighter(const Bounds& a, const Bounds& b) {
+Interval tighter(const Interval& a, const Interval& b) {
   return {std::max(a.low, b.low), std::min(a.high, b.high)};
 }
 
-Bounds either(const Bounds& a, const Bounds& b) {
+Interval either(const Interval& a, const Interval& b) {
   return {std::min(a.low, b.low), std::max(a.high, b.high)};
 }
 
 // The sum of up to `count` steps.
-Bounds repeated(const Bounds& step, double count) {
+Interval repeated(const Interval& step, double count) {
   if (count == 0) return {0, 0};
   return {std::min(0.0, step.low) * count, std::max(0.0, step.high) * count};
 }
@@ -108,7 +108,7 @@ class LoopRanges {
       Range wider = hull(range, implied(loop, variable));
       if (wider == range) return;
       if (sweeps > kSweepsBeforeJump && !wider.is_bool()) {
-        const Bounds jump = sweeps > kSweepsBeforeOpening ? Bounds{} : reach(loop, variable);
+        const Interval jump = sweeps > kSweepsBeforeOpening ? Interval{} : reach(loop, variable);
         if (wider.low < range.low) wider.low = jump.low;
         if (wider.high > range.high) wider.high = jump.high;
       }
@@ -119,7 +119,7 @@ class LoopRanges {
   }
 
   // Where the variable can be when the last pass starts.
-  Bounds reach(const Loop& loop, const LoopVariable& variable) const {
+  Interval reach(const Loop& loop, const LoopVariable& variable) const {
     return sum_of(range_of(variable.initial), repeated(drift_[variable.carried], loop.limit - 1));
   }
 
@@ -134,16 +134,16 @@ class LoopRanges {
     for (auto loop = program_.loops.rbegin(); loop != program_.loops.rend(); ++loop) {
       spent += loop->variables.size() * (loop->end - loop->begin);
       for (const LoopVariable& variable : loop->variables) {
-        drift_[variable.carried] = spent <= kDriftBudget ? drift(*loop, variable) : Bounds{};
+        drift_[variable.carried] = spent <= kDriftBudget ? drift(*loop, variable) : Interval{};
       }
     }
   }
 
   // Bounds on next - carried, from bounds on value - carried for each value of the body in turn.
-  Bounds drift(const Loop& loop, const LoopVariable& variable) const {
-    std::vector<Bounds> offsets(loop.end - loop.begin);
+  Interval drift(const Loop& loop, const LoopVariable& variable) const {
+    std::vector<Interval> offsets(loop.end - loop.begin);
     const auto offset = [&](ValueId id) {
-      const Bounds by_range = outward(sum_of(range_of(id), negated(range_of(variable.carried))));
+      const Interval by_range = outward(sum_of(range_of(id), negated(range_of(variable.carried))));
       return id > loop.begin ? tighter(by_range, offsets[id - loop.begin]) : by_range;
     };
     offsets[variable.carried - loop.begin] = {0, 0};
@@ -153,7 +153,7 @@ class LoopRanges {
       const auto is = [&](Operator op) {
         return instruction.code == Code::kOperation && instruction.op == op;
       };
-      Bounds& result = offsets[id - loop.begin];
+      Interval& result = offsets[id - loop.begin];
       if (is(Operator::kAdd)) {
         result = tighter(sum_of(offset(a), added(id, b)), sum_of(offset(b), added(id, a)));
       } else if (is(Operator::kSubtract)) {
@@ -173,22 +173,22 @@ class LoopRanges {
 
   // How far adding `term` can move a value. A rounded sum is no farther from the true one than the
   // value itself is, so it moves by between nothing and twice the term.
-  Bounds added(ValueId sum, ValueId term) const {
+  Interval added(ValueId sum, ValueId term) const {
     const Range& range = range_of(sum);
     const bool exact = range.whole && range.low > -kMaxWhole && range.high < kMaxWhole;
-    const Bounds& step = range_of(term);
+    const Interval& step = range_of(term);
     return exact ? step : repeated(step, 2);
   }
 
   // Makes up for the rounding of a difference of ends.
-  static Bounds outward(const Bounds& bounds) {
+  static Interval outward(const Interval& bounds) {
     const auto exact = [](double x) { return x == std::floor(x) && std::abs(x) < kMaxWhole; };
     return exact(bounds.low) && exact(bounds.high) ? bounds : repeated(bounds, 2);
   }
 
   Program& program_;
   std::span<const CountedLoop> counted_;
-  std::vector<Bounds> drift_;  // by kCarried
+  std::vector<Interval> drift_;  // by kCarried
 };
 
 }  // namespace

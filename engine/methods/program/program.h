@@ -36,7 +36,7 @@ enum class Code : std::uint8_t {
 };
 
 // What is known of a value wherever its guard holds and nothing has failed.
-struct Range : Bounds {
+struct Range : Interval {
   bool whole = false;
 
   bool is_bool() const { return whole && low >= 0 && high <= 1; }

@@ -131,8 +131,8 @@ Range tidied(Range range) {
   if (range.low == range.high) return std::isfinite(range.low) ? exactly(range.low) : Range{};
   // An end this far out only comes of arithmetic on an open one.
   constexpr double kOpen = 1e150;
-  if (range.low < -kOpen) range.low = Bounds{}.low;
-  if (range.high > kOpen) range.high = Bounds{}.high;
+  if (range.low < -kOpen) range.low = Interval{}.low;
+  if (range.high > kOpen) range.high = Interval{}.high;
   return range;
 }
 

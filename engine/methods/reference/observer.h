@@ -1,9 +1,9 @@
 // Lets a caller watch the plain walk as it rolls trials.
 #pragma once
 
+#include "engine/methods/tally/trials.h"
 #include "engine/rule/inputs.h"
 #include "engine/rule/tree.h"
-#include "engine/methods/tally/trials.h"
 
 namespace truehit {
 

@@ -6,10 +6,10 @@
 #include <optional>
 #include <vector>
 
+#include "engine/methods/tally/sampler.h"
 #include "engine/rule/compile.h"
 #include "engine/rule/inputs.h"
 #include "engine/rule/tree.h"
-#include "engine/methods/tally/sampler.h"
 
 namespace truehit {
 

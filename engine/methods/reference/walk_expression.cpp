@@ -106,7 +106,7 @@ const Expr& Walker::branch(const Expr& expr) {
   if (expr.kind == ExprKind::kIf) return expr.operands[selector != 0 ? 1 : 2];
   for (std::size_t arm = 0; arm < expr.arms.size(); ++arm) {
     steps_ += expr.arms[arm].size();
-    for (const Bounds& pattern : expr.arms[arm]) {
+    for (const Interval& pattern : expr.arms[arm]) {
       if (pattern.contains(selector)) return expr.operands[1 + arm];
     }
   }
@@ -136,7 +136,7 @@ double Walker::membership(const Expr& expr) {
   const double wanted = scalar(expr.operands[0]);
   const Expr& among = expr.operands[1];
   if (among.kind == ExprKind::kRange) {
-    const Bounds ends{scalar(among.operands[0]), scalar(among.operands[1])};
+    const Interval ends{scalar(among.operands[0]), scalar(among.operands[1])};
     return ends.contains(wanted) ? 1 : 0;
   }
   const Value list = value(among);

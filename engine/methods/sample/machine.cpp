@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "engine/methods/program/evaluate.h"
-#include "engine/rule/faults.h"
-#include "engine/rule/limits.h"
 #include "engine/methods/sample/kernels.h"
 #include "engine/methods/sample/packing.h"
+#include "engine/rule/faults.h"
+#include "engine/rule/limits.h"
 #include "engine/text/error.h"
 
 namespace truehit::sample {

@@ -4,9 +4,9 @@
 #include <map>
 #include <utility>
 
-#include "engine/rule/limits.h"
 #include "engine/methods/sample/allocate.h"
 #include "engine/methods/sample/recipe.h"
+#include "engine/rule/limits.h"
 
 namespace truehit::sample {
 namespace {

@@ -9,6 +9,8 @@
 
 namespace truehit {
 
+enum class SamplerKind : std::uint8_t { kVector, kReference };
+
 // Rolls the trials of one case. Any number of threads may call roll() at once.
 class Sampler {
  public:

@@ -11,15 +11,16 @@ namespace {
 constexpr double kMostChartBins = 60;
 
 // Widens `extent` to hold all but the outer twentieth of a per cent on each side.
-void add_bulk(Extent& extent, std::vector<Mass> masses) {
+void add_bulk(Extent& extent, std::vector<Outcome> masses) {
   constexpr double kTail = 0.0005;
-  std::ranges::sort(masses, {}, &Mass::value);
+  std::ranges::sort(masses, {}, &Outcome::value);
   double total = 0;
-  for (const Mass& mass : masses) total += mass.share;
+  for (const Outcome& mass : masses) total += mass.probability;
   double below = 0;
-  for (const Mass& mass : masses) {
-    if (below + mass.share >= kTail * total && below <= (1 - kTail) * total) extent.add(mass.value);
-    below += mass.share;
+  for (const Outcome& mass : masses) {
+    if (below + mass.probability >= kTail * total && below <= (1 - kTail) * total)
+      extent.add(mass.value);
+    below += mass.probability;
   }
 }
 
@@ -29,7 +30,7 @@ ChartBins gather_bins(const HistogramChart& chart) {
   Extent all;
   ChartBins bins{.whole = chart.bin_width == 0};
   for (const auto* masses : {&chart.bars, &chart.reference}) {
-    for (const Mass& mass : *masses) {
+    for (const Outcome& mass : *masses) {
       all.add(mass.value);
       bins.whole = bins.whole && mass.value == std::floor(mass.value);
     }
@@ -48,12 +49,12 @@ ChartBins gather_bins(const HistogramChart& chart) {
 
   const auto place = [&](double value) { return std::floor((value - bins.start) / bins.width); };
   const double last = std::clamp(place(shown.high), 0.0, kMostChartBins);
-  const auto gather = [&](const std::vector<Mass>& masses, double to_middle) {
+  const auto gather = [&](const std::vector<Outcome>& masses, double to_middle) {
     std::vector<double> shares(static_cast<std::size_t>(last) + 1);
-    for (const Mass& mass : masses) {
+    for (const Outcome& mass : masses) {
       const double at = place(mass.value + to_middle);
       bins.has_tails = bins.has_tails || at < 0 || at > last;
-      shares[static_cast<std::size_t>(std::clamp(at, 0.0, last))] += mass.share;
+      shares[static_cast<std::size_t>(std::clamp(at, 0.0, last))] += mass.probability;
     }
     return shares;
   };

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "engine/methods/tally/outcome.h"
 #include "engine/text/interval.h"
 
 namespace truehit {
@@ -63,21 +64,15 @@ struct HeatMap {
   std::vector<HeatCell> cells;
 };
 
-// A share of the whole at one value.
-struct Mass {
-  double value = 0;
-  double share = 0;
-};
-
 // Bars, and an outline to hold them against. Either may be empty. Where the values are many, both
 // are gathered into the same bins, and far tails count in the end bins.
 struct HistogramChart {
   std::string title;
   ChartAxis x;
   std::string name;  // of the bars
-  std::vector<Mass> bars;
+  std::vector<Outcome> bars;
   std::string reference_name;
-  std::vector<Mass> reference;
+  std::vector<Outcome> reference;
   double bin_width = 0;  // if not 0, each value of `bars` is the low edge of an interval this wide
 };
 

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <limits>
 
-#include "engine/report/diff/diff_report.h"
 #include "engine/commands/diff/shape.h"
+#include "engine/commands/names.h"
+#include "engine/report/diff/diff_report.h"
 #include "engine/report/diff/wording.h"
 #include "engine/report/run/case_rows.h"
-#include "engine/commands/names.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 
@@ -147,7 +147,7 @@ class DiffBlocks {
         diff::Shape old = shape(change.before);
         diff::Shape now = shape(change.after);
         if (old.masses.empty() || now.masses.empty()) continue;
-        for (Mass& mass : old.masses) mass.value += old.bin_width / 2;
+        for (Outcome& mass : old.masses) mass.value += old.bin_width / 2;
         blocks_.emplace_back(Chart(HistogramChart{change.after->id + ": " + move.output,
                                                   {move.output},
                                                   "after",
@@ -284,12 +284,12 @@ std::vector<JunitCheck> diff_checks(const Diff& diff) {
 }  // namespace
 
 Document diff_document(const Diff& diff, bool every_row) {
-  Document document{
-      .title = "Changes from the baseline",
-      .verdict = diff.passed() ? Toned{"Unchanged", Tone::kGood} : Toned{"CHANGED", Tone::kBad},
-      .summary = diff_summary(diff),
-      .data = diff_data(diff),
-      .checks = diff_checks(diff)};
+  Document document{.title = "Changes from the baseline",
+                    .verdict = diff.passed() ? StyledText{"Unchanged", Tone::kGood}
+                                             : StyledText{"CHANGED", Tone::kBad},
+                    .summary = diff_summary(diff),
+                    .data = diff_data(diff),
+                    .checks = diff_checks(diff)};
   DiffBlocks(diff, every_row, document.blocks).add_all();
   return document;
 }

@@ -1,8 +1,8 @@
+#include "engine/commands/names.h"
+#include "engine/commands/run/result_file/write.h"
 #include "engine/report/diff/diff_report.h"
 #include "engine/report/diff/wording.h"
-#include "engine/commands/run/result_file/write.h"
 #include "engine/text/json_writer.h"
-#include "engine/commands/names.h"
 
 namespace truehit {
 namespace {

@@ -6,13 +6,13 @@
 
 namespace truehit {
 
-void Columns::add_row(std::vector<Toned> cells) {
+void Columns::add_row(std::vector<StyledText> cells) {
   cells.resize(columns_.size());
-  for (Toned& cell : cells) cell.text = printable(cell.text);
+  for (StyledText& cell : cells) cell.text = printable(cell.text);
   lines_.push_back({.cells = std::move(cells)});
 }
 
-void Columns::add_note(Toned text, std::size_t indent) {
+void Columns::add_note(StyledText text, std::size_t indent) {
   lines_.push_back({.note = std::move(text), .indent = indent});
 }
 
@@ -44,17 +44,17 @@ std::vector<std::size_t> Columns::fitted_widths() const {
   return widths;
 }
 
-void Columns::print_row(Page& page, std::vector<Toned> cells,
+void Columns::print_row(Page& page, std::vector<StyledText> cells,
                         const std::vector<std::size_t>& widths) const {
   if (display_width(cells.front().text) > widths.front()) {
     page.paragraph(cells.front(), kIndent);
     cells.front().text.clear();
-    if (std::ranges::all_of(cells, &std::string::empty, &Toned::text)) return;
+    if (std::ranges::all_of(cells, &std::string::empty, &StyledText::text)) return;
   }
   const std::vector<std::string> last = wrapped(cells.back().text, widths.back());
   for (const std::string& part : last) {
     cells.back().text = part;
-    std::vector<Toned> pieces;
+    std::vector<StyledText> pieces;
     for (std::size_t i = 0; i < cells.size(); ++i) {
       if (widths[i] == 0) continue;
       const std::size_t spare = widths[i] - std::min(widths[i], display_width(cells[i].text));
@@ -68,7 +68,7 @@ void Columns::print_row(Page& page, std::vector<Toned> cells,
   }
 }
 
-void Columns::print_as_prose(Page& page, const std::vector<Toned>& cells) const {
+void Columns::print_as_prose(Page& page, const std::vector<StyledText>& cells) const {
   std::string text = cells.front().text;
   for (std::size_t i = 1; i < cells.size(); ++i) {
     if (!cells[i].text.empty()) text += ", " + columns_[i].heading + ' ' + cells[i].text;
@@ -78,13 +78,13 @@ void Columns::print_as_prose(Page& page, const std::vector<Toned>& cells) const 
 
 void Columns::print(Page& page) {
   const std::vector<std::size_t> widths = fitted_widths();
-  std::vector<Toned> headings;
+  std::vector<StyledText> headings;
   headings.reserve(columns_.size());
   for (const Column& column : columns_)
     headings.push_back({printable(column.heading), Tone::kFaint});
   const bool has_rows = std::ranges::any_of(lines_, [](const Line& l) { return !l.cells.empty(); });
   if (has_rows && !widths.empty() &&
-      !std::ranges::all_of(headings, &std::string::empty, &Toned::text)) {
+      !std::ranges::all_of(headings, &std::string::empty, &StyledText::text)) {
     if (widths.back() == 0) headings.back().text.clear();
     print_row(page, headings, widths);
   }

@@ -28,10 +28,10 @@ class Columns {
   explicit Columns(std::vector<Column> columns) : columns_(std::move(columns)) {}
 
   // Cells that are left off its end are empty.
-  void add_row(std::vector<Toned> cells);
+  void add_row(std::vector<StyledText> cells);
 
   // Text between the rows, which runs across the columns.
-  void add_note(Toned text, std::size_t indent = 0);
+  void add_note(StyledText text, std::size_t indent = 0);
 
   void set_heading(std::size_t column, std::string text) {
     columns_[column].heading = std::move(text);
@@ -42,16 +42,16 @@ class Columns {
 
  private:
   struct Line {
-    std::vector<Toned> cells;  // none for a note
-    Toned note;
+    std::vector<StyledText> cells;  // none for a note
+    StyledText note;
     std::size_t indent = 0;
   };
 
   // 0 for a column that is left out; empty if the cells cannot fit side by side.
   std::vector<std::size_t> fitted_widths() const;
-  void print_row(Page& page, std::vector<Toned> cells,
+  void print_row(Page& page, std::vector<StyledText> cells,
                  const std::vector<std::size_t>& widths) const;
-  void print_as_prose(Page& page, const std::vector<Toned>& cells) const;
+  void print_as_prose(Page& page, const std::vector<StyledText>& cells) const;
 
   std::vector<Column> columns_;
   std::vector<Line> lines_;

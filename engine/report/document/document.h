@@ -57,7 +57,7 @@ struct JunitCheck {
 struct Document {
   std::string title;
   // Both are optional. They come first on a page, and last in a terminal, where that stays in view.
-  Toned verdict;        // a word or two: "Passed"
+  StyledText verdict;   // a word or two: "Passed"
   std::string summary;  // a sentence that follows it
 
   std::vector<Block> blocks;

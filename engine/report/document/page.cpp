@@ -46,10 +46,10 @@ std::string first_line(std::string_view text) {
   return std::string(text.substr(0, text.find('\n')));
 }
 
-void Page::line(const std::vector<Toned>& pieces) {
+void Page::line(const std::vector<StyledText>& pieces) {
   constexpr std::array<std::string_view, 6> kCodes{"", "2", "1", "32", "33", "1;31"};
   std::string text;
-  for (const Toned& piece : pieces) {
+  for (const StyledText& piece : pieces) {
     const bool painted = colour_ && piece.tone != Tone::kPlain && !piece.text.empty();
     if (painted) text.append("\x1b[").append(kCodes[static_cast<std::size_t>(piece.tone)]) += 'm';
     text += printable(piece.text);
@@ -59,7 +59,7 @@ void Page::line(const std::vector<Toned>& pieces) {
   out_ << text << '\n';
 }
 
-void Page::paragraph(const Toned& text, std::size_t indent, std::size_t hang) {
+void Page::paragraph(const StyledText& text, std::size_t indent, std::size_t hang) {
   std::string margin(indent, ' ');
   for (std::string& part : wrapped(text.text, kPageWidth - indent - hang)) {
     line({{margin}, {std::move(part), text.tone}});
@@ -67,7 +67,7 @@ void Page::paragraph(const Toned& text, std::size_t indent, std::size_t hang) {
   }
 }
 
-void Page::heading(const Toned& title, const Toned& remark) {
+void Page::heading(const StyledText& title, const StyledText& remark) {
   if (display_width(printable(title.text + "  " + remark.text)) <= kPageWidth) {
     line({title, {"  "}, remark});
     return;

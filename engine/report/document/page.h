@@ -16,7 +16,7 @@ inline constexpr std::size_t kPageWidth = 100;
 // What a piece of text is for. It shows only in colour, so the words must be enough without it.
 enum class Tone : std::uint8_t { kPlain, kFaint, kStrong, kGood, kDoubtful, kBad };
 
-struct Toned {
+struct StyledText {
   std::string text;
   Tone tone = Tone::kPlain;
 };
@@ -33,13 +33,13 @@ class Page {
   Page(std::ostream& out, bool colour) : out_(out), colour_(colour) {}
 
   // Pieces that together fit the page, as one line.
-  void line(const std::vector<Toned>& pieces = {});
+  void line(const std::vector<StyledText>& pieces = {});
 
   // Text of any length. Its later lines are indented by `hang` more.
-  void paragraph(const Toned& text, std::size_t indent = 0, std::size_t hang = 0);
+  void paragraph(const StyledText& text, std::size_t indent = 0, std::size_t hang = 0);
 
   // A title, with a remark beside it if there is room and below it if not.
-  void heading(const Toned& title, const Toned& remark);
+  void heading(const StyledText& title, const StyledText& remark);
 
   void flush();
 

@@ -32,7 +32,7 @@ class TextBlocks {
 
   void operator()(const Chart& /*unused*/) {}
 
-  void conclude(const Toned& verdict, const std::string& summary) {
+  void conclude(const StyledText& verdict, const std::string& summary) {
     if (verdict.text.empty() && summary.empty()) return;
     if (last_ != Last::kNothing) page_.line();
     const std::string lead = verdict.text.empty() ? "" : printable(verdict.text) + ' ';
@@ -41,7 +41,7 @@ class TextBlocks {
       if (!summary.empty()) page_.paragraph({summary});
       return;
     }
-    Toned margin{lead, verdict.tone};
+    StyledText margin{lead, verdict.tone};
     for (std::string& line : wrapped(summary, kPageWidth - display_width(lead))) {
       page_.line({margin, {std::move(line)}});
       margin = {std::string(display_width(lead), ' ')};
@@ -66,7 +66,7 @@ class TextBlocks {
 void print_table(Page& page, const Table& table) {
   Columns columns(table.columns);
   for (const std::vector<Cell>& row : table.rows) {
-    std::vector<Toned> cells;
+    std::vector<StyledText> cells;
     cells.reserve(row.size());
     for (const Cell& cell : row) cells.push_back({cell.text, cell.tone});
     columns.add_row(std::move(cells));

@@ -1,15 +1,15 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/report/fit/fit_report.h"
 #include "engine/commands/run/result_file/write.h"
+#include "engine/report/fit/fit_report.h"
 #include "engine/text/json_writer.h"
 
 namespace truehit {
 namespace {
 
 // An infinite end is written as null, which is what an open one is to be.
-void write_ends(JsonWriter& json, std::string_view name, Bounds ends) {
+void write_ends(JsonWriter& json, std::string_view name, Interval ends) {
   json.key(name).values(std::array{ends.low, ends.high});
 }
 

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "engine/report/fit/fit_sections.h"
-#include "engine/text/number_format.h"
 #include "engine/stats/binomial.h"
 #include "engine/stats/poisson_binomial.h"
+#include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 
 namespace truehit {
@@ -133,12 +133,12 @@ void add_impossible_rows(Document& document, const HypothesisFit& fit) {
 
 void add_reading_notes(Document& document, const FitResult& result) {
   std::vector<std::string> defaults;
-  std::vector<std::string> settings;
+  std::vector<std::string> assignments;
   for (const FilledInput& input : result.fit.filled) {
     std::string text = input.name + (input.value.empty() ? " (worked out)" : "=" + input.value);
     if (input.rows < result.log.rows - result.rows_without_outcome)
       text += " in " + counted(input.rows, "row");
-    (input.is_default ? defaults : settings).push_back(std::move(text));
+    (input.is_default ? defaults : assignments).push_back(std::move(text));
   }
   const LogFacts& log = result.log;
   std::vector<std::string> left_out;
@@ -163,7 +163,7 @@ void add_reading_notes(Document& document, const FitResult& result) {
   }
   list("Left out", left_out);
   list("Columns ignored", log.ignored_columns);
-  list("Settings used", settings);
+  list("Settings used", assignments);
   list("Defaults used", defaults);
   if (const std::optional<FormulaMismatch>& mismatch = result.fit.mismatch) {
     document.blocks.emplace_back(
@@ -224,8 +224,8 @@ std::string fit_summary(const FitResult& result) {
 
 Document fit_document(const FitResult& result) {
   Document document{.title = fmt::format("{} against {}", result.fit.name, result.log.name),
-                    .verdict = result.fit.refuted ? Toned{"Refuted", Tone::kBad}
-                                                  : Toned{"Not refuted", Tone::kGood},
+                    .verdict = result.fit.refuted ? StyledText{"Refuted", Tone::kBad}
+                                                  : StyledText{"Not refuted", Tone::kGood},
                     .summary = fit_summary(result),
                     .data = Table{}};
   for (const char* heading :

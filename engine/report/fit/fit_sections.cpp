@@ -23,7 +23,7 @@ std::string unknown_value_text(const FittedConstant& unknown, const ScalarValue&
   return number != nullptr ? unknown_number_text(unknown, *number) : value_text(value);
 }
 
-std::string ends_text(const FittedConstant& unknown, Bounds ends) {
+std::string ends_text(const FittedConstant& unknown, Interval ends) {
   const auto text = [&](double end) { return unknown_number_text(unknown, end); };
   if (std::isinf(ends.low) && std::isinf(ends.high)) return "open at both ends";
   if (std::isinf(ends.high)) return text(ends.low) + " or more (open)";
@@ -48,7 +48,7 @@ std::string unknown_remark(const FittedConstant& unknown) {
   if (!unknown.cut_at.empty()) {
     return fmt::format("your range stops the search at {}", fmt::join(unknown.cut_at, " and "));
   }
-  const std::optional<Bounds>& top = unknown.flat_top;
+  const std::optional<Interval>& top = unknown.flat_top;
   if (!top || unknown_number_text(unknown, top->low) == unknown_number_text(unknown, top->high))
     return "";
   return "equally good: " + ends_text(unknown, *top);
@@ -61,7 +61,7 @@ LineChart likelihood_chart(const FittedConstant& unknown) {
                   .y_levels = {{"interval", -unknown.cutoff}}};
   Series curve{"profile", unknown.is_number ? Series::Style::kLine : Series::Style::kPoints};
   // A plateau may run on for a million times the width of the slope that leads to it.
-  Bounds shown;
+  Interval shown;
   if (unknown.flat_top && std::isfinite(unknown.interval.low) &&
       std::isinf(unknown.flat_top->high)) {
     shown.high = 3 * unknown.flat_top->low - 2 * unknown.interval.low;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kStep = 2;  // of indent, for what belongs to the line above
 
-std::vector<Toned> figure_row(std::string label, const FigureText& text, Toned verdict) {
+std::vector<StyledText> figure_row(std::string label, const FigureText& text, StyledText verdict) {
   return {{std::move(label)}, {text.empirical}, {text.interval, Tone::kFaint},
           {text.exact},       {text.formula},   {text.resolution, Tone::kFaint},
           std::move(verdict)};

@@ -16,7 +16,7 @@ class CaseRows {
   CaseRows(std::string scenario_name, double confidence);
 
   void add(const CaseResult& result);
-  void add_note(Toned text) { table_.add_note(std::move(text)); }
+  void add_note(StyledText text) { table_.add_note(std::move(text)); }
 
   // Prints what has been added since the last time.
   void print(Page& page) { table_.print(page); }

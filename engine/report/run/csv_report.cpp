@@ -7,10 +7,10 @@
 #include <array>
 #include <map>
 
-#include "engine/text/csv_writer.h"
+#include "engine/commands/names.h"
 #include "engine/report/figure_text.h"
 #include "engine/report/run/findings.h"
-#include "engine/commands/names.h"
+#include "engine/text/csv_writer.h"
 
 namespace truehit {
 namespace {

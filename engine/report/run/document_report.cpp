@@ -7,9 +7,9 @@
 #include <limits>
 
 #include "engine/report/run/findings.h"
-#include "engine/text/number_format.h"
 #include "engine/report/run/scenario_blocks.h"
 #include "engine/report/run/uncertainty_report.h"
+#include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 
 namespace truehit {

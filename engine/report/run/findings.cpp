@@ -7,8 +7,8 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/report/figure_text.h"
 #include "engine/commands/names.h"
+#include "engine/report/figure_text.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 
@@ -153,7 +153,7 @@ std::vector<std::string> failure_reasons(const CaseResult& result) {
   return reasons;
 }
 
-Toned verdict_cell(Verdict verdict) {
+StyledText verdict_cell(Verdict verdict) {
   if (verdict == Verdict::kAgrees) return {"agrees", Tone::kGood};
   if (verdict == Verdict::kDiffers) return {"DIFFERS", Tone::kBad};
   return {"unchecked", Tone::kDoubtful};
@@ -192,7 +192,7 @@ std::string imprecise_text(const RunSummary& summary) {
 }
 
 RunVerdict run_verdict(const RunSummary& summary, std::uint64_t planned_cases) {
-  Toned word{"Passed", Tone::kGood};
+  StyledText word{"Passed", Tone::kGood};
   std::string text = counted(summary.cases, "case");
   if (summary.interrupted) {
     word = {"Interrupted", Tone::kDoubtful};

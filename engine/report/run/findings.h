@@ -18,7 +18,7 @@ std::vector<std::string> failure_reasons(const CaseResult& result);
 // The reason for a case that is_cut_off().
 std::string cut_off_reason(const CaseResult& result);
 
-Toned verdict_cell(Verdict verdict);
+StyledText verdict_cell(Verdict verdict);
 
 // How often the condition of an output with a `given` held, if it did not always.
 std::string given_text(const OutputResult& output, std::uint64_t trials);
@@ -30,7 +30,7 @@ std::string summary_counts(const RunSummary& summary);
 std::string imprecise_text(const RunSummary& summary);
 
 struct RunVerdict {
-  Toned word;            // "FAILED"
+  StyledText word;       // "FAILED"
   std::string sentence;  // "1 of 12 cases: 1 output differs, 11 agree."
 };
 

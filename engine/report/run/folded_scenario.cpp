@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "engine/report/run/case_rows.h"
 #include "engine/report/document/columns.h"
 #include "engine/report/figure_text.h"
+#include "engine/report/run/case_rows.h"
 #include "engine/report/run/findings.h"
 #include "engine/text/number_format.h"
 #include "engine/text/strings.h"

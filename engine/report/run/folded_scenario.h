@@ -27,7 +27,7 @@ class FoldedScenario {
   const ScenarioFacts& scenario_;
   RunSummary counts_;
   int best_rank_ = -1;
-  std::vector<Toned> row_;
+  std::vector<StyledText> row_;
   std::string refutation_;
 };
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/report/run/case_rows.h"
 #include "engine/report/figure_text.h"
+#include "engine/report/run/case_rows.h"
 
 namespace truehit::report {
 namespace {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/report/run/even_picks.h"
 #include "engine/report/figure_text.h"
+#include "engine/report/run/even_picks.h"
 #include "engine/text/number_format.h"
 
 namespace truehit::report {

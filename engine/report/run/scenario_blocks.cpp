@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "engine/report/figure_text.h"
 #include "engine/report/run/case_rows.h"
 #include "engine/report/run/even_picks.h"
-#include "engine/report/figure_text.h"
 #include "engine/report/run/findings.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
@@ -20,7 +20,7 @@ constexpr std::size_t kMostRemarks = 10;
 constexpr std::uint64_t kMarksOfAnyChart = 200;  // the least that one counts as
 
 std::vector<Cell> figure_cells(const std::string& label, std::string name, const Figure& figure,
-                               const FigureText& text, const Toned& verdict) {
+                               const FigureText& text, const StyledText& verdict) {
   const std::optional<double> none;
   const std::optional<double> z = figure.comparison ? figure.comparison->z : none;
   return {{label},
@@ -77,8 +77,8 @@ void ScenarioBlocks::add_rows(const CaseResult& result, const std::string& label
     figures_.rows.push_back(figure_cells(label, {}, {}, {}, {"ERROR", Tone::kBad}));
   }
   for (const OutputResult& output : result.outputs) {
-    const Toned verdict =
-        result.is_cut_off() ? Toned{"CUT OFF", Tone::kBad} : verdict_cell(output.verdict);
+    const StyledText verdict =
+        result.is_cut_off() ? StyledText{"CUT OFF", Tone::kBad} : verdict_cell(output.verdict);
     const auto add_row = [&](std::string name, const Figure& figure) {
       figures_.rows.push_back(figure_cells(label, std::move(name), figure,
                                            figure_text(figure, output.kind, result.trials),

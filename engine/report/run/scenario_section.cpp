@@ -101,8 +101,8 @@ void ScenarioSection::close_digest() {
     text += ", " + rough_count_text(digest.counts.trials) + " trials in all";
   text += ": " + summary_counts(digest.counts);
   if (digest.resolution > 0) text += "; resolution " + percent_text(digest.resolution, 0);
-  const Toned line{text + ". --all lists each.",
-                   digest.counts.failed == 0 ? Tone::kFaint : Tone::kBad};
+  const StyledText line{text + ". --all lists each.",
+                        digest.counts.failed == 0 ? Tone::kFaint : Tone::kBad};
   rows_.add_note(line);
   if (!digest.no_exact.empty()) {
     rows_.add_note({"some have no exact value: " + digest.no_exact, Tone::kFaint});

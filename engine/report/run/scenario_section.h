@@ -6,8 +6,8 @@
 #include <string>
 
 #include "engine/commands/run/results.h"
-#include "engine/report/run/case_rows.h"
 #include "engine/report/document/page.h"
+#include "engine/report/run/case_rows.h"
 #include "engine/report/run/sweep_grid.h"
 
 namespace truehit::report {

@@ -52,7 +52,7 @@ void SweepGrid::add(const CaseResult& result) {
   if (!row || !column) return;
   for (Layer& layer : layers_) {
     const auto output = std::ranges::find(result.outputs, layer.output, &OutputResult::name);
-    Toned cell{"error"};
+    StyledText cell{"error"};
     if (output != result.outputs.end()) {
       cell.text = grid_value(*output);
       const Figure& figure = output->figure;
@@ -90,10 +90,10 @@ void SweepGrid::print_layer(Page& page, const Layer& layer, const std::string& l
     }
     Columns table(block);
     for (std::size_t row = 0; row < rows_.labels.size(); ++row) {
-      std::vector<Toned> cells{{rows_.labels[row], Tone::kFaint}};
+      std::vector<StyledText> cells{{rows_.labels[row], Tone::kFaint}};
       for (std::size_t column = first; column < end; ++column) {
         const auto cell = layer.cells.find({row, column});
-        cells.push_back(cell == layer.cells.end() ? Toned{} : cell->second);
+        cells.push_back(cell == layer.cells.end() ? StyledText{} : cell->second);
       }
       table.add_row(std::move(cells));
     }

@@ -28,7 +28,7 @@ class SweepGrid {
  private:
   struct Layer {
     std::string output;
-    std::map<std::pair<std::size_t, std::size_t>, Toned> cells;
+    std::map<std::pair<std::size_t, std::size_t>, StyledText> cells;
     std::set<std::string_view> sources;  // of its values: "exact", "simulated" or "formula"
   };
 

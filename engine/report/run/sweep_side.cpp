@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/report/run/even_picks.h"
 #include "engine/report/figure_text.h"
+#include "engine/report/run/even_picks.h"
 #include "engine/text/strings.h"
 
 namespace truehit::report {

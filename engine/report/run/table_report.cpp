@@ -5,12 +5,12 @@
 #include <optional>
 #include <sstream>
 
+#include "engine/report/document/page.h"
 #include "engine/report/run/findings.h"
 #include "engine/report/run/folded_scenario.h"
-#include "engine/text/number_format.h"
-#include "engine/report/document/page.h"
 #include "engine/report/run/scenario_section.h"
 #include "engine/report/run/uncertainty_report.h"
+#include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 

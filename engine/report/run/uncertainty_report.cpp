@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/report/figure_text.h"
 #include "engine/commands/names.h"
+#include "engine/report/figure_text.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 
@@ -16,25 +16,22 @@ namespace {
 
 constexpr std::size_t kMostUncertainRows = 200;
 
-std::string swing_text(const Swing& swing, OutputKind kind) {
+std::string figure_range_text(const FigureRange& range, OutputKind kind) {
   const auto end = [&](std::optional<double> value) {
     return value ? quantity_text(*value, kind) : "unbounded";
   };
-  return end(swing.low) + " to " + end(swing.high);
+  return end(range.low) + " to " + end(range.high);
 }
 
 std::string causes_text(const UncertainFigure& figure) {
   std::vector<std::string> causes;
   for (const ConstantEffect& effect : figure.effects) {
     std::string& text = causes.emplace_back(effect.name);
-    if (figure.effects.size() > 1) text += " (" + swing_text(effect.swing, figure.kind) + ')';
+    if (figure.effects.size() > 1)
+      text += " (" + figure_range_text(effect.range, figure.kind) + ')';
     if (!effect.settles) text += ", still moving at its limit";
   }
   return causes.empty() ? "several together" : fmt::format("{}", fmt::join(causes, "; "));
-}
-
-void write_swing(JsonWriter& json, const Swing& swing) {
-  json.field("low", swing.low).field("high", swing.high);
 }
 
 }  // namespace
@@ -59,7 +56,7 @@ void UncertaintySection::add(const CaseResult& result) {
     rows.push_back({{rows.empty() ? result.id : ""},
                     {figure.choice.empty() ? figure.output : figure.output + ' ' + figure.choice},
                     {mark + quantity_text(figure.value, figure.kind), figure.value},
-                    {mark + swing_text(figure.joint, figure.kind)},
+                    {mark + figure_range_text(figure.joint, figure.kind)},
                     {causes_text(figure)}});
   }
   if (rows.empty()) {
@@ -112,30 +109,6 @@ void UncertaintySection::print(Page& page) const {
   print_table(page, table());
   for (const std::string& remark : remarks()) page.paragraph({remark, Tone::kFaint}, 2);
   page.line();
-}
-
-void write_uncertainty(JsonWriter& json, const Uncertainty& uncertainty) {
-  json.key("uncertainty").open_object().key("constants").open_object();
-  for (const UncertainConstant& constant : uncertainty.constants) {
-    json.key(constant.name).open_object().field("value", constant.value);
-    json.key("within").values(std::array{constant.within.low, constant.within.high});
-    json.field("held", constant.held).close_object();
-  }
-  json.close_object().key("figures").open_array();
-  for (const UncertainFigure& figure : uncertainty.figures) {
-    json.open_object().field("of", figure.output).field_if_any("choice", figure.choice);
-    json.field("basis", name_of(figure.basis)).field("value", figure.value);
-    write_swing(json, figure.joint);
-    json.key("most");
-    figure.effects.empty() ? json.null() : json.value(figure.effects.front().name);
-    json.key("alone").open_array();
-    for (const ConstantEffect& effect : figure.effects) {
-      write_swing(json.open_object().field("constant", effect.name), effect.swing);
-      json.field("settles", effect.settles).close_object();
-    }
-    json.close_array().close_object();
-  }
-  json.close_array().field("refused", uncertainty.refused).close_object();
 }
 
 }  // namespace truehit

@@ -5,7 +5,6 @@
 
 #include "engine/commands/run/results.h"
 #include "engine/report/document/document.h"
-#include "engine/text/json_writer.h"
 
 namespace truehit {
 
@@ -33,7 +32,5 @@ class UncertaintySection {
   std::uint64_t refused_ = 0;
   bool simulated_ = false;
 };
-
-void write_uncertainty(JsonWriter& json, const Uncertainty& uncertainty);
 
 }  // namespace truehit

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "engine/commands/diff/causes.h"
-#include "tests/support/stored.h"
 #include "tests/support/catch.h"
+#include "tests/support/stored.h"
 
 namespace truehit::test {
 namespace {

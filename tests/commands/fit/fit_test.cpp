@@ -14,11 +14,11 @@ namespace {
 constexpr double kCutoff = 1.920729410347062;  // half of chi-squared's 95% point
 
 Scenario rate_of(const std::string& inputs, const std::string& rate,
-                 const std::vector<std::string>& settings = {}) {
+                 const std::vector<std::string>& assignments = {}) {
   return scenario_of(
       fmt::format("{}\nlet rate = clamp({}, 0, 1)\noutput hit = chance(rate)\nformula hit = rate",
                   inputs, rate),
-      settings);
+      assignments);
 }
 
 double estimate_of(const FittedConstant& unknown) {
@@ -117,7 +117,7 @@ TEST_CASE("constants that no row depends on, or that only act together, are name
   CHECK(result.fit.unknowns[0].confounded_with == std::vector<std::string>{"b"});
   CHECK(result.fit.unknowns[1].confounded_with == std::vector<std::string>{"a"});
   CHECK_FALSE(result.fit.unknowns[2].value);
-  CHECK(result.fit.unknowns[2].interval == Bounds{});
+  CHECK(result.fit.unknowns[2].interval == Interval{});
   CHECK_THAT(total_of(result).expected, WithinAbs(600, 2));
 }
 
@@ -213,7 +213,7 @@ TEST_CASE("a staircase's interval holds every step that fits, and little more") 
     const double high = std::find_if(scores.rbegin(), scores.rend(), fits).base()->first;
 
     CAPTURE(log);
-    const Bounds found = fitted(steps, log, {.unknowns = {"k"}}).fit.unknowns.at(0).interval;
+    const Interval found = fitted(steps, log, {.unknowns = {"k"}}).fit.unknowns.at(0).interval;
     CHECK((found.low <= low && found.high >= high));
     // A sliver of a step at the very top can be passed over, which lets in one more at an end.
     CHECK_THAT(found.low, WithinAbs(low, 1.0 / 81 + 1e-3));

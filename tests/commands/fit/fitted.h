@@ -16,11 +16,11 @@
 namespace truehit::test {
 
 inline Scenario scenario_of(const std::string& rule,
-                            const std::vector<std::string>& settings = {}) {
+                            const std::vector<std::string>& assignments = {}) {
   std::string lines;
   std::istringstream text(rule);
   for (std::string line; std::getline(text, line);) lines += json_string(line) + ",";
-  return parse_scenario(fmt::format(R"({{"rule": [{}]}})", lines), "test.json", {settings});
+  return parse_scenario(fmt::format(R"({{"rule": [{}]}})", lines), "test.json", {assignments});
 }
 
 inline std::string simulated(const Scenario& scenario, std::uint64_t rows) {

@@ -89,8 +89,8 @@ TEST_CASE("one trial in 1e15 refutes a claim of never") {
   const Rule rule{.outputs = {Output{}}};
   OutputTally tally;
   tally.add(std::vector<Histogram::Bin>{{0, 999'999'999'999'999}, {1, 1}});
-  const analysis::Evidence evidence{.output = rule.outputs[0], .tally = tally};
-  CHECK(analysis::judge_claim(rule, {}, {0, 0}, evidence, 1e-6).verdict == ClaimVerdict::kRefuted);
+  const Evidence evidence{.output = rule.outputs[0], .tally = tally};
+  CHECK(judge_claim(rule, {}, {0, 0}, evidence, 1e-6).verdict == ClaimVerdict::kRefuted);
 }
 
 TEST_CASE("a claim's result restates it") {

@@ -29,12 +29,12 @@ class CallLog final : public ResultSink {
 };
 
 TEST_CASE("cases are identical on 1, 2 and 7 threads") {
-  const Engine engine = GENERATE(Engine::kVector, Engine::kReference);
+  const SamplerKind sampler_kind = GENERATE(SamplerKind::kVector, SamplerKind::kReference);
   const auto cases = [&](unsigned threads) {
     return test::run_scenario(kMixedRule,
                               R"("cases": [{"trials": 600001},
                                            {"trials": 999, "sweep": {"aim": {"from": 0, "to": 100}}}])",
-                              {.threads = threads, .engine = engine})
+                              {.threads = threads, .sampler_kind = sampler_kind})
         .cases;
   };
   const std::vector<CaseResult> expected = cases(1);
@@ -161,14 +161,14 @@ TEST_CASE("a stopped run reports its progress and its finished cases") {
   Progress last;
   const auto progress = [&](const Progress& now) {
     last = now;
-    stop = now.cases_done == 1 && now.trials_done > 10;
+    stop = now.done == 1 && now.fraction.value_or(0) > 1e-12;
   };
   CallLog log;
   const RunSummary summary = run(scenarios, {.threads = 1}, log, {progress, &stop});
   CHECK(log.calls == "begin s/1 end");
   CHECK(summary.exit_status() == 130);
-  CHECK(last.cases == 2);
-  CHECK(last.trials == 1e15 + 10);
+  CHECK(last.total == 2);
+  CHECK(last.fraction < 1e-3);
 }
 
 TEST_CASE("results describe their scenario and inputs in plain names") {

@@ -11,7 +11,7 @@ Uncertainty uncertainty_of(std::string_view rule, std::string_view members = R"(
   return results.cases.at(0).uncertainty.value_or(Uncertainty{});
 }
 
-Swing open_swing(const std::string& expression) {
+FigureRange open_swing(const std::string& expression) {
   return uncertainty_of("input k: real = 1 within 1..\noutput y = " + expression)
       .figures.at(0)
       .joint;
@@ -30,24 +30,24 @@ TEST_CASE("constants are moved alone and together") {
   CHECK(found.constants.size() == 2);
   const UncertainFigure& figure = found.figures.at(0);
   CHECK(figure.value == 8);
-  CHECK(figure.joint == Swing{5, 14});
+  CHECK(figure.joint == FigureRange{5, 14});
   CHECK(figure.effects == std::vector<ConstantEffect>{{"b", {6, 13}}, {"a", {7, 9}}});
 }
 
 TEST_CASE("a constant that the case sets is held") {
   const Uncertainty found = uncertainty_of(kTwoConstants, R"("trials": 0, "inputs": {"b": 20})");
   CHECK(found.constants.at(1).held);
-  CHECK(found.figures.at(0).joint == Swing{17, 19});
+  CHECK(found.figures.at(0).joint == FigureRange{17, 19});
 }
 
 TEST_CASE("an open end is followed past plateaus, until the result stops or cannot") {
-  CHECK(open_swing("min(floor(k / 5000), 3)") == Swing{0, 3});
-  CHECK(open_swing("floor(k / 5000)") == Swing{0, std::nullopt});
-  CHECK(open_swing("-log(k)") == Swing{std::nullopt, 0});
+  CHECK(open_swing("min(floor(k / 5000), 3)") == FigureRange{0, 3});
+  CHECK(open_swing("floor(k / 5000)") == FigureRange{0, std::nullopt});
+  CHECK(open_swing("-log(k)") == FigureRange{std::nullopt, 0});
   CHECK(std::abs(open_swing("1 / k").low.value_or(1)) < 1e-12);
   const UncertainFigure typed =
       uncertainty_of("input k: real 0..10 = 2 within 1..\noutput y = k").figures.at(0);
-  CHECK(typed.joint == Swing{1, 10});
+  CHECK(typed.joint == FigureRange{1, 10});
   CHECK_FALSE(typed.effects.at(0).settles);
 }
 
@@ -57,7 +57,7 @@ TEST_CASE("constants that act only together are found") {
           "input a: real = 0 within 0..1\ninput b: real = 0 within 0..\noutput y = a * b")
           .figures.at(0);
   CHECK(figure.effects.empty());
-  CHECK(figure.joint == Swing{0, std::nullopt});
+  CHECK(figure.joint == FigureRange{0, std::nullopt});
 }
 
 TEST_CASE("refused settings are counted, and a simulated range is marked") {

@@ -17,11 +17,11 @@ Answer answer_to(std::string_view text, std::string_view domain, std::string_vie
                 options);
 }
 
-std::vector<Bounds> ranges_of(const Answer& answer) {
+std::vector<Interval> ranges_of(const Answer& answer) {
   return common_ranges({&answer, 1});
 }
 
-using Ranges = std::vector<Bounds>;
+using Ranges = std::vector<Interval>;
 
 constexpr std::string_view kTwoDice = "input n: int 0..20\noutput hit = dice(2, 6) == n";
 constexpr std::string_view kBet =

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "engine/methods/program/bind.h"
-#include "engine/rule/compile.h"
 #include "engine/methods/sample/vector_sampler.h"
+#include "engine/rule/compile.h"
 #include "tests/support/catch.h"
 
 namespace truehit {

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "engine/methods/program/bind.h"
-#include "engine/rule/compile.h"
 #include "engine/methods/sample/stream.h"
 #include "engine/methods/sample/vector_sampler.h"
+#include "engine/rule/compile.h"
 #include "engine/text/error.h"
 #include "tests/methods/sample/targets.h"
 #include "tests/support/replay.h"

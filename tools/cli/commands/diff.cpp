@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "engine/report/diff/diff_report.h"
 #include "engine/commands/run/result_file/read.h"
+#include "engine/report/diff/diff_report.h"
 #include "tools/cli/baseline.h"
 #include "tools/cli/command.h"
 #include "tools/cli/reports.h"
@@ -56,7 +56,7 @@ Command diff_command() {
                     format_option(request->report),
                     out_option(request->report),
                     {"--all", "", "List every change, where a long list would be cut short",
-                     setting(request->every_row)}},
+                     switch_to(request->every_row)}},
       .examples = {{"Keep a result", "truehit run scenarios/basics --trials 1e5 --out old.json"},
                    {"And another",
                     "truehit run scenarios/basics --trials 1e5 --seed 2 --out new.json"},

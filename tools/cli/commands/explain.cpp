@@ -29,7 +29,7 @@ std::vector<Explanation> explain_each(const std::vector<ChosenCase>& cases, unsi
   ProgressBar bar;
   std::vector<Explanation> explanations;
   for (const ChosenCase& chosen : cases) {
-    bar.show({.cases_done = explanations.size(), .cases = cases.size()});
+    bar.show({"case", explanations.size(), cases.size()});
     explanations.push_back(explain(*chosen.rule, chosen.source, traced));
   }
   return explanations;
@@ -53,7 +53,7 @@ Command explain_command() {
       .name = "explain",
       .summary = "Show the defaults that a case uses, and each named term's value or distribution",
       .arguments = {subject_operand(request->path),
-                    set_option(overrides.settings),
+                    set_option(overrides.assignments),
                     case_option(request->chosen),
                     {"--trace", "N", "Also show N trials, step by step",
                      whole_number(request->traced, 0, kMostTraces)},

@@ -62,8 +62,8 @@ Target into_pairs(LogRequest::Pairs& pairs, bool splits_at_last) {
 }
 
 void warn_of_idle_settings(const Scenario& scenario, const Log& log) {
-  for (const Setting& setting : scenario.overrides) {
-    const std::string& name = scenario.rule->inputs[setting.input].name;
+  for (const Assignment& assignment : scenario.overrides) {
+    const std::string& name = scenario.rule->inputs[assignment.input].name;
     const auto column = std::ranges::find(log.columns, name, &LogColumn::input);
     if (column == log.columns.end()) continue;
     if (std::ranges::count(column->cells, "", &LogColumn::Cell::text) > 0) continue;
@@ -134,7 +134,7 @@ std::vector<Argument> fit_arguments(FitRequest& request) {
                   "Read a column as an input, the outcome or trials; HEADER= ignores it",
                   into_pairs(log.renamed, true)}),
       repeatable({"--set", "NAME=VALUE", "Set an input that the log lacks",
-                  into(request.overrides.settings)}),
+                  into(request.overrides.assignments)}),
       {"--encoding",
        "NAME",
        "The log's encoding, if it is not Unicode and is misread",
@@ -150,7 +150,7 @@ std::vector<Argument> fit_arguments(FitRequest& request) {
        },
        {"point", "comma"}},
       {"--exact", "", "Solve each row exactly, even where the rule has a closed form",
-       setting(request.options.exact)},
+       switch_to(request.options.exact)},
       {"--alpha", "P", "The chance that a true formula is refuted (default: 0.001)",
        proper_fraction(request.options.alpha)},
       confidence_option(request.options.confidence),

@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <memory>
 
-#include "engine/text/number_format.h"
 #include "engine/text/decode.h"
 #include "engine/text/files.h"
+#include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 #include "engine/text/output_file.h"
 #include "engine/text/strings.h"
@@ -34,7 +34,7 @@ struct OhrRequest {
 struct KancolleRequest {
   std::string deck;
   std::string master;
-  std::vector<std::string> settings;
+  std::vector<std::string> assignments;
   std::optional<std::string> out;
 };
 
@@ -102,7 +102,7 @@ int carry_out(const KancolleRequest& request) {
   const auto master =
       kancolle::read_master(request.master, read_text(request.master, kMasterLimit));
   const std::string name = is_file ? scenario_name(request.deck) : "deck";
-  return deliver(kancolle::import_deck(deck, master, name, request.settings), request.out);
+  return deliver(kancolle::import_deck(deck, master, name, request.assignments), request.out);
 }
 
 Argument scenario_out_option(std::optional<std::string>& out) {
@@ -137,12 +137,12 @@ Command import_ohr_command() {
             .help = "A .rpg file or a .rpgdir folder",
             .target = into(request->game),
             .required = true},
-           {"--list", "", "Show the heroes, enemies, attacks and items", setting(request->list)},
+           {"--list", "", "Show the heroes, enemies, attacks and items", switch_to(request->list)},
            id_or_name_option("--hero", "Use this hero (default: each named one)", options.heroes),
            id_or_name_option("--enemy", "Use this enemy (default: all)", options.enemies),
            id_or_name_option("--attack", "Use this attack in place of the attacker's own",
                              options.attacks),
-           {"--spells", "", "Add the spells that each hero knows", setting(options.spells)},
+           {"--spells", "", "Add the spells that each hero knows", switch_to(options.spells)},
            {"--level", "N", "The heroes' level (default: each one's starting level)",
             [&options](const std::string& text) {
               unsigned level = 0;
@@ -152,11 +152,11 @@ Command import_ohr_command() {
            id_or_name_option("--equip", "Give each hero this item; a weapon replaces their own",
                              options.equipment),
            {"--enemies-attack", "", "Let the enemies attack the heroes",
-            setting(options.enemies_attack)},
-           {"--fights", "", "Count the uses that it takes to kill", setting(options.fights)},
+            switch_to(options.enemies_attack)},
+           {"--fights", "", "Count the uses that it takes to kill", switch_to(options.fights)},
            {"--min-hit", "P", "Claim that every pairing hits at least this often, such as 60%",
             [&options](const std::string& text) { options.min_hit = parse_least_hit(text); }},
-           set_option(options.settings),
+           set_option(options.assignments),
            scenario_out_option(request->out)},
       .examples = {{"What a game holds", "truehit import ohr scenarios/samples/towel.rpg --list"},
                    {"Whether Bob hits every enemy at least 60% of the time",
@@ -183,7 +183,7 @@ Command import_kancolle_command() {
                      .help = "The game's api_start2 master data",
                      .target = into(request->master),
                      .required = true},
-                    set_option(request->settings),
+                    set_option(request->assignments),
                     scenario_out_option(request->out)},
       .examples = {{"Each ship against a target that is hard to hit",
                     "truehit import kancolle scenarios/samples/deck.txt --master "

@@ -1,8 +1,8 @@
 // truehit rules: lists the built-in rules, and describes or prints one.
 #include <memory>
 
-#include "engine/report/rule_report.h"
 #include "engine/commands/rules/standalone_source.h"
+#include "engine/report/rule_report.h"
 #include "engine/rule/compile.h"
 #include "engine/text/error.h"
 #include "tools/cli/command.h"
@@ -56,7 +56,7 @@ Command rules_command() {
       .arguments = {{"NAME", "", "A built-in rule or a .rule file", into(request->name)},
                     {"--source", "",
                      "Print the rule's text, with the parts that it uses, for editing",
-                     setting(request->source)},
+                     switch_to(request->source)},
                     format_option(request->format, {"table", "json"})},
       .examples = {{"What is built in", "truehit rules"},
                    {"What one takes and gives", "truehit rules ohr-engine"},

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "engine/report/formats.h"
 #include "engine/commands/names.h"
+#include "engine/report/formats.h"
 #include "engine/scenario/load.h"
 #include "engine/text/error.h"
 #include "tools/cli/baseline.h"
@@ -77,7 +77,7 @@ int carry_out(const RunRequest& request) {
 std::vector<Argument> run_arguments(RunRequest& request) {
   Overrides& overrides = request.overrides;
   RunOptions& options = request.options;
-  const auto engines = names_of(Engine{});
+  const auto engines = names_of(SamplerKind{});
   return {
       {.name = "PATH",
        .help = "Give a scenario file, a folder of them, a rule (a built-in name or a .rule file), "
@@ -85,7 +85,7 @@ std::vector<Argument> run_arguments(RunRequest& request) {
        .target = into(request.paths),
        .repeatable = true,
        .required = true},
-      set_option(overrides.settings),
+      set_option(overrides.assignments),
       {"--rule", "FILE", "Run the same cases under this rule instead", into(overrides.rule)},
       {"--trials", "N", "Trials for each case, such as 1e9; 0 for analytic values only",
        [&](const std::string& text) {
@@ -103,17 +103,17 @@ std::vector<Argument> run_arguments(RunRequest& request) {
        .help = "The sampler, fast or plain",
        .target =
            [&](const std::string& name) {
-             options.engine =
-                 name == name_of(Engine::kVector) ? Engine::kVector : Engine::kReference;
+             options.sampler_kind = name == name_of(SamplerKind::kVector) ? SamplerKind::kVector
+                                                                          : SamplerKind::kReference;
            },
        .choices = {engines.begin(), engines.end()}},
-      {"--no-exact", "", "Do not work out exact values", setting(options.exact, false)},
+      {"--no-exact", "", "Do not work out exact values", switch_to(options.exact, false)},
       {"--exact-budget", "SECONDS", "The work allowed for a case's exact values (default: 1)",
        positive_number(options.budget.seconds)},
       {"--exact-memory", "MB", "The memory allowed for them (default: 256)",
        positive_number(options.budget.megabytes)},
       {"--uncertainty", "", "Show how far results move within the ranges of uncertain constants",
-       setting(options.uncertainty)},
+       switch_to(options.uncertainty)},
       {"--alpha", "P", "The chance of any false alarm in the whole run (default: 0.001)",
        proper_fraction(options.alpha)},
       confidence_option(options.confidence),
@@ -123,7 +123,7 @@ std::vector<Argument> run_arguments(RunRequest& request) {
       format_option(request.report),
       out_option(request.report),
       {"--all", "", "List every case, where a long sweep or a large batch would be summed up",
-       setting(request.every_row)},
+       switch_to(request.every_row)},
   };
 }
 

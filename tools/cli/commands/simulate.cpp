@@ -47,7 +47,7 @@ Command simulate_command() {
               "Each row is one trial of one of the scenario's cases, as CSV, and is labelled as "
               "simulated.",
           .arguments = {subject_operand(request->path),
-                        set_option(request->overrides.settings),
+                        set_option(request->overrides.assignments),
                         {"--rows", "N", "Rows to write (default: 1000)",
                          whole_number(request->rows, 1, kMaxLogRows)},
                         seed_option(request->overrides.seed),

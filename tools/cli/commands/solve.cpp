@@ -37,7 +37,7 @@ Solved solve_each(const SolveRequest& request, const std::vector<ChosenCase>& ca
   options.progress = [&, shown = std::size_t{0}](std::size_t done, std::size_t values) mutable {
     const std::size_t thousandths = 1000 * done / values;
     if (std::exchange(shown, thousandths) == thousandths) return;
-    bar.show({.cases_done = solved.answers.size() * values + done, .cases = cases.size() * values});
+    bar.show({"value", solved.answers.size() * values + done, cases.size() * values});
   };
   for (const ChosenCase& chosen : cases) {
     solved.answers.push_back(
@@ -76,10 +76,10 @@ Command solve_command() {
             .help = R"(Give the target in quotes, such as "hit >= 90%" or "kind.torpedo > 0.5")",
             .target = into(request->want),
             .required = true},
-           set_option(request->overrides.settings),
+           set_option(request->overrides.assignments),
            case_option(request->chosen),
            {"--no-formula", "", "Search on exact values, even where there is a formula",
-            setting(options.formula, false)},
+            switch_to(options.formula, false)},
            {"--exact-budget", "SECONDS", "The work allowed for each exact value (default: 1)",
             positive_number(options.budget.seconds)},
            {"--trials", "N", "Trials at each value that cannot be solved (default: 1e5)",

@@ -168,13 +168,14 @@ Members example_battle() {
 
 class DeckImporter {
  public:
-  DeckImporter(const Deck& deck, std::span<const std::string> settings)
-      : deck_(deck), settings_(settings.begin(), settings.end()) {
+  DeckImporter(const Deck& deck, std::span<const std::string> assignments)
+      : deck_(deck), settings_(assignments.begin(), assignments.end()) {
     // The rule has a formation for each half of vanguard, and only the deck knows who is in which.
-    is_vanguard_ = std::erase_if(settings_, [](const std::string& setting) {
-                     return scenario::setting_name(setting) == "attacker.formation" &&
-                            lowered(trimmed(setting.substr(setting.find('=') + 1))) == "vanguard";
-                   }) > 0;
+    is_vanguard_ =
+        std::erase_if(settings_, [](const std::string& assignment) {
+          return scenario::setting_name(assignment) == "attacker.formation" &&
+                 lowered(trimmed(assignment.substr(assignment.find('=') + 1))) == "vanguard";
+        }) > 0;
   }
 
   Draft build(const Master& master, std::string name) && {
@@ -200,8 +201,8 @@ class DeckImporter {
 
   bool is_set(std::string_view input) const {
     return (is_vanguard_ && input == "attacker.formation") ||
-           std::ranges::any_of(settings_, [&](const std::string& setting) {
-             return scenario::setting_name(setting) == input;
+           std::ranges::any_of(settings_, [&](const std::string& assignment) {
+             return scenario::setting_name(assignment) == input;
            });
   }
 
@@ -287,8 +288,8 @@ class DeckImporter {
 }  // namespace
 
 Draft import_deck(const Deck& deck, const Master& master, std::string name,
-                  std::span<const std::string> settings) {
-  return DeckImporter(deck, settings).build(master, std::move(name));
+                  std::span<const std::string> assignments) {
+  return DeckImporter(deck, assignments).build(master, std::move(name));
 }
 
 }  // namespace truehit::kancolle

@@ -13,6 +13,6 @@ namespace truehit::kancolle {
 // `settings` are as after --set. Whatever neither they nor the deck give is assumed, and noted.
 // Throws an InputError for an id that the master data lacks, or if the rule covers no ship.
 Draft import_deck(const Deck& deck, const Master& master, std::string name,
-                  std::span<const std::string> settings);
+                  std::span<const std::string> assignments);
 
 }  // namespace truehit::kancolle

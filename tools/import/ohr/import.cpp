@@ -6,10 +6,10 @@
 #include <algorithm>
 
 #include "engine/commands/run/run.h"
-#include "engine/text/number_format.h"
 #include "engine/scenario/layer.h"
 #include "engine/scenario/load.h"
 #include "engine/text/error.h"
+#include "engine/text/number_format.h"
 #include "engine/text/strings.h"
 #include "tools/import/ohr/heroes.h"
 #include "tools/import/ohr/names.h"
@@ -55,9 +55,10 @@ class GameImporter {
           "there is nothing to import. --list shows the heroes and enemies to choose from.\n{}",
           fmt::join(draft_.notes, "\n")));
     }
-    apply_settings(draft_, options_.settings);
+    apply_settings(draft_, options_.assignments);
     // A sweep, or a limit of the user's own, could make the scouting as slow as a run.
-    const auto limits = std::ranges::count(options_.settings, "max_uses", scenario::setting_name);
+    const auto limits =
+        std::ranges::count(options_.assignments, "max_uses", scenario::setting_name);
     if (options_.fights && draft_.sweep.empty() && limits == 0) note_long_fights();
     return std::move(draft_);
   }

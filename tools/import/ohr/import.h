@@ -22,7 +22,7 @@ struct Options {
   bool enemies_attack = false;
   bool fights = false;
   std::optional<double> min_hit;
-  std::vector<std::string> settings;  // as after --set
+  std::vector<std::string> assignments;  // as after --set
 };
 
 // Throws an InputError for a choice that the game lacks, or if no pairing is left.

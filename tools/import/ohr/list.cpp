@@ -26,7 +26,7 @@ void print_things(Page& page, const std::string& title, const std::vector<Thing>
   headings.insert(headings.begin(), {{"id", Align::kRight}, {"name"}});
   Columns columns(std::move(headings));
   for (std::size_t id = 0; id < things.size(); ++id) {
-    std::vector<Toned> row{{std::to_string(id)}, {readable_name(things[id].name)}};
+    std::vector<StyledText> row{{std::to_string(id)}, {readable_name(things[id].name)}};
     for (std::string& cell : cells_of(things[id])) row.push_back({std::move(cell)});
     if (row.size() > 2) columns.add_row(std::move(row));
   }

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "engine/commands/run/result_file/write.h"
 #include "engine/commands/names.h"
+#include "engine/commands/run/result_file/write.h"
 #include "engine/scenario/scenario.h"
 #include "engine/text/decode.h"
 #include "engine/text/files.h"
@@ -73,8 +73,9 @@ NamedInput stored_input(JsonValue value) {
   return {std::string(value.key()), std::move(records)};
 }
 
-Spread stored_spread(JsonValue value) {
-  const Spread spread{value.at("sd").number(), value.at("min").number(), value.at("max").number()};
+DistributionSummary stored_spread(JsonValue value) {
+  const DistributionSummary spread{value.at("sd").number(), value.at("min").number(),
+                                   value.at("max").number()};
   if (spread.deviation < 0 || spread.lowest > spread.highest) {
     value.fail("expected an `sd` of 0 or more, and a `min` of at most `max`.");
   }

@@ -3,13 +3,40 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/text/json_writer.h"
 #include "engine/commands/names.h"
+#include "engine/text/json_writer.h"
 #include "engine/text/number_format.h"
-#include "engine/report/run/uncertainty_report.h"
 
 namespace truehit {
 namespace {
+
+void write_figure_range(JsonWriter& json, const FigureRange& range) {
+  json.field("low", range.low).field("high", range.high);
+}
+
+void write_uncertainty(JsonWriter& json, const Uncertainty& uncertainty) {
+  json.key("uncertainty").open_object().key("constants").open_object();
+  for (const UncertainConstant& constant : uncertainty.constants) {
+    json.key(constant.name).open_object().field("value", constant.value);
+    json.key("within").values(std::array{constant.within.low, constant.within.high});
+    json.field("held", constant.held).close_object();
+  }
+  json.close_object().key("figures").open_array();
+  for (const UncertainFigure& figure : uncertainty.figures) {
+    json.open_object().field("of", figure.output).field_if_any("choice", figure.choice);
+    json.field("basis", name_of(figure.basis)).field("value", figure.value);
+    write_figure_range(json, figure.joint);
+    json.key("most");
+    figure.effects.empty() ? json.null() : json.value(figure.effects.front().name);
+    json.key("alone").open_array();
+    for (const ConstantEffect& effect : figure.effects) {
+      write_figure_range(json.open_object().field("constant", effect.name), effect.range);
+      json.field("settles", effect.settles).close_object();
+    }
+    json.close_array().close_object();
+  }
+  json.close_array().field("refused", uncertainty.refused).close_object();
+}
 
 void write_interval(JsonWriter& json, const std::optional<Interval>& interval) {
   if (interval) {
@@ -60,7 +87,7 @@ void write_shares(JsonWriter& json, const std::vector<Share>& shares) {
   });
 }
 
-void write_spread(JsonWriter& json, const Spread& spread) {
+void write_spread(JsonWriter& json, const DistributionSummary& spread) {
   json.field("sd", spread.deviation).field("min", spread.lowest).field("max", spread.highest);
   json.key("quantiles").open_object();
   for (const Quantile& quantile : spread.quantiles) {
@@ -135,7 +162,7 @@ class JsonReport final : public ResultSink {
       finished_.emplace_back(scenario.groups.size());
     }
     json_.open_object().field("format", kJsonFormat).field("version", facts.version);
-    json_.field("engine", name_of(facts.engine)).field("alpha", facts.alpha);
+    json_.field("engine", name_of(facts.sampler_kind)).field("alpha", facts.alpha);
     json_.field("confidence", facts.confidence).field("tests", facts.tests);
     json_.key("cases").open_array();
   }

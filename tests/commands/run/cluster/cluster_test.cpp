@@ -142,7 +142,7 @@ TEST_CASE("a checkpoint from other inputs is refused, and left as it was") {
   refuses(rule, R"("trials": 98)", {}, "the trials.");
   refuses(rule, R"("trials": 99, "seed": 2)", {}, "the seed.");
   refuses(rule, R"("trials": 99, "inputs": {"p": 0.6})", {}, "the cases or their inputs.");
-  refuses(rule, R"("trials": 99)", {.engine = Engine::kReference}, "the engine.");
+  refuses(rule, R"("trials": 99)", {.sampler_kind = SamplerKind::kReference}, "the engine.");
   refuses(rule, R"("trials": 99)", {.precision = 0.1, .most_trials = 99}, "the precision");
 }
 

@@ -4,8 +4,8 @@
 
 #include "engine/report/diff/diff_report.h"
 #include "engine/text/error.h"
-#include "tests/support/stored.h"
 #include "tests/support/catch.h"
+#include "tests/support/stored.h"
 
 namespace truehit::test {
 namespace {

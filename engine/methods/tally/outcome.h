@@ -1,0 +1,13 @@
+// One row of a distribution's table, whether exact or sampled.
+#pragma once
+
+namespace truehit {
+
+struct Outcome {
+  double value = 0;  // a bool is 0 or 1, and a choice is its Symbol
+  double probability = 0;
+
+  bool operator==(const Outcome&) const = default;
+};
+
+}  // namespace truehit

@@ -1,0 +1,56 @@
+#include "engine/text/error.h"
+
+#include <utility>
+
+#include "engine/text/strings.h"
+
+namespace truehit {
+
+Message Diagnostic::text() const {
+  Message text;
+  for (const Message& line : context) text += line + "\n";
+  if (!setting.empty()) text += truehit::setting(setting) + ": ";
+  if (!place.file.empty()) {
+    text += printable(place.file);
+    if (place.line > 0) text += ':' + std::to_string(place.line);
+    if (place.column > 0) text += ':' + std::to_string(place.column);
+    text += ": ";
+  }
+  text += message;
+  if (!place.excerpt.empty()) text += '\n' + place.excerpt;
+  for (const Diagnostic& other : related) text += "\n" + other.text();
+  if (!hint.empty()) text += (place.excerpt.empty() && related.empty() ? " " : "\n") + hint;
+  return text;
+}
+
+Error::Error(std::vector<Diagnostic> diagnostics)
+    : std::runtime_error(""), diagnostics_(std::move(diagnostics)) {
+  update_what();
+}
+
+Error::Error(Message message, Message hint) : Error(Place{}, std::move(message), std::move(hint)) {}
+
+Error::Error(Place place, Message message, Message hint)
+    : Error(std::vector{Diagnostic{std::move(place), std::move(message), std::move(hint)}}) {}
+
+Message Error::text() const {
+  Message text;
+  for (const Diagnostic& each : diagnostics_) text += (text.empty() ? "" : "\n\n") + each.text();
+  return text;
+}
+
+void Error::add_context(const Message& context) {
+  for (Diagnostic& each : diagnostics_) each.context.insert(each.context.begin(), context);
+  update_what();
+}
+
+void Error::blame_setting(const std::string& name) {
+  for (Diagnostic& each : diagnostics_) each.setting = name;
+  update_what();
+}
+
+void Error::update_what() {
+  std::runtime_error::operator=(std::runtime_error(text().spelled()));
+}
+
+}  // namespace truehit
