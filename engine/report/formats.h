@@ -34,4 +34,12 @@ std::vector<std::string> format_names();
 const Format& format_named(std::string_view name);
 const Format& format_of_file(const std::filesystem::path& path);
 
+// Each command's report gives its result a document_of() and a write_json().
+template <class Result>
+void write_report(std::ostream& out, const Result& result, const Format& format,
+                  const ReportOptions& options) {
+  if (format.write_document == nullptr) return write_json(out, result, options);
+  format.write_document(out, document_of(result, options), options.colour);
+}
+
 }  // namespace truehit
