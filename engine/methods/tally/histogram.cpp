@@ -91,6 +91,20 @@ std::uint64_t Histogram::count(double value) const {
   return bin != bins_.end() && bin->value == wanted ? bin->count : 0;
 }
 
+std::uint64_t Histogram::total() const {
+  std::uint64_t sum = 0;
+  for (const Bin& bin : bins_) sum += bin.count;
+  return sum;
+}
+
+std::vector<Outcome> Histogram::shares() const {
+  const auto n = static_cast<double>(total());
+  std::vector<Outcome> shares;
+  shares.reserve(bins_.size());
+  for (const Bin& bin : bins_) shares.push_back({bin.value, static_cast<double>(bin.count) / n});
+  return shares;
+}
+
 void Histogram::widen(double width) {
   width_ = width;
   for (Bin& bin : bins_) bin.value = edge(bin.value, width);

@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "engine/methods/tally/outcome.h"
+
 namespace truehit {
 
 // Every distinct value has a bin of its own while there are few. Past that, bins are the intervals
@@ -42,6 +44,10 @@ class Histogram {
 
   // The count of the bin that holds `value`.
   std::uint64_t count(double value) const;
+  std::uint64_t total() const;
+
+  // Each bin's value, which is an interval's low edge, with the bin's share of the total.
+  std::vector<Outcome> shares() const;
 
   bool operator==(const Histogram&) const = default;
 

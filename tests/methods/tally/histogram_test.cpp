@@ -36,6 +36,13 @@ TEST_CASE("few values each keep a bin of their own") {
   CHECK(histogram.count(2) == 0);
 }
 
+TEST_CASE("a histogram gives each bin's share at the bin's low edge") {
+  const Histogram histogram({{-4, 1}, {0, 5}, {8, 2}}, 4);
+  CHECK(histogram.total() == 8);
+  CHECK(histogram.shares() == std::vector<Outcome>{{-4, 0.125}, {0, 0.625}, {8, 0.25}});
+  CHECK(Histogram().shares().empty());
+}
+
 TEST_CASE("whole numbers keep their own bins up to the limit, and no further") {
   std::vector<double> values(Histogram::kMaxWholeValues);
   std::ranges::generate(values, [next = 0.0]() mutable { return next++; });
