@@ -1,12 +1,16 @@
-// The operators, functions and draws that take numbers and give a number.
+// The operators, functions and draws that take numbers and give a number, each with one row of
+// traits. The order of the enumerators means nothing.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 namespace truehit {
 
 enum class Operator : std::uint8_t {
-  // One operand.
   kNegate,
   kNot,
   kFloor,
@@ -20,7 +24,6 @@ enum class Operator : std::uint8_t {
   kLog,
   kErf,
   kF32,
-  // Two operands. The resolver writes a longer min or max, and clamp, as chains of these.
   kAdd,
   kSubtract,
   kMultiply,
@@ -37,15 +40,156 @@ enum class Operator : std::uint8_t {
   kGreaterEqual,
 };
 
+enum class Draw : std::uint8_t { kChance, kRandint, kDice, kUniform, kNormal };
+
+struct OperatorTraits {
+  enum Notation : std::uint8_t {
+    kPrefix,
+    kComparison,      // infix, and binds loosest
+    kAdditive,        // infix
+    kMultiplicative,  // infix, and binds tightest
+    kFunction,
+    kVariadic,  // a function that also takes more operands, and folds them from the left
+  };
+  enum Whole : std::uint8_t { kAlwaysWhole, kKeepsWhole, kFractional };
+  // A call of the C library is slow, and its last bit may be off.
+  enum Cost : std::uint8_t { kArithmetic, kLibraryCall };
+
+  std::string_view name;
+  Notation notation = kFunction;
+  std::size_t arity = 1;
+  Whole whole = kFractional;
+  // Between any two values of one operand that give finite results, the result only rises or only
+  // falls. A pole in between, as in a division, rules this out.
+  bool monotonic = false;
+  Cost cost = kLibraryCall;
+  std::optional<double> step_offset;  // a rounding steps at each whole number plus this
+  std::string_view domain;            // completes "needs ...", if some operands are refused
+
+  // Whether a continuous operand can give a continuous result.
+  constexpr bool continuous() const { return whole != kAlwaysWhole; }
+};
+
+struct DrawTraits {
+  enum Values : std::uint8_t { kBool, kWhole, kContinuous };  // kWhole needs whole operands too
+  enum Cost : std::uint8_t { kOneRoll, kManyRolls };          // as many as its first operand
+
+  std::string_view name;
+  std::string_view parameters;
+  std::size_t arity = 2;
+  Values values = kContinuous;
+  bool bounded = false;  // whether its operands set a least and a greatest value
+  Cost cost = kOneRoll;
+
+  constexpr bool continuous() const { return values == kContinuous; }
+};
+
+namespace traits_table {
+
+// A missing row is an error, even in a build that lets other warnings pass.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wswitch"
+// clang-format off
+
+constexpr OperatorTraits row(Operator op) {
+  using enum Operator;
+  using enum OperatorTraits::Notation;
+  using enum OperatorTraits::Whole;
+  using enum OperatorTraits::Cost;
+  switch (op) {  //             name          notation     arity  whole      monotonic  cost
+    case kNegate:       return {"-",          kPrefix,         1, kKeepsWhole,  true,  kArithmetic};
+    case kNot:          return {"not",        kPrefix,         1, kAlwaysWhole, false, kArithmetic};
+    case kFloor:        return {"floor",      kFunction,       1, kAlwaysWhole, true,  kArithmetic, 0.0};
+    case kCeil:         return {"ceil",       kFunction,       1, kAlwaysWhole, true,  kArithmetic, 0.0};
+    case kTrunc:        return {"trunc",      kFunction,       1, kAlwaysWhole, true,  kArithmetic, 0.0};
+    case kRound:        return {"round",      kFunction,       1, kAlwaysWhole, true,  kArithmetic, 0.5};
+    case kRoundEven:    return {"round_even", kFunction,       1, kAlwaysWhole, true,  kArithmetic, 0.5};
+    case kAbs:          return {"abs",        kFunction,       1, kKeepsWhole,  false, kArithmetic};
+    case kSqrt:         return {"sqrt",       kFunction,       1, kFractional,  true,  kArithmetic, {},
+                                "a number that is not negative"};
+    case kExp:          return {"exp",        kFunction,       1, kFractional,  true,  kLibraryCall};
+    case kLog:          return {"log",        kFunction,       1, kFractional,  true,  kLibraryCall, {},
+                                "a number above 0"};
+    case kErf:          return {"erf",        kFunction,       1, kFractional,  true,  kLibraryCall};
+    case kF32:          return {"f32",        kFunction,       1, kKeepsWhole,  true,  kArithmetic};
+    case kAdd:          return {"+",          kAdditive,       2, kKeepsWhole,  true,  kArithmetic};
+    case kSubtract:     return {"-",          kAdditive,       2, kKeepsWhole,  true,  kArithmetic};
+    case kMultiply:     return {"*",          kMultiplicative, 2, kKeepsWhole,  true,  kArithmetic};
+    case kDivide:       return {"/",          kMultiplicative, 2, kFractional,  false, kArithmetic};
+    case kMod:          return {"mod",        kFunction,       2, kKeepsWhole,  false, kLibraryCall};
+    case kPow:          return {"pow",        kFunction,       2, kFractional,  false, kLibraryCall};
+    case kMin:          return {"min",        kVariadic,       2, kKeepsWhole,  true,  kArithmetic};
+    case kMax:          return {"max",        kVariadic,       2, kKeepsWhole,  true,  kArithmetic};
+    case kEqual:        return {"==",         kComparison,     2, kAlwaysWhole, false, kArithmetic};
+    case kNotEqual:     return {"!=",         kComparison,     2, kAlwaysWhole, false, kArithmetic};
+    case kLess:         return {"<",          kComparison,     2, kAlwaysWhole, true,  kArithmetic};
+    case kLessEqual:    return {"<=",         kComparison,     2, kAlwaysWhole, true,  kArithmetic};
+    case kGreater:      return {">",          kComparison,     2, kAlwaysWhole, true,  kArithmetic};
+    case kGreaterEqual: return {">=",         kComparison,     2, kAlwaysWhole, true,  kArithmetic};
+  }
+  return {};
+}
+
+constexpr DrawTraits row(Draw draw) {
+  using enum Draw;
+  using enum DrawTraits::Values;
+  using enum DrawTraits::Cost;
+  switch (draw) {  //      name       parameters arity  values     bounded  cost
+    case kChance:  return {"chance",  "p",         1, kBool,       true,  kOneRoll};
+    case kRandint: return {"randint", "low, high", 2, kWhole,      true,  kOneRoll};
+    case kDice:    return {"dice",    "n, sides",  2, kWhole,      true,  kManyRolls};
+    case kUniform: return {"uniform", "low, high", 2, kContinuous, true,  kOneRoll};
+    case kNormal:  return {"normal",  "mean, sd",  2, kContinuous, false, kOneRoll};
+  }
+  return {};
+}
+
+// clang-format on
+#pragma GCC diagnostic pop
+
+// The first value past the last enumerator has no row, and so no name.
+template <class Enum>
+constexpr std::size_t count() {
+  std::size_t size = 0;
+  while (!row(static_cast<Enum>(size)).name.empty()) ++size;
+  return size;
+}
+
+// An array of make(enumerator), indexed by the enumerator.
+template <class Enum, class Make>
+constexpr auto tabulate(Make make) {
+  std::array<decltype(make(Enum{})), count<Enum>()> all{};
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = make(static_cast<Enum>(i));
+  return all;
+}
+
+template <class Enum>
+inline constexpr auto kAll = tabulate<Enum>([](Enum each) { return row(each); });
+
+}  // namespace traits_table
+
+inline constexpr auto kAllOperators =
+    traits_table::tabulate<Operator>([](Operator op) { return op; });
+inline constexpr auto kAllDraws = traits_table::tabulate<Draw>([](Draw draw) { return draw; });
+
+constexpr const OperatorTraits& traits(Operator op) {
+  return traits_table::kAll<Operator>[static_cast<std::size_t>(op)];
+}
+
+constexpr const DrawTraits& traits(Draw draw) {
+  return traits_table::kAll<Draw>[static_cast<std::size_t>(draw)];
+}
+
 constexpr bool is_unary(Operator op) {
-  return op < Operator::kAdd;
+  return traits(op).arity == 1;
 }
 
 constexpr bool is_comparison(Operator op) {
-  return op >= Operator::kEqual;
+  return traits(op).notation == OperatorTraits::kComparison;
 }
 
-// `chance` takes one argument, and the others two.
-enum class Draw : std::uint8_t { kChance, kRandint, kDice, kUniform, kNormal };
+constexpr bool is_rounding(Operator op) {
+  return traits(op).step_offset.has_value();
+}
 
 }  // namespace truehit

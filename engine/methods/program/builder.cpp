@@ -9,13 +9,6 @@
 #include "engine/methods/program/ranges.h"
 
 namespace truehit::program {
-namespace {
-
-bool is_rounding(Operator op) {
-  return op >= Operator::kFloor && op <= Operator::kRoundEven;
-}
-
-}  // namespace
 
 Builder::Builder(const Rule& rule, Draws draws) : program_{&rule, draws}, scopes_(1) {
   program_.code.reserve(32);
