@@ -7,7 +7,7 @@
 
 #include "engine/methods/reference/reference.h"
 
-namespace truehit::fit {
+namespace truehit::fitting {
 namespace {
 
 constexpr double kUnitsToOpenEnd = 1e6;  // how far a range without an end is searched
@@ -160,4 +160,4 @@ void Climber::follow(Point& point, const Point& direction) const {
   point = moved(top_of_hill({score, {.range = {-1e4, 1e4}}, 0}, 1));
 }
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

@@ -7,7 +7,7 @@
 #include "engine/commands/fit/curve.h"
 #include "engine/commands/fit/likelihood.h"
 
-namespace truehit::fit {
+namespace truehit::fitting {
 
 // How one unknown is searched.
 struct Dimension {
@@ -44,4 +44,4 @@ class Climber {
   Point start_;
 };
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

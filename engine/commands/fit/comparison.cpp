@@ -7,7 +7,7 @@
 #include "engine/stats/binomial.h"
 #include "engine/stats/special.h"
 
-namespace truehit::fit {
+namespace truehit::fitting {
 namespace {
 
 constexpr double kNever = std::numeric_limits<double>::infinity();
@@ -61,4 +61,4 @@ RivalFit compare(const Observations& seen, const Forecast& first, const Forecast
   return made;
 }
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

@@ -12,7 +12,7 @@
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 
-namespace truehit::fit {
+namespace truehit::fitting {
 namespace {
 
 constexpr std::size_t kMostGroups = 10'000;
@@ -164,4 +164,4 @@ void test_counts(const Observations& seen, const std::vector<Event>& events,
   }
 }
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <iterator>
 
-namespace truehit::fit {
+namespace truehit::fitting {
 
 double Ruler::place_of(double value) const {
   return std::asinh((value - centre) / unit);
@@ -131,4 +131,4 @@ Curve::Stretch Curve::stretch(double floor, int halvings) {
   }
 }
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

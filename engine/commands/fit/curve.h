@@ -9,7 +9,7 @@
 
 #include "engine/rule/tree.h"
 
-namespace truehit::fit {
+namespace truehit::fitting {
 
 // Scores this close are the same step of the staircase.
 inline constexpr double kTie = 1e-9;
@@ -69,4 +69,4 @@ class Curve {
   Samples samples_;
 };
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

@@ -6,9 +6,13 @@
 #include <span>
 
 #include "engine/commands/fit/hypothesis.h"
+#include "engine/commands/fit/request.h"
 #include "engine/commands/fit/results.h"
 
 namespace truehit {
+
+// A row that cannot be used is an InputError with its line.
+FitResult fit(const FitRequest& request, const Settings& settings, const Control& control);
 
 struct FitOptions {
   unsigned threads = 0;      // 0 for one on each core. It never changes a result.

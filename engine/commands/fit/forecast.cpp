@@ -8,7 +8,7 @@
 #include "engine/scenario/values.h"
 #include "engine/text/numbers.h"
 
-namespace truehit::fit {
+namespace truehit::fitting {
 namespace {
 
 constexpr std::size_t kMostRanges = 8;
@@ -132,4 +132,4 @@ Forecast::Forecast(const Predictor& predictor, const Point& point, const std::ve
   }
 }
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

@@ -7,7 +7,7 @@
 
 #include "engine/commands/fit/predictor.h"
 
-namespace truehit::fit {
+namespace truehit::fitting {
 
 // Some of the outcome's values. Every test is about how often one of these happened.
 struct Event {
@@ -29,4 +29,4 @@ struct Forecast {
   std::vector<FilledInput> filled;
 };
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

@@ -106,15 +106,15 @@ void carry_over(const Rule& from, std::size_t input, const InputValue& value, Hy
 
 // A scenario keeps its own settings, but for those of --set.
 Hypothesis rival_from_path(const std::string& path, const Scenario& scenario,
-                           const Hypothesis& first) {
+                           const Hypothesis& first, const Loader& loader) {
   if (lowered(path).ends_with(".json")) {
-    Hypothesis rival = hypothesis_of(load_scenarios(std::span(&path, 1)).front());
+    Hypothesis rival = hypothesis_of(load_scenarios(std::span(&path, 1), {}, loader).front());
     for (const Assignment& assignment : scenario.overrides) {
       carry_over(*first.rule, assignment.input, assignment.value, rival);
     }
     return rival;
   }
-  Hypothesis rival{.rule = std::make_shared<const Rule>(load_rule(path))};
+  Hypothesis rival{.rule = std::make_shared<const Rule>(load_rule(path, {}, loader))};
   rival.inputs.resize(rival.rule->inputs.size());
   for (std::size_t input = 0; input < first.inputs.size(); ++input) {
     if (first.inputs[input]) carry_over(*first.rule, input, *first.inputs[input], rival);
@@ -122,7 +122,8 @@ Hypothesis rival_from_path(const std::string& path, const Scenario& scenario,
   return rival;
 }
 
-Hypothesis make_rival(const std::string& text, const Scenario& scenario, const Hypothesis& first) {
+Hypothesis make_rival(const std::string& text, const Scenario& scenario, const Hypothesis& first,
+                      const Loader& loader) {
   Hypothesis rival = first;
   for (std::size_t start = 0; start < text.size();) {
     const std::size_t end = std::min(text.find(';', start), text.size());
@@ -133,7 +134,7 @@ Hypothesis make_rival(const std::string& text, const Scenario& scenario, const H
           parse_input(*rival.rule, rival.rule->inputs[input], part.substr(equals + 1));
       rival.changed.push_back(input);
     } else if (start == 0) {
-      rival = rival_from_path(part, scenario, first);
+      rival = rival_from_path(part, scenario, first, loader);
     } else {
       throw InputError("expected NAME=VALUE after the `;`.");
     }
@@ -150,8 +151,8 @@ Hypothesis make_rival(const std::string& text, const Scenario& scenario, const H
 
 }  // namespace
 
-std::vector<Hypothesis> make_hypotheses(const Scenario& scenario,
-                                        const HypothesisRequest& request) {
+std::vector<Hypothesis> make_hypotheses(const Scenario& scenario, const HypothesisRequest& request,
+                                        const Loader& loader) {
   if (request.unknowns.size() > kMaxUnknowns) {
     throw InputError(fmt::format("too many unknowns: the limit is {}.", kMaxUnknowns));
   }
@@ -159,7 +160,8 @@ std::vector<Hypothesis> make_hypotheses(const Scenario& scenario,
   first.output = outcome_named(*first.rule, request.outcome);
   std::vector<Hypothesis> all = {first};
   for (const std::string& text : request.against) {
-    all.push_back(for_option("--against", text, [&] { return make_rival(text, scenario, first); }));
+    all.push_back(
+        for_option("--against", text, [&] { return make_rival(text, scenario, first, loader); }));
   }
   for (Hypothesis& each : all) add_unknowns(each, request.unknowns, &each != &all.front());
   return all;

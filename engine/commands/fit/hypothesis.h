@@ -10,6 +10,7 @@
 
 #include "engine/commands/fit/log/log.h"
 #include "engine/scenario/scenario.h"
+#include "engine/text/loader.h"
 
 namespace truehit {
 
@@ -40,7 +41,8 @@ struct HypothesisRequest {
 
 // The scenario's own, and then a rival for each `against`. A rival takes over the settings and the
 // unknowns that its rule has and that it does not set itself.
-std::vector<Hypothesis> make_hypotheses(const Scenario& scenario, const HypothesisRequest& request);
+std::vector<Hypothesis> make_hypotheses(const Scenario& scenario, const HypothesisRequest& request,
+                                        const Loader& loader = {});
 
 // Names the outcome, and the inputs to look for.
 void ask_for_columns(std::span<const Hypothesis> hypotheses, LogRequest& request);

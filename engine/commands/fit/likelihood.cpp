@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-namespace truehit::fit {
+namespace truehit::fitting {
 namespace {
 
 constexpr double kChanceOfImpossible = 1e-300;
@@ -79,4 +79,4 @@ UnknownSet Likelihood::linked_with(std::size_t unknown) const {
   return linked & ~only(unknown);
 }
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

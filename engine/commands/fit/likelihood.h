@@ -9,7 +9,7 @@
 
 #include "engine/commands/fit/predictor.h"
 
-namespace truehit::fit {
+namespace truehit::fitting {
 
 // Some of the unknowns, a bit for each.
 using UnknownSet = std::uint32_t;
@@ -55,4 +55,4 @@ class Likelihood {
   std::string first_refusal_;
 };
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

@@ -8,7 +8,7 @@
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"
 
-namespace truehit::fit {
+namespace truehit::fitting {
 namespace {
 
 std::uint64_t count_in_cell(const std::string& cell, DecimalMark mark) {
@@ -127,4 +127,4 @@ std::string Observations::value_text(double value) const {
   return kind == OutputKind::kRate ? fmt::to_string(value != 0) : number_text(value);
 }
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

@@ -8,7 +8,7 @@
 
 #include "engine/commands/fit/hypothesis.h"
 
-namespace truehit::fit {
+namespace truehit::fitting {
 
 struct Observation {
   std::uint32_t situation = 0;
@@ -47,4 +47,4 @@ struct Observations {
 // apostrophe that keeps a spreadsheet from running it.
 std::string plain_cell(const std::string& cell, ScalarType::Kind kind, DecimalMark mark);
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

@@ -15,7 +15,7 @@
 #include "engine/scenario/values.h"
 #include "engine/text/strings.h"
 
-namespace truehit::fit {
+namespace truehit::fitting {
 namespace {
 
 constexpr std::size_t kCrossChecks = 12;
@@ -189,4 +189,4 @@ std::optional<FormulaMismatch> Predictor::cross_check(const Point& point) const 
   return std::nullopt;
 }
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

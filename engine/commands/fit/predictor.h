@@ -12,7 +12,7 @@
 #include "engine/evaluate/solver_gate.h"
 #include "engine/methods/exact/solve.h"
 
-namespace truehit::fit {
+namespace truehit::fitting {
 
 // A value for each of a hypothesis's unknowns.
 using Point = std::vector<double>;
@@ -77,4 +77,4 @@ class Predictor {
   std::vector<std::uint32_t> every_situation_;
 };
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

@@ -8,7 +8,7 @@
 #include "engine/evaluate/describe.h"
 #include "engine/stats/special.h"
 
-namespace truehit::fit {
+namespace truehit::fitting {
 namespace {
 
 // A staircase is jagged: a value beyond one that is a little out of the interval may be back in.
@@ -220,4 +220,4 @@ FittedUnknowns fit_unknowns(const Predictor& predictor, double confidence,
   return fitted;
 }
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

@@ -7,7 +7,7 @@
 
 #include "engine/commands/fit/predictor.h"
 
-namespace truehit::fit {
+namespace truehit::fitting {
 
 struct FittedUnknowns {
   Point point;
@@ -18,4 +18,4 @@ struct FittedUnknowns {
 FittedUnknowns fit_unknowns(const Predictor& predictor, double confidence,
                             const std::function<void()>& before_pass);
 
-}  // namespace truehit::fit
+}  // namespace truehit::fitting

@@ -118,6 +118,8 @@ struct FitResult {
   std::uint64_t rows_without_outcome = 0;  // of an output with a `given`
   HypothesisFit fit;
   std::vector<RivalFit> against;
+
+  bool passed() const { return !fit.refuted; }
 };
 
 }  // namespace truehit

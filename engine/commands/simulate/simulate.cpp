@@ -7,6 +7,7 @@
 #include "engine/methods/reference/reference.h"
 #include "engine/scenario/values.h"
 #include "engine/text/csv_writer.h"
+#include "engine/text/numbers.h"
 
 namespace truehit {
 namespace {
@@ -26,14 +27,16 @@ Trial simulated_trial(const Rule& rule, const Case& rolled, DrawSource& draws) {
     if (trial.cut_off)
       throw InputError("a loop's limit cut a trial off, which would bias the log.");
     return trial;
-  } catch (const InputError& error) {
-    throw InputError("in the case " + rolled.id + ":\n" + error.what());
+  } catch (Error& error) {
+    error.add_context("in the case " + rolled.id + ":");
+    throw;
   }
 }
 
 }  // namespace
 
-void write_simulated_log(std::ostream& out, const Scenario& scenario, std::uint64_t rows) {
+void write_simulated_log(std::ostream& out, const Scenario& scenario, std::uint64_t rows,
+                         const Control& control) {
   const Rule& rule = *scenario.rule;
   const SharedInputs shared = shared_inputs(scenario);
   CsvWriter csv(out);
@@ -54,7 +57,10 @@ void write_simulated_log(std::ostream& out, const Scenario& scenario, std::uint6
     const auto last = static_cast<double>(cases - 1);
     return static_cast<std::size_t>(draws->draw({.draw = Draw::kRandint}, 0, last));
   };
+  ProgressReporter progress(control);
   for (std::uint64_t row = 0; row < rows; ++row) {
+    control.throw_if_stopped();
+    progress.offer([&] { return Progress{"row", row, rows}; });
     const Case rolled = scenario.make_case(row < rows - rows % cases ? row % cases : any_case());
     const Trial trial = simulated_trial(rule, rolled, *draws);
     for (const std::size_t input : columns) {
@@ -68,6 +74,16 @@ void write_simulated_log(std::ostream& out, const Scenario& scenario, std::uint6
     }
     csv.text("truehit").end_row();
   }
+}
+
+void simulate(const SimulateRequest& request, const Settings& settings, const Control& control,
+              std::ostream& out) {
+  if (request.rows < 1 || request.rows > kMaxLogRows) {
+    throw InputError(setting("rows") + ": expected a whole number from 1 to " +
+                     count_text(kMaxLogRows) + ".");
+  }
+  write_simulated_log(out, load_one_scenario(request.subject, settings, control), request.rows,
+                      control);
 }
 
 }  // namespace truehit

@@ -4,14 +4,24 @@
 #include <cstdint>
 #include <iosfwd>
 
-#include "engine/scenario/scenario.h"
+#include "engine/commands/subject.h"
 
 namespace truehit {
 
-// CSV with a row for each trial, which read_log() knows to be simulated. The cases take turns, and
-// the rows of a last, incomplete turn go to cases picked at random. There is a column for each
+struct SimulateRequest {
+  Subject subject;
+  std::uint64_t rows = 1000;
+};
+
+// Writes CSV with a row for each trial, which fit() knows to be simulated. The cases take turns,
+// and the rows of a last, incomplete turn go to cases picked at random. There is a column for each
 // output, and for each input that the cases vary or that has no default. So a constant that was
 // planted is not given away.
-void write_simulated_log(std::ostream& out, const Scenario& scenario, std::uint64_t rows);
+void simulate(const SimulateRequest& request, const Settings& settings, const Control& control,
+              std::ostream& out);
+
+// simulate(), for a scenario that is already loaded.
+void write_simulated_log(std::ostream& out, const Scenario& scenario, std::uint64_t rows,
+                         const Control& control = {});
 
 }  // namespace truehit
