@@ -17,7 +17,8 @@ double seconds_to_solve(benchmark::State& state, const Scenario& scenario, std::
   const double seconds = best_seconds(
       state, {[&] { solution = solve_exactly(bind_case(*scenario.rule, inputs)); }})[0];
   for (const ExactOutput& output : solution.outputs) {
-    if (!output.solved()) throw std::runtime_error(scenario.name + ": " + output.unsolved);
+    if (!output.solved())
+      throw std::runtime_error(scenario.name + ": " + output.unsolved.spelled());
   }
   return seconds;
 }

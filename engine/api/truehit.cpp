@@ -74,14 +74,11 @@ Overrides overrides_of(const Options& options) {
 }
 
 Results run_all(std::span<const Scenario> scenarios, const Options& options) {
-  RunOptions chosen;
-  chosen.threads = options.threads;
-  chosen.alpha = options.alpha;
-  chosen.confidence = options.confidence;
-  chosen.exact = options.exact;
+  const Settings settings{
+      .threads = options.threads, .alpha = options.alpha, .confidence = options.confidence};
   Results results;
   Publisher publisher(results);
-  run(scenarios, chosen, publisher);
+  run(scenarios, {.exact = options.exact}, settings, {}, publisher);
   return results;
 }
 

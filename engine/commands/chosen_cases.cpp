@@ -51,9 +51,9 @@ std::vector<ChosenCase> choose_cases(std::span<const Scenario> scenarios,
         others.push_back(own);
       }
       if (chosen.size() > kMostChosen) {
-        throw InputError(fmt::format(
-            "there are more than {} cases, the limit for a question. Pick one, as in --case {}.",
-            count_text(kMostChosen), backticked(own)));
+        throw InputError(fmt::format("there are more than {} cases, the limit for this command.",
+                                     count_text(kMostChosen)),
+                         "Pick one, as in " + setting("case", backticked(own)) + ".");
       }
     }
   }

@@ -1,4 +1,4 @@
-// The cases that a question is asked of.
+// The cases that `solve` or `explain` is asked about.
 #pragma once
 
 #include <memory>

@@ -1,79 +1,71 @@
 #include "engine/evaluate/evaluator.h"
 
-#include <cmath>
+#include <algorithm>
 
-#include "engine/evaluate/estimate.h"
-#include "engine/evaluate/scheduler.h"
-#include "engine/methods/program/bind.h"
-#include "engine/methods/reference/reference.h"
-#include "engine/methods/sample/vector_sampler.h"
+#include "engine/text/error.h"
+#include "engine/text/strings.h"
 
 namespace truehit {
-namespace {
 
-GaugeReading analytic_reading(Basis basis, double value, double slack) {
-  return {basis, value, {value - slack, value + slack}};
-}
+std::vector<Reading> Evaluator::read(const Rule& rule, const Inputs& inputs,
+                                     std::span<const Quantity> quantities, const Methods& methods) {
+  control_.throw_if_stopped();
+  Evaluation evaluation(rule, inputs);
+  const auto best = [&](const Quantity& quantity) {
+    return evaluation.evidence(quantity.output).best(quantity.choice, methods.level);
+  };
+  const auto lacks_value = [&](const Quantity& quantity) {
+    return !evaluation.evidence(quantity.output).never_occurs() &&
+           best(quantity).basis == Basis::kNothing;
+  };
+  const auto needs_formula = [&](const Quantity& quantity) {
+    return rule.outputs[quantity.output].formula && lacks_value(quantity);
+  };
 
-GaugeReading formula_reading(double value) {
-  return analytic_reading(Basis::kFormula, value, analytic_slack(std::abs(value)));
-}
-
-GaugeReading exact_reading(const Quantity& quantity, const ExactOutput& exact) {
-  if (exact.given == 0) return {};
-  if (quantity.choice) {
-    const double share = exact.probability(*quantity.choice);
-    return analytic_reading(Basis::kExact, share, analytic_slack(share));
+  if (methods.exact) solve_exactly(evaluation);
+  if (methods.formula && std::ranges::any_of(quantities, needs_formula)) {
+    evaluation.evaluate_formulas();
   }
-  if (!exact.mean) return {};
-  return analytic_reading(Basis::kExact, *exact.mean, exact_slack(exact));
+  if (methods.trials > 0 &&
+      (std::ranges::any_of(quantities, lacks_value) || evaluation.has_unmeasured_cut_off())) {
+    roll(evaluation, methods.key, methods.trials, [](std::uint64_t) {});
+  }
+  std::vector<Reading> readings(quantities.size());
+  std::ranges::transform(quantities, readings.begin(), best);
+  return readings;
 }
 
-GaugeReading sampled_reading(const Program& program, const Quantity& quantity, const Tally& tally,
-                             double level) {
-  const OutputTally& sample = tally.outputs[quantity.output];
-  const Range& range = program[program.outputs[quantity.output].value].range;
-  const Evidence evidence{.output = program.rule->outputs[quantity.output],
-                          .tally = sample,
-                          .bounds = {range.low, range.high},
-                          .loose_bounds = has_loose_bounds(program)};
-  const auto estimate = quantity.choice
-                            ? estimate_share(sample.histogram.count(*quantity.choice), sample.n())
-                            : estimate_output(evidence);
-  const std::optional<Interval> interval = estimate ? estimate->interval(level) : std::nullopt;
-  if (!interval) return {};
-  return {Basis::kSimulation, estimate->value(), *interval};
-}
-
-}  // namespace
-
-std::vector<GaugeReading> Gauge::read(const Inputs& inputs) const {
-  const std::atomic<bool> never = false;
-  const std::atomic<bool>& stopped = stop != nullptr ? *stop : never;
-  std::optional<Program> program;  // closed forms alone need none
-  std::optional<ExactSolution> solution;
-  if (exact) solution = solver.solve(program.emplace(bind_case(rule, inputs)), stopped);
-
-  std::vector<std::optional<double>> forms;
-  std::optional<Tally> tally;
-  std::vector<GaugeReading> readings;
-  for (const Quantity& quantity : quantities) {
-    GaugeReading& reading = readings.emplace_back();
-    if (solution && solution->outputs[quantity.output].solved()) {
-      reading = exact_reading(quantity, solution->outputs[quantity.output]);
-    } else if (formula && rule.outputs[quantity.output].formula) {
-      if (forms.empty()) forms = closed_forms(rule, inputs);
-      reading = formula_reading(forms[quantity.output].value_or(0));
-    } else if (trials > 0) {
-      if (!program) program = bind_case(rule, inputs);
-      if (!tally) {
-        tally = roll_in_parallel(*make_vector_sampler(*program), key, {0, trials}, stopped,
-                                 [](std::uint64_t) {});
-      }
-      if (tally) reading = sampled_reading(*program, quantity, *tally, level);
+Chances Evaluator::chances(const Rule& rule, const Inputs& inputs, std::size_t output,
+                           bool use_formula) {
+  control_.throw_if_stopped();
+  Evaluation evaluation(rule, inputs);
+  const bool is_rate = rule.outputs[output].kind == OutputKind::kRate;
+  if (use_formula && is_rate && rule.outputs[output].formula) {
+    evaluation.evaluate_formulas();
+    const double chance = evaluation.evidence(output).formula.value_or(0);
+    // A formula that has left 0..1 lacks a cap that the rule's draw has, so the solver takes over.
+    if (chance >= 0 && chance <= 1) {
+      return {Basis::kFormula, {{0, 1 - chance}, {1, chance}}, evaluation.inputs_read()};
     }
   }
-  return readings;
+
+  solve_exactly(evaluation);
+  const Evidence evidence = evaluation.evidence(output);
+  const auto refusal = [&](const Message& reason, const char* hint) {
+    return InputError("the chance of a value of " + backticked(evidence.output.name) +
+                          " cannot be worked out: " + reason + ".",
+                      hint);
+  };
+  if (evidence.exact == nullptr) {
+    throw refusal(evaluation.why_unsolved(output), is_rate ? "Give the output a `formula`." : "");
+  }
+  if (!evidence.has_table() && !evidence.never_occurs()) {
+    throw refusal("it is continuous", "Round it as the log does.");
+  }
+  if (evidence.cut_off.biases()) {
+    throw refusal("a loop's limit cuts trials off", "Raise the limit.");
+  }
+  return {Basis::kExact, evidence.exact->table, evaluation.inputs_read()};
 }
 
 }  // namespace truehit

@@ -1,16 +1,14 @@
-// One figure or a few, read again and again as a case's inputs are changed.
+// Gets a case's figures with no more work than they need, for a command that tries many inputs.
 #pragma once
 
-#include <atomic>
-#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "engine/evaluate/figure.h"
-#include "engine/evaluate/solver_gate.h"
-#include "engine/methods/tally/trials.h"
-#include "engine/rule/inputs.h"
+#include "engine/evaluate/control.h"
+#include "engine/evaluate/evaluation.h"
+#include "engine/evaluate/settings.h"
 
 namespace truehit {
 
@@ -20,31 +18,51 @@ struct Quantity {
   std::optional<Symbol> choice;
 };
 
-struct GaugeReading {
-  Basis basis = Basis::kNothing;
-  double value = 0;
-  Interval range;  // what it cannot be told from: the analytic slack, or the sample's interval
-
-  bool exists() const { return basis != Basis::kNothing; }
-  bool differs_from(const GaugeReading& other) const {
-    return range.high < other.range.low || other.range.high < range.low;
-  }
-};
-
-// Takes each figure from the exact value, else the closed form, else a simulation.
-struct Gauge {
-  const Rule& rule;
-  SolverGate& solver;
-  std::vector<Quantity> quantities;
+// The methods that may be used. They are tried in the order of Basis.
+struct Methods {
   bool exact = true;
   bool formula = true;
   std::uint64_t trials = 0;
-  StreamKey key;         // the same for all inputs, so that their samples share their luck
-  double level = 0.001;  // the chance that a sample's interval is wrong
-  const std::atomic<bool>* stop = nullptr;  // once it is set, readings may not exist
+  StreamKey key;     // the same for all inputs, so that their samples share their luck
+  double level = 0;  // the chance that a sample's interval is wrong
+};
 
-  // One for each quantity. Throws an InputError if the rule refuses the inputs, or a trial fails.
-  std::vector<GaugeReading> read(const Inputs& inputs) const;
+// The chance of each value of one output.
+struct Chances {
+  Basis basis = Basis::kExact;
+  std::vector<Outcome> table;              // ascending; empty if its `given` cannot hold
+  std::vector<std::uint32_t> inputs_read;  // in any order, with repeats
+};
+
+// A command has one, which any number of its threads may use. Its functions throw an InputError if
+// the rule refuses the inputs or a trial fails, and Interrupted once the command is stopped.
+class Evaluator {
+ public:
+  // `control` must outlive it.
+  Evaluator(const Settings& settings, const Control& control)
+      : solver_(settings.budget, settings.thread_count()), control_(control) {}
+
+  // Steps of an evaluation, on the command's budget and with its stop.
+  void solve_exactly(Evaluation& evaluation) {
+    evaluation.solve_exactly(solver_, control_.stop_flag());
+  }
+  void roll(Evaluation& evaluation, StreamKey key, std::uint64_t trials,
+            const RolledCallback& rolled) const {
+    evaluation.roll(key, trials, control_.stop_flag(), rolled);
+  }
+
+  // One for each quantity. Where a loop could be cut off, it measures how often that happens, even
+  // if the figures need no more work.
+  std::vector<Reading> read(const Rule& rule, const Inputs& inputs,
+                            std::span<const Quantity> quantities, const Methods& methods);
+
+  // From the solver, or with `use_formula` from a rate's formula, which no loop's limit can bias.
+  // It throws an InputError with the reason for an output that is unsolved, continuous or cut off.
+  Chances chances(const Rule& rule, const Inputs& inputs, std::size_t output, bool use_formula);
+
+ private:
+  SolverGate solver_;
+  const Control& control_;
 };
 
 }  // namespace truehit

@@ -1,13 +1,34 @@
-// What the three methods found of one output, before any verdict.
+// What the three methods found of one output, and the best value that they give for it.
 #pragma once
 
 #include <optional>
 
+#include "engine/evaluate/figure.h"
 #include "engine/methods/exact/solve.h"
-#include "engine/methods/program/program.h"
 #include "engine/methods/tally/tally.h"
 
 namespace truehit {
+
+// The best value of one figure, with all that is needed to know how far to trust it.
+struct Reading {
+  Basis basis = Basis::kNothing;
+  double value = 0;
+  Interval interval{0, 0};   // a sample's confidence interval, or else the value alone
+  double slack = 0;          // how far rounding may put the value from one that matches it
+  bool approximate = false;  // whether the interval is
+  CutOff cut_off;
+
+  // Whether a command may base an answer on it.
+  bool is_sound() const { return basis != Basis::kNothing && !cut_off.biases(); }
+
+  // The values that it cannot be told from.
+  Interval range() const {
+    return basis == Basis::kSimulation ? interval : Interval{value - slack, value + slack};
+  }
+  bool differs_from(const Reading& other) const {
+    return range().high < other.range().low || other.range().high < range().low;
+  }
+};
 
 struct Evidence {
   const Output& output;
@@ -16,23 +37,23 @@ struct Evidence {
   std::optional<double> formula;
   Interval bounds;            // of its values, whatever is drawn
   bool loose_bounds = false;  // whether they may lie far past any value that will come up
+  CutOff cut_off;
 
   bool has_table() const { return exact != nullptr && !exact->table.empty(); }
+  bool never_occurs() const { return exact != nullptr && exact->given == 0; }
 
   // How far apart two analytic values of its rate or mean may be and still match.
   double slack() const;
+
+  // Its rate or mean, or else the share of the value `share_of`, from the strongest method that has
+  // one. `level` is the chance that a sample's interval is wrong.
+  Reading best(std::optional<double> share_of, double level) const;
 };
 
-// The same for any figure whose values have this mean magnitude.
+// How far apart two analytic values of this mean magnitude may be and still match.
 constexpr double analytic_slack(double magnitude) {
   return 1e-9 * magnitude + 1e-15;
 }
-
-// The same for the mean of a solved output.
-double exact_slack(const ExactOutput& exact);
-
-// Ranges allow for a loop that runs to its limit, and for a normal draw far out in its tail.
-bool has_loose_bounds(const Program& program);
 
 // The chances of a false alarm that one case may spend.
 struct Levels {

@@ -7,15 +7,38 @@
 #include <string>
 #include <vector>
 
+#include "engine/methods/exact/solve.h"
 #include "engine/methods/tally/histogram.h"
 #include "engine/methods/tally/outcome.h"
 #include "engine/rule/tree.h"
 #include "engine/text/interval.h"
+#include "engine/text/message.h"
 
 namespace truehit {
 
 // The method that a value comes from, the strongest first.
 enum class Basis : std::uint8_t { kExact, kFormula, kSimulation, kNothing };
+
+// A result that rests on several values is only as strong as the weakest.
+constexpr Basis weaker(Basis a, Basis b) {
+  for (const Basis basis : {Basis::kNothing, Basis::kSimulation, Basis::kFormula}) {
+    if (a == basis || b == basis) return basis;
+  }
+  return Basis::kExact;
+}
+
+// How often a loop's limit stopped a trial of a case.
+struct CutOff {
+  std::uint64_t count = 0;  // among the trials rolled
+  std::uint64_t trials = 0;
+  std::optional<double> chance;  // exact
+
+  // Whether it is too often for the case's figures to be trusted.
+  bool biases() const {
+    return static_cast<double>(count) > kHarmlessCutOff * static_cast<double>(trials) ||
+           chance.value_or(0) > kHarmlessCutOff;
+  }
+};
 
 // How a simulated figure was held against an analytic one. docs/methods.md describes each.
 enum class TestKind : std::uint8_t {
@@ -114,7 +137,7 @@ struct OutputResult {
   std::vector<Share> shares;                       // every choice, in the rule's order
   std::optional<DistributionResult> distribution;  // of a mean
   std::optional<double> given_chance;              // exact, for an output with a `given`
-  std::string no_exact;  // why there is no exact value; empty if there is one or none was sought
+  Message no_exact;  // why there is no exact value; empty if there is one or none was sought
   Verdict verdict = Verdict::kUnchecked;
   std::vector<Mismatch> mismatches;  // not empty exactly when it differs
 

@@ -24,7 +24,7 @@ namespace {
 class SharedRoll {
  public:
   SharedRoll(const Sampler& sampler, StreamKey key, TrialRange range, const std::atomic<bool>& stop,
-             const std::function<void(std::uint64_t)>& rolled)
+             const RolledCallback& rolled)
       : sampler_(sampler),
         key_(key),
         range_(range),
@@ -93,7 +93,7 @@ class SharedRoll {
   StreamKey key_;
   TrialRange range_;
   const std::atomic<bool>& stop_;
-  const std::function<void(std::uint64_t)>& rolled_;
+  const RolledCallback& rolled_;
   std::uint64_t chunks_;
 
   std::mutex mutex_;  // guards all below
@@ -174,8 +174,7 @@ void work_alongside(const std::function<void()>& own, const std::function<void()
 }
 
 std::optional<Tally> roll_in_parallel(const Sampler& sampler, StreamKey key, TrialRange range,
-                                      const std::atomic<bool>& stop,
-                                      const std::function<void(std::uint64_t)>& rolled) {
+                                      const std::atomic<bool>& stop, const RolledCallback& rolled) {
   SharedRoll roll(sampler, key, range, stop, rolled);
   const std::function<void()> take_part = [&] { roll.take_part(); };
   share_work(take_part, take_part,

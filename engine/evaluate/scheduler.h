@@ -55,10 +55,12 @@ void stream_in_order(std::size_t count, const std::atomic<bool>& stop,
 // exception from `own` cancels `other`. One from `other` is thrown only if `own` has none.
 void work_alongside(const std::function<void()>& own, const std::function<void()>& other);
 
-// What sampler.roll() would give or throw, from every thread that is free. Any of them calls
-// `rolled`, every few hundredths of a second, with the trials that it has just finished.
+// Called by any thread, every few hundredths of a second, with the trials that it has just
+// finished.
+using RolledCallback = std::function<void(std::uint64_t)>;
+
+// What sampler.roll() would give or throw, from every thread that is free.
 std::optional<Tally> roll_in_parallel(const Sampler& sampler, StreamKey key, TrialRange range,
-                                      const std::atomic<bool>& stop,
-                                      const std::function<void(std::uint64_t)>& rolled);
+                                      const std::atomic<bool>& stop, const RolledCallback& rolled);
 
 }  // namespace truehit

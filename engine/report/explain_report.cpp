@@ -25,7 +25,7 @@ std::string named_input_text(const NamedInput& input) {
   return counted(std::get<RecordList>(input.value).size(), "item");
 }
 
-// A term's figure, and then how it is spread. Whatever is sampled starts with "~".
+// A term's figure, and then its distribution. Whatever is sampled starts with "~".
 std::vector<Cell> term_cells(const Term& term) {
   if (term.fixed) return {{value_text(*term.fixed), term.mean}};
   if (term.basis == Basis::kNothing) return {{"none"}};
@@ -40,14 +40,16 @@ std::vector<Cell> term_cells(const Term& term) {
       parts.push_back(rounded_text(entry.value) + ": " + percent_text(entry.probability, 3));
     }
   }
-  std::string spread = fmt::format("{}", fmt::join(parts, ", "));
-  if (term.distribution && spread.empty()) {
-    spread = distribution_text(*term.distribution);
-    if (!spread.empty() && term.distribution->table.empty()) spread.insert(0, "~ ");
+  std::string detail = fmt::format("{}", fmt::join(parts, ", "));
+  if (term.distribution && detail.empty()) {
+    detail = distribution_text(*term.distribution);
+    if (!detail.empty() && term.distribution->table.empty()) detail.insert(0, "~ ");
   }
-  if (!term.mean) return {{"varies"}, {spread}};
+  if (term.basis == Basis::kFormula)
+    detail += detail.empty() ? "by its formula" : "; the mean is by its formula";
+  if (!term.mean) return {{"varies"}, {detail}};
   const std::string label = term.kind == OutputKind::kMean ? "mean " : "";
-  return {{label + mark + quantity_text(*term.mean, term.kind), term.mean}, {spread}};
+  return {{label + mark + quantity_text(*term.mean, term.kind), term.mean}, {detail}};
 }
 
 Table inputs_table(const Explanation& explanation) {
@@ -73,9 +75,9 @@ Table terms_table(const Explanation& explanation) {
   return table;
 }
 
-Table inner_terms_table(const Sightings& sightings) {
+Table inner_terms_table(const TracedTrials& traced) {
   Table table{{{"inner term"}, {"values seen"}}};
-  for (const InnerTerm& term : sightings.inner_terms) {
+  for (const InnerTerm& term : traced.inner_terms) {
     std::vector<std::string> values(term.values.size());
     std::ranges::transform(term.values, values.begin(), value_text);
     if (term.has_more) values.emplace_back("...");
@@ -124,7 +126,7 @@ Paragraph near_step_warning(const NearStep& near, std::uint64_t trials) {
 }
 
 void add_explanation(const Explanation& explanation, std::vector<Block>& blocks) {
-  const Sightings& sightings = explanation.sightings;
+  const TracedTrials& traced = explanation.traced;
   const auto add_table = [&](Table table) {
     if (!table.rows.empty()) blocks.emplace_back(std::move(table));
   };
@@ -134,30 +136,37 @@ void add_explanation(const Explanation& explanation, std::vector<Block>& blocks)
     return term.basis == Basis::kSimulation ||
            (term.distribution && term.distribution->table.empty() && term.distribution->sampled);
   });
+  const bool by_formula = std::ranges::count(explanation.terms, Basis::kFormula, &Term::basis) > 0;
   if (sampled) {
-    blocks.emplace_back(Paragraph{
-        "~ is sampled from " + counted(explanation.trials, "trial") + ". The rest is exact.",
-        Tone::kFaint});
+    blocks.emplace_back(Paragraph{"~ is sampled from " + counted(explanation.trials, "trial") +
+                                      (by_formula ? "." : ". The rest is exact."),
+                                  Tone::kFaint});
+  }
+  for (const Term& term : explanation.terms) {
+    if (!term.differs) continue;
+    blocks.emplace_back(Paragraph{"The formula, the exact value and the trials of " + term.name +
+                                      " do not all agree. Run the case to see them.",
+                                  Tone::kBad});
   }
   if (explanation.cut_off) {
     blocks.emplace_back(
         Paragraph{"A loop's limit cuts trials off, which biases these.", Tone::kBad});
   }
-  add_table(inner_terms_table(sightings));
-  for (const NearStep& near : sightings.near_steps) {
-    blocks.emplace_back(near_step_warning(near, sightings.trials));
+  add_table(inner_terms_table(traced));
+  for (const NearStep& near : traced.near_steps) {
+    blocks.emplace_back(near_step_warning(near, traced.trials));
     blocks.emplace_back(Listing{near.source});
   }
-  for (std::size_t index = 0; index < sightings.traces.size(); ++index) {
+  for (std::size_t index = 0; index < traced.traces.size(); ++index) {
     blocks.emplace_back(Heading{fmt::format("Trial {}", index + 1)});
-    add_table(trace_table(sightings.traces[index]));
+    add_table(trace_table(traced.traces[index]));
   }
 }
 
 void write_term(JsonWriter& json, const Term& term) {
   json.new_line().open_object().field("name", term.name).field("output", term.is_output);
   json.field("kind", name_of(term.kind)).field("basis", name_of(term.basis));
-  json.field("value", term.fixed).field("mean", term.mean);
+  json.field("value", term.fixed).field("mean", term.mean).field("differs", term.differs);
   if (term.kind == OutputKind::kShares) {
     json.key("shares").open_object();
     for (const ChoiceChance& share : term.shares) json.field(share.choice, share.chance);
@@ -168,20 +177,20 @@ void write_term(JsonWriter& json, const Term& term) {
   json.close_object();
 }
 
-void write_sightings(JsonWriter& json, const Sightings& sightings) {
-  json.new_line().field("watched_trials", sightings.trials).key("inner_terms").open_array();
-  for (const InnerTerm& term : sightings.inner_terms) {
+void write_traced_trials(JsonWriter& json, const TracedTrials& traced) {
+  json.new_line().field("watched_trials", traced.trials).key("inner_terms").open_array();
+  for (const InnerTerm& term : traced.inner_terms) {
     json.open_object().field("name", term.name).key("values").values(term.values);
     json.field("more", term.has_more).close_object();
   }
   json.close_array().new_line().key("roundings").open_array();
-  for (const NearStep& near : sightings.near_steps) {
+  for (const NearStep& near : traced.near_steps) {
     json.open_object().field("place", near.place).field("function", near.function);
     json.field("argument", near.argument).field("result", near.result).field("near", near.step);
     json.field("result_there", near.intended).field("trials", near.trials).close_object();
   }
   json.close_array().key("traces").open_array();
-  for (const Trace& trace : sightings.traces) {
+  for (const Trace& trace : traced.traces) {
     json.new_line().open_object().key("steps").open_array();
     for (const TraceStep& step : trace.steps) {
       json.open_object().field("kind", kStepNames.at(static_cast<std::size_t>(step.kind)));
@@ -195,7 +204,8 @@ void write_sightings(JsonWriter& json, const Sightings& sightings) {
 
 }  // namespace
 
-Document explain_document(std::span<const Explanation> cases) {
+Document document_of(const ExplainResult& result, const ReportOptions& /*options*/) {
+  const std::vector<Explanation>& cases = result.cases;
   Document document{.title = cases.size() == 1 ? cases.front().id : counted(cases.size(), "case")};
   document.data = Table{{{"case"}, {"term"}, {"value"}, {"distribution"}}};
   for (const Explanation& explanation : cases) {
@@ -209,10 +219,10 @@ Document explain_document(std::span<const Explanation> cases) {
   return document;
 }
 
-void write_explain_json(std::ostream& out, std::span<const Explanation> cases) {
+void write_json(std::ostream& out, const ExplainResult& result, const ReportOptions& /*options*/) {
   JsonWriter json(out);
   json.open_object().field("format", kJsonFormat).key("cases").open_array();
-  for (const Explanation& explanation : cases) {
+  for (const Explanation& explanation : result.cases) {
     json.new_line().open_object().field("id", explanation.id);
     write_inputs(json.key("inputs"), explanation.inputs);
     write_inputs(json.key("unread"), explanation.unread);
@@ -220,7 +230,7 @@ void write_explain_json(std::ostream& out, std::span<const Explanation> cases) {
     json.field("trials", explanation.trials).field("cut_off", explanation.cut_off);
     json.key("terms").open_array();
     for (const Term& term : explanation.terms) write_term(json, term);
-    write_sightings(json.close_array(), explanation.sightings);
+    write_traced_trials(json.close_array(), explanation.traced);
     json.close_object();
   }
   json.close_array().close_object().finish();

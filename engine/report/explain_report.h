@@ -2,14 +2,14 @@
 #pragma once
 
 #include <iosfwd>
-#include <span>
 
 #include "engine/commands/explain/explain.h"
 #include "engine/report/document/document.h"
+#include "engine/report/formats.h"
 
 namespace truehit {
 
-Document explain_document(std::span<const Explanation> cases);
-void write_explain_json(std::ostream& out, std::span<const Explanation> cases);
+Document document_of(const ExplainResult& result, const ReportOptions& options);
+void write_json(std::ostream& out, const ExplainResult& result, const ReportOptions& options);
 
 }  // namespace truehit

@@ -26,28 +26,28 @@ std::string percentage_of(double chance) {
   return rounded_text(100 * chance, digits_for(chance)) + '%';
 }
 
-std::string fraction_of(const Rate& rate) {
-  const double ways = rate.ways_for + rate.ways_against;
+std::string fraction_of(const RateResult& result) {
+  const double ways = result.ways_for + result.ways_against;
   if (ways != std::floor(ways))
-    return "1 in " + rounded_text(1 / rate.chance, digits_for(rate.chance));
-  std::string whole = joined_amounts(rate.ways_for, "in", ways);
-  if (rate.ways_for <= 1) return whole;
-  return whole + ", or 1 in " + rounded_text(1 / rate.chance, digits_for(rate.chance));
+    return "1 in " + rounded_text(1 / result.chance, digits_for(result.chance));
+  std::string whole = joined_amounts(result.ways_for, "in", ways);
+  if (result.ways_for <= 1) return whole;
+  return whole + ", or 1 in " + rounded_text(1 / result.chance, digits_for(result.chance));
 }
 
 }  // namespace
 
-Document rate_document(const Rate& rate) {
+Document document_of(const RateResult& result, const ReportOptions& /*options*/) {
   Table table{{{"form"}, {"value"}}};
   const auto add = [&](std::string form, std::string text, std::optional<double> value = {}) {
     table.rows.push_back({{std::move(form)}, {std::move(text), value}});
   };
-  add("percentage", percentage_of(rate.chance));
-  add("decimal", rounded_text(rate.chance, digits_for(rate.chance)), rate.chance);
-  add("fraction", fraction_of(rate));
-  add("odds for", joined_amounts(rate.ways_for, "to", rate.ways_against));
-  add("odds against", joined_amounts(rate.ways_against, "to", rate.ways_for) + " against");
-  if (const std::optional<CountEvidence>& count = rate.count) {
+  add("percentage", percentage_of(result.chance));
+  add("decimal", rounded_text(result.chance, digits_for(result.chance)), result.chance);
+  add("fraction", fraction_of(result));
+  add("odds for", joined_amounts(result.ways_for, "to", result.ways_against));
+  add("odds against", joined_amounts(result.ways_against, "to", result.ways_for) + " against");
+  if (const std::optional<CountEvidence>& count = result.count) {
     const double width = count->interval.high - count->interval.low;
     const int decimals = std::max(2, -static_cast<int>(std::log10(width)));
     add("count", count_text(count->hits) + " of " + count_text(count->tries));
@@ -60,16 +60,16 @@ Document rate_document(const Rate& rate) {
                     count_text(count->tries + count->more_tries)),
         static_cast<double>(count->more_tries));
   }
-  return {.title = "A chance of " + percentage_of(rate.chance), .blocks = {std::move(table)}};
+  return {.title = "A chance of " + percentage_of(result.chance), .blocks = {std::move(table)}};
 }
 
-void write_rate_json(std::ostream& out, const Rate& rate) {
+void write_json(std::ostream& out, const RateResult& result, const ReportOptions& /*options*/) {
   JsonWriter json(out);
-  json.open_object().field("format", kJsonFormat).field("rate", rate.chance);
-  json.field("percent", 100 * rate.chance).field("one_in", 1 / rate.chance);
-  json.key("odds_for").values(std::array{rate.ways_for, rate.ways_against});
-  json.key("odds_against").values(std::array{rate.ways_against, rate.ways_for});
-  if (const std::optional<CountEvidence>& count = rate.count) {
+  json.open_object().field("format", kJsonFormat).field("rate", result.chance);
+  json.field("percent", 100 * result.chance).field("one_in", 1 / result.chance);
+  json.key("odds_for").values(std::array{result.ways_for, result.ways_against});
+  json.key("odds_against").values(std::array{result.ways_against, result.ways_for});
+  if (const std::optional<CountEvidence>& count = result.count) {
     json.field("hits", count->hits).field("tries", count->tries);
     json.field("confidence", count->confidence);
     json.key("interval").values(std::array{count->interval.low, count->interval.high});

@@ -5,10 +5,11 @@
 
 #include "engine/commands/rate/rate.h"
 #include "engine/report/document/document.h"
+#include "engine/report/formats.h"
 
 namespace truehit {
 
-Document rate_document(const Rate& rate);
-void write_rate_json(std::ostream& out, const Rate& rate);
+Document document_of(const RateResult& result, const ReportOptions& options);
+void write_json(std::ostream& out, const RateResult& result, const ReportOptions& options);
 
 }  // namespace truehit

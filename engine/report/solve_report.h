@@ -6,23 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "engine/commands/solve/search.h"
+#include "engine/commands/solve/solve.h"
 #include "engine/report/document/document.h"
+#include "engine/report/formats.h"
 
 namespace truehit {
 
-// One question, answered for each case.
-struct Solved {
-  std::shared_ptr<const Rule> rule;
-  std::string want;  // as typed
-  Domain domain;
-  Goal goal;
-  std::vector<Answer> answers;
-
-  bool passed() const;
-};
-
-Document solve_document(const Solved& solved);
-void write_solve_json(std::ostream& out, const Solved& solved);
+Document document_of(const SolveResult& result, const ReportOptions& options);
+void write_json(std::ostream& out, const SolveResult& result, const ReportOptions& options);
 
 }  // namespace truehit

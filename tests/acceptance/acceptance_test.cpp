@@ -23,7 +23,7 @@ void check_all_exact_and_agreeing(const Results& results) {
     CAPTURE(result.id, result.error);
     CHECK(result.passed());
     for (const OutputResult& output : result.outputs) {
-      CAPTURE(output.name, output.no_exact);
+      CAPTURE(output.name, output.no_exact.spelled());
       CHECK(output.no_exact.empty());
       if (output.n > 0) CHECK(output.verdict == Verdict::kAgrees);
     }

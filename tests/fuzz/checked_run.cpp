@@ -11,7 +11,8 @@ namespace truehit::fuzz {
 namespace {
 
 void check_output(const OutputResult& output) {
-  if (output.no_exact.starts_with("the solver failed")) throw std::logic_error(output.no_exact);
+  if (output.no_exact.spelled().starts_with("the solver failed"))
+    throw std::logic_error(output.no_exact.spelled());
   // The t test is misled by a rare, large value, which is why it is marked as approximate.
   if (output.figure.comparison && output.figure.comparison->approximate()) return;
   // A closed form is the input's own word, and may well be wrong.
@@ -42,12 +43,12 @@ class CheckingSink final : public ResultSink {
 
 void run_and_check(const Scenario& scenario, const Format& format, const std::atomic<bool>& stop) {
   // At this alpha, even a long campaign has no false alarm.
-  const RunOptions options{
-      .threads = 1, .alpha = 1e-12, .budget = {.seconds = 0.0005, .megabytes = 1}};
+  const Settings settings{
+      .threads = 1, .budget = {.seconds = 0.0005, .megabytes = 1}, .alpha = 1e-12};
   std::ostringstream out;
   const auto report = format.run_report(out, {});
   CheckingSink sink(*report);
-  const RunSummary summary = run({&scenario, 1}, options, sink, {.stop = &stop});
+  const RunSummary summary = run({&scenario, 1}, {}, settings, {.stop = &stop}, sink);
   if (format.name != "json" || summary.interrupted) return;
   try {
     parse_results("report.json", out.str());

@@ -9,8 +9,9 @@
 
 #include "engine/commands/fit/fit.h"
 #include "engine/commands/run/checkpoint/format.h"
+#include "engine/commands/run/claims.h"
 #include "engine/commands/run/result_file/read.h"
-#include "engine/evaluate/bound_case.h"
+#include "engine/evaluate/evaluation.h"
 #include "engine/report/diff/diff_report.h"
 #include "engine/report/fit/fit_report.h"
 #include "engine/report/rule_report.h"
@@ -94,7 +95,11 @@ void consume_scenario(const std::string& bytes) {
     refuse_paths(rule->is(JsonKind::kString) ? "use \"" + lines : lines);
   }
   const Scenario read = parse_scenario(text, empty_folder() / "fuzz.json", {.trials = kTrials});
-  const BoundCase last(*read.rule, read.make_case(read.case_count() - 1));
+  const Case last = read.make_case(read.case_count() - 1);
+  Evaluation evaluation(*read.rule, last.inputs);
+  evaluation.program();
+  evaluation.evaluate_formulas();
+  claim_targets(*read.rule, last);
   if (read.case_count() > 20) return;
   for_a_moment(
       [&](const std::atomic<bool>& stop) { run_and_check(read, format_for(bytes), stop); });

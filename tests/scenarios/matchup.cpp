@@ -91,7 +91,7 @@ const ExactOutput& Matchup::solved(std::string_view output) {
   }
   const ExactOutput& result = solution_.at(output_index(output));
   if (!result.solved()) {
-    throw std::logic_error(std::string(output) + " is unsolved: " + result.unsolved);
+    throw std::logic_error(std::string(output) + " is unsolved: " + result.unsolved.spelled());
   }
   return result;
 }

@@ -17,9 +17,10 @@ Scenario make_scenario(std::string_view rule, std::string_view members) {
   return parse_scenario(json.append(members) + "}");
 }
 
-Results run_scenario(std::string_view rule, std::string_view members, const RunOptions& options) {
+Results run_scenario(std::string_view rule, std::string_view members, const RunOptions& options,
+                     const Settings& settings) {
   const Scenario scenario = make_scenario(rule, members);
-  return run(std::span(&scenario, 1), options);
+  return run(std::span(&scenario, 1), options, settings);
 }
 
 }  // namespace truehit::test

@@ -11,6 +11,6 @@ namespace truehit::test {
 Scenario make_scenario(std::string_view rule, std::string_view members = {});
 
 Results run_scenario(std::string_view rule, std::string_view members = {},
-                     const RunOptions& options = {});
+                     const RunOptions& options = {}, const Settings& settings = {});
 
 }  // namespace truehit::test

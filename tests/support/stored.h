@@ -14,7 +14,8 @@ namespace truehit::test {
 
 inline std::string result_json(std::string_view rule, std::string_view members, bool exact = true) {
   std::ostringstream out;
-  run(std::vector{make_scenario(rule, members)}, {.threads = 1, .exact = exact}, *json_report(out));
+  run(std::vector{make_scenario(rule, members)}, {.exact = exact}, {.threads = 1}, {},
+      *json_report(out));
   return out.str();
 }
 

@@ -36,6 +36,13 @@ class Reports {
   // Once: to each file, and then to standard output.
   void write(const Document& document, const std::function<void(std::ostream&)>& write_json);
 
+  template <class Result>
+  void write(const Result& result) {
+    const ReportOptions options{.spelling = flag_spelling};
+    write(document_of(result, options),
+          [&](std::ostream& out) { write_json(out, result, options); });
+  }
+
  private:
   const Format& printed_;
   std::list<ReportFile> files_;

@@ -17,7 +17,7 @@ struct DiffOptions {
 };
 
 // A figure as one of the two results has it.
-struct Reading {
+struct StoredValue {
   double value = 0;
   Basis basis = Basis::kExact;
 };
@@ -35,8 +35,8 @@ struct Move {
 
   std::string output;
   What what = What::kRate;
-  Reading before;
-  Reading after;
+  StoredValue before;
+  StoredValue after;
   bool is_chance = true;
   std::string choice;        // of a share
   double at = 0;             // of a distribution

@@ -15,7 +15,7 @@ namespace truehit::diff {
 namespace {
 
 struct Measured {
-  Reading reading;
+  StoredValue reading;
   std::function<Interval(double level)> sampled_interval;  // empty for an analytic value
   bool approximate = false;
 
@@ -66,7 +66,7 @@ Measure measure_mean(const OutputResult& output, const OutputResult& other) {
   if (figure.exact) return analytic(figure.exact, Basis::kExact);
   if (!figure.empirical || !output.distribution || !output.distribution->sampled) return {};
 
-  const Reading reading{*figure.empirical, Basis::kSimulation};
+  const StoredValue reading{*figure.empirical, Basis::kSimulation};
   if (other.distribution) {
     const std::vector<Outcome>& law = other.distribution->table;
     if (law.size() > 1 && std::isfinite(law.back().value - law.front().value)) {

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/commands/run/run.h"
-#include "engine/evaluate/describe.h"
-#include "engine/methods/program/bind.h"
+#include "engine/commands/chosen_cases.h"
+#include "engine/evaluate/evaluator.h"
+#include "engine/evaluate/scheduler.h"
+#include "engine/evaluate/verdicts.h"
 #include "engine/methods/reference/reference.h"
 #include "engine/text/error.h"
+#include "engine/text/numbers.h"
+#include "engine/text/strings.h"
 
 namespace truehit {
 namespace {
@@ -16,7 +19,8 @@ void sort_inputs(const Rule& rule, const Inputs& inputs, Explanation& explanatio
   Inputs read(inputs.size());
   Inputs unread = inputs;
   Inputs defaults(inputs.size());
-  for (const std::size_t index : bind_case(rule, inputs).inputs_read) {
+  Evaluation evaluation(rule, inputs);
+  for (const std::size_t index : evaluation.program().inputs_read) {
     if (inputs[index]) {
       std::swap(read[index], unread[index]);
     } else {
@@ -59,29 +63,14 @@ std::vector<std::size_t> expose_terms(Rule& rule) {
   return order;
 }
 
-CaseResult run_alone(const std::shared_ptr<const Rule>& rule, const Case& source) {
-  Scenario scenario{.name = source.id,
-                    .rule = rule,
-                    .seed = source.seed,
-                    .entries = {CaseEntry{.trials = source.trials}}};
-  for (std::size_t index = 0; index < source.inputs.size(); ++index) {
-    if (const auto& value = source.inputs[index]) scenario.assignments.push_back({index, *value});
-  }
-  CaseResult result = std::move(run({&scenario, 1}).cases.front());
-  if (!result.error.empty()) throw TrialError(result.error);
-  return result;
-}
-
-std::optional<double> take_figure(const Figure& figure, Basis& basis) {
-  if (figure.exact || figure.empirical) basis = figure.exact ? Basis::kExact : Basis::kSimulation;
-  return figure.exact ? figure.exact : figure.empirical;
-}
-
 Term term_of(const OutputResult& output) {
   Term term{.name = output.name, .kind = output.kind, .distribution = output.distribution};
-  term.mean = take_figure(output.figure, term.basis);
+  term.mean = output.figure.best();
+  term.basis = output.figure.basis();
+  term.differs = output.verdict == Verdict::kDiffers;
   for (const Share& share : output.shares) {
-    const double chance = take_figure(share.figure, term.basis).value_or(0);
+    term.basis = share.figure.basis();
+    const double chance = share.figure.best().value_or(0);
     if (chance > 0) term.shares.push_back({share.choice, chance});
   }
   if (term.basis != Basis::kExact) return term;
@@ -95,27 +84,67 @@ Term term_of(const OutputResult& output) {
   return term;
 }
 
+Explanation explain_case(Evaluator& evaluator, const Rule& rule, const Case& source, Levels levels,
+                         const RolledCallback& rolled) {
+  Explanation explanation{.id = source.id, .trials = source.trials};
+  sort_inputs(rule, source.inputs, explanation);
+
+  Rule exposed = rule;
+  const std::vector<std::size_t> order = expose_terms(exposed);
+  Evaluation evaluation(exposed, source.inputs);
+  evaluation.evaluate_formulas();
+  evaluator.solve_exactly(evaluation);
+  evaluator.roll(evaluation, stream_key(source.seed, source.id), source.trials, rolled);
+  explanation.cut_off = evaluation.cut_off().biases();
+
+  unsigned tests = 0;
+  for (const Output& output : exposed.outputs) tests += count_tests(output, true);
+  levels.test /= tests;
+  const std::vector<OutputResult> outputs = evaluation.judge_outputs(levels);
+  for (const std::size_t index : order) {
+    explanation.terms.push_back(term_of(outputs[index]));
+    explanation.terms.back().is_output = index < rule.outputs.size();
+  }
+  return explanation;
+}
+
 }  // namespace
 
-Explanation explain(const Rule& rule, const Case& source, std::size_t traced) {
-  try {
-    Explanation explanation{.id = source.id};
-    sort_inputs(rule, source.inputs, explanation);
-
-    const auto exposed = std::make_shared<Rule>(rule);
-    const std::vector<std::size_t> order = expose_terms(*exposed);
-    const CaseResult result = run_alone(exposed, source);
-    for (const std::size_t index : order) {
-      explanation.terms.push_back(term_of(result.outputs[index]));
-      explanation.terms.back().is_output = index < rule.outputs.size();
-    }
-    explanation.trials = result.trials;
-    explanation.cut_off = result.is_cut_off();
-    explanation.sightings = watch_trials(rule, source, traced);
-    return explanation;
-  } catch (const InputError& error) {
-    throw InputError("in the case " + source.id + ":\n" + error.what());
+ExplainResult explain(const ExplainRequest& request, const Settings& settings,
+                      const Control& control) {
+  if (request.traces > kMaxTraces) {
+    throw InputError(setting("trace") + " is past the limit of " + count_text(kMaxTraces) + ".");
   }
+  Subject subject = request.subject;
+  subject.trials = subject.trials.value_or(kExplainTrials);
+  const std::vector<ChosenCase> cases =
+      choose_cases(load_subject(subject, settings, control), request.case_name);
+  const Levels levels{settings.alpha / static_cast<double>(cases.size()), 1 - settings.confidence};
+
+  Evaluator evaluator(settings, control);
+  ProgressReporter reporter(control);
+  ExplainResult result;
+  std::atomic<std::uint64_t> trials_done = 0;
+  const auto rolled = [&](std::uint64_t trials) {
+    trials_done += trials;
+    reporter.offer([&] {
+      Progress progress{"case", result.cases.size(), cases.size()};
+      const double all = static_cast<double>(*subject.trials) * static_cast<double>(cases.size());
+      if (all > 0) progress.fraction = static_cast<double>(trials_done) / all;
+      return progress;
+    });
+  };
+  with_threads(settings.thread_count(), [&] {
+    for (const ChosenCase& chosen : cases) {
+      within("in the case " + printable(chosen.source.id) + ":", [&] {
+        Explanation found = explain_case(evaluator, *chosen.rule, chosen.source, levels, rolled);
+        found.traced = trace_trials(*chosen.rule, chosen.source, request.traces, control);
+        result.cases.push_back(std::move(found));
+      });
+      rolled(0);
+    }
+  });
+  return result;
 }
 
 }  // namespace truehit

@@ -1,4 +1,4 @@
-// How one case's result comes about: the defaults that it reads, and each named term.
+// The `explain` command. How a case's result comes about: its defaults and its named terms.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "engine/commands/explain/trace.h"
+#include "engine/commands/subject.h"
+#include "engine/evaluate/figure.h"
 
 namespace truehit {
 
@@ -24,6 +26,7 @@ struct Term {
   std::optional<double> mean;        // of a bool, its chance
   std::vector<ChoiceChance> shares;  // those that come up
   std::optional<DistributionResult> distribution;
+  bool differs = false;  // whether its methods disagree, as they do on a wrong formula
 };
 
 struct Explanation {
@@ -34,10 +37,25 @@ struct Explanation {
   std::vector<Term> terms;           // in the rule's order
   std::uint64_t trials = 0;          // behind whatever is sampled
   bool cut_off = false;              // whether a loop's limit biases the figures
-  Sightings sightings;
+  TracedTrials traced;
 };
 
-// Throws an InputError if the case is refused, or a trial fails.
-Explanation explain(const Rule& rule, const Case& source, std::size_t traced = 0);
+// Behind each term that is not solved, unless the subject gives its own number.
+inline constexpr std::uint64_t kExplainTrials = 1'000'000;
+inline constexpr unsigned kMaxTraces = 1000;
+
+struct ExplainRequest {
+  Subject subject;
+  std::optional<std::string> case_name;  // every case, if there is none
+  unsigned traces = 0;                   // trials to show step by step
+};
+
+struct ExplainResult {
+  std::vector<Explanation> cases;
+};
+
+// Throws an InputError if a case is refused, or a trial fails.
+ExplainResult explain(const ExplainRequest& request, const Settings& settings,
+                      const Control& control);
 
 }  // namespace truehit

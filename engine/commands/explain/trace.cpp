@@ -18,8 +18,8 @@
 namespace truehit {
 namespace {
 
-constexpr std::uint64_t kWatchedTrials = 20'000;
-constexpr std::uint64_t kWatchedOperations = 5'000'000;  // past these, no further trial starts
+constexpr std::uint64_t kObservedTrials = 20'000;
+constexpr std::uint64_t kObservedOperations = 5'000'000;  // past these, no further trial starts
 constexpr std::size_t kMostTraceSteps = 1000;
 constexpr std::size_t kMostInnerValues = 6;
 constexpr double kRoundingError = 16 * std::numeric_limits<double>::epsilon();
@@ -55,13 +55,15 @@ ScalarValue typed_value(const Rule& rule, ValueKind type, double value) {
   return value + 0.0;
 }
 
-class Watcher final : public WalkObserver {
+class Tracer final : public WalkObserver {
  public:
-  Watcher(const Rule& rule, std::size_t traced) : rule_(rule), traced_(traced) {}
+  Tracer(const Rule& rule, std::size_t traced, const Control& control)
+      : rule_(rule), traced_(traced), control_(control) {}
 
   bool begin_trial() override {
+    control_.throw_if_stopped();
     tracing_ = seen_.trials < traced_;
-    if (!tracing_ && (seen_.trials >= kWatchedTrials || operations_ > kWatchedOperations)) {
+    if (!tracing_ && (seen_.trials >= kObservedTrials || operations_ > kObservedOperations)) {
       return false;
     }
     if (tracing_) seen_.traces.emplace_back();
@@ -110,14 +112,14 @@ class Watcher final : public WalkObserver {
     trace(TraceStep::Kind::kReturn, call.at, rule_.functions[call.index].name, call, result);
   }
 
-  const Sightings& seen() const { return seen_; }
+  const TracedTrials& seen() const { return seen_; }
 
  private:
-  // The same for every copy that the checker made of a function.
-  using Spot = std::pair<std::uint32_t, std::uint32_t>;
+  // A source and an offset in it, which all the checker's copies of a function share.
+  using SourceOffset = std::pair<std::uint32_t, std::uint32_t>;
 
   struct NearSite {
-    std::size_t index = 0;  // in Sightings::near_steps
+    std::size_t index = 0;  // in TracedTrials::near_steps
     std::uint64_t last_trial = 0;
   };
 
@@ -144,7 +146,7 @@ class Watcher final : public WalkObserver {
     }
   }
 
-  // Each place keeps one example: one that changes the result, if any does.
+  // A rounding keeps one example: one that changes the result, if any does.
   void note(const Expr& site, const NearStep& near) {
     const auto [entry, is_new] = near_sites_.try_emplace({site.at.source, site.at.offset},
                                                          NearSite{seen_.near_steps.size()});
@@ -181,21 +183,23 @@ class Watcher final : public WalkObserver {
 
   const Rule& rule_;
   std::size_t traced_;
+  const Control& control_;
   bool tracing_ = false;
   std::uint64_t operations_ = 0;
   std::vector<std::uint32_t> calls_;
-  std::map<Spot, std::string> places_;
-  std::map<Spot, NearSite> near_sites_;
-  std::map<Spot, std::size_t> inner_sites_;
-  Sightings seen_;
+  std::map<SourceOffset, std::string> places_;
+  std::map<SourceOffset, NearSite> near_sites_;
+  std::map<SourceOffset, std::size_t> inner_sites_;
+  TracedTrials seen_;
 };
 
 }  // namespace
 
-Sightings watch_trials(const Rule& rule, const Case& source, std::size_t traced) {
-  Watcher watcher(rule, traced);
-  observe_trials(rule, source.inputs, stream_key(source.seed, source.id), watcher);
-  return watcher.seen();
+TracedTrials trace_trials(const Rule& rule, const Case& source, std::size_t traced,
+                          const Control& control) {
+  Tracer tracer(rule, traced, control);
+  observe_trials(rule, source.inputs, stream_key(source.seed, source.id), tracer);
+  return tracer.seen();
 }
 
 }  // namespace truehit

@@ -1,4 +1,4 @@
-// What can only be learnt by watching single trials: their steps, and what happens on the way.
+// What can only be learnt by following single trials: their steps, and what happens on the way.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/commands/run/results.h"
+#include "engine/evaluate/control.h"
+#include "engine/evaluate/describe.h"
 #include "engine/scenario/scenario.h"
 
 namespace truehit {
@@ -47,14 +48,15 @@ struct InnerTerm {
   bool has_more = false;
 };
 
-struct Sightings {
+struct TracedTrials {
   std::uint64_t trials = 0;
   std::vector<Trace> traces;
   std::vector<NearStep> near_steps;
   std::vector<InnerTerm> inner_terms;
 };
 
-// Watches the reference sampler's first trials, and traces the first `traced` of them.
-Sightings watch_trials(const Rule& rule, const Case& source, std::size_t traced);
+// Observes the reference sampler's first trials, and traces the first `traced` of them.
+TracedTrials trace_trials(const Rule& rule, const Case& source, std::size_t traced,
+                          const Control& control);
 
 }  // namespace truehit

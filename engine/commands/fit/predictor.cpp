@@ -121,7 +121,7 @@ void Predictor::predict_one(const Inputs& inputs, Prediction& prediction) const 
                                  backticked(rule_.outputs[hypothesis_.output].name), why));
   };
   if (!solved.solved()) {
-    refuse(solved.unsolved +
+    refuse(solved.unsolved.spelled() +
            (seen_.kind == OutputKind::kRate ? ". Give the output a `formula`." : "."));
   }
   if (solved.given > 0 && solved.table.empty())

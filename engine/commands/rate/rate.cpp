@@ -30,10 +30,9 @@ constexpr auto kJoiners = std::to_array<std::pair<std::string_view, Wording>>({
 });
 
 [[noreturn]] void refuse_rate(std::string_view text, std::string_view reason) {
-  throw InputError(fmt::format(
-      "{} is not a rate: {}.\nWrite a count (6/10), a percentage (25%), a decimal (0.25), a "
-      "fraction (1 in 4) or odds (1 to 3, or 3 to 1 against).",
-      backticked(text), reason));
+  throw InputError(fmt::format("{} is not a rate: {}.", backticked(text), reason),
+                   "Write a count (6/10), a percentage (25%), a decimal (0.25), a fraction (1 in "
+                   "4) or odds (1 to 3, or 3 to 1 against).");
 }
 
 bool drop_suffix(std::string_view& text, std::string_view suffix) {
@@ -50,7 +49,7 @@ std::optional<double> read_amount(std::string_view text) {
   return parse_number(count && count_text(*count) == trimmed(text) ? plain : text);
 }
 
-Rate from_ways(double ways_for, double ways_against, double chance) {
+RateResult from_ways(double ways_for, double ways_against, double chance) {
   constexpr int kLargestTerm = 10'000;
   const double smaller = std::min(ways_for, ways_against);
   if (smaller == 0) return {chance, ways_for > 0 ? 1.0 : 0.0, ways_against > 0 ? 1.0 : 0.0};
@@ -67,10 +66,10 @@ Rate from_ways(double ways_for, double ways_against, double chance) {
 }
 
 CountEvidence weigh_count(std::uint64_t hits, std::uint64_t tries, double confidence) {
-  const double rate =
+  const double share =
       static_cast<double>(std::min(hits, tries - hits)) / static_cast<double>(tries);
   const auto width = [&](std::uint64_t n) {
-    const auto rarer = static_cast<std::uint64_t>(std::round(rate * static_cast<double>(n)));
+    const auto rarer = static_cast<std::uint64_t>(std::round(share * static_cast<double>(n)));
     const Interval interval = binomial_interval(rarer, n, 1 - confidence);
     return interval.high - interval.low;
   };
@@ -85,7 +84,8 @@ CountEvidence weigh_count(std::uint64_t hits, std::uint64_t tries, double confid
   return {hits, tries, confidence, binomial_interval(hits, tries, 1 - confidence), enough - tries};
 }
 
-Rate from_pair(std::string_view text, Wording wording, double a, double b, double confidence) {
+RateResult from_pair(std::string_view text, Wording wording, double a, double b,
+                     double confidence) {
   constexpr auto kLargest = static_cast<double>(kMaxTrials);
   if (a < 0 || b < 0) refuse_rate(text, "neither number can be negative");
   if (a > kLargest || b > kLargest) refuse_rate(text, "the limit for each number is 1e15");
@@ -95,17 +95,19 @@ Rate from_pair(std::string_view text, Wording wording, double a, double b, doubl
   }
   if (b == 0) refuse_rate(text, "the second number must be above 0");
   if (a > b) refuse_rate(text, "the first number cannot be more than the second");
-  Rate rate = from_ways(a, b - a, a / b);
-  if (wording != Wording::kCount) return rate;
+  RateResult found = from_ways(a, b - a, a / b);
+  if (wording != Wording::kCount) return found;
   if (a != std::floor(a) || b != std::floor(b)) refuse_rate(text, "a count is of whole numbers");
-  rate.count =
+  found.count =
       weigh_count(static_cast<std::uint64_t>(a), static_cast<std::uint64_t>(b), confidence);
-  return rate;
+  return found;
 }
 
 }  // namespace
 
-Rate read_rate(std::string_view text, double confidence) {
+RateResult rate(const RateRequest& request, const Settings& settings, const Control& /*control*/) {
+  settings.check();
+  const std::string_view text = request.text;
   const std::string lower = lowered(trimmed(text));
   std::string_view rest = lower;
   const bool against = drop_suffix(rest, "against");
@@ -120,7 +122,7 @@ Rate read_rate(std::string_view text, double confidence) {
       refuse_rate(text, "expected a plain number on each side of " + backticked(joiner));
     }
     if (sided && wording != Wording::kOdds) refuse_rate(text, "only odds are for or against");
-    return from_pair(text, wording, against ? *b : *a, against ? *a : *b, confidence);
+    return from_pair(text, wording, against ? *b : *a, against ? *a : *b, settings.confidence);
   }
   const std::optional<double> chance = parse_number(lower);
   if (!chance) refuse_rate(text, "it has none of the known forms");

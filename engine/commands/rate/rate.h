@@ -1,10 +1,11 @@
-// A chance as people write it: a count, a percentage, a fraction or odds.
+// The `rate` command: a chance as people write it: a count, a percentage, a fraction or odds.
 #pragma once
 
 #include <cstdint>
 #include <optional>
-#include <string_view>
+#include <string>
 
+#include "engine/evaluate/control.h"
 #include "engine/text/interval.h"
 
 namespace truehit {
@@ -18,7 +19,7 @@ struct CountEvidence {
   std::uint64_t more_tries = 0;  // that would halve its width, if the rate stayed the same
 };
 
-struct Rate {
+struct RateResult {
   double chance = 0;
   // The odds: in lowest whole terms if those are small, and otherwise with the smaller as 1.
   double ways_for = 0;
@@ -26,8 +27,11 @@ struct Rate {
   std::optional<CountEvidence> count;
 };
 
-// Reads "6/10", "6 of 10", "25%", "0.25", "1 in 4", "1 to 3", "1:3" or "3 to 1 against".
-// Throws an InputError that lists these.
-Rate read_rate(std::string_view text, double confidence = 0.95);
+struct RateRequest {
+  std::string text;  // "6/10", "6 of 10", "25%", "0.25", "1 in 4", "1 to 3" or "3 to 1 against"
+};
+
+// Throws an InputError that lists the forms.
+RateResult rate(const RateRequest& request, const Settings& settings, const Control& control);
 
 }  // namespace truehit

@@ -8,23 +8,27 @@
 #include <string>
 
 #include "engine/commands/run/claims.h"
-#include "engine/evaluate/bound_case.h"
+#include "engine/evaluate/evaluation.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/evaluate/verdicts.h"
 #include "engine/text/error.h"
+#include "engine/text/strings.h"
 
 namespace truehit {
 namespace {
 
-std::optional<std::string> refusal_of(const Rule& rule, const Case& source) {
+std::vector<Diagnostic> refusal_of(const Rule& rule, const Case& source) {
   try {
-    const BoundCase bound(rule, source);
+    Evaluation evaluation(rule, source.inputs);
+    evaluation.program();
+    evaluation.evaluate_formulas();
+    claim_targets(rule, source);
   } catch (const TrialError&) {
-    return std::nullopt;  // it ends this case alone, when its turn comes
+    return {};  // it ends this case alone, when its turn comes
   } catch (const InputError& error) {
-    return error.what();
+    return error.diagnostics();
   }
-  return std::nullopt;
+  return {};
 }
 
 // Counted before anything is solved, so a test that proves needless still has its share.
@@ -38,18 +42,21 @@ std::uint64_t tests_of(const Rule& rule, const Case& source, bool with_exact) {
 
 // A sweep may be refused a million times for one reason, so only a few are spelled out.
 void explain_refusals(const Scenario& scenario, std::span<const std::uint8_t> refused,
-                      std::vector<std::string>& messages) {
+                      std::vector<Diagnostic>& faults) {
   constexpr std::size_t kShown = 5;
   std::size_t count = 0;
   for (std::size_t index = 0; index < refused.size(); ++index) {
     if (refused[index] == 0 || ++count > kShown) continue;
     const Case source = scenario.make_case(index);
-    messages.push_back(fmt::format("{}: case {} cannot be run:\n{}", scenario.path, source.id,
-                                   refusal_of(*scenario.rule, source).value_or("")));
+    Error refusal(refusal_of(*scenario.rule, source));
+    refusal.add_context(
+        printable(fmt::format("{}: case {} cannot be run:", scenario.path, source.id)));
+    faults.insert(faults.end(), refusal.diagnostics().begin(), refusal.diagnostics().end());
   }
   if (count > kShown) {
-    messages.push_back(fmt::format("{}: {} of its {} cases cannot be run; the first {} are above",
-                                   scenario.path, count, refused.size(), kShown));
+    faults.push_back({{scenario.path},
+                      fmt::format("{} of its {} cases cannot be run; the first {} are above", count,
+                                  refused.size(), kShown)});
   }
 }
 
@@ -76,22 +83,22 @@ Batch::Workload Batch::check(bool with_exact, const std::atomic<bool>& stop,
   for_each_index(size(), [&](std::size_t index) {
     if (stop) return;
     const Entry entry = (*this)[index];
-    refused[index] = refusal_of(entry.rule, entry.source) ? 1 : 0;
+    refused[index] = refusal_of(entry.rule, entry.source).empty() ? 0 : 1;
     tests += tests_of(entry.rule, entry.source, with_exact);
     checked();
   });
 
   Workload workload{.tests = tests};
-  std::vector<std::string> messages;
+  std::vector<Diagnostic> faults;
   for (std::size_t which = 0; which < scenarios_.size(); ++which) {
     const Scenario& scenario = scenarios_[which];
     explain_refusals(scenario, std::span(refused).subspan(starts_[which], scenario.case_count()),
-                     messages);
+                     faults);
     for (const CaseEntry& entry : scenario.entries) {
       workload.trials += static_cast<double>(entry.trials) * static_cast<double>(entry.case_count);
     }
   }
-  if (!messages.empty()) throw InputError(fmt::format("{}", fmt::join(messages, "\n\n")));
+  if (!faults.empty()) throw InputError(std::move(faults));
   return workload;
 }
 

@@ -7,8 +7,6 @@
 #include "engine/commands/run/checkpoint/checkpoint.h"
 #include "engine/commands/run/cluster/leader.h"
 #include "engine/evaluate/scheduler.h"
-#include "engine/methods/reference/reference.h"
-#include "engine/methods/sample/vector_sampler.h"
 #include "engine/text/error.h"
 
 namespace truehit {
@@ -33,15 +31,8 @@ class ClusterSampler final : public Sampler {
 
 }  // namespace
 
-std::unique_ptr<Sampler> make_case_sampler(SamplerKind sampler_kind, const Program& program,
-                                           const Case& source) {
-  return sampler_kind == SamplerKind::kVector
-             ? make_vector_sampler(program)
-             : make_reference_sampler(*program.rule, source.inputs);
-}
-
 bool CaseRoller::extend(Tally& tally, std::uint64_t trials, Stream stream) {
-  tally.outputs.resize(program_.outputs.size());
+  tally.outputs.resize(evaluation_.program().outputs.size());
   const TrialRange range{tally.trials, trials - tally.trials};
   if (range.count == 0) return true;
   StreamKey key = stream_key(source_.seed, source_.id);
@@ -55,9 +46,10 @@ bool CaseRoller::extend(Tally& tally, std::uint64_t trials, Stream stream) {
 
 std::optional<Tally> CaseRoller::roll(StreamKey key, TrialRange range) {
   if (!sampler_) {
-    sampler_ = make_case_sampler(context_.options.sampler_kind, program_, source_);
-    if (context_.leader != nullptr) {
-      sampler_ = std::make_unique<ClusterSampler>(*context_.leader, index_, std::move(sampler_));
+    sampler_ = evaluation_.make_sampler(context_.options.sampler_kind);
+    if (context_.options.leader != nullptr) {
+      sampler_ =
+          std::make_unique<ClusterSampler>(*context_.options.leader, index_, std::move(sampler_));
     }
   }
   return roll_in_parallel(*sampler_, key, range, context_.stop, context_.rolled);
@@ -71,7 +63,7 @@ std::optional<Tally> CaseRoller::roll_and_save(StreamKey key, TrialRange range, 
   Tally done = context_.checkpoint->find(id);
   const bool fits =
       done.trials == range.count || (done.trials < range.count && done.trials % kChunkTrials == 0);
-  if (done.trials > 0 && (!fits || done.outputs.size() != program_.outputs.size())) {
+  if (done.trials > 0 && (!fits || done.outputs.size() != evaluation_.program().outputs.size())) {
     throw InputError("the checkpoint's trials do not fit the case " + source_.id +
                      ". Remove it to start afresh.");
   }

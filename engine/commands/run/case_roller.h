@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "engine/commands/run/run_case.h"
-#include "engine/methods/program/program.h"
+#include "engine/evaluate/evaluation.h"
 #include "engine/methods/tally/sampler.h"
 
 namespace truehit {
@@ -14,14 +14,11 @@ namespace truehit {
 // A pilot's trials are independent of the sample's.
 enum class Stream : std::uint8_t { kSample, kPilot };
 
-std::unique_ptr<Sampler> make_case_sampler(SamplerKind sampler_kind, const Program& program,
-                                           const Case& source);
-
 class CaseRoller {
  public:
-  CaseRoller(std::size_t index, const Program& program, const Case& source,
+  CaseRoller(std::size_t index, Evaluation& evaluation, const Case& source,
              const CaseContext& context)
-      : index_(index), program_(program), source_(source), context_(context) {}
+      : index_(index), evaluation_(evaluation), source_(source), context_(context) {}
 
   // Adds the stream's next trials to `tally` until it has `trials`. False if it was stopped.
   // The checkpoint numbers the calls, so a resumed case must repeat them in order.
@@ -32,7 +29,7 @@ class CaseRoller {
   std::optional<Tally> roll_and_save(StreamKey key, TrialRange range, Stream stream);
 
   std::size_t index_;
-  const Program& program_;
+  Evaluation& evaluation_;
   const Case& source_;
   const CaseContext& context_;
   std::unique_ptr<Sampler> sampler_;  // made when it is first needed

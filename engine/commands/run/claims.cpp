@@ -3,7 +3,7 @@
 #include <cmath>
 #include <memory>
 
-#include "engine/evaluate/estimate.h"
+#include "engine/methods/reference/reference.h"
 
 namespace truehit {
 namespace {
@@ -30,21 +30,6 @@ ClaimResult restate(const Rule& rule, const Claim& claim, Interval target) {
   return result;
 }
 
-std::optional<double> exact_figure(const Claim& claim, const Evidence& evidence) {
-  if (evidence.exact == nullptr) return std::nullopt;
-  if (!claim.value) return evidence.exact->mean;
-  if (!evidence.has_table()) return std::nullopt;
-  return evidence.exact->probability(*claim.value);
-}
-
-std::unique_ptr<Estimate> sampled_figure(const Claim& claim, const Evidence& evidence) {
-  if (!claim.value) return estimate_output(evidence);
-  const Histogram& histogram = evidence.tally.histogram;
-  const std::uint64_t count = histogram.count(*claim.value);
-  if (histogram.width() > 0 && count > 0) return nullptr;  // other values share its bin
-  return estimate_share(count, evidence.tally.n());
-}
-
 Interval widened(Interval bounds, double slack) {
   return {bounds.low - slack, bounds.high + slack};
 }
@@ -68,28 +53,29 @@ ClaimVerdict verdict_on(Interval interval, Claim::Kind kind, Interval target) {
 ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
                         const Evidence& evidence, double level) {
   ClaimResult result = restate(rule, claim, target);
-  if (evidence.exact != nullptr && evidence.exact->given == 0) return result;
+  const Reading best = evidence.best(claim.value, level);
+  if (best.basis == Basis::kNothing) return result;
 
-  const std::optional<double> exact = exact_figure(claim, evidence);
-  if (exact || (evidence.formula && !claim.value)) {
-    const double actual = exact ? *exact : *evidence.formula;
-    const double slack = claim.value ? analytic_slack(actual) : evidence.slack();
-    result.basis = exact ? Basis::kExact : Basis::kFormula;
-    result.actual = actual;
-    result.verdict = verdict_on({actual, actual}, claim.kind, widened(target, slack));
-    return result;
-  }
-
-  const std::unique_ptr<Estimate> estimate = sampled_figure(claim, evidence);
-  if (estimate) result.interval = estimate->interval(level);
-  if (!result.interval) return result;
+  const bool is_sampled = best.basis == Basis::kSimulation;
   const bool is_share = claim.value || evidence.output.kind == OutputKind::kRate;
-  result.basis = Basis::kSimulation;
-  result.actual = estimate->value();
-  result.approximate = estimate->approximate();
-  result.verdict = verdict_on(*result.interval, claim.kind,
-                              is_share ? share_target(target) : widened(target, evidence.slack()));
+  result.basis = best.basis;
+  result.actual = best.value;
+  if (is_sampled) result.interval = best.interval;
+  result.approximate = best.approximate;
+  result.verdict =
+      verdict_on(best.interval, claim.kind,
+                 is_sampled && is_share ? share_target(target) : widened(target, best.slack));
   return result;
+}
+
+std::vector<Interval> claim_targets(const Rule& rule, const Case& source) {
+  std::vector<Interval> targets;
+  for (const auto& claim : source.claims) {
+    Interval& target = targets.emplace_back(claim->target);
+    if (!claim->expression) continue;
+    target.low = target.high = evaluate_query(rule, source.inputs, *claim->expression);
+  }
+  return targets;
 }
 
 bool may_need_test(const Rule& rule, const Claim& claim) {

@@ -1,13 +1,17 @@
 // Judges a claim on the best evidence that there is.
 #pragma once
 
+#include <vector>
+
 #include "engine/commands/run/results.h"
 #include "engine/evaluate/evidence.h"
-#include "engine/scenario/claim.h"
+#include "engine/scenario/scenario.h"
 
 namespace truehit {
 
-// `target` is the claim's own, or the value of its expression in this case.
+// The target of each of a case's claims: its own, or the value of its expression in this case.
+std::vector<Interval> claim_targets(const Rule& rule, const Case& source);
+
 ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
                         const Evidence& evidence, double level);
 

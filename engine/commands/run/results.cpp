@@ -10,8 +10,7 @@ double FigureRange::width() const {
 }
 
 bool CaseResult::is_cut_off() const {
-  return static_cast<double>(cut_off) > kHarmlessCutOff * static_cast<double>(trials) ||
-         cut_off_chance.value_or(0) > kHarmlessCutOff;
+  return CutOff{cut_off, trials, cut_off_chance}.biases();
 }
 
 bool CaseResult::passed() const {

@@ -90,7 +90,8 @@ struct UncertainConstant {
 struct Uncertainty {
   std::vector<UncertainConstant> constants;
   std::vector<UncertainFigure> figures;  // none if every constant is held
-  std::uint64_t refused = 0;             // settings that the rule refused, or in which it failed
+  std::uint64_t refused = 0;             // points that the rule refused, or in which it failed
+  std::uint64_t cut_off = 0;  // points left out since a loop's limit biases their figures
 
   bool operator==(const Uncertainty&) const = default;
 };

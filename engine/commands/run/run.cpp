@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <mutex>
 #include <set>
 
 #include "engine/commands/run/batch.h"
@@ -15,7 +14,6 @@
 #include "engine/commands/run/run_fingerprint.h"
 #include "engine/evaluate/describe.h"
 #include "engine/evaluate/scheduler.h"
-#include "engine/evaluate/solver_gate.h"
 #include "engine/text/error.h"
 
 namespace truehit {
@@ -52,31 +50,17 @@ ScenarioFacts describe_scenario(const Scenario& scenario) {
   return facts;
 }
 
-void check_options(const RunOptions& options) {
-  if (!(options.alpha >= 1e-15 && options.alpha < 1)) {
-    throw InputError(fmt::format("alpha is {}, but must be at least 1e-15 and below 1; try 0.001",
-                                 options.alpha));
-  }
-  if (!(options.confidence > 0 && options.confidence < 1)) {
-    throw InputError(fmt::format("the confidence is {}, but must be between 0 and 1; try 0.95",
-                                 options.confidence));
-  }
-  if (!std::isfinite(options.precision) || options.precision < 0) {
-    throw InputError(
-        fmt::format("the precision is {}, but must be above 0; try 0.0001", options.precision));
-  }
-  if (options.threads > max_threads()) {
-    throw InputError(
-        fmt::format("{} threads are more than the limit of {}; try {}, one on each core",
-                    options.threads, max_threads(), default_threads()));
-  }
+RunOptions options_of(const RunRequest& request) {
+  RunOptions options = request.options;
+  options.most_trials = request.subject.trials.value_or(options.most_trials);
+  return options;
 }
 
 // Passes results and progress to the caller, from any thread, one call at a time.
 class Messenger {
  public:
-  Messenger(ResultSink& sink, const RunControl& control, std::uint64_t cases)
-      : sink_(sink), control_(control), progress_{.unit = "case", .total = cases} {}
+  Messenger(ResultSink& sink, const Control& control, std::uint64_t cases)
+      : sink_(sink), reporter_(control), cases_(cases) {}
 
   void checked() { offer_progress(); }
 
@@ -97,7 +81,7 @@ class Messenger {
 
   void add(const CaseResult& result) {
     {
-      const std::scoped_lock lock(mutex_);
+      const auto paused = reporter_.pause();
       summary_.add(result);
       sink_.add(result);
     }
@@ -105,7 +89,7 @@ class Messenger {
   }
 
   RunSummary end() {
-    summary_.interrupted = summary_.cases < progress_.total;
+    summary_.interrupted = summary_.cases < cases_;
     summary_.seconds = std::chrono::duration<double>(Clock::now() - start_).count();
     summary_.resumed_trials = static_cast<double>(trials_resumed_);
     sink_.end(summary_);
@@ -115,22 +99,20 @@ class Messenger {
  private:
   using Clock = std::chrono::steady_clock;
 
-  // No thread waits for its turn: another offer is soon to come.
   void offer_progress() {
-    if (!control_.progress) return;
-    const std::unique_lock lock(mutex_, std::try_to_lock);
-    if (!lock || Clock::now() - last_progress_ < std::chrono::milliseconds(100)) return;
-    last_progress_ = Clock::now();
-    progress_.done = summary_.cases;
-    const double started = std::max(1.0, static_cast<double>(cases_started_));
-    const double trials = known_trials_.value_or(static_cast<double>(trials_planned_) / started *
-                                                 static_cast<double>(progress_.total));
-    if (trials > 0) progress_.fraction = static_cast<double>(trials_done_) / trials;
-    control_.progress(progress_);
+    reporter_.offer([&] {
+      const double started = std::max(1.0, static_cast<double>(cases_started_));
+      const double trials = known_trials_.value_or(static_cast<double>(trials_planned_) / started *
+                                                   static_cast<double>(cases_));
+      Progress progress{"case", summary_.cases, cases_};
+      if (trials > 0) progress.fraction = static_cast<double>(trials_done_) / trials;
+      return progress;
+    });
   }
 
   ResultSink& sink_;
-  const RunControl& control_;
+  ProgressReporter reporter_;
+  std::uint64_t cases_;
   Clock::time_point start_ = Clock::now();
   std::atomic<std::uint64_t> trials_done_ = 0;
   std::atomic<std::uint64_t> cases_started_ = 0;
@@ -138,10 +120,7 @@ class Messenger {
   std::atomic<std::uint64_t> trials_resumed_ = 0;
   std::optional<double> known_trials_;
 
-  std::mutex mutex_;  // guards all below, and the calls out
-  Progress progress_;
-  RunSummary summary_;
-  Clock::time_point last_progress_ = start_;
+  RunSummary summary_;  // changed only while the reporter is paused
 };
 
 class Collector final : public ResultSink {
@@ -179,7 +158,7 @@ std::optional<CaseResult> run_with_progress(const Batch& batch, std::size_t inde
   return result;
 }
 
-void warn_of_damage(const Checkpoint& checkpoint, const RunControl& control) {
+void warn_of_damage(const Checkpoint& checkpoint, const Control& control) {
   if (checkpoint.dropped_bytes() == 0 || !control.warn) return;
   control.warn(
       fmt::format("the checkpoint has a torn or damaged record. Its last {} bytes are dropped, and "
@@ -189,45 +168,58 @@ void warn_of_damage(const Checkpoint& checkpoint, const RunControl& control) {
 
 }  // namespace
 
-RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options, ResultSink& sink,
-               const RunControl& control) {
-  check_options(options);
-  const std::atomic<bool> never = false;
-  const std::atomic<bool>& stop = control.stop != nullptr ? *control.stop : never;
+RunSummary run(const RunRequest& request, const Settings& settings, const Control& control,
+               ResultSink& sink) {
+  return run(load_subject(request.subject, settings, control), options_of(request), settings,
+             control, sink);
+}
+
+void serve(const RunRequest& request, const Settings& settings, const Control& control,
+           Worker& worker) {
+  serve(load_subject(request.subject, settings, control), options_of(request), settings, worker);
+}
+
+RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
+               const Settings& settings, const Control& control, ResultSink& sink) {
+  settings.check();
+  if (!std::isfinite(options.precision) || options.precision < 0) {
+    throw InputError(setting("precision") +
+                     fmt::format(" is {}, but must be above 0; try 0.0001.", options.precision));
+  }
+  const std::atomic<bool>& stop = control.stop_flag();
   const Batch batch(scenarios, options);
   Messenger messenger(sink, control, batch.size());
 
   RunFacts facts{.version = TRUEHIT_VERSION,
                  .sampler_kind = options.sampler_kind,
-                 .threads = options.threads > 0 ? options.threads : default_threads(),
-                 .alpha = options.alpha,
-                 .confidence = options.confidence,
+                 .threads = settings.thread_count(),
+                 .alpha = settings.alpha,
+                 .confidence = settings.confidence,
                  .cases = batch.size()};
   for (const Scenario& scenario : scenarios) facts.scenarios.push_back(describe_scenario(scenario));
 
   Fingerprint fingerprint;
-  if (control.checkpoint || control.leader != nullptr) {
-    fingerprint = fingerprint_of(scenarios, options);
+  if (options.checkpoint || options.leader != nullptr) {
+    fingerprint = fingerprint_of(scenarios, options, settings);
   }
-  if (control.leader != nullptr) facts.threads = control.leader->gather(fingerprint, facts.threads);
+  if (options.leader != nullptr) facts.threads = options.leader->gather(fingerprint, facts.threads);
 
   with_threads(facts.threads, [&] {
     const auto workload = batch.check(options.exact, stop, [&] { messenger.checked(); });
     facts.tests = workload.tests;
     std::optional<Checkpoint> checkpoint;
-    if (control.checkpoint)
-      warn_of_damage(checkpoint.emplace(*control.checkpoint, fingerprint), control);
+    if (options.checkpoint)
+      warn_of_damage(checkpoint.emplace(*options.checkpoint, fingerprint), control);
     messenger.begin(facts, options.precision > 0 ? std::nullopt : std::optional(workload.trials));
 
     // Bonferroni's split holds however the tests depend on each other.
-    const double level = options.alpha / std::max(1.0, static_cast<double>(facts.tests));
-    SolverGate solver(options.budget, facts.threads);
+    const double level = settings.alpha / std::max(1.0, static_cast<double>(facts.tests));
+    Evaluator evaluator(settings, control);
     const CaseContext context{.options = options,
-                              .levels = {level, 1 - options.confidence},
+                              .levels = {level, 1 - settings.confidence},
                               .stop = stop,
-                              .solver = solver,
-                              .checkpoint = checkpoint ? &*checkpoint : nullptr,
-                              .leader = control.leader};
+                              .evaluator = evaluator,
+                              .checkpoint = checkpoint ? &*checkpoint : nullptr};
     const auto make = [&](std::size_t index) {
       return run_with_progress(batch, index, context, messenger);
     };
@@ -238,9 +230,10 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options, R
   return messenger.end();
 }
 
-Results run(std::span<const Scenario> scenarios, const RunOptions& options) {
+Results run(std::span<const Scenario> scenarios, const RunOptions& options,
+            const Settings& settings) {
   Collector collector;
-  run(scenarios, options, collector);
+  run(scenarios, options, settings, {}, collector);
   return std::move(collector.results);
 }
 

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "engine/commands/run/run.h"
-#include "engine/evaluate/evidence.h"
+#include "engine/evaluate/evaluator.h"
 
 namespace truehit {
 class Checkpoint;
@@ -15,16 +15,13 @@ class Checkpoint;
 
 namespace truehit {
 
-class SolverGate;
-
 // What a case needs of the run.
 struct CaseContext {
   const RunOptions& options;
   Levels levels;
   const std::atomic<bool>& stop;
-  SolverGate& solver;
+  Evaluator& evaluator;
   Checkpoint* checkpoint = nullptr;
-  Leader* leader = nullptr;
 
   // Told of trials: before they are sought, and then as they are rolled or found in the checkpoint.
   std::function<void(std::uint64_t)> planned;

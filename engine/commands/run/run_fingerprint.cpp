@@ -2,7 +2,6 @@
 
 #include "engine/commands/run/batch.h"
 #include "engine/commands/run/case_roller.h"
-#include "engine/evaluate/bound_case.h"
 #include "engine/scenario/load.h"
 
 namespace truehit {
@@ -14,12 +13,12 @@ ByteWriter describe_release() {
       "var n = 0", "while chance(0.6) limit 50 { n += randint(1, 1000) }", "output a = n",
       "output b = dice(3, 6) + uniform(0, 1)", "output c = floor(10 * normal(0, 1))"]})json");
   const Case source = probe.make_case(0);
-  const BoundCase bound(*probe.rule, source);
+  Evaluation evaluation(*probe.rule, source.inputs);
   const std::atomic<bool> never = false;
   ByteWriter release;
   release.text(TRUEHIT_VERSION).word(kChunkTrials);
   for (const SamplerKind sampler_kind : {SamplerKind::kVector, SamplerKind::kReference}) {
-    const auto sampler = make_case_sampler(sampler_kind, bound.program, source);
+    const auto sampler = evaluation.make_sampler(sampler_kind);
     release.tally(
         sampler->roll(stream_key(1, source.id), {kChunkTrials, 1000}, never).value_or(Tally{}));
   }
@@ -47,7 +46,8 @@ void add_if_new(Fingerprint& fingerprint, Fingerprint::Part part, std::size_t in
 
 }  // namespace
 
-Fingerprint fingerprint_of(std::span<const Scenario> scenarios, const RunOptions& options) {
+Fingerprint fingerprint_of(std::span<const Scenario> scenarios, const RunOptions& options,
+                           const Settings& settings) {
   Fingerprint fingerprint;
   fingerprint.add(Fingerprint::kRelease, describe_release());
   fingerprint.add(Fingerprint::kEngine,
@@ -69,8 +69,8 @@ Fingerprint fingerprint_of(std::span<const Scenario> scenarios, const RunOptions
   if (options.precision > 0) {
     // Where a case stops depends on its intervals, and a mean's on whether it was solved.
     ByteWriter goal;
-    goal.real(options.precision).real(options.confidence).word(options.exact ? 1 : 0);
-    goal.real(options.budget.seconds).real(options.budget.megabytes);
+    goal.real(options.precision).real(settings.confidence).word(options.exact ? 1 : 0);
+    goal.real(settings.budget.seconds).real(settings.budget.megabytes);
     fingerprint.add(Fingerprint::kPrecision, goal);
   }
   return fingerprint;

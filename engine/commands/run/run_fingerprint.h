@@ -9,6 +9,7 @@
 namespace truehit {
 
 // It leaves out what changes no tally: threads, claims, notes, alpha and the files' places.
-Fingerprint fingerprint_of(std::span<const Scenario> scenarios, const RunOptions& options);
+Fingerprint fingerprint_of(std::span<const Scenario> scenarios, const RunOptions& options,
+                           const Settings& settings);
 
 }  // namespace truehit

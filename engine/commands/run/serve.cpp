@@ -2,11 +2,10 @@
 #include <memory>
 
 #include "engine/commands/run/batch.h"
-#include "engine/commands/run/case_roller.h"
 #include "engine/commands/run/cluster/worker.h"
 #include "engine/commands/run/run.h"
 #include "engine/commands/run/run_fingerprint.h"
-#include "engine/evaluate/bound_case.h"
+#include "engine/evaluate/evaluation.h"
 #include "engine/evaluate/scheduler.h"
 
 namespace truehit {
@@ -17,20 +16,21 @@ struct ServedCase {
   ServedCase(const Batch& batch, std::size_t case_index, SamplerKind sampler_kind)
       : index(case_index),
         entry(batch[index]),
-        bound(entry.rule, entry.source),
-        sampler(make_case_sampler(sampler_kind, bound.program, entry.source)) {}
+        evaluation(entry.rule, entry.source.inputs),
+        sampler(evaluation.make_sampler(sampler_kind)) {}
 
   std::size_t index;
   Batch::Entry entry;
-  BoundCase bound;
+  Evaluation evaluation;
   std::unique_ptr<Sampler> sampler;
 };
 
 }  // namespace
 
-void serve(std::span<const Scenario> scenarios, const RunOptions& options, Worker& worker) {
+void serve(std::span<const Scenario> scenarios, const RunOptions& options, const Settings& settings,
+           Worker& worker) {
   const Batch batch(scenarios, options);
-  const unsigned threads = options.threads > 0 ? options.threads : default_threads();
+  const unsigned threads = settings.thread_count();
   const unsigned slots = worker.slots(threads);
   const auto roll = [&, served = std::shared_ptr<ServedCase>()](
                         const RollOrder& order, const std::atomic<bool>& stop) mutable {
@@ -44,7 +44,7 @@ void serve(std::span<const Scenario> scenarios, const RunOptions& options, Worke
     });
     return tally;
   };
-  worker.serve(fingerprint_of(scenarios, options), slots, roll);
+  worker.serve(fingerprint_of(scenarios, options, settings), slots, roll);
 }
 
 }  // namespace truehit

@@ -22,8 +22,8 @@ constexpr std::uint64_t kMostProbeTrials = 1'000'000;
 // A value for each constant that is moved.
 using Point = std::vector<double>;
 
-// One constant's way from its usual value towards one end of its range.
-struct Leg {
+// The values tried for one constant, from its usual value towards one end of its range.
+struct Scan {
   std::vector<double> values;  // that the rule accepts, from the usual one outwards
   bool open = false;           // `within` has no end on this side
   bool endless = false;        // nor has the input's type
@@ -54,24 +54,40 @@ std::vector<double> values_towards(const Input& input, double start, double end,
   return values;
 }
 
-void widen(FigureRange& range, const GaugeReading& reading) {
-  if (!reading.exists()) return;
+void widen(FigureRange& range, const Reading& reading) {
+  if (!reading.is_sound()) return;
   if (range.low) range.low = std::min(*range.low, reading.value);
   if (range.high) range.high = std::max(*range.high, reading.value);
 }
 
-class Survey {
+std::vector<Quantity> every_quantity(const Rule& rule) {
+  std::vector<Quantity> quantities;
+  for (std::size_t output = 0; output < rule.outputs.size(); ++output) {
+    if (rule.outputs[output].kind != OutputKind::kShares) quantities.push_back({output});
+    for (const Symbol choice : rule.outputs[output].choices) quantities.push_back({output, choice});
+  }
+  return quantities;
+}
+
+// Reads every figure along each constant's range, and then with the constants moved together.
+class Sensitivity {
  public:
-  Survey(Gauge gauge, const Inputs& inputs, std::vector<std::size_t> constants)
-      : gauge_(std::move(gauge)), inputs_(inputs), constants_(std::move(constants)) {
+  Sensitivity(Evaluator& evaluator, const Rule& rule, const Inputs& inputs, const Methods& methods,
+              std::vector<std::size_t> constants)
+      : evaluator_(evaluator),
+        rule_(rule),
+        inputs_(inputs),
+        methods_(methods),
+        quantities_(every_quantity(rule)),
+        constants_(std::move(constants)) {
     for (const std::size_t input : constants_) {
-      usual_.push_back(effective_input(gauge_.rule, inputs_, input));
+      usual_.push_back(effective_input(rule_, inputs_, input));
     }
     visit({usual_});
     // A solver that gave up on the case itself would spend its whole budget at every point.
-    gauge_.exact = std::ranges::count(readings_[usual_], Basis::kExact, &GaugeReading::basis) > 0;
+    methods_.exact = std::ranges::count(readings_[usual_], Basis::kExact, &Reading::basis) > 0;
     for (std::size_t constant = 0; constant < constants_.size(); ++constant) {
-      legs_.push_back({walk(constant, -1), walk(constant, 1)});
+      scans_.push_back({scan_towards(constant, -1), scan_towards(constant, 1)});
     }
     visit_combinations();
   }
@@ -80,20 +96,35 @@ class Survey {
     return std::ranges::count_if(readings_, [](const auto& entry) { return entry.second.empty(); });
   }
 
-  std::optional<UncertainFigure> figure(std::size_t index) const {
-    const GaugeReading usual = at(usual_, index);
-    if (!usual.exists()) return std::nullopt;
-    const Quantity& quantity = gauge_.quantities[index];
-    const Output& output = gauge_.rule.outputs[quantity.output];
+  // A figure's range may be wider than it seems, if it could not be read at some values.
+  std::uint64_t cut_off() const {
+    return std::ranges::count_if(readings_, [](const auto& entry) {
+      return !entry.second.empty() && entry.second.front().cut_off.biases();
+    });
+  }
+
+  std::vector<UncertainFigure> figures() const {
+    std::vector<UncertainFigure> figures;
+    for (std::size_t index = 0; index < quantities_.size(); ++index) {
+      if (at(usual_, index).is_sound()) figures.push_back(figure(index));
+    }
+    return figures;
+  }
+
+ private:
+  UncertainFigure figure(std::size_t index) const {
+    const Reading usual = at(usual_, index);
+    const Quantity& quantity = quantities_[index];
+    const Output& output = rule_.outputs[quantity.output];
     UncertainFigure figure{.output = output.name,
-                           .choice = quantity.choice ? gauge_.rule.symbols[*quantity.choice] : "",
+                           .choice = quantity.choice ? rule_.symbols[*quantity.choice] : "",
                            .kind = output.kind,
                            .basis = usual.basis,
                            .value = usual.value,
                            .joint = {usual.value, usual.value}};
     for (const auto& entry : readings_) {
-      const GaugeReading reading = at(entry.first, index);
-      if (reading.exists()) figure.basis = std::max(figure.basis, reading.basis);
+      const Reading reading = at(entry.first, index);
+      if (reading.is_sound()) figure.basis = weaker(figure.basis, reading.basis);
       if (moved(usual_, entry.first, index)) widen(figure.joint, reading);
     }
     for (const auto& [near, far] : last_steps_) unbound_if_moving(figure.joint, near, far, index);
@@ -108,24 +139,23 @@ class Survey {
     return figure;
   }
 
- private:
   Point alone(std::size_t constant, double value) const {
     Point point = usual_;
     point[constant] = value;
     return point;
   }
 
-  GaugeReading at(const Point& point, std::size_t index) const {
-    const std::vector<GaugeReading>& readings = readings_.at(point);
-    return readings.empty() ? GaugeReading{} : readings[index];
+  Reading at(const Point& point, std::size_t index) const {
+    const std::vector<Reading>& readings = readings_.at(point);
+    return readings.empty() ? Reading{} : readings[index];
   }
 
   // The slack is that of the usual value at least, so that a result can settle on 0.
   bool moved(const Point& from, const Point& to, std::size_t index) const {
-    const GaugeReading before = at(from, index);
-    const GaugeReading after = at(to, index);
+    const Reading before = at(from, index);
+    const Reading after = at(to, index);
     const double slack = analytic_slack(std::abs(at(usual_, index).value));
-    return before.exists() && after.exists() && before.differs_from(after) &&
+    return before.is_sound() && after.is_sound() && before.differs_from(after) &&
            std::abs(after.value - before.value) > slack;
   }
 
@@ -136,7 +166,6 @@ class Survey {
       if (is_new) fresh.push_back(entry);
     }
     for_each_index(fresh.size(), [&](std::size_t i) {
-      if (*gauge_.stop) return;
       // A constant at its usual value stays unset, so a default that reads another one follows it.
       Inputs inputs = inputs_;
       for (std::size_t constant = 0; constant < constants_.size(); ++constant) {
@@ -144,32 +173,33 @@ class Survey {
         if (value != usual_[constant]) inputs[constants_[constant]] = InputValue{value};
       }
       try {
-        fresh[i]->second = gauge_.read(inputs);
+        fresh[i]->second = evaluator_.read(rule_, inputs, quantities_, methods_);
       } catch (const InputError&) {
         fresh[i]->second.clear();  // counted as refused
       }
     });
   }
 
-  Leg walk(std::size_t constant, double direction) {
-    const Input& input = gauge_.rule.inputs[constants_[constant]];
+  Scan scan_towards(std::size_t constant, double direction) {
+    const Input& input = rule_.inputs[constants_[constant]];
     const Interval allowed = input.type.bounds;
     const Interval within = input.within.value_or(Interval{});
     const double start = usual_[constant];
     const double known = direction < 0 ? within.low : within.high;
     double end = std::clamp(known, allowed.low, allowed.high);
-    Leg leg{.open = std::isinf(known), .endless = std::isinf(end)};
-    if (leg.endless) end = direction * std::max(kFarthest, std::abs(start));
+    Scan scan{.open = std::isinf(known), .endless = std::isinf(end)};
+    if (scan.endless) end = direction * std::max(kFarthest, std::abs(start));
 
     std::vector<Point> points;
-    for (const double value : values_towards(input, start, end, leg.open)) {
+    for (const double value : values_towards(input, start, end, scan.open)) {
       points.push_back(alone(constant, value));
     }
     visit(points);
     for (const Point& point : points) {
-      if (point == usual_ || !readings_[point].empty()) leg.values.push_back(point[constant]);
+      const bool is_usable = !readings_[point].empty() && !at(point, 0).cut_off.biases();
+      if (point == usual_ || is_usable) scan.values.push_back(point[constant]);
     }
-    return leg;
+    return scan;
   }
 
   // Each constant where it alone takes the figure farthest in this direction.
@@ -177,10 +207,10 @@ class Survey {
     Point point = usual_;
     for (std::size_t constant = 0; constant < constants_.size(); ++constant) {
       double farthest = direction * at(usual_, index).value;
-      for (const Leg& leg : legs_[constant]) {
-        for (const double value : leg.values) {
-          const GaugeReading reading = at(alone(constant, value), index);
-          if (!reading.exists() || direction * reading.value <= farthest) continue;
+      for (const Scan& scan : scans_[constant]) {
+        for (const double value : scan.values) {
+          const Reading reading = at(alone(constant, value), index);
+          if (!reading.is_sound() || direction * reading.value <= farthest) continue;
           farthest = direction * reading.value;
           point[constant] = value;
         }
@@ -191,17 +221,18 @@ class Survey {
 
   void visit_combinations() {
     std::vector<Point> points;
-    for (std::size_t index = 0; index < gauge_.quantities.size(); ++index) {
+    for (std::size_t index = 0; index < quantities_.size(); ++index) {
       for (const double direction : {-1, 1}) points.push_back(worst_case(index, direction));
     }
-    const std::size_t corners = legs_.size() > kMostForCorners ? 0 : std::size_t{1} << legs_.size();
+    const std::size_t corners =
+        scans_.size() > kMostForCorners ? 0 : std::size_t{1} << scans_.size();
     for (std::size_t corner = 0; corner < corners; ++corner) {
       Point near;
       Point far;
-      for (std::size_t constant = 0; constant < legs_.size(); ++constant) {
-        const Leg& leg = legs_[constant][(corner >> constant) & 1U];
-        near.push_back(leg.endless ? leg.last_but_one() : leg.last());
-        far.push_back(leg.last());
+      for (std::size_t constant = 0; constant < scans_.size(); ++constant) {
+        const Scan& scan = scans_[constant][(corner >> constant) & 1U];
+        near.push_back(scan.endless ? scan.last_but_one() : scan.last());
+        far.push_back(scan.last());
       }
       points.insert(points.end(), {near, far});
       last_steps_.emplace_back(near, far);
@@ -215,7 +246,7 @@ class Survey {
     if (!moved(near, far, index)) return;
     const bool rises = at(far, index).value > at(near, index).value;
     std::optional<double>& end = rises ? range.high : range.low;
-    if (gauge_.rule.outputs[gauge_.quantities[index].output].kind == OutputKind::kMean) {
+    if (rule_.outputs[quantities_[index].output].kind == OutputKind::kMean) {
       end.reset();
     } else {
       end = rises ? 1 : 0;
@@ -224,37 +255,31 @@ class Survey {
 
   ConstantEffect effect_of(std::size_t constant, std::size_t index) const {
     const double usual = at(usual_, index).value;
-    ConstantEffect effect{gauge_.rule.inputs[constants_[constant]].name, {usual, usual}};
-    for (const Leg& leg : legs_[constant]) {
-      for (const double value : leg.values) {
+    ConstantEffect effect{rule_.inputs[constants_[constant]].name, {usual, usual}};
+    for (const Scan& scan : scans_[constant]) {
+      for (const double value : scan.values) {
         const Point point = alone(constant, value);
         if (moved(usual_, point, index)) widen(effect.range, at(point, index));
       }
-      const Point near = alone(constant, leg.last_but_one());
-      const Point far = alone(constant, leg.last());
-      if (leg.open && moved(near, far, index)) effect.settles = false;
-      if (leg.endless) unbound_if_moving(effect.range, near, far, index);
+      const Point near = alone(constant, scan.last_but_one());
+      const Point far = alone(constant, scan.last());
+      if (scan.open && moved(near, far, index)) effect.settles = false;
+      if (scan.endless) unbound_if_moving(effect.range, near, far, index);
     }
     return effect;
   }
 
-  Gauge gauge_;
+  Evaluator& evaluator_;
+  const Rule& rule_;
   const Inputs& inputs_;
+  Methods methods_;
+  std::vector<Quantity> quantities_;
   std::vector<std::size_t> constants_;  // in Rule::inputs
   Point usual_;
-  std::vector<std::array<Leg, 2>> legs_;                 // of each constant: down, then up
-  std::map<Point, std::vector<GaugeReading>> readings_;  // none where the rule refuses
-  std::vector<std::pair<Point, Point>> last_steps_;      // on the way to each combination of ends
+  std::vector<std::array<Scan, 2>> scans_;           // of each constant: down, then up
+  std::map<Point, std::vector<Reading>> readings_;   // none where the rule refuses
+  std::vector<std::pair<Point, Point>> last_steps_;  // on the way to each combination of ends
 };
-
-std::vector<Quantity> every_quantity(const Rule& rule) {
-  std::vector<Quantity> quantities;
-  for (std::size_t output = 0; output < rule.outputs.size(); ++output) {
-    if (rule.outputs[output].kind != OutputKind::kShares) quantities.push_back({output});
-    for (const Symbol choice : rule.outputs[output].choices) quantities.push_back({output, choice});
-  }
-  return quantities;
-}
 
 }  // namespace
 
@@ -273,19 +298,14 @@ Uncertainty measure_uncertainty(const Program& program, const Case& source,
   }
   if (free.empty()) return uncertainty;
 
-  const Gauge gauge{.rule = rule,
-                    .solver = context.solver,
-                    .quantities = every_quantity(rule),
-                    .exact = context.options.exact,
-                    .trials = std::min(source.trials, kMostProbeTrials),
-                    .key = stream_key(source.seed, source.id),
-                    .level = 1 - context.options.confidence,
-                    .stop = &context.stop};
-  const Survey survey(gauge, source.inputs, free);
-  for (std::size_t index = 0; index < gauge.quantities.size(); ++index) {
-    if (const auto figure = survey.figure(index)) uncertainty.figures.push_back(*figure);
-  }
-  uncertainty.refused = survey.refused();
+  const Methods methods{.exact = context.options.exact,
+                        .trials = std::min(source.trials, kMostProbeTrials),
+                        .key = stream_key(source.seed, source.id),
+                        .level = context.levels.interval};
+  const Sensitivity sensitivity(context.evaluator, rule, source.inputs, methods, free);
+  uncertainty.figures = sensitivity.figures();
+  uncertainty.refused = sensitivity.refused();
+  uncertainty.cut_off = sensitivity.cut_off();
   return uncertainty;
 }
 

@@ -6,7 +6,7 @@
 
 namespace truehit {
 
-// `program` is the case, bound. What it gives once the run is stopped is incomplete.
+// `program` is the case, bound. Throws Interrupted once the run is stopped.
 Uncertainty measure_uncertainty(const Program& program, const Case& source,
                                 const CaseContext& context);
 

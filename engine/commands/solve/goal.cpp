@@ -69,7 +69,7 @@ Interval narrowed(const Rule& rule, const Input& input, std::string_view range) 
 
 }  // namespace
 
-Goal parse_goal(const Rule& rule, std::string_view text) try {
+Goal parse_goal(const Rule& rule, std::string_view text) {
   const std::size_t at = std::min(text.find_first_of("<>="), text.size());
   const auto sign = std::ranges::find_if(
       kSigns, [&](const auto& entry) { return text.substr(at).starts_with(entry.first); });
@@ -77,9 +77,8 @@ Goal parse_goal(const Rule& rule, std::string_view text) try {
       sign == kSigns.end() ? std::nullopt : parse_number(text.substr(at + sign->first.size()));
   if (!target) {
     throw InputError(
-        fmt::format("expected an output, one of >= <= > < =, and a number, but got {}. Put it in "
-                    "quotes, as in --want \"hit >= 90%\".",
-                    backticked(text)));
+        "expected an output, one of >= <= > < =, and a number, but got " + backticked(text) + ".",
+        "Put it in quotes, as in " + setting("want", "\"hit >= 90%\"") + ".");
   }
   const Goal goal{parse_quantity(rule, trimmed(text.substr(0, at))), sign->second, *target};
   const Output& output = rule.outputs[goal.quantity.output];
@@ -89,15 +88,13 @@ Goal parse_goal(const Rule& rule, std::string_view text) try {
         backticked(output.name)));
   }
   return goal;
-} catch (const InputError& error) {
-  throw InputError(std::string("--want: ") + error.what());
 }
 
 std::string_view domain_name(std::string_view text) {
   return trimmed(text.substr(0, text.find('=')));
 }
 
-Domain parse_domain(const Rule& rule, std::string_view text) try {
+Domain parse_domain(const Rule& rule, std::string_view text) {
   const std::string_view name = domain_name(text);
   const std::size_t index = input_named(rule, name);
   const Input& input = rule.inputs[index];
@@ -117,18 +114,16 @@ Domain parse_domain(const Rule& rule, std::string_view text) try {
                               ? input.type.bounds
                               : narrowed(rule, input, text.substr(equals + 1));
   if (std::isinf(bounds.low) || std::isinf(bounds.high)) {
-    throw InputError(fmt::format("{} has no end to search to. Give a range, as in --for {}=0..100.",
-                                 backticked(name), name));
+    throw InputError(backticked(name) + " has no end to search to.",
+                     "Give a range, as in " + setting("for", input.name + "=0..100") + ".");
   }
   if (kind == ScalarType::Kind::kInt && bounds.high - bounds.low >= kMostWholeValues) {
-    throw InputError(fmt::format(
-        "every whole number is tried, and the limit is {} of them. Give a narrower range, "
-        "as in --for {}=0..1000.",
-        count_text(kMostWholeValues), name));
+    throw InputError(
+        fmt::format("every whole number is tried, and the limit is {} of them.",
+                    count_text(kMostWholeValues)),
+        "Give a narrower range, as in " + setting("for", input.name + "=0..1000") + ".");
   }
   return {index, bounds};
-} catch (const InputError& error) {
-  throw InputError(std::string("--for: ") + error.what());
 }
 
 }  // namespace truehit

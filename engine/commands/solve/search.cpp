@@ -6,7 +6,6 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <mutex>
 #include <numeric>
 
 #include "engine/evaluate/scheduler.h"
@@ -17,9 +16,10 @@
 namespace truehit {
 namespace {
 
-constexpr double kSearchAlpha = 0.001;  // the chance that a simulated scan misplaces any value
 constexpr int kMostCrossingsInStep = 4;
 constexpr std::size_t kCurvePoints = 400;
+constexpr Methods kExactOnly{.formula = false};
+constexpr Methods kFormulaOnly{.exact = false};
 
 // Where a figure lies from the target. kOn is within the slack, or within a sample's noise.
 enum class Side : std::uint8_t { kNone, kBelow, kOn, kAbove };
@@ -36,8 +36,8 @@ double double_between(double a, double b) {
 
 class Search {
  public:
-  Search(const Rule& rule, const Case& source, const Domain& domain, const Goal& goal,
-         const SearchOptions& options)
+  Search(Evaluator& evaluator, const Rule& rule, const Case& source, const Domain& domain,
+         const Goal& goal, const SearchOptions& options)
       : source_(source),
         domain_(domain),
         goal_(goal),
@@ -47,14 +47,14 @@ class Search {
         count_(real_ && domain.bounds.low < domain.bounds.high
                    ? kScanSteps + 1
                    : static_cast<std::size_t>(domain.bounds.high - domain.bounds.low) + 1),
-        gate_(options.budget, default_threads()),
-        solver_{.rule = rule, .solver = gate_, .quantities = {goal.quantity}, .formula = false},
-        gauge_(solver_) {
-    gauge_.formula = options.formula && rule.outputs[goal.quantity.output].formula;
-    gauge_.exact = !gauge_.formula && worth_solving();
-    gauge_.trials = options.trials;
-    gauge_.key = stream_key(source.seed, source.id);
-    gauge_.level = kSearchAlpha / static_cast<double>(count_);
+        evaluator_(evaluator),
+        rule_(rule) {
+    methods_ = {.formula = options.formula && rule.outputs[goal.quantity.output].formula,
+                .trials = options.trials,
+                .key = stream_key(source.seed, source.id),
+                .level = options.alpha / static_cast<double>(count_)};
+    // A formula is quicker than the solver, but cannot show how often a loop is cut off.
+    methods_.exact = (!methods_.formula || has_loop(rule)) && worth_solving();
   }
 
   Answer answer() const {
@@ -66,20 +66,20 @@ class Search {
       if (meets(probe) && !in_range) answer.ranges.push_back({probe, probe});
       in_range = meets(probe);
       if (in_range) answer.ranges.back().high = probe;
-      if (probe.reading.exists() && (!answer.nearest || gap(probe) < gap(*answer.nearest))) {
+      if (probe.reading.is_sound() && (!answer.nearest || gap(probe) < gap(*answer.nearest))) {
         answer.nearest = probe;
       }
     }
     if (!answer.ranges.empty()) answer.nearest.reset();
     if (real_ && answer.basis != Basis::kSimulation) {
-      for (Stretch& range : answer.ranges) {
+      for (ProbeRange& range : answer.ranges) {
         range = {without_slack(range.low, 1), without_slack(range.high, -1)};
         if (range.high.at < range.low.at) range.high = range.low;
         range.low.shown = rounded_inwards(range, range.low.at, 1);
         range.high.shown = rounded_inwards(range, range.high.at, -1);
       }
     }
-    if (gauge_.formula) answer.disagreement = check_formula(answer);
+    if (methods_.formula) answer.disagreement = check_formula(answer);
     return answer;
   }
 
@@ -91,39 +91,36 @@ class Search {
   }
 
   struct Attempt {
-    GaugeReading reading;
-    std::string refusal;  // why the rule refuses the value, if it does
+    Reading reading;
+    Message refusal;  // why the rule refuses the value, if it does
   };
 
-  Attempt attempt(const Gauge& gauge, double at) const {
+  Attempt attempt(const Methods& methods, double at) const {
     Inputs inputs = source_.inputs;
     inputs[domain_.input] = InputValue{domain_value(type_, at)};
     try {
-      return {.reading = gauge.read(inputs).front()};
+      return {.reading = evaluator_.read(rule_, inputs, {&goal_.quantity, 1}, methods).front()};
     } catch (const InputError& error) {
-      return {.refusal = error.what()};
+      return {.refusal = error.text()};
     }
   }
 
-  Probe probe(double at) const { return {at, attempt(gauge_, at).reading}; }
+  Probe probe(double at) const { return {at, attempt(methods_, at).reading}; }
 
   // A solver that gives up at both ends and the middle would spend its whole budget everywhere.
   bool worth_solving() const {
     return std::ranges::any_of(std::array{std::size_t{0}, count_ / 2, count_ - 1}, [&](auto index) {
-      const Attempt solved = attempt(solver_, place(index));
-      return !solved.refusal.empty() || solved.reading.exists();
+      const Attempt solved = attempt(kExactOnly, place(index));
+      return !solved.refusal.empty() || solved.reading.basis == Basis::kExact;
     });
   }
 
   std::vector<Probe> scan() const {
     std::vector<Probe> probes(count_);
     std::atomic<std::size_t> done = 0;
-    std::mutex reporting;
     for_each_index(count_, [&](std::size_t index) {
       probes[index] = probe(place(index));
-      ++done;
-      const std::unique_lock lock(reporting, std::try_to_lock);
-      if (lock && options_.progress) options_.progress(done, count_);
+      options_.progress(++done, count_);
     });
     return probes;
   }
@@ -132,21 +129,24 @@ class Search {
     Answer answer{.id = source_.id, .scanned = probes.size()};
     for (std::size_t index = 0; index < probes.size(); ++index) {
       const Probe& probe = probes[index];
-      if (probe.reading.exists()) {
-        answer.basis = std::max(answer.basis, probe.reading.basis);
+      if (probe.reading.is_sound()) {
+        answer.basis = weaker(answer.basis, probe.reading.basis);
         answer.undecided += is_undecided(probe) ? 1 : 0;
         if (index % (count_ / kCurvePoints + 1) == 0) answer.curve.push_back(probe);
+      } else if (probe.reading.cut_off.biases()) {
+        ++answer.cut_off;
       } else if (answer.skipped++ == 0) {
-        answer.first_skip = attempt(gauge_, probe.at).refusal;
+        answer.first_skip = attempt(methods_, probe.at).refusal;
         if (!answer.first_skip.empty()) continue;
-        answer.first_skip =
-            "the output has no figure: its `given` never holds, or it needs more --trials.";
+        answer.first_skip = "the output has no figure: its `given` never holds, or it needs more " +
+                            setting("trials") + ".";
       }
     }
-    if (answer.skipped == answer.scanned) {
-      throw InputError(fmt::format("in the case {}, no value of {} gives a figure:\n{}", source_.id,
-                                   backticked(gauge_.rule.inputs[domain_.input].name),
-                                   answer.first_skip));
+    if (answer.skipped + answer.cut_off == answer.scanned) {
+      throw InputError(
+          fmt::format("in the case {}, no value of {} gives a figure:\n", printable(source_.id),
+                      backticked(rule_.inputs[domain_.input].name)) +
+          (answer.cut_off > 0 ? "a loop's limit cuts trials off. Raise it." : answer.first_skip));
     }
     return answer;
   }
@@ -154,8 +154,8 @@ class Search {
   double gap(const Probe& probe) const { return std::abs(probe.reading.value - goal_.target); }
 
   Side side(const Probe& probe) const {
-    if (!probe.reading.exists()) return Side::kNone;
-    if (probe.reading.range.contains(goal_.target)) return Side::kOn;
+    if (!probe.reading.is_sound()) return Side::kNone;
+    if (probe.reading.range().contains(goal_.target)) return Side::kOn;
     return probe.reading.value < goal_.target ? Side::kBelow : Side::kAbove;
   }
 
@@ -171,16 +171,18 @@ class Search {
 
   bool meets(const Probe& probe) const {
     switch (side(probe)) {
-      case Side::kBelow: return goal_.relation < Relation::kEqual;
-      case Side::kAbove: return goal_.relation > Relation::kEqual;
+      case Side::kBelow: return goal_.wants_less();
+      case Side::kAbove: return goal_.wants_more();
       case Side::kOn: return !is_strict() && !is_undecided(probe);
-      default: return false;
+      case Side::kNone: break;
     }
+    return false;
   }
 
-  // Narrows the two until they are neighbours. `holds` is true of the first and false of the other.
+  // Narrows two probes until they are neighbours. `holds` is true of the first and false of the
+  // other.
   template <class Predicate>
-  Stretch bisect(Probe inside, Probe outside, const Predicate& holds) const {
+  ProbeRange bisect(Probe inside, Probe outside, const Predicate& holds) const {
     for (;;) {
       const double middle = double_between(inside.at, outside.at);
       if (middle == inside.at || middle == outside.at) return {inside, outside};
@@ -196,7 +198,7 @@ class Search {
       Probe from = probes[step];
       const Probe& to = probes[step + 1];
       for (int i = 0; i < kMostCrossingsInStep && side(from) != side(to); ++i) {
-        const Stretch edge =
+        const ProbeRange edge =
             bisect(from, to, [&](const Probe& p) { return side(p) == side(from); });
         found[step].insert(found[step].end(), {edge.low, edge.high});
         from = edge.high;
@@ -209,11 +211,11 @@ class Search {
   // The slack is there for a plateau that rounding has put just off the target. Where the figure
   // passes straight through the target instead, the end of a range is the crossing itself.
   Probe without_slack(const Probe& end, double inwards) const {
-    const bool upwards = goal_.relation == Relation::kEqual ? end.reading.value < goal_.target
-                                                            : goal_.relation > Relation::kEqual;
+    const bool upwards =
+        goal_.relation == Relation::kEqual ? end.reading.value < goal_.target : goal_.wants_more();
     const auto holds = [&](const Probe& probe) {
       const double excess = (probe.reading.value - goal_.target) * (upwards ? 1 : -1);
-      return probe.reading.exists() && (is_strict() ? excess > 0 : excess >= 0);
+      return probe.reading.is_sound() && (is_strict() ? excess > 0 : excess >= 0);
     };
     const double reach = inwards * (1e-6 * std::abs(end.at) + 1e-12) * (is_strict() ? -1 : 1);
     const Probe other = probe(std::clamp(end.at + reach, domain_.bounds.low, domain_.bounds.high));
@@ -222,7 +224,7 @@ class Search {
   }
 
   // A step that ends just short of 17 must not be shown as reaching 17, where the figure differs.
-  std::optional<double> rounded_inwards(const Stretch& range, double end, double inwards) const {
+  std::optional<double> rounded_inwards(const ProbeRange& range, double end, double inwards) const {
     const auto rounded = [](double x) {
       return parse_number(fmt::format("{:.{}g}", x, kShownDigits)).value_or(x);
     };
@@ -242,7 +244,7 @@ class Search {
     const double step = real_ ? (place(1) - place(0)) / 1024 : 1;
     std::vector<double> places;
     if (answer.nearest) places.push_back(answer.nearest->at);
-    for (const Stretch& range : answer.ranges) {
+    for (const ProbeRange& range : answer.ranges) {
       const double in = real_ ? step : 0;
       places.insert(places.end(), {range.low.at + in, range.low.at - step, range.high.at - in,
                                    range.high.at + step});
@@ -250,10 +252,10 @@ class Search {
     places.resize(std::min(places.size(), kMostChecked));
     for (const double at : places) {
       if (!domain_.bounds.contains(at)) continue;
-      const GaugeReading exact = attempt(solver_, at).reading;
-      if (!exact.exists()) continue;
-      const GaugeReading formula = probe(at).reading;
-      if (formula.exists() && !exact.range.contains(formula.value)) {
+      const Reading exact = attempt(kExactOnly, at).reading;
+      if (!exact.is_sound()) continue;
+      const Reading formula = attempt(kFormulaOnly, at).reading;
+      if (formula.is_sound() && !exact.range().contains(formula.value)) {
         return Disagreement{at, formula.value, exact.value};
       }
     }
@@ -267,19 +269,16 @@ class Search {
   const ScalarType& type_;
   bool real_;
   std::size_t count_;  // of the values scanned
-  SolverGate gate_;
-  Gauge solver_;  // gives exact values only
-  Gauge gauge_;
+  Evaluator& evaluator_;
+  const Rule& rule_;
+  Methods methods_;
 };
 
 }  // namespace
 
-Answer search(const Rule& rule, const Case& source, const Domain& domain, const Goal& goal,
-              const SearchOptions& options) {
-  Answer answer;
-  with_threads(default_threads(),
-               [&] { answer = Search(rule, source, domain, goal, options).answer(); });
-  return answer;
+Answer search(Evaluator& evaluator, const Rule& rule, const Case& source, const Domain& domain,
+              const Goal& goal, const SearchOptions& options) {
+  return Search(evaluator, rule, source, domain, goal, options).answer();
 }
 
 double domain_value(const ScalarType& type, double at) {
@@ -292,7 +291,7 @@ std::vector<Interval> common_ranges(std::span<const Answer> answers) {
     std::vector<Interval> kept;
     for (const Interval& known : common) {
       auto range = std::ranges::partition_point(
-          answer.ranges, [&](const Stretch& stretch) { return stretch.high.at < known.low; });
+          answer.ranges, [&](const ProbeRange& met) { return met.high.at < known.low; });
       for (; range != answer.ranges.end() && range->low.at <= known.high; ++range) {
         kept.push_back({std::max(known.low, range->low.at), std::min(known.high, range->high.at)});
       }

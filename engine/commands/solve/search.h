@@ -20,25 +20,27 @@ inline constexpr std::size_t kScanSteps = 2000;
 inline constexpr int kShownDigits = 12;
 
 struct SearchOptions {
-  bool formula = true;  // whether a closed form may stand in for the exact value
-  ExactBudget budget;
-  std::uint64_t trials = 100'000;  // at each value that has to be simulated
-  // Called now and then with the values scanned and their number, never by two threads at once.
-  std::function<void(std::size_t, std::size_t)> progress;
+  bool formula = true;       // whether a closed form may stand in for the exact value
+  std::uint64_t trials = 0;  // at each value that has to be simulated
+  double alpha = 0;          // the chance that a simulated scan misplaces any value
+  // Called from any thread with the values scanned so far, and their number.
+  std::function<void(std::uint64_t, std::uint64_t)> progress;
 };
 
+// The figure at one value of the input.
 struct Probe {
   double at = 0;  // in the Domain
-  GaugeReading reading;
+  Reading reading;
   std::optional<double> shown;  // of a range's end, if plain rounding would put it outside
 };
 
-// Neighbouring values that all meet the target.
-struct Stretch {
+// The ends of a run of neighbouring values.
+struct ProbeRange {
   Probe low;
   Probe high;
 };
 
+// A value of the input at which the closed form is wrong.
 struct Disagreement {
   double at = 0;
   double formula = 0;
@@ -47,22 +49,23 @@ struct Disagreement {
 
 struct Answer {
   std::string id;
-  Basis basis = Basis::kExact;   // the weakest of those that were needed
-  std::vector<Stretch> ranges;   // ascending
-  std::optional<Probe> nearest;  // if there are no ranges
-  std::vector<Probe> curve;      // a few hundred of the values scanned, at most
+  Basis basis = Basis::kExact;     // the weakest of those that were needed
+  std::vector<ProbeRange> ranges;  // ascending
+  std::optional<Probe> nearest;    // if there are no ranges
+  std::vector<Probe> curve;        // a few hundred of the values scanned, at most
   std::uint64_t scanned = 0;
-  std::uint64_t skipped = 0;                 // of those: refused by the rule, or without a figure
-  std::string first_skip;                    // why the lowest of them was
-  std::uint64_t undecided = 0;               // too near the target for the simulation to tell
+  std::uint64_t skipped = 0;    // of those scanned: refused by the rule, or without a figure
+  Message first_skip;           // why the lowest of them was
+  std::uint64_t cut_off = 0;    // of those scanned: left out since a loop's limit biases the figure
+  std::uint64_t undecided = 0;  // too near the target for the simulation to tell
   std::optional<Disagreement> disagreement;  // found where a range ends
 
   bool passed() const { return !ranges.empty() && !disagreement; }
 };
 
 // Throws an InputError if no value of the domain gives a figure.
-Answer search(const Rule& rule, const Case& source, const Domain& domain, const Goal& goal,
-              const SearchOptions& options = {});
+Answer search(Evaluator& evaluator, const Rule& rule, const Case& source, const Domain& domain,
+              const Goal& goal, const SearchOptions& options);
 
 // The input's value at a place in its domain.
 double domain_value(const ScalarType& type, double at);

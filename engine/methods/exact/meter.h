@@ -5,14 +5,15 @@
 #include <atomic>
 #include <cstddef>
 #include <functional>
-#include <stdexcept>
+
+#include "engine/text/error.h"
 
 namespace truehit::exact {
 
 // The solver cannot go on. The message says why, in words for the user.
-class Unsolved : public std::runtime_error {
+class Unsolved : public Error {
  public:
-  using std::runtime_error::runtime_error;
+  using Error::Error;
 };
 
 struct Stopped {};
@@ -37,7 +38,8 @@ class Meter {
   void spend(Number ticks) {
     if (stop_->load(std::memory_order_relaxed)) throw Stopped{};
     if (spent_ + static_cast<double>(ticks) > ticks_) {
-      throw Unsolved("it has too many states for the time budget: try a larger --exact-budget");
+      throw Unsolved("it has too many states for the time budget: try a larger " +
+                     setting("exact-budget"));
     }
     spent_ += static_cast<double>(ticks);
   }
@@ -46,7 +48,8 @@ class Meter {
   template <typename Number>
   void check_room(Number bytes) const {
     if (held_ + static_cast<double>(bytes) > bytes_) {
-      throw Unsolved("it has too many states for the memory budget: try a larger --exact-memory");
+      throw Unsolved("it has too many states for the memory budget: try a larger " +
+                     setting("exact-memory"));
     }
     if (alert_ != nullptr && held_ + static_cast<double>(bytes) > watched_bytes_) (*alert_)();
   }

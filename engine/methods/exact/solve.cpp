@@ -110,7 +110,7 @@ class Solver {
       solved = false;
       for (const Goal& goal : goals) {
         if (goal.kind != Goal::Kind::kOutput) continue;
-        solution_.outputs[goal.index] = {.unsolved = reason.what()};
+        solution_.outputs[goal.index] = {.unsolved = reason.text()};
       }
     }
     ticks_left_ -= meter.spent();
@@ -161,7 +161,7 @@ ExactSolution solve_unless_faulty(const Program& program, const ExactBudget& bud
     Solver(program, budget, stop, watch, kRemote).solve();
     const std::string reason =
         "a trial could fail, but only after a rare cut-off or at the edge of a continuous draw: ";
-    const ExactOutput none{.unsolved = reason + fault.what()};
+    const ExactOutput none{.unsolved = reason + fault.text()};
     return {.outputs = std::vector(program.outputs.size(), none)};
   }
 }

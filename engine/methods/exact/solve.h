@@ -9,6 +9,7 @@
 
 #include "engine/methods/program/program.h"
 #include "engine/methods/tally/outcome.h"
+#include "engine/text/message.h"
 
 namespace truehit {
 
@@ -28,7 +29,7 @@ struct GrowthWatch {
 // One output over the trials in which its `given` holds. A probability is exactly 0 or 1 only if
 // the event is impossible or certain.
 struct ExactOutput {
-  std::string unsolved;  // why there is no exact value, in plain words. Then all below is empty.
+  Message unsolved;  // why there is no exact value, in plain words. Then all below is empty.
 
   double given = 0;                // the chance that `given` holds. If it is 0, all below is empty.
   std::optional<double> mean;      // for a rate, the chance of true

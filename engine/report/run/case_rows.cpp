@@ -56,8 +56,9 @@ void CaseRows::add_output(const OutputResult& output, const CaseResult& result, 
   }
   if (output.distribution) add_remark(distribution_text(*output.distribution), indent + kStep);
   add_remark(given_text(output, result.trials), indent + kStep);
-  if (!output.no_exact.empty() && explained_.insert(output.name + ' ' + output.no_exact).second) {
-    add_remark("no exact value: " + output.no_exact, indent + kStep);
+  if (!output.no_exact.empty() &&
+      explained_.insert(output.name + ' ' + output.no_exact.spelled()).second) {
+    add_remark("no exact value: " + output.no_exact.spelled(), indent + kStep);
   }
 }
 

@@ -114,7 +114,7 @@ void ScenarioBlocks::add_remarks(const CaseResult& result, const std::string& la
     add_remark(label, "short of the precision asked for");
   }
   for (const OutputResult& output : result.outputs) {
-    add_remark("No exact value for " + output.name, output.no_exact);
+    add_remark("No exact value for " + output.name, output.no_exact.spelled());
     if (output.n == 0) add_remark(labelled(label, output.name), given_text(output, result.trials));
   }
 }

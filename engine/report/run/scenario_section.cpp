@@ -78,7 +78,7 @@ void ScenarioSection::add_to_digest(const CaseResult& result) {
   }
   digest.counts.add(result);
   for (const OutputResult& output : result.outputs) {
-    if (digest.no_exact.empty()) digest.no_exact = output.no_exact;
+    if (digest.no_exact.empty()) digest.no_exact = output.no_exact.spelled();
     if (output.kind != OutputKind::kMean && output.figure.comparison) {
       digest.resolution =
           std::max(digest.resolution, output.figure.comparison->resolution.value_or(0));

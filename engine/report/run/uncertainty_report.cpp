@@ -40,6 +40,7 @@ void UncertaintySection::add(const CaseResult& result) {
   if (!result.uncertainty) return;
   ++cases_;
   refused_ += result.uncertainty->refused;
+  cut_off_ += result.uncertainty->cut_off;
   for (const UncertainConstant& constant : result.uncertainty->constants) {
     const bool known = std::ranges::any_of(constants_, [&](const UncertainConstant& other) {
       return other.name == constant.name && other.within == constant.within &&
@@ -91,6 +92,10 @@ std::vector<std::string> UncertaintySection::remarks() const {
   if (steady_ > 0) lines.push_back("No result moves in " + counted(steady_, "case") + '.');
   if (unlisted_ > 0) lines.push_back("--all lists " + counted(unlisted_, "more case") + '.');
   if (refused_ > 0) lines.push_back("The rule refused " + counted(refused_, "setting") + '.');
+  if (cut_off_ > 0) {
+    lines.push_back("A loop's limit cuts trials off at " + counted(cut_off_, "setting") +
+                    ". Those are left out, so the true ranges may be wider. Raise the limit.");
+  }
   if (simulated_) lines.emplace_back("~ is simulated: a move within its noise does not show.");
   return lines;
 }

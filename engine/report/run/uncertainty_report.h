@@ -30,6 +30,7 @@ class UncertaintySection {
   std::uint64_t steady_ = 0;  // cases in which nothing moves
   std::uint64_t unlisted_ = 0;
   std::uint64_t refused_ = 0;
+  std::uint64_t cut_off_ = 0;
   bool simulated_ = false;
 };
 

@@ -4,19 +4,21 @@
 
 #include "engine/commands/chosen_cases.h"
 #include "tests/support/catch.h"
+#include "tests/support/memory_files.h"
 #include "tests/support/rule_text.h"
 #include "tests/support/run_scenario.h"
 
 namespace truehit::test {
 namespace {
 
-Explanation explained(std::string_view rule, std::size_t traced = 0) {
-  const Scenario scenario = make_scenario(rule, R"("trials": 10000)");
-  return explain(*scenario.rule, scenario.make_case(0), traced);
+Explanation explained(const std::string& rule, unsigned traces = 0, std::uint64_t trials = 10'000) {
+  const MemoryFiles files({{"test.rule", rule}});
+  const ExplainRequest request{{.paths = {"test.rule"}, .trials = trials}, std::nullopt, traces};
+  return explain(request, {}, {.files = &files}).cases.at(0);
 }
 
 std::vector<NearStep> near_steps_in(const std::string& expression) {
-  return explained("output y = " + expression).sightings.near_steps;
+  return explained("output y = " + expression).traced.near_steps;
 }
 
 }  // namespace
@@ -42,14 +44,23 @@ let noise = normal(0, 1) * normal(0, 1))");
   CHECK(found.terms[4].basis == Basis::kSimulation);
 }
 
+TEST_CASE("an output that is not solved has its formula's value, and a wrong one is flagged") {
+  const std::string rule = "output y = uniform(0, 2) * uniform(0, 6)\nformula y = ";
+  const Term term = explained(rule + "3", 0, GENERATE(0, 10'000)).terms.at(0);
+  CHECK(term.basis == Basis::kFormula);
+  CHECK(term.mean == 3);
+  CHECK_FALSE(term.differs);
+  CHECK(explained(rule + "4").terms.at(0).differs);
+}
+
 TEST_CASE("a trace follows a draw through a function to the output") {
-  const Sightings seen = explained(R"(fn roll(n) {
+  const TracedTrials seen = explained(R"(fn roll(n) {
   let sides = 2 * n
   return randint(1, sides)
 }
 output y = roll(3) + 10)",
-                                   3)
-                             .sightings;
+                                      3)
+                                .traced;
   REQUIRE(seen.traces.size() == 3);
   for (const Trace& trace : seen.traces) {
     REQUIRE(trace.steps.size() == 5);

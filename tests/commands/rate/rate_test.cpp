@@ -7,11 +7,19 @@
 
 namespace truehit::test {
 
+namespace {
+
+RateResult read_rate(std::string_view text, double confidence = 0.95) {
+  return rate({std::string(text)}, {.confidence = confidence}, {});
+}
+
+}  // namespace
+
 TEST_CASE("every form of a quarter reads alike") {
   for (const char* text : {"25%", "0.25", "1 in 4", "1 to 3", "1:3", "3 to 1 against", "2/8",
                            "2 out of 8", " 3 TO 1 Against ", "1,000 in 4,000", "2 to 6 on"}) {
     INFO(text);
-    const Rate rate = read_rate(text);
+    const RateResult rate = read_rate(text);
     CHECK(rate.chance == 0.25);
     CHECK(rate.ways_for == 1);
     CHECK(rate.ways_against == 3);

@@ -10,11 +10,12 @@ namespace truehit {
 namespace {
 
 // Cases that differ only in their streams, and in `i` if the rule reads it.
-Results run_many(const std::string& rule, int cases, int trials, const RunOptions& options) {
+Results run_many(const std::string& rule, int cases, int trials, const RunOptions& options,
+                 const Settings& settings = {}) {
   return test::run_scenario("input i: int\n" + rule,
                             R"("sweep": {"i": {"from": 1, "to": )" + std::to_string(cases) +
                                 R"(}}, "trials": )" + std::to_string(trials),
-                            options);
+                            options, settings);
 }
 
 TEST_CASE("a closed form wrong by 0.05 points fails at 5e7 trials") {
@@ -75,7 +76,7 @@ TEST_CASE("one alpha covers every test of a run") {
     const Results results = test::run_scenario(
         "input i: int\noutput hit = chance(0.4)\noutput roll = randint(1, 6) given chance(0.5)",
         R"("sweep": {"i": {"from": 1, "to": 10}}, "trials": 4000, "seed": )" + std::to_string(seed),
-        {.threads = 1, .alpha = 0.2});
+        {}, {.threads = 1, .alpha = 0.2});
     alarms += results.summary.exit_status();
   }
   CHECK(alarms <= kRuns / 5);

@@ -13,8 +13,9 @@ bool is_within(const Figure& figure, double target) {
          *figure.empirical - figure.interval->low <= target;
 }
 
-CaseResult precise_case(const std::string& rule, const RunOptions& options) {
-  return test::run_scenario(rule, R"("trials": 0)", options).cases.at(0);
+CaseResult precise_case(const std::string& rule, const RunOptions& options,
+                        const Settings& settings = {}) {
+  return test::run_scenario(rule, R"("trials": 0)", options, settings).cases.at(0);
 }
 
 }  // namespace
@@ -26,11 +27,12 @@ output roll = die
 output late = uniform(0, 3) given die == 6
 output kind = if die < 3 then "low" else "high")";
   const bool exact = GENERATE(true, false);
-  const CaseResult result = precise_case(rule, {.threads = 1, .exact = exact, .precision = 0.003});
+  const CaseResult result =
+      precise_case(rule, {.exact = exact, .precision = 0.003}, {.threads = 1});
   CHECK(result.precision == PrecisionResult{0.003, true});
   for (const std::size_t output : {0, 1, 2}) CHECK(is_within(result.outputs[output].figure, 0.003));
   for (const Share& share : result.outputs[3].shares) CHECK(is_within(share.figure, 0.003));
-  CHECK(result == precise_case(rule, {.threads = 5, .exact = exact, .precision = 0.003}));
+  CHECK(result == precise_case(rule, {.exact = exact, .precision = 0.003}, {.threads = 5}));
 }
 
 TEST_CASE("a precision costs little more than a sample of just the right size") {
@@ -70,7 +72,7 @@ TEST_CASE("runs to a precision raise false alarms no more often than alpha") {
   for (int seed = 1; seed <= 300; ++seed) {
     const Results results =
         test::run_scenario("output hit = chance(0.0002)", R"("seed": )" + std::to_string(seed),
-                           {.threads = 1, .alpha = 0.1, .precision = 0.00006});
+                           {.precision = 0.00006}, {.threads = 1, .alpha = 0.1});
     alarms += results.summary.passed() ? 0 : 1;
   }
   CHECK(alarms <= 50);

@@ -34,7 +34,7 @@ TEST_CASE("cases are identical on 1, 2 and 7 threads") {
     return test::run_scenario(kMixedRule,
                               R"("cases": [{"trials": 600001},
                                            {"trials": 999, "sweep": {"aim": {"from": 0, "to": 100}}}])",
-                              {.threads = threads, .sampler_kind = sampler_kind})
+                              {.sampler_kind = sampler_kind}, {.threads = threads})
         .cases;
   };
   const std::vector<CaseResult> expected = cases(1);
@@ -46,9 +46,9 @@ TEST_CASE("cases are identical on 1, 2 and 7 threads") {
 
 TEST_CASE("a case gives the same result alone or in a batch, at the same level for each test") {
   const std::string shared = R"("trials": 200000, "sweep": {"aim": )";
-  const Results alone = test::run_scenario(kMixedRule, shared + "[30]}", {.alpha = 0x1p-12});
+  const Results alone = test::run_scenario(kMixedRule, shared + "[30]}", {}, {.alpha = 0x1p-12});
   const Results batch =
-      test::run_scenario(kMixedRule, shared + "[10, 20, 30, 40]}", {.alpha = 0x1p-10});
+      test::run_scenario(kMixedRule, shared + "[10, 20, 30, 40]}", {}, {.alpha = 0x1p-10});
   CHECK(batch.cases.at(2) == alone.cases.at(0));
 }
 
@@ -79,7 +79,7 @@ TEST_CASE("a faulty trial ends its case only, and makes the status 2") {
   const auto results = [](unsigned threads, const std::string& trials) {
     return test::run_scenario("input low: int\noutput x = randint(1, 99) / randint(low, 200000)",
                               R"("sweep": {"low": [1, 0, 2]}, "trials": )" + trials,
-                              {.threads = threads, .exact = false});
+                              {.exact = false}, {.threads = threads});
   };
   const Results one = results(1, "2e6");
   CHECK(one.cases.at(0).passed());
@@ -93,9 +93,10 @@ TEST_CASE("a faulty trial ends its case only, and makes the status 2") {
 TEST_CASE("a fault that only the solver meets is the case's error, and ends its rolling") {
   const std::string rule = "output x = 1 / (if chance(1e-30) then 0 else 1)";
   const std::string trials = GENERATE("0", "100", "1e15");
-  const RunOptions options =
-      GENERATE(RunOptions{.threads = 1}, RunOptions{.threads = 3}, RunOptions{.precision = 0.1});
-  const Results results = test::run_scenario(rule, R"("trials": )" + trials, options);
+  const unsigned threads = GENERATE(1, 3);
+  const double precision = GENERATE(0.0, 0.1);
+  const Results results = test::run_scenario(rule, R"("trials": )" + trials,
+                                             {.precision = precision}, {.threads = threads});
   CHECK_THAT(results.cases.at(0).error, ContainsSubstring("1 / 0"));
   CHECK(results.summary.exit_status() == 2);
   CHECK(test::run_scenario(rule, R"("trials": 100)", {.exact = false}).summary.passed());
@@ -108,7 +109,8 @@ TEST_CASE("a fault past a harmless cut-off, or in a sliver of a range, leaves th
                "output x = randint(1, round(normal(100, 5)))");
   const Results results = test::run_scenario(sound, R"("trials": 100)");
   CHECK(results.summary.passed());
-  CHECK_THAT(results.cases.at(0).outputs.at(0).no_exact, ContainsSubstring("a trial could fail"));
+  CHECK_THAT(results.cases.at(0).outputs.at(0).no_exact.spelled(),
+             ContainsSubstring("a trial could fail"));
 
   const std::string faulty = sound + "\noutput y = 5 / (if chance(1e-30) then 0 else 1)";
   CHECK_THAT(test::run_scenario(faulty, R"("trials": 100)").cases.at(0).error,
@@ -126,7 +128,7 @@ TEST_CASE("a fault past a likelier cut-off, or in a wider part of a range, is an
 TEST_CASE("past the solver's budget the simulation stands alone, with the reason") {
   const Results results =
       test::run_scenario("output x = mod(randint(1, 3000) * randint(1, 3000), 7)",
-                         R"("trials": 1e5)", {.budget = {.seconds = 1e-6}});
+                         R"("trials": 1e5)", {}, {.budget = {.seconds = 1e-6}});
   const OutputResult& output = results.cases.at(0).outputs.at(0);
   CHECK(output.n == 100000);
   CHECK_FALSE(output.figure.exact);
@@ -140,7 +142,7 @@ TEST_CASE("refused cases of every scenario are reported before anything rolls") 
       test::make_scenario(rule, R"("name": "a", "sweep": {"n": {"from": 1, "to": 100}})"),
       test::make_scenario(rule, R"("name": "b")")};
   CallLog log;
-  CHECK_THROWS_WITH(run(scenarios, {}, log),
+  CHECK_THROWS_WITH(run(scenarios, {}, {}, {}, log),
                     ContainsSubstring("a[n=3]") && ContainsSubstring("n is too big") &&
                         !ContainsSubstring("a[n=8]") && ContainsSubstring("98 of its 100") &&
                         ContainsSubstring("case b"));
@@ -148,10 +150,10 @@ TEST_CASE("refused cases of every scenario are reported before anything rolls") 
 }
 
 TEST_CASE("options out of range are refused") {
-  const RunOptions options =
-      GENERATE(RunOptions{.alpha = 0}, RunOptions{.alpha = 1}, RunOptions{.confidence = 95},
-               RunOptions{.threads = 1'000'000});
-  CHECK_THROWS_AS(test::run_scenario(kMixedRule, {}, options), InputError);
+  const Settings settings =
+      GENERATE(Settings{.alpha = 0}, Settings{.alpha = 1}, Settings{.confidence = 95},
+               Settings{.threads = 1'000'000}, Settings{.budget = {.seconds = 0}});
+  CHECK_THROWS_AS(test::run_scenario(kMixedRule, {}, {}, settings), InputError);
 }
 
 TEST_CASE("a stopped run reports its progress and its finished cases") {
@@ -164,7 +166,7 @@ TEST_CASE("a stopped run reports its progress and its finished cases") {
     stop = now.done == 1 && now.fraction.value_or(0) > 1e-12;
   };
   CallLog log;
-  const RunSummary summary = run(scenarios, {.threads = 1}, log, {progress, &stop});
+  const RunSummary summary = run(scenarios, {}, {.threads = 1}, {&stop, progress}, log);
   CHECK(log.calls == "begin s/1 end");
   CHECK(summary.exit_status() == 130);
   CHECK(last.total == 2);

@@ -34,6 +34,16 @@ TEST_CASE("constants are moved alone and together") {
   CHECK(figure.effects == std::vector<ConstantEffect>{{"b", {6, 13}}, {"a", {7, 9}}});
 }
 
+// The mean is (1 - p) / p. Of the values tried, those below 0.6775 cut off more than 1e-9 of
+// trials.
+TEST_CASE("values at which trials are cut off are left out and counted") {
+  const Uncertainty found = uncertainty_of(
+      "input p: real = 0.9 within 0.01..0.95\nvar n = 0\n"
+      "while not chance(p) limit 20 { n += 1 }\noutput misses = n");
+  CHECK(found.cut_off == 3);
+  CHECK_THAT(found.figures.at(0).joint.high.value_or(0), WithinRel(0.3225 / 0.6775, 1e-6));
+}
+
 TEST_CASE("a constant that the case sets is held") {
   const Uncertainty found = uncertainty_of(kTwoConstants, R"("trials": 0, "inputs": {"b": 20})");
   CHECK(found.constants.at(1).held);

@@ -101,7 +101,7 @@ TEST_CASE("other continuous forms get a reason that names the line") {
                                     "u + normal(0, 1)", "uniform(0, u)", "u > v and u > 1.5");
   const ExactSolution solution = solve_text(
       "let u = uniform(1, 2)\nlet v = uniform(1, 2)\noutput x = " + form + "\noutput v = v");
-  CHECK_THAT(solution.outputs[0].unsolved, ContainsSubstring("line 3 of test.rule"));
+  CHECK_THAT(solution.outputs[0].unsolved.spelled(), ContainsSubstring("line 3 of test.rule"));
   CHECK_THAT(solution.outputs[1].mean.value(), WithinRel(1.5, 1e-12));
 }
 
@@ -110,14 +110,15 @@ TEST_CASE("what hangs on the rounding of a continuous value is not solved") {
       GENERATE("u + 0.1 - u", "u * 3 - u - u - u", "u + 0.1 + 0.2 > u + 0.3", "u + 1 + 1 == u + 2",
                "1e15 + u > 1e15 + 1.5", "uniform(0, 5e-324) == 0", "u * 5e-324 > 5e-324",
                "uniform(0, 1e300) * 1e-200 * 1e-200 > 0");
-  CHECK_THAT(solve_output("let u = uniform(1, 2)\noutput x = " + form).unsolved,
+  CHECK_THAT(solve_output("let u = uniform(1, 2)\noutput x = " + form).unsolved.spelled(),
              ContainsSubstring("rounding error"));
 }
 
 TEST_CASE("a vast value with a chance too small for a double gives no false mean") {
   const std::string form = GENERATE("max(normal(0, 1), -1e308)", "1 + 1e308 * (normal(0, 1) > 39)",
                                     "1 + 1e300 * (chance(1e-200) and chance(1e-200))");
-  CHECK_THAT(solve_output("output x = " + form).unsolved, ContainsSubstring("too unlikely"));
+  CHECK_THAT(solve_output("output x = " + form).unsolved.spelled(),
+             ContainsSubstring("too unlikely"));
   CHECK_THAT(exact_mean("output x = 1e300 * chance(1e-250)"), WithinRel(1e50, 1e-12));
   CHECK(exact_mean("output x = 1 + 1e250 * (normal(0, 1) > 39)") == 1);
 }

@@ -53,7 +53,7 @@ TEST_CASE("a given that never holds has no value") {
 }
 
 TEST_CASE("a given too rare for doubles gets a reason") {
-  CHECK_THAT(solve_output("let x = dice(1000, 6)\noutput y = x given x > 5990").unsolved,
+  CHECK_THAT(solve_output("let x = dice(1000, 6)\noutput y = x given x > 5990").unsolved.spelled(),
              ContainsSubstring("too unlikely"));
 }
 
@@ -76,8 +76,8 @@ TEST_CASE("an output past the budget gets a reason, and leaves the others solved
     output slow = dice(100000, 6)
     output mean = roll)";
   const ExactSolution solution = solve_text(rule);
-  CHECK_THAT(solution.outputs[0].unsolved, ContainsSubstring("memory budget"));
-  CHECK_THAT(solution.outputs[2].unsolved, ContainsSubstring("time budget"));
+  CHECK_THAT(solution.outputs[0].unsolved.spelled(), ContainsSubstring("memory budget"));
+  CHECK_THAT(solution.outputs[2].unsolved.spelled(), ContainsSubstring("time budget"));
   CHECK_FALSE(solution.outputs[0].mean);
   CHECK_THAT(solution.outputs[1].mean.value(), WithinRel(1.0 / 6, 1e-12));
   CHECK_THAT(solution.outputs[3].mean.value(), WithinRel(3.5, 1e-12));

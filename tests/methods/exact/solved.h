@@ -24,7 +24,7 @@ inline ExactOutput solve_output(const std::string& text, const ExactBudget& budg
 // Throws if the output was not solved.
 inline double exact_mean(const std::string& text, const ExactBudget& budget = {}) {
   const ExactOutput output = solve_output(text, budget);
-  if (!output.solved()) throw std::runtime_error(output.unsolved);
+  if (!output.solved()) throw std::runtime_error(output.unsolved.spelled());
   return output.mean.value();
 }
 

@@ -14,10 +14,7 @@
 namespace truehit::cli {
 namespace {
 
-constexpr unsigned kMostTraces = 1000;
-constexpr std::uint64_t kExplainTrials = 1'000'000;
-
-struct ExplainRequest {
+struct ExplainArguments {
   std::string path;
   Overrides overrides{.trials = kExplainTrials};
   std::optional<std::string> chosen;
@@ -25,29 +22,20 @@ struct ExplainRequest {
   ReportRequest report;
 };
 
-std::vector<Explanation> explain_each(const std::vector<ChosenCase>& cases, unsigned traced) {
-  ProgressBar bar;
-  std::vector<Explanation> explanations;
-  for (const ChosenCase& chosen : cases) {
-    bar.show({"case", explanations.size(), cases.size()});
-    explanations.push_back(explain(*chosen.rule, chosen.source, traced));
-  }
-  return explanations;
-}
-
-int carry_out(const ExplainRequest& request) {
+int carry_out(const ExplainArguments& request) {
   const std::vector<Scenario> scenarios = load_scenarios({&request.path, 1}, request.overrides);
   Reports reports(request.report, input_files(scenarios));
-  const auto explanations = explain_each(choose_cases(scenarios, request.chosen), request.traced);
-  reports.write(explain_document(explanations),
-                [&](std::ostream& out) { write_explain_json(out, explanations); });
+  const Overrides& changes = request.overrides;
+  reports.write(explain(
+      {{{request.path}, changes.assignments, changes.trials}, request.chosen, request.traced},
+      {.seed = changes.seed}, {}));
   return kPassed;
 }
 
 }  // namespace
 
 Command explain_command() {
-  const auto request = std::make_shared<ExplainRequest>();
+  const auto request = std::make_shared<ExplainArguments>();
   Overrides& overrides = request->overrides;
   return {
       .name = "explain",
@@ -56,7 +44,7 @@ Command explain_command() {
                     set_option(overrides.assignments),
                     case_option(request->chosen),
                     {"--trace", "N", "Also show N trials, step by step",
-                     whole_number(request->traced, 0, kMostTraces)},
+                     whole_number(request->traced, 0, kMaxTraces)},
                     {"--trials", "N", "Trials for what cannot be solved (default: 1e6)",
                      [&](const std::string& text) { overrides.trials = parse_trials(text); }},
                     seed_option(overrides.seed),

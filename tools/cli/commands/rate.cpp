@@ -11,24 +11,21 @@
 namespace truehit::cli {
 namespace {
 
-struct RateRequest {
+struct RateArguments {
   std::string text;
   double confidence = 0.95;
   ReportRequest report;
 };
 
-int carry_out(const RateRequest& request) {
-  const Rate rate = read_rate(request.text, request.confidence);
-  Reports(request.report).write(rate_document(rate), [&](std::ostream& out) {
-    write_rate_json(out, rate);
-  });
+int carry_out(const RateArguments& request) {
+  Reports(request.report).write(rate({request.text}, {.confidence = request.confidence}, {}));
   return kPassed;
 }
 
 }  // namespace
 
 Command rate_command() {
-  const auto request = std::make_shared<RateRequest>();
+  const auto request = std::make_shared<RateArguments>();
   std::string& text = request->text;
   return {
       .name = "rate",

@@ -19,10 +19,11 @@
 namespace truehit::cli {
 namespace {
 
-struct RunRequest {
+struct RunArguments {
   std::vector<std::string> paths;
   Overrides overrides;
   RunOptions options;
+  Settings settings;
   ReportRequest report;
   bool every_row = false;
   std::optional<std::string> checkpoint;
@@ -30,7 +31,7 @@ struct RunRequest {
   double tolerance = 0;
 };
 
-void protect_checkpoint(const RunRequest& request) {
+void protect_checkpoint(const RunArguments& request) {
   const auto place = [](const std::string& path) {
     std::error_code unusable;  // which opening it will report
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path, unusable), unusable);
@@ -42,9 +43,9 @@ void protect_checkpoint(const RunRequest& request) {
   }
 }
 
-std::unique_ptr<RunReports> open_reports(const RunRequest& request) {
+std::unique_ptr<RunReports> open_reports(const RunArguments& request) {
   if (request.baseline) {
-    return baseline_reports(*request.baseline, {request.options.alpha, request.tolerance},
+    return baseline_reports(*request.baseline, {request.settings.alpha, request.tolerance},
                             request.report, request.every_row);
   }
   if (request.tolerance > 0) throw InputError("--tolerance needs a --baseline to compare with.");
@@ -52,29 +53,31 @@ std::unique_ptr<RunReports> open_reports(const RunRequest& request) {
                                       request.every_row);
 }
 
-int carry_out(const RunRequest& request) {
+int carry_out(const RunArguments& request) {
   const Ranks& ranks = Ranks::of_process();
   if (ranks.are_several() && std::ranges::count(request.paths, "-") > 0) {
     throw InputError("standard input reaches only one rank. Save the scenario to a file.");
   }
   const std::vector<Scenario> scenarios = load_scenarios(request.paths, request.overrides);
   if (Worker* worker = ranks.worker()) {
-    serve(scenarios, request.options, *worker);
+    serve(scenarios, request.options, request.settings, *worker);
     return kPassed;
   }
   protect_checkpoint(request);
   protect_inputs(request.report.out, input_files(scenarios));
   const std::unique_ptr<RunReports> opened = open_reports(request);
   RunReports& reports = *opened;
-  const RunControl control{.progress = [&](const Progress& progress) { reports.show(progress); },
-                           .stop = &catch_interrupts(),
-                           .checkpoint = request.checkpoint,
-                           .warn = print_warning,
-                           .leader = ranks.leader()};
-  return reports.exit_status(run(scenarios, request.options, reports, control));
+  const Control control{
+      .stop = &catch_interrupts(),
+      .progress = [&](const Progress& progress) { reports.show(progress); },
+      .warn = [](const Message& text) { print_warning(text.spelled(flag_spelling)); }};
+  RunOptions options = request.options;
+  options.checkpoint = request.checkpoint;
+  options.leader = ranks.leader();
+  return reports.exit_status(run(scenarios, options, request.settings, control, reports));
 }
 
-std::vector<Argument> run_arguments(RunRequest& request) {
+std::vector<Argument> run_arguments(RunArguments& request) {
   Overrides& overrides = request.overrides;
   RunOptions& options = request.options;
   const auto engines = names_of(SamplerKind{});
@@ -97,7 +100,7 @@ std::vector<Argument> run_arguments(RunRequest& request) {
       {"--checkpoint", "FILE", "Save progress to FILE, and go on from it if it exists",
        into(request.checkpoint)},
       seed_option(overrides.seed),
-      threads_option(options.threads),
+      threads_option(request.settings.threads),
       {.name = "--engine",
        .value = "NAME",
        .help = "The sampler, fast or plain",
@@ -109,14 +112,14 @@ std::vector<Argument> run_arguments(RunRequest& request) {
        .choices = {engines.begin(), engines.end()}},
       {"--no-exact", "", "Do not work out exact values", switch_to(options.exact, false)},
       {"--exact-budget", "SECONDS", "The work allowed for a case's exact values (default: 1)",
-       positive_number(options.budget.seconds)},
+       positive_number(request.settings.budget.seconds)},
       {"--exact-memory", "MB", "The memory allowed for them (default: 256)",
-       positive_number(options.budget.megabytes)},
+       positive_number(request.settings.budget.megabytes)},
       {"--uncertainty", "", "Show how far results move within the ranges of uncertain constants",
        switch_to(options.uncertainty)},
       {"--alpha", "P", "The chance of any false alarm in the whole run (default: 0.001)",
-       proper_fraction(options.alpha)},
-      confidence_option(options.confidence),
+       proper_fraction(request.settings.alpha)},
+      confidence_option(request.settings.confidence),
       {"--baseline", "FILE", "Say which cases moved since this earlier JSON result",
        into(request.baseline)},
       tolerance_option(request.tolerance),
@@ -130,7 +133,7 @@ std::vector<Argument> run_arguments(RunRequest& request) {
 }  // namespace
 
 Command run_command() {
-  const auto request = std::make_shared<RunRequest>();
+  const auto request = std::make_shared<RunArguments>();
   return {
       .name = "run",
       .summary = "Roll scenarios, work out their exact values, and check that the two agree",

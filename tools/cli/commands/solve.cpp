@@ -14,51 +14,36 @@
 namespace truehit::cli {
 namespace {
 
-struct SolveRequest {
+struct SolveArguments {
   std::string path;
   Overrides overrides;
   std::optional<std::string> chosen;
   std::string domain;
   std::string want;
   SearchOptions options;
+  Settings settings;
   ReportRequest report;
 };
 
-Solved solve_each(const SolveRequest& request, const std::vector<ChosenCase>& cases) {
-  const Rule& rule = *cases.front().rule;
-  for (const ChosenCase& chosen : cases) {
-    if (chosen.rule->sources.front().text == rule.sources.front().text) continue;
-    throw InputError("these cases have different rules. Give one scenario, or pick with --case.");
-  }
-  Solved solved{cases.front().rule, request.want, parse_domain(rule, request.domain),
-                parse_goal(rule, request.want)};
-  ProgressBar bar;
-  SearchOptions options = request.options;
-  options.progress = [&, shown = std::size_t{0}](std::size_t done, std::size_t values) mutable {
-    const std::size_t thousandths = 1000 * done / values;
-    if (std::exchange(shown, thousandths) == thousandths) return;
-    bar.show({"value", solved.answers.size() * values + done, cases.size() * values});
-  };
-  for (const ChosenCase& chosen : cases) {
-    solved.answers.push_back(
-        search(*chosen.rule, chosen.source, solved.domain, solved.goal, options));
-  }
-  return solved;
-}
-
-int carry_out(const SolveRequest& request) {
+int carry_out(const SolveArguments& request) {
   const std::vector<Scenario> scenarios = load_scenarios({&request.path, 1}, request.overrides);
   Reports reports(request.report, input_files(scenarios));
-  const Solved solved =
-      solve_each(request, choose_cases(scenarios, request.chosen, domain_name(request.domain)));
-  reports.write(solve_document(solved), [&](std::ostream& out) { write_solve_json(out, solved); });
+  const SolveResult solved =
+      solve({{{request.path}, request.overrides.assignments, request.overrides.trials},
+             request.chosen,
+             request.domain,
+             request.want,
+             request.options.formula},
+            request.settings, {});
+  reports.write(solved);
   return solved.passed() ? kPassed : kFailed;
 }
 
 }  // namespace
 
 Command solve_command() {
-  const auto request = std::make_shared<SolveRequest>();
+  const auto request = std::make_shared<SolveArguments>();
+  Overrides& overrides = request->overrides;
   SearchOptions& options = request->options;
   return {
       .name = "solve",
@@ -81,9 +66,9 @@ Command solve_command() {
            {"--no-formula", "", "Search on exact values, even where there is a formula",
             switch_to(options.formula, false)},
            {"--exact-budget", "SECONDS", "The work allowed for each exact value (default: 1)",
-            positive_number(options.budget.seconds)},
+            positive_number(request->settings.budget.seconds)},
            {"--trials", "N", "Trials at each value that cannot be solved (default: 1e5)",
-            [&](const std::string& text) { options.trials = parse_trials(text); }},
+            [&](const std::string& text) { overrides.trials = parse_trials(text); }},
            format_option(request->report),
            out_option(request->report)},
       .examples =

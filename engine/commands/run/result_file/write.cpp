@@ -35,7 +35,8 @@ void write_uncertainty(JsonWriter& json, const Uncertainty& uncertainty) {
     }
     json.close_array().close_object();
   }
-  json.close_array().field("refused", uncertainty.refused).close_object();
+  json.close_array().field("refused", uncertainty.refused);
+  json.field("cut_off", uncertainty.cut_off).close_object();
 }
 
 void write_interval(JsonWriter& json, const std::optional<Interval>& interval) {
@@ -104,7 +105,7 @@ void write_output(JsonWriter& json, const OutputResult& output) {
   } else {
     write_figure(json, output.figure);
   }
-  json.field_if_any("no_exact", output.no_exact).field("formula", output.figure.formula);
+  json.field_if_any("no_exact", output.no_exact.spelled()).field("formula", output.figure.formula);
   if (output.given_chance) json.field("given_chance", output.given_chance);
   write_comparison(json, output.figure.comparison);
   json.field("verdict", name_of(output.verdict));

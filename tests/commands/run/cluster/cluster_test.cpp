@@ -37,12 +37,11 @@ struct StoppingSink final : ResultSink {
   Results results;
 };
 
-Results run_controlled(const Scenario& scenario, const RunOptions& options, RunControl control,
+Results run_controlled(const Scenario& scenario, const RunOptions& options, unsigned threads = 0,
                        std::size_t stop_after = kMaxCases) {
   StoppingSink sink;
   sink.stop_after = stop_after;
-  control.stop = &sink.stop;
-  run({&scenario, 1}, options, sink, control);
+  run({&scenario, 1}, options, {.threads = threads}, {.stop = &sink.stop}, sink);
   return sink.results;
 }
 
@@ -84,21 +83,21 @@ class MailNetwork final : public Network {
 };
 
 // The workers are given `theirs`, or fail to start if it is null.
-Results run_on_ranks(Mail& mail, const Scenario& ours, const Scenario* theirs,
-                     const RunOptions& options, RunControl control = {},
-                     std::size_t stop_after = kMaxCases) {
+Results run_on_ranks(Mail& mail, const Scenario& ours, const Scenario* theirs, RunOptions options,
+                     unsigned threads = 0, std::size_t stop_after = kMaxCases) {
+  const RunOptions theirs_options = options;
   const auto work = [&](unsigned rank) {
     MailNetwork network(mail, rank);
     Worker worker(network);
     worker.excuse("no such file");
-    if (theirs != nullptr) serve({theirs, 1}, options, worker);
+    if (theirs != nullptr) serve({theirs, 1}, theirs_options, {.threads = threads}, worker);
   };
   const std::jthread first(work, 1U);
   const std::jthread second(work, 2U);
   MailNetwork network(mail, 0);
   Leader leader(network);
-  control.leader = &leader;
-  return run_controlled(ours, options, control, stop_after);
+  options.leader = &leader;
+  return run_controlled(ours, options, threads, stop_after);
 }
 
 }  // namespace
@@ -108,35 +107,36 @@ TEST_CASE("a resumed run has the cases of an unbroken one, wherever its checkpoi
   const Scenario scenario = test::make_scenario(kSpreadRule, kManyCases);
   const Results whole = run({&scenario, 1}, {.precision = precision});
   const test::TempDir folder;
-  const RunControl control{.checkpoint = folder.path() / "saved"};
+  const std::filesystem::path saved = folder.path() / "saved";
 
-  const Results part = run_controlled(scenario, {.threads = 1, .precision = precision}, control, 5);
+  const Results part =
+      run_controlled(scenario, {.precision = precision, .checkpoint = saved}, 1, 5);
   REQUIRE(part.summary.interrupted);
   CHECK(part.summary.resumed_trials == 0);
   const auto resume = [&] {
     const Results resumed =
-        run_controlled(scenario, {.threads = 3, .precision = precision}, control);
+        run_controlled(scenario, {.precision = precision, .checkpoint = saved}, 3);
     CHECK(resumed.cases == whole.cases);
     return resumed.summary.resumed_trials;
   };
   CHECK(resume() >= part.summary.trials);
   CHECK(resume() == whole.summary.trials);
-  std::filesystem::resize_file(*control.checkpoint,
-                               std::filesystem::file_size(*control.checkpoint) / 2);
+  std::filesystem::resize_file(saved, std::filesystem::file_size(saved) / 2);
   CHECK(resume() < whole.summary.trials);
 }
 
 TEST_CASE("a checkpoint from other inputs is refused, and left as it was") {
   const test::TempDir folder;
-  const RunControl control{.checkpoint = folder.path() / "saved"};
+  const std::filesystem::path saved = folder.path() / "saved";
   const std::string rule = "input p: real = 0.5\noutput hit = chance(p)";
-  run_controlled(test::make_scenario(rule, R"("trials": 99)"), {}, control);
-  const std::string before = read_bytes(*control.checkpoint, {1 << 20, "a test"});
-  const auto refuses = [&](const std::string& text, const char* members, const RunOptions& options,
+  run_controlled(test::make_scenario(rule, R"("trials": 99)"), {.checkpoint = saved});
+  const std::string before = read_bytes(saved, {1 << 20, "a test"});
+  const auto refuses = [&](const std::string& text, const char* members, RunOptions options,
                            const std::string& reason) {
-    CHECK_THROWS_WITH(run_controlled(test::make_scenario(text, members), options, control),
+    options.checkpoint = saved;
+    CHECK_THROWS_WITH(run_controlled(test::make_scenario(text, members), options),
                       ContainsSubstring("differs in " + reason));
-    CHECK(read_bytes(*control.checkpoint, {1 << 20, "a test"}) == before);
+    CHECK(read_bytes(saved, {1 << 20, "a test"}) == before);
   };
   refuses(rule + " or true", R"("trials": 99)", {}, "a rule's text.");
   refuses(rule, R"("trials": 98)", {}, "the trials.");
@@ -150,10 +150,9 @@ TEST_CASE("ranks share one huge case or many small ones, and give the cases of o
   const std::string_view members = GENERATE(std::string_view(R"("trials": 1e7)"), kManyCases);
   const double precision = GENERATE(0.0, 0.03);
   const Scenario scenario = test::make_scenario(kSpreadRule, members);
-  const RunOptions options{.threads = 1,
-                           .precision = members == kManyCases ? precision : precision / 30};
+  const RunOptions options{.precision = members == kManyCases ? precision : precision / 30};
   Mail mail;
-  CHECK(run_on_ranks(mail, scenario, &scenario, options).cases ==
+  CHECK(run_on_ranks(mail, scenario, &scenario, options, 1).cases ==
         run({&scenario, 1}, options).cases);
   CHECK(mail.tallies_sent[1] > 0);
   CHECK(mail.tallies_sent[2] > 0);
@@ -163,9 +162,9 @@ TEST_CASE("ranks share one huge case or many small ones, and give the cases of o
 TEST_CASE("ranks report the first faulty trial, as one process does") {
   const Scenario scenario =
       test::make_scenario("output x = randint(1, 1000) / randint(0, 300000)", R"("trials": 1e7)");
-  const RunOptions options{.threads = 2, .exact = false};
+  const RunOptions options{.exact = false};
   Mail mail;
-  const Results results = run_on_ranks(mail, scenario, &scenario, options);
+  const Results results = run_on_ranks(mail, scenario, &scenario, options, 2);
   CHECK(results.summary.errors == 1);
   CHECK(results.cases == run({&scenario, 1}, options).cases);
 }
@@ -174,10 +173,10 @@ TEST_CASE("one process resumes what interrupted ranks saved") {
   const Scenario scenario =
       test::make_scenario(kSpreadRule, R"("trials": 1e4, "sweep": {"i": {"from": 1, "to": 200}})");
   const test::TempDir folder;
-  const RunControl control{.checkpoint = folder.path() / "saved"};
+  const std::filesystem::path saved = folder.path() / "saved";
   Mail mail;
-  CHECK(run_on_ranks(mail, scenario, &scenario, {.threads = 1}, control, 3).summary.interrupted);
-  const Results resumed = run_controlled(scenario, {}, control);
+  CHECK(run_on_ranks(mail, scenario, &scenario, {.checkpoint = saved}, 1, 3).summary.interrupted);
+  const Results resumed = run_controlled(scenario, {.checkpoint = saved});
   CHECK(resumed.summary.resumed_trials >= 3e4);
   CHECK(resumed.cases == run({&scenario, 1}).cases);
 }

@@ -1,20 +1,19 @@
-#include "engine/commands/solve/search.h"
+#include "engine/commands/solve/solve.h"
 
 #include <cmath>
 
 #include "tests/support/catch.h"
+#include "tests/support/memory_files.h"
 #include "tests/support/rule_text.h"
-#include "tests/support/run_scenario.h"
 
 namespace truehit::test {
 namespace {
 
-Answer answer_to(std::string_view text, std::string_view domain, std::string_view want,
-                 const SearchOptions& options = {}) {
-  const Scenario scenario = make_scenario(text);
-  const Rule& rule = *scenario.rule;
-  return search(rule, scenario.make_case(0), parse_domain(rule, domain), parse_goal(rule, want),
-                options);
+Answer answer_to(std::string_view text, const std::string& domain, const std::string& want,
+                 bool formula = true, const Settings& settings = {}) {
+  const MemoryFiles files({{"test.rule", std::string(text)}});
+  const SolveRequest request{{{"test.rule"}}, std::nullopt, domain, want, formula};
+  return solve(request, settings, {.files = &files}).answers.at(0);
 }
 
 std::vector<Interval> ranges_of(const Answer& answer) {
@@ -67,7 +66,7 @@ TEST_CASE("a real staircase gives whole steps, and none for a value that it jump
 }
 
 TEST_CASE("an end that rounding would put outside its range is shown inside") {
-  const Stretch step =
+  const ProbeRange step =
       answer_to("input x: real 0..7\noutput y = floor(3 * x)", "x", "y = 2").ranges.at(0);
   CHECK_FALSE(step.low.shown);  // two thirds rounds up
   CHECK(step.high.shown == 0.999999999999);
@@ -101,7 +100,7 @@ TEST_CASE("a formula that is wrong at the answer is caught") {
   const Answer answer = answer_to(rule, "n", "hit >= 50%");
   CHECK_FALSE(answer.passed());
   CHECK(answer.disagreement.value_or(Disagreement{}).at == 5);
-  CHECK(ranges_of(answer_to(rule, "n", "hit >= 50%", {.formula = false})) == Ranges{{6, 10}});
+  CHECK(ranges_of(answer_to(rule, "n", "hit >= 50%", false)) == Ranges{{6, 10}});
 }
 
 TEST_CASE("a simulation is marked, and leaves out what it cannot tell") {
@@ -112,14 +111,42 @@ TEST_CASE("a simulation is marked, and leaves out what it cannot tell") {
   CHECK(answer.undecided == 1);  // at 0 it is one half, by symmetry
 }
 
+// The 21st miss in a row is cut off, and (1 - aim / 100)^21 is within 1e-9 only from an aim of 63.
+TEST_CASE("no answer comes from a value whose trials are cut off") {
+  const std::string loop =
+      "input aim: int 1..100\nvar n = 0\nwhile not chance(aim / 100) limit 20 { n += 1 }\n"
+      "output misses = n\n";
+  const std::string formula = GENERATE("", "formula misses = 100 / aim - 1");
+  const Answer answer = answer_to(loop + formula, "aim", "misses <= 15");
+  CHECK(ranges_of(answer) == Ranges{{63, 100}});
+  CHECK(answer.cut_off == 62);
+  CHECK(answer.skipped == 0);
+  CHECK_THAT(input_error_of([&] { answer_to(loop + formula, "aim=1..9", "misses <= 15"); }),
+             ContainsSubstring("cuts trials off"));
+
+  // Unsolved, the sample shows it: 100,000 trials at an aim of 20 have some 900 that are cut off.
+  const Answer sampled =
+      answer_to(loop + formula, "aim", "misses <= 15", true, {.budget = {.seconds = 1e-9}});
+  CHECK(sampled.ranges.at(0).low.at > 20);
+}
+
+TEST_CASE("the seed changes a simulated answer, and the threads do not") {
+  const auto figure = [](const Settings& settings) {
+    const char* rule = "input n: int 1..2\noutput y = n + normal(0, 1) * normal(0, 1)";
+    return answer_to(rule, "n", "y > 0", true, settings).curve.at(0).reading.value;
+  };
+  CHECK(figure({.threads = 1}) == figure({.threads = 3}));
+  CHECK(figure({}) != figure({.seed = 2}));
+}
+
 TEST_CASE("a bad question says what to try") {
-  const auto error = [](std::string_view domain, std::string_view want) {
+  const auto error = [](const std::string& domain, const std::string& want) {
     return input_error_of([&] { answer_to("input aim: int\noutput hit = aim > 0", domain, want); });
   };
-  CHECK_THAT(error("aim", "hit > 0"), ContainsSubstring("--for aim=0..100"));
+  CHECK_THAT(error("aim", "hit > 0"), ContainsSubstring("`for: aim=0..100`"));
   CHECK_THAT(error("ain", "hit > 0"), ContainsSubstring("Did you mean `aim`"));
   CHECK_THAT(error("aim=5..1", "hit > 0"), ContainsSubstring("is empty"));
-  CHECK_THAT(error("aim=0..x", "hit > 0"), ContainsSubstring("--for: expected a whole number"));
+  CHECK_THAT(error("aim=0..x", "hit > 0"), ContainsSubstring("`for`: expected a whole number"));
   CHECK_THAT(error("aim=0..1e9", "hit > 0"), ContainsSubstring("narrower"));
   CHECK_THAT(error("aim=0..9", "hit"), ContainsSubstring("in quotes"));
   CHECK_THAT(error("aim=0..9", "hit >= 90"), ContainsSubstring("% sign"));
