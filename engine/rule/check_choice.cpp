@@ -7,7 +7,7 @@
 
 #include "engine/rule/checker.h"
 #include "engine/rule/choice_names.h"
-#include "engine/rule/mistake.h"
+#include "engine/rule/compile_error.h"
 #include "engine/text/suggest.h"
 
 namespace truehit::rule {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/rule/checker.h"
-#include "engine/rule/mistake.h"
+#include "engine/rule/compile_error.h"
 #include "engine/text/suggest.h"
 
 namespace truehit::rule {

@@ -4,9 +4,9 @@
 #include <array>
 
 #include "engine/rule/checker.h"
+#include "engine/rule/compile_error.h"
 #include "engine/rule/faults.h"
 #include "engine/rule/limits.h"
-#include "engine/rule/mistake.h"
 
 namespace truehit::rule {
 namespace {

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/rule/draft.h"
+#include "engine/rule/resolved_rule.h"
 #include "engine/rule/types.h"
 
 namespace truehit::rule {

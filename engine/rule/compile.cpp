@@ -7,11 +7,11 @@
 #include <set>
 #include <utility>
 
-#include "engine/rule/draft.h"
+#include "engine/rule/compile_error.h"
 #include "engine/rule/faults.h"
 #include "engine/rule/lexer.h"
 #include "engine/rule/limits.h"
-#include "engine/rule/mistake.h"
+#include "engine/rule/resolved_rule.h"
 #include "engine/text/error.h"
 #include "engine/text/files.h"
 #include "engine/text/strings.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/rule/mistake.h"
+#include "engine/rule/compile_error.h"
 #include "engine/rule/parser.h"
 #include "engine/rule/vocabulary.h"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/rule/mistake.h"
+#include "engine/rule/compile_error.h"
 #include "engine/rule/parser.h"
 
 namespace truehit::rule {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/rule/compile_error.h"
 #include "engine/rule/limits.h"
-#include "engine/rule/mistake.h"
 #include "engine/rule/parser.h"
 #include "engine/rule/vocabulary.h"
 #include "engine/text/suggest.h"

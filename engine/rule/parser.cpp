@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/rule/mistake.h"
+#include "engine/rule/compile_error.h"
 #include "engine/text/strings.h"
 
 namespace truehit::rule {

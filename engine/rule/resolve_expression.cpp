@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "engine/rule/mistake.h"
+#include "engine/rule/compile_error.h"
 #include "engine/rule/resolver.h"
 #include "engine/rule/vocabulary.h"
 #include "engine/text/suggest.h"

@@ -2,8 +2,8 @@
 
 #include <unordered_set>
 
+#include "engine/rule/compile_error.h"
 #include "engine/rule/faults.h"
-#include "engine/rule/mistake.h"
 #include "engine/rule/resolver.h"
 #include "engine/rule/types.h"
 #include "engine/text/strings.h"

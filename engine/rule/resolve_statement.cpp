@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "engine/rule/mistake.h"
+#include "engine/rule/compile_error.h"
 #include "engine/rule/resolver.h"
 #include "engine/text/suggest.h"
 

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/rule/draft.h"
+#include "engine/rule/resolved_rule.h"
 
 namespace truehit::rule {
 

@@ -1,4 +1,4 @@
-#include "engine/rule/mistake.h"
+#include "engine/rule/compile_error.h"
 
 #include <fmt/format.h>
 
