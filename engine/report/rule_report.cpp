@@ -4,9 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <sstream>
 
 #include "engine/commands/names.h"
-#include "engine/report/document/columns.h"
 #include "engine/rule/choice_names.h"
 #include "engine/rule/faults.h"
 #include "engine/scenario/values.h"
@@ -32,13 +32,13 @@ std::string first_paragraph(const Rule& rule) {
   return unwrapped(rule.help.substr(0, rule.help.find("\n\n")));
 }
 
-// Choices have no quotes, as --set takes them.
-std::string setting_type_text(const Rule& rule, const ScalarType& type) {
+// Choices have no quotes, as when an input is set.
+std::string unquoted_type_text(const Rule& rule, const ScalarType& type) {
   if (type.kind != ScalarType::Kind::kChoice) return type_text(rule, type);
   return fmt::format("{}", fmt::join(choice_names(rule, type.choices), " | "));
 }
 
-// As the rule writes it.
+// The default as the rule writes it.
 std::string default_text(const Rule& rule, const Input& input) {
   if (input.is_list()) return "[]";
   const Position at = input.default_value->value.at;
@@ -48,13 +48,13 @@ std::string default_text(const Rule& rule, const Input& input) {
 std::string declaration_text(const Rule& rule, const Input& input) {
   std::vector<std::string> fields;
   for (const Field& field : input.fields) {
-    fields.push_back(field.name + ": " + setting_type_text(rule, field.type));
+    fields.push_back(field.name + ": " + unquoted_type_text(rule, field.type));
     if (field.default_value) {
       fields.back() += " = " + scalar_text(rule, field.type, *field.default_value);
     }
   }
   std::string text = input.is_list() ? fmt::format("list of {{{}}}", fmt::join(fields, ", "))
-                                     : setting_type_text(rule, input.type);
+                                     : unquoted_type_text(rule, input.type);
   text += input.default_value ? ", default " + default_text(rule, input) : ", no default";
   if (input.within) text += ", known within " + range_text(input.within->low, input.within->high);
   return text;
@@ -69,10 +69,43 @@ std::string output_text(const Rule& rule, const Output& output) {
   return output.formula ? text + ", with a formula" : text;
 }
 
-void add_member(Columns& table, const std::string& name, const std::string& help,
-                std::string facts) {
-  if (!help.empty()) table.add_row({{name}, {unwrapped(help)}});
-  table.add_row({{help.empty() ? name : ""}, {std::move(facts), Tone::kFaint}});
+void add_member(Table& table, const std::string& name, const std::string& help, std::string facts) {
+  if (!help.empty()) table.rows.push_back({{name}, {unwrapped(help)}});
+  table.rows.push_back(
+      {{help.empty() ? name : ""}, {.text = std::move(facts), .tone = Tone::kFaint}});
+}
+
+Document description_of(const Rule& rule) {
+  Table inputs{.columns = {{.min_width = 12}, {}}};
+  Table outputs = inputs;
+  for (const Input& input : rule.inputs) {
+    add_member(inputs, input.name, input.help, declaration_text(rule, input));
+  }
+  for (const Output& output : rule.outputs) {
+    add_member(outputs, output.name, output.help, output_text(rule, output));
+  }
+  Document document{.title = rule.name};
+  if (!rule.help.empty()) document.blocks.emplace_back(Paragraph{unwrapped(rule.help)});
+  const char* const part = "No outputs: it is a part for other rules to `use`";
+  document.blocks.insert(document.blocks.end(),
+                         {Heading{rule.inputs.empty() ? "No inputs" : "Inputs"}, std::move(inputs),
+                          Heading{rule.outputs.empty() ? part : "Outputs"}, std::move(outputs)});
+  return document;
+}
+
+// Shared parts, which have no outputs, are listed apart.
+Document list_of(const std::vector<Rule>& all) {
+  Document document;
+  for (const bool parts : {false, true}) {
+    Table table{.columns = {{}, {}}};
+    for (const Rule& rule : all) {
+      if (rule.outputs.empty() == parts)
+        table.rows.push_back({{rule.name}, {first_paragraph(rule)}});
+    }
+    document.blocks.emplace_back(Heading{parts ? "Parts, for a rule to `use`" : "Rules"});
+    document.blocks.emplace_back(std::move(table));
+  }
+  return document;
 }
 
 void write_type(JsonWriter& json, const Rule& rule, const ScalarType& type) {
@@ -118,30 +151,8 @@ void write_input(JsonWriter& json, const Rule& rule, const Input& input) {
   json.close_object();
 }
 
-}  // namespace
-
-void print_rule_table(Page& page, const Rule& rule) {
-  page.paragraph({rule.name, Tone::kStrong});
-  if (!rule.help.empty()) page.paragraph({unwrapped(rule.help)});
-  Columns table({{.min_width = 12}, {}});
-  const auto print = [&](const std::string& title) {
-    page.line();
-    page.line({{title, Tone::kStrong}});
-    table.print(page);
-  };
-  for (const Input& input : rule.inputs) {
-    add_member(table, input.name, input.help, declaration_text(rule, input));
-  }
-  print(rule.inputs.empty() ? "No inputs" : "Inputs");
-  for (const Output& output : rule.outputs) {
-    add_member(table, output.name, output.help, output_text(rule, output));
-  }
-  print(rule.outputs.empty() ? "No outputs: it is a part for other rules to `use`" : "Outputs");
-}
-
-void write_rule_json(std::ostream& out, const Rule& rule) {
-  JsonWriter json(out);
-  json.open_object().field("name", rule.name).field("help", unwrapped(rule.help));
+void write_description(JsonWriter& json, const Rule& rule) {
+  json.field("name", rule.name).field("help", unwrapped(rule.help));
   json.new_line().key("inputs").open_array();
   for (const Input& input : rule.inputs) write_input(json, rule, input);
   json.close_array().new_line().key("outputs").open_array();
@@ -152,34 +163,60 @@ void write_rule_json(std::ostream& out, const Rule& rule) {
     json.field("has_given", output.conditional).field("has_formula", output.formula.has_value());
     json.close_object();
   }
-  json.close_array().close_object().finish();
+  json.close_array();
 }
 
-void print_rule_table(Page& page, std::span<const Rule> rules) {
-  for (const bool parts : {false, true}) {
-    Columns table({{}, {}});
-    for (const Rule& rule : rules) {
-      if (rule.outputs.empty() == parts) table.add_row({{rule.name}, {first_paragraph(rule)}});
-    }
-    if (parts) page.line();
-    page.line({{parts ? "Parts, for a rule to `use`" : "Rules", Tone::kStrong}});
-    table.print(page);
-  }
-}
-
-void write_rule_json(std::ostream& out, std::span<const Rule> rules) {
-  JsonWriter json(out);
-  json.open_object();
+void write_list(JsonWriter& json, const std::vector<Rule>& all) {
   for (const bool parts : {false, true}) {
     json.key(parts ? "parts" : "rules").open_array();
-    for (const Rule& rule : rules) {
+    for (const Rule& rule : all) {
       if (rule.outputs.empty() != parts) continue;
       json.new_line().open_object().field("name", rule.name);
       json.field("summary", first_paragraph(rule)).close_object();
     }
     json.close_array();
   }
+}
+
+}  // namespace
+
+Document document_of(const RulesResult& result, const ReportOptions& /*options*/) {
+  if (result.source) return {.title = result.rule->name, .blocks = {Listing{*result.source}}};
+  return result.rule ? description_of(*result.rule) : list_of(result.built_in);
+}
+
+void write_json(std::ostream& out, const RulesResult& result, const ReportOptions& /*options*/) {
+  JsonWriter json(out);
+  json.open_object();
+  if (result.rule) {
+    write_description(json, *result.rule);
+  } else {
+    write_list(json, result.built_in);
+  }
+  if (result.source) json.new_line().field("source", *result.source);
   json.close_object().finish();
+}
+
+void print_rule_table(Page& page, const Rule& rule) {
+  std::ostringstream text;
+  write_text(text, description_of(rule));
+  std::istringstream lines(text.str());
+  for (std::string line; std::getline(lines, line);) page.line({{line}});
+}
+
+void print_rule_table(Page& page, std::span<const Rule> rules) {
+  std::ostringstream text;
+  write_text(text, list_of({rules.begin(), rules.end()}));
+  std::istringstream lines(text.str());
+  for (std::string line; std::getline(lines, line);) page.line({{line}});
+}
+
+void write_rule_json(std::ostream& out, const Rule& rule) {
+  write_json(out, RulesResult{.rule = rule}, {});
+}
+
+void write_rule_json(std::ostream& out, std::span<const Rule> rules) {
+  write_json(out, RulesResult{.built_in = {rules.begin(), rules.end()}}, {});
 }
 
 }  // namespace truehit

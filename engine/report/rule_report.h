@@ -1,19 +1,20 @@
-// What a rule takes and gives, for `truehit rules`.
+// The report of the `rules` command: what a rule takes and gives, or a line for each built-in rule.
 #pragma once
 
 #include <iosfwd>
 #include <span>
 
-#include "engine/report/document/page.h"
-#include "engine/rule/tree.h"
+#include "engine/commands/rules/rules.h"
+#include "engine/report/document/document.h"
+#include "engine/report/formats.h"
 
 namespace truehit {
 
-// One rule's inputs and outputs.
+Document document_of(const RulesResult& result, const ReportOptions& options);
+void write_json(std::ostream& out, const RulesResult& result, const ReportOptions& options);
+
 void print_rule_table(Page& page, const Rule& rule);
 void write_rule_json(std::ostream& out, const Rule& rule);
-
-// A line for each. Shared parts, which have no outputs, are listed apart.
 void print_rule_table(Page& page, std::span<const Rule> rules);
 void write_rule_json(std::ostream& out, std::span<const Rule> rules);
 

@@ -15,7 +15,7 @@ namespace {
 
 void check_comparable(const Type& a, const Type& b, Position at) {
   if (a.is_numeric() ? b.is_numeric() : a.kind == b.kind) return;
-  throw Mistake(at, fmt::format("cannot compare {} with {}.", described(a), described(b)));
+  throw CompileError(at, fmt::format("cannot compare {} with {}.", described(a), described(b)));
 }
 
 }  // namespace
@@ -34,12 +34,14 @@ Type Checker::membership(Expr& expr) {
   Expr& list = expr.operands[1];
   const Type type = expression(list);
   if (type.kind != ValueKind::kList) {
-    throw Mistake(list.at, fmt::format("`in` needs a list such as [1, 2] or a range, but this is "
-                                       "{}.",
-                                       described(type)));
+    throw CompileError(list.at,
+                       fmt::format("`in` needs a list such as [1, 2] or a range, but this is "
+                                   "{}.",
+                                   described(type)));
   }
   if (type.element == ValueKind::kRecord) {
-    throw Mistake(list.at, "to search a list of records, write any(x.field == 1 for x in LIST).");
+    throw CompileError(list.at,
+                       "to search a list of records, write any(x.field == 1 for x in LIST).");
   }
   const bool written = list.kind == ExprKind::kList;
   if (!written || !list.operands.empty()) check_comparable(value, element_type(type), expr.at);
@@ -69,14 +71,16 @@ Type Checker::branches(Expr& expr, const Type& selector) {
     types.push_back(expression(branch));
     if (can_join(rule_, types.front(), types.back())) continue;
     const bool alike = described(types.front()) == described(types.back());
-    throw Mistake(branch.at, alike ? "this branch's records have other fields than the first's."
-                                   : fmt::format("this branch gives {}, but the first gives {}.",
-                                                 described(types.back()), described(types[0])));
+    throw CompileError(branch.at, alike
+                                      ? "this branch's records have other fields than the first's."
+                                      : fmt::format("this branch gives {}, but the first gives {}.",
+                                                    described(types.back()), described(types[0])));
   }
   if (selector.random && !types[0].is_scalar()) {
-    throw Mistake(expr.operands[0].at,
-                  "a draw cannot choose between lists or records. Choose between the numbers that "
-                  "you need from them.");
+    throw CompileError(
+        expr.operands[0].at,
+        "a draw cannot choose between lists or records. Choose between the numbers that "
+        "you need from them.");
   }
   return join(types);
 }
@@ -90,12 +94,12 @@ void Checker::check_coverage(const Expr& match, const Type& subject) const {
         for (const Interval& pattern : patterns) {
           const auto symbol = static_cast<Symbol>(pattern.low);
           if (std::ranges::binary_search(subject.choices, symbol)) continue;
-          throw Mistake(match.at, not_among(symbol, subject.choices));
+          throw CompileError(match.at, not_among(symbol, subject.choices));
         }
       }
     }
-    throw Mistake(match.at,
-                  fmt::format("this match has no arm for {}. Add one, or `else => ...`.", value));
+    throw CompileError(
+        match.at, fmt::format("this match has no arm for {}. Add one, or `else => ...`.", value));
   };
   if (subject.kind == ValueKind::kChoice) {
     std::set<double> covered;
@@ -141,7 +145,7 @@ void Checker::check_comparisons() const {
     if (seen.possible || seen.against.origin == Origin::kArgument) continue;
     // `let mode = "easy"` is a switch that its author flips by hand.
     if (seen.against.origin == Origin::kWritten && seen.against.choices.size() == 1) continue;
-    throw Mistake(seen.at, not_among(seen.symbol, seen.against.choices));
+    throw CompileError(seen.at, not_among(seen.symbol, seen.against.choices));
   }
 }
 

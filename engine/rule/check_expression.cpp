@@ -60,33 +60,34 @@ Type Checker::numeric(Expr& expr) {
   std::string_view advice = "Turn it into one with `match`, or compare it with `==` or `in`.";
   if (type.kind == ValueKind::kList) advice = "Add it up with sum(E for x in LIST).";
   if (type.kind == ValueKind::kRecord) advice = "Read one of its fields, as in `item.power`.";
-  throw Mistake(expr.at,
-                fmt::format("expected a number, but this is {}. {}", described(type), advice));
+  throw CompileError(expr.at,
+                     fmt::format("expected a number, but this is {}. {}", described(type), advice));
 }
 
 Type Checker::condition(Expr& expr) {
   Type type = expression(expr);
   if (type.kind == ValueKind::kBool) return type;
-  throw Mistake(expr.at,
-                fmt::format("a condition must be a bool, but this is {}.{}", described(type),
-                            type.kind == ValueKind::kNumber
-                                ? " Compare it, as in `x > 0`, or roll it with chance(x)."
-                                : ""));
+  throw CompileError(expr.at,
+                     fmt::format("a condition must be a bool, but this is {}.{}", described(type),
+                                 type.kind == ValueKind::kNumber
+                                     ? " Compare it, as in `x > 0`, or roll it with chance(x)."
+                                     : ""));
 }
 
 Type Checker::scalar(Expr& expr) {
   Type type = expression(expr);
   if (type.is_scalar()) return type;
-  throw Mistake(expr.at, fmt::format("expected a number, a bool or a choice, but this is {}.",
-                                     described(type)));
+  throw CompileError(expr.at, fmt::format("expected a number, a bool or a choice, but this is {}.",
+                                          described(type)));
 }
 
 // Checks what a for, sum or any walks, and gives its elements to `slot`.
 Type Checker::each_element(Expr& list, std::uint32_t slot) {
   Type type = expression(list);
   if (type.kind != ValueKind::kList) {
-    throw Mistake(list.at, fmt::format("expected a list or a range such as 1..n, but this is {}.",
-                                       described(type)));
+    throw CompileError(
+        list.at,
+        fmt::format("expected a list or a range such as 1..n, but this is {}.", described(type)));
   }
   store(slot, element_type(type));
   return type;
@@ -104,10 +105,11 @@ Type Checker::field(Expr& expr) {
   const std::string_view name = draft_.field_names[expr.index];
   const Type record = expression(expr.operands[0]);
   if (record.kind != ValueKind::kRecord) {
-    throw Mistake(expr.operands[0].at,
-                  fmt::format("this is {}, so it has no field `{}`. Only the elements of a list "
-                              "input have fields.",
-                              described(record), name));
+    throw CompileError(
+        expr.operands[0].at,
+        fmt::format("this is {}, so it has no field `{}`. Only the elements of a list "
+                    "input have fields.",
+                    described(record), name));
   }
   const Input& list = rule_.inputs[record.input];
   spend(list.fields.size() / 8, expr.at);
@@ -116,8 +118,8 @@ Type Checker::field(Expr& expr) {
     std::vector<std::string> names;
     names.reserve(list.fields.size());
     for (const Field& known : list.fields) names.push_back(known.name);
-    throw Mistake(expr.at, fmt::format("the elements of `{}` have no field `{}`.{}", list.name,
-                                       name, suggestion(name, names)));
+    throw CompileError(expr.at, fmt::format("the elements of `{}` have no field `{}`.{}", list.name,
+                                            name, suggestion(name, names)));
   }
   expr.index = static_cast<std::uint32_t>(found - list.fields.begin());
   return declared_type(found->type);
@@ -128,8 +130,8 @@ Type Checker::list(Expr& expr) {
   for (Expr& element : expr.operands) {
     types.push_back(scalar(element));
     if (can_join(rule_, types.front(), types.back())) continue;
-    throw Mistake(element.at, fmt::format("this is {}, but the list starts with {}.",
-                                          described(types.back()), described(types.front())));
+    throw CompileError(element.at, fmt::format("this is {}, but the list starts with {}.",
+                                               described(types.back()), described(types.front())));
   }
   return list_type(types.empty() ? Type{} : join(types));
 }
@@ -144,8 +146,8 @@ Type Checker::operation(Expr& expr) {
 Type Checker::draw(Expr& expr) {
   for (Expr& operand : expr.operands) numeric(operand);
   frame_.draws = true;
-  return {.kind = expr.draw == Draw::kChance ? ValueKind::kBool : ValueKind::kNumber,
-          .random = true};
+  const bool is_bool = traits(expr.draw).values == DrawTraits::kBool;
+  return {.kind = is_bool ? ValueKind::kBool : ValueKind::kNumber, .random = true};
 }
 
 Type Checker::call(Expr& expr) {
@@ -177,8 +179,8 @@ Checker::Instance Checker::instantiate(const Expr& call, const std::vector<Type>
   Instance instance;
   try {
     instance.result = settle(function, arguments);
-  } catch (Mistake& mistake) {
-    mistake.called_from = call.at;
+  } catch (CompileError& error) {
+    error.called_from = call.at;
     throw;
   }
   // A call that draws is random even if it throws the draw away, so that a formula never draws.

@@ -29,9 +29,10 @@ void check_number_outputs(const std::vector<Output>& outputs) {
   std::size_t numbers = 0;
   for (const Output& output : outputs) {
     if (output.kind != OutputKind::kMean || ++numbers <= kMaxNumberOutputs) continue;
-    throw Mistake(output.at, fmt::format("this is past the limit of {} outputs that are numbers. "
-                                         "Split the rule, or sweep an input.",
-                                         kMaxNumberOutputs));
+    throw CompileError(output.at,
+                       fmt::format("this is past the limit of {} outputs that are numbers. "
+                                   "Split the rule, or sweep an input.",
+                                   kMaxNumberOutputs));
   }
 }
 
@@ -66,8 +67,8 @@ void Checker::query(Formula& formula) {
   frame_ = {.slots = std::vector<Slot>(formula.slots)};
   const Type type = without_draws(formula.value, "this expression");
   if (!type.is_numeric()) {
-    throw Mistake(formula.value.at,
-                  fmt::format("expected a number, but this is {}.", described(type)));
+    throw CompileError(formula.value.at,
+                       fmt::format("expected a number, but this is {}.", described(type)));
   }
   check_comparisons();
 }
@@ -80,42 +81,45 @@ void Checker::default_value(std::uint32_t index) {
   const Type type = without_draws(value, "a default");
   default_heights_[index] = deepest_;
   if (frame_.inputs_needed > index) {
-    throw Mistake(value.at, fmt::format("a default can only use earlier inputs, and this one reads "
-                                        "`{}`.",
-                                        rule_.inputs[frame_.inputs_needed - 1].name));
+    throw CompileError(value.at,
+                       fmt::format("a default can only use earlier inputs, and this one reads "
+                                   "`{}`.",
+                                   rule_.inputs[frame_.inputs_needed - 1].name));
   }
   if (input.is_list()) {
     if (value.kind == ExprKind::kList && value.operands.empty()) return;
-    throw Mistake(value.at, "a list's default can only be the empty list, `[]`.");
+    throw CompileError(value.at, "a list's default can only be the empty list, `[]`.");
   }
 
   const Type wanted = declared_type(input.type);
   if (type.kind != wanted.kind && !(type.is_numeric() && wanted.kind == ValueKind::kNumber)) {
-    throw Mistake(value.at, fmt::format("`{}` is {}, but its default is {}.", input.name,
-                                        described(wanted), described(type)));
+    throw CompileError(value.at, fmt::format("`{}` is {}, but its default is {}.", input.name,
+                                             described(wanted), described(type)));
   }
   if (type.origin == Origin::kWritten) {
     for (const Symbol choice : type.choices) {
       if (std::ranges::binary_search(wanted.choices, choice)) continue;
-      throw Mistake(value.at, not_among(choice, input.type.choices));
+      throw CompileError(value.at, not_among(choice, input.type.choices));
     }
   }
   if (const auto number = written_number(value); number && !fits(input.type, *number)) {
-    throw Mistake(value.at, fmt::format("the default of `{}` is outside its type, {}.", input.name,
-                                        type_text(rule_, input.type)));
+    throw CompileError(value.at, fmt::format("the default of `{}` is outside its type, {}.",
+                                             input.name, type_text(rule_, input.type)));
   }
 }
 
 void Checker::closed_form(Output& output) {
   Expr& value = output.formula->value;
   if (output.kind == OutputKind::kShares) {
-    throw Mistake(value.at, fmt::format("`{}` is a choice, so it has no rate or mean for a formula "
-                                        "to give. Output a comparison with one of its values.",
-                                        output.name));
+    throw CompileError(value.at,
+                       fmt::format("`{}` is a choice, so it has no rate or mean for a formula "
+                                   "to give. Output a comparison with one of its values.",
+                                   output.name));
   }
   const Type type = without_draws(value, "a formula");
   if (!type.is_numeric()) {
-    throw Mistake(value.at, fmt::format("a formula is a number, but this is {}.", described(type)));
+    throw CompileError(value.at,
+                       fmt::format("a formula is a number, but this is {}.", described(type)));
   }
 }
 
@@ -165,9 +169,10 @@ void Checker::statement(Statement& statement) {
       break;
     case StatementKind::kRequire:
       if (condition(statement.value).random) {
-        throw Mistake(source_of_chance(statement.value).at,
-                      "`require` checks a case's inputs, so its condition cannot depend on a draw, "
-                      "and this does. To count only some trials, use `given`.");
+        throw CompileError(
+            source_of_chance(statement.value).at,
+            "`require` checks a case's inputs, so its condition cannot depend on a draw, "
+            "and this does. To count only some trials, use `given`.");
       }
       break;
     case StatementKind::kOutput: output(statement); break;
@@ -178,13 +183,15 @@ void Checker::assign(Statement& statement) {
   Type type = expression(statement.value);
   const Slot& slot = frame_.slots[statement.index];
   if (!slot.type->is_scalar()) {
-    throw Mistake(statement.at, fmt::format("`{}` is {}, and only a number, a bool or a choice can "
-                                            "change.",
-                                            statement.text, described(*slot.type)));
+    throw CompileError(statement.at,
+                       fmt::format("`{}` is {}, and only a number, a bool or a choice can "
+                                   "change.",
+                                   statement.text, described(*slot.type)));
   }
   if (!can_join(rule_, *slot.type, type)) {
-    throw Mistake(statement.value.at, fmt::format("`{}` holds {}, but this is {}.", statement.text,
-                                                  described(*slot.type), described(type)));
+    throw CompileError(statement.value.at,
+                       fmt::format("`{}` holds {}, but this is {}.", statement.text,
+                                   described(*slot.type), described(type)));
   }
   // Whether the assignment happens at all may be up to a draw.
   type.random = type.random || frame_.random_controls > slot.random_controls;
@@ -212,18 +219,20 @@ void Checker::store(std::uint32_t slot, Type type) {
 Type Checker::without_draws(Expr& expr, std::string_view what) {
   Type type = expression(expr);
   if (!type.random) return type;
-  throw Mistake(source_of_chance(expr).at,
-                fmt::format("{} must be the same in every trial, but this depends on a draw. Work "
-                            "it out from the inputs.",
-                            what));
+  throw CompileError(
+      source_of_chance(expr).at,
+      fmt::format("{} must be the same in every trial, but this depends on a draw. Work "
+                  "it out from the inputs.",
+                  what));
 }
 
 void Checker::spend(std::size_t steps, Position at) {
   steps_ += steps;
   if (steps_ <= kMaxCheckSteps) return;
-  throw Mistake(at, fmt::format("checking this rule is past the limit of {} steps. It has too many "
-                                "choices, or calls its functions with too many kinds of argument.",
-                                kMaxCheckSteps));
+  throw CompileError(
+      at, fmt::format("checking this rule is past the limit of {} steps. It has too many "
+                      "choices, or calls its functions with too many kinds of argument.",
+                      kMaxCheckSteps));
 }
 
 // Notes that the tree goes on for `height` more levels from here.

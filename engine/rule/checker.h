@@ -47,7 +47,7 @@ class Checker {
     Position at;
     Symbol symbol = 0;
     bool possible = false;
-    Type against;
+    Type against{.kind = ValueKind::kChoice};
   };
 
   // check_statement.cpp

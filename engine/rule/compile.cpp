@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "engine/rule/compile_error.h"
-#include "engine/rule/faults.h"
 #include "engine/rule/lexer.h"
 #include "engine/rule/limits.h"
+#include "engine/rule/place.h"
 #include "engine/rule/resolved_rule.h"
 #include "engine/text/error.h"
 #include "engine/text/files.h"
@@ -28,7 +28,7 @@ constexpr SizeLimit kRuleSize{kMaxRuleBytes, "a rule"};
 struct RuleFile {
   Source source;
   fs::path folder;
-  std::string identity;  // the same however it was reached; empty for text that has no file
+  std::string identity;  // equal for all paths to one file; empty for text that has no file
   bool built_in = false;
 };
 
@@ -56,21 +56,38 @@ std::optional<RuleFile> find_rule(std::string_view name, const fs::path& folder,
   return std::nullopt;
 }
 
-std::string no_such_rule(std::string_view name, const fs::path& folder) {
+InputError no_such_rule(Place place, std::string_view name, const fs::path& folder,
+                        const Loader& loader) {
   std::vector<std::string> names;
   for (const BuiltInRule& built_in : built_in_rules()) names.emplace_back(built_in.name);
-  const fs::path within = fs::path(name).parent_path();
-  std::error_code error;
-  for (fs::directory_iterator entry(folder / within / ".", error), end; !error && entry != end;
-       entry.increment(error)) {
-    const fs::path& path = entry->path();
-    if (path.extension() != ".rule") continue;
-    names.push_back((within / (name.ends_with(".rule") ? path.filename() : path.stem())).string());
+  const bool has_extension = name.ends_with(".rule");
+  const fs::path subfolder = fs::path(name).parent_path();
+  const fs::path searched = (folder / subfolder / ".").lexically_normal();
+  try {
+    for (const fs::path& path : loader.files->list(searched)) {
+      if (path.extension() != ".rule") continue;
+      names.push_back((subfolder / (has_extension ? path.filename() : path.stem())).string());
+    }
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch)
+    // A folder that cannot be listed has no names to suggest.
   }
   std::ranges::sort(names);
-  return printable(fmt::format("there is no built-in rule `{}`, and no file {}{}.{}", name,
-                               (folder / name).lexically_normal().string(),
-                               name.ends_with(".rule") ? "" : ".rule", suggestion(name, names)));
+  return {std::move(place),
+          printable(fmt::format("there is no built-in rule `{}`, and no file {}{}.", name,
+                                (folder / name).lexically_normal().string(),
+                                has_extension ? "" : ".rule")),
+          printable(trimmed(suggestion(name, names)))};
+}
+
+// `source_of` gives the Source that a position is in.
+template <class SourceOf>
+InputError input_error(const rule::CompileError& error, const SourceOf& source_of) {
+  Diagnostic diagnostic{place_of(source_of(error.at), error.at), error.what(),
+                        std::string(trimmed(error.hint))};
+  if (const std::optional<Position> call = error.called_from) {
+    diagnostic.related.push_back({place_of(source_of(*call), *call), "in this call:"});
+  }
+  return InputError(std::vector{std::move(diagnostic)});
 }
 
 // Parses a rule and the files that it uses into one list of statements.
@@ -80,6 +97,7 @@ class Splicer {
 
   std::vector<rule::Clause> clauses;
   std::deque<Source> sources;  // the clauses point into them, so they must not move
+  std::vector<Use> uses;
 
   void add(RuleFile file, std::size_t depth = 0) {
     included_.insert(file.identity);
@@ -88,9 +106,9 @@ class Splicer {
     bytes_ += text.size();
     if (bytes_ > kMaxRuleBytes) {
       throw InputError(
-          fmt::format("{}: a rule, with the files that it uses, is past the limit of "
-                      "{} MB.",
-                      printable(sources[0].name), kMaxRuleBytes >> 20));
+          Place{sources[0].name},
+          fmt::format("a rule, with the files that it uses, is past the limit of {} MB.",
+                      kMaxRuleBytes >> 20));
     }
     for (rule::Clause& clause : rule::parse_rule(text, index)) {
       if (clause.kind == rule::Clause::Kind::kUse) {
@@ -103,22 +121,28 @@ class Splicer {
 
  private:
   void use(const rule::Clause& clause, const RuleFile& user, std::size_t depth) {
+    uses.push_back({clause.extent});
     if (!asked_for_.emplace(user.folder, clause.text).second) return;
     rule::check_nesting(depth, clause.at);
+    const auto place = [&] { return place_of(sources[clause.at.source], clause.at); };
     std::optional<RuleFile> used;
     try {
       used =
           user.built_in ? find_built_in(clause.text) : find_rule(clause.text, user.folder, loader_);
     } catch (const InputError& error) {
-      throw rule::Mistake(clause.at, error.what());
+      std::vector<Diagnostic> diagnostics = error.diagnostics();
+      diagnostics.back().related.push_back({place(), "in this `use`:"});
+      throw InputError(std::move(diagnostics));
     }
-    if (!used) throw rule::Mistake(clause.at, no_such_rule(clause.text, user.folder));
-    if (!included_.contains(used->identity)) add(std::move(*used), depth);
+    if (!used) throw no_such_rule(place(), clause.text, user.folder, loader_);
+    if (included_.contains(used->identity)) return;
+    uses.back().source = static_cast<std::uint32_t>(sources.size());
+    add(std::move(*used), depth);
   }
 
   const Loader& loader_;
   std::set<std::string> included_;
-  std::set<std::pair<fs::path, std::string>> asked_for_;  // so that no file is read again and again
+  std::set<std::pair<fs::path, std::string>> asked_for_;  // to read no file twice
   std::size_t bytes_ = 0;
 };
 
@@ -132,13 +156,11 @@ Rule compile_file(RuleFile file, const Loader& loader) {
     splicer.add(std::move(file));
     resolve_rule(draft, splicer.clauses);
     check_rule(draft);
-  } catch (const rule::Mistake& mistake) {
-    std::string message = located(splicer.sources[mistake.at.source], mistake.at, mistake.what());
-    if (const std::optional<Position> call = mistake.called_from) {
-      message += "\n" + located(splicer.sources[call->source], *call, "in this call:");
-    }
-    throw InputError(message);
+  } catch (const rule::CompileError& error) {
+    throw input_error(error,
+                      [&](Position at) -> const Source& { return splicer.sources[at.source]; });
   }
+  draft.rule.uses = std::move(splicer.uses);
   for (Source& source : splicer.sources) draft.rule.sources.push_back(std::move(source));
   return std::move(draft.rule);
 }
@@ -151,14 +173,14 @@ Rule compile_rule(Source source, const fs::path& folder, const Loader& loader) {
 
 Rule load_rule(std::string_view name_or_path, const fs::path& folder, const Loader& loader) {
   std::optional<RuleFile> file = find_rule(name_or_path, folder, loader);
-  if (!file) throw InputError(no_such_rule(name_or_path, folder));
+  if (!file) throw no_such_rule({}, name_or_path, folder, loader);
   return compile_file(std::move(*file), loader);
 }
 
 Query compile_query(const Rule& rule, Source source) {
   if (source.text.size() > kMaxRuleBytes) {
-    throw InputError(fmt::format("{}: an expression is past the limit of {} MB.",
-                                 printable(source.name), kMaxRuleBytes >> 20));
+    throw InputError(Place{source.name},
+                     fmt::format("an expression is past the limit of {} MB.", kMaxRuleBytes >> 20));
   }
   rule::Draft draft;
   draft.rule.symbols = rule.symbols;
@@ -166,13 +188,13 @@ Query compile_query(const Rule& rule, Source source) {
     draft.rule.inputs.push_back({.name = input.name, .type = input.type, .fields = input.fields});
   }
   try {
-    // Its source comes after the rule's own, so that a walk can tell whose a position is.
+    // The query is numbered after the rule's sources, so that its positions differ from theirs.
     const auto index = static_cast<std::uint32_t>(rule.sources.size());
     Formula formula = resolve_query(draft, rule::parse_query(source.text, index));
     check_query(draft, formula);
     return {std::move(source), std::move(formula)};
-  } catch (const rule::Mistake& mistake) {
-    throw InputError(located(source, mistake.at, mistake.what()));
+  } catch (const rule::CompileError& error) {
+    throw input_error(error, [&](Position /*at*/) -> const Source& { return source; });
   }
 }
 

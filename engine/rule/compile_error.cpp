@@ -8,15 +8,16 @@ namespace truehit::rule {
 
 void check_nesting(std::size_t depth, Position at) {
   if (depth <= kMaxNesting) return;
-  throw Mistake(at, fmt::format("this is nested past the limit of {} deep.", kMaxNesting));
+  throw CompileError(at, fmt::format("this is nested past the limit of {} deep.", kMaxNesting));
 }
 
 void check_height(std::size_t height, Position at) {
   if (height <= kMaxTreeHeight) return;
-  throw Mistake(at, fmt::format("this chain of operators, `else if`s, calls or defaults is past "
-                                "the limit of {} deep. Name its parts with `let`, or use `match` "
-                                "or `sum`.",
-                                kMaxTreeHeight));
+  throw CompileError(at,
+                     fmt::format("this chain of operators, `else if`s, calls or defaults is past "
+                                 "the limit of {} deep. Name its parts with `let`, or use `match` "
+                                 "or `sum`.",
+                                 kMaxTreeHeight));
 }
 
 }  // namespace truehit::rule

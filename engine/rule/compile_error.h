@@ -1,4 +1,4 @@
-// How the stages of the compiler report a fault in the text. compile_rule() adds the line.
+// How the stages of the compiler report a fault in the text. compile.cpp makes it an InputError.
 #pragma once
 
 #include <optional>
@@ -10,10 +10,12 @@
 
 namespace truehit::rule {
 
-struct Mistake : std::runtime_error {
-  Mistake(Position place, const std::string& message) : std::runtime_error(message), at(place) {}
+struct CompileError : std::runtime_error {
+  CompileError(Position where, const std::string& message, std::string_view what_to_try = {})
+      : std::runtime_error(message), at(where), hint(what_to_try) {}
 
   Position at;
+  std::string hint;
   std::optional<Position> called_from;  // if `at` is in a function: the call that led there
 };
 
@@ -22,8 +24,7 @@ inline Position through(Position first, Position last) {
   return {first.source, first.offset, last.offset + last.length - first.offset};
 }
 
-// These refuse what is past kMaxNesting and kMaxTreeHeight.
-void check_nesting(std::size_t depth, Position at);
-void check_height(std::size_t height, Position at);
+void check_nesting(std::size_t depth, Position at);  // against kMaxNesting
+void check_height(std::size_t height, Position at);  // against kMaxTreeHeight
 
 }  // namespace truehit::rule

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/rule/limits.h"
+#include "engine/rule/place.h"
 #include "engine/rule/vocabulary.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
@@ -23,41 +24,46 @@ bool is_safe_whole(double value) {
   return is_whole(value) && std::abs(value) <= kMaxWhole;
 }
 
-std::string spelled(Operator op, double a, double b) {
-  if (const auto* infix = look_up(rule::kInfixes, &rule::Infix::op, op)) {
-    return fmt::format("{} {} {}", number_text(a), infix->symbol, number_text(b));
-  }
-  const auto* function = look_up(rule::kPrimitives, &rule::Primitive::meaning, rule::Meaning(op));
-  return fmt::format("{}({}{})", function != nullptr ? function->name : "", number_text(a),
-                     is_unary(op) ? "" : ", " + number_text(b));
+std::string call_text(std::string_view name, std::size_t arity, double a, double b) {
+  return fmt::format("{}({}{})", name, number_text(a), arity == 1 ? "" : ", " + number_text(b));
 }
 
-std::string_view why_not_finite(Operator op, double a, double b) {
+std::string operation_text(Operator op, double a, double b) {
+  const std::string_view name = traits(op).name;
+  if (is_unary(op) || rule::is_function(op)) return call_text(name, traits(op).arity, a, b);
+  return fmt::format("{} {} {}", number_text(a), name, number_text(b));
+}
+
+std::string why_not_finite(Operator op, double a, double b) {
+  if (!traits(op).domain.empty()) return fmt::format("needs {}", traits(op).domain);
   if ((op == Operator::kDivide || op == Operator::kMod) && b == 0) return "divides by zero";
-  if (op == Operator::kSqrt) return "needs a number that is not negative";
-  if (op == Operator::kLog) return "needs a number above 0";
   if (op == Operator::kPow && a == 0) return "divides by zero";
   if (op == Operator::kPow && a < 0 && !is_whole(b)) return "is not a real number";
   return "is too large to hold";
 }
 
-constexpr std::string_view kNeedsWhole = "needs whole numbers. Round with `floor`.";
-constexpr std::string_view kPastWhole = "is past the limit of 2^53 on whole numbers.";
+constexpr const char* kNeedsWhole = "needs whole numbers.";
+constexpr const char* kRoundIt = "Round with `floor`.";
+constexpr const char* kPastWhole = "is past the limit of 2^53 on whole numbers.";
+constexpr const char* kEmptyRange = "draws from an empty range. The low end comes first.";
+constexpr const char* kTooLarge = "can give numbers too large to hold.";
+constexpr const char* kShorten = "Shorten the loops, or name a repeated call with `let`.";
 
+// For operands that are whole where they must be, and that can_draw() refuses.
 std::string why_no_draw(Draw draw, double a, double b) {
-  if (draw == Draw::kNormal && b < 0) return "needs a standard deviation that is not negative.";
-  if (draw != Draw::kNormal && draw != Draw::kUniform && !(is_whole(a) && is_whole(b))) {
-    return std::string(kNeedsWhole);
+  switch (draw) {
+    case Draw::kChance: break;
+    case Draw::kRandint: return a > b ? kEmptyRange : kPastWhole;
+    case Draw::kDice:
+      if (a < 0) return "needs a number of dice that is not negative.";
+      if (b < 1) return "needs dice with at least one side.";
+      if (a > kLongestLoop) return fmt::format("is past the limit of {} dice.", kMaxLoopLimit);
+      return kPastWhole;
+    case Draw::kUniform: return a > b ? kEmptyRange : kTooLarge;
+    case Draw::kNormal:
+      return b < 0 ? "needs a standard deviation that is not negative." : kTooLarge;
   }
-  if (draw == Draw::kDice) {
-    if (a < 0) return "needs a number of dice that is not negative.";
-    if (b < 1) return "needs dice with at least one side.";
-    if (a > kLongestLoop) return fmt::format("is past the limit of {} dice.", kMaxLoopLimit);
-  } else if (draw != Draw::kNormal && a > b) {
-    return "draws from an empty range. The low end comes first.";
-  }
-  if (draw == Draw::kDice || draw == Draw::kRandint) return std::string(kPastWhole);
-  return "can give numbers too large to hold.";
+  return {};
 }
 
 }  // namespace
@@ -106,70 +112,77 @@ std::string type_text(const Rule& rule, const ScalarType& type) {
   return text + ' ' + range_text(type.bounds.low, type.bounds.high);
 }
 
-std::string not_finite_message(const Rule& rule, Position at, Operator op, double a, double b) {
-  return located(rule, at, fmt::format("{} {}.", spelled(op, a, b), why_not_finite(op, a, b)));
+TrialError not_finite_error(const Rule& rule, Position at, Operator op, double a, double b) {
+  return {place_of(rule, at),
+          fmt::format("{} {}.", operation_text(op, a, b), why_not_finite(op, a, b))};
 }
 
-std::string bad_draw_message(const Rule& rule, Position at, Draw draw, double a, double b) {
-  const auto* entry = look_up(rule::kPrimitives, &rule::Primitive::meaning, rule::Meaning(draw));
-  return located(rule, at,
-                 fmt::format("{}({}, {}) {}", entry->name, number_text(a), number_text(b),
-                             why_no_draw(draw, a, b)));
+TrialError bad_draw_error(const Rule& rule, Position at, Draw draw, double a, double b) {
+  const std::string call = call_text(traits(draw).name, traits(draw).arity, a, b) + ' ';
+  if (traits(draw).values == DrawTraits::kWhole && !(is_whole(a) && is_whole(b))) {
+    return {place_of(rule, at), call + kNeedsWhole, kRoundIt};
+  }
+  return {place_of(rule, at), call + why_no_draw(draw, a, b)};
 }
 
-std::string bad_range_message(const Rule& rule, Position at, double low, double high) {
-  std::string why = fmt::format("is past the limit of {} elements.", kMaxLoopLimit);
-  if (!is_safe_whole(low) || !is_safe_whole(high)) why = kPastWhole;
-  if (!is_whole(low) || !is_whole(high)) why = kNeedsWhole;
-  return located(rule, at,
-                 fmt::format("the range {}..{} {}", number_text(low), number_text(high), why));
+TrialError bad_range_error(const Rule& rule, Position at, double low, double high) {
+  const Place place = place_of(rule, at);
+  const std::string range = fmt::format("the range {}..{} ", number_text(low), number_text(high));
+  if (!is_whole(low) || !is_whole(high)) return {place, range + kNeedsWhole, kRoundIt};
+  if (!is_safe_whole(low) || !is_safe_whole(high)) return {place, range + kPastWhole};
+  return {place, fmt::format("{}is past the limit of {} elements.", range, kMaxLoopLimit)};
 }
 
-std::string no_arm_message(const Rule& rule, Position at, double value) {
-  return located(
-      rule, at,
-      fmt::format("this match has no arm for {}. Add one, or `else => ...`.", number_text(value)));
+TrialError no_arm_error(const Rule& rule, Position at, double value) {
+  return {place_of(rule, at), fmt::format("this match has no arm for {}.", number_text(value)),
+          "Add one, or `else => ...`."};
 }
 
-std::string missing_input_message(const Rule& rule, Position read_at, const Input& input) {
-  std::string message =
-      located(rule, read_at,
-              fmt::format("this case needs the input `{}` ({}), which has no default.", input.name,
-                          input.is_list() ? "a list" : type_text(rule, input.type)));
+InputError missing_input_error(const Rule& rule, Position read_at, const Input& input) {
   std::string help = input.help;
   std::ranges::replace(help, '\n', ' ');
-  if (!help.empty()) message += fmt::format("\n{}: {}", input.name, printable(help));
-  return message +
-         fmt::format("\nSet it with --set {}=VALUE, or in the scenario's \"inputs\".", input.name);
+  if (!help.empty()) help = fmt::format("{}: {}\n", input.name, printable(help));
+  return {place_of(rule, read_at),
+          fmt::format("this case needs the input `{}` ({}), which has no default.", input.name,
+                      input.is_list() ? "a list" : type_text(rule, input.type)),
+          help + "Set it with " + setting("set", input.name + "=VALUE") +
+              ", or in the scenario's \"inputs\"."};
 }
 
-std::string bad_default_message(const Rule& rule, const Input& input, double value) {
+InputError bad_default_error(const Rule& rule, const Input& input, double value) {
   const std::string given =
       input.type.kind == ScalarType::Kind::kChoice
           ? fmt::format("\"{}\"", rule.symbols.at(static_cast<std::size_t>(value)))
           : number_text(value);
-  return located(rule, input.default_value ? input.default_value->value.at : input.at,
-                 fmt::format("the default of `{}` comes to {}, which is outside its type, {}. Set "
-                             "the input, or change its default.",
-                             input.name, given, type_text(rule, input.type)));
+  return {place_of(rule, input.default_value ? input.default_value->value.at : input.at),
+          fmt::format("the default of `{}` comes to {}, which is outside its type, {}.", input.name,
+                      given, type_text(rule, input.type)),
+          "Set the input, or change its default."};
 }
 
-std::string unmet_requirement_message(const Rule& rule, const Statement& requirement) {
-  return located(rule, requirement.at, requirement.text);
+InputError unmet_requirement_error(const Rule& rule, const Statement& requirement) {
+  return {place_of(rule, requirement.at), requirement.text};
 }
 
-std::string too_many_operations_message(const Rule& rule, Position at) {
-  return located(rule, at,
-                 fmt::format("a trial is past the limit of {} operations, once calls and loops are "
-                             "written out. Shorten the loops, or name a repeated call with `let`.",
-                             kMaxOperations));
+InputError too_many_operations_error(const Rule& rule, Position at) {
+  return {place_of(rule, at),
+          fmt::format(
+              "a trial is past the limit of {} operations, once calls and loops are written out.",
+              kMaxOperations),
+          kShorten};
+}
+
+InputError too_many_steps_error(const Rule& rule, Position at) {
+  return {place_of(rule, at),
+          fmt::format("working this out is past the limit of {} steps.", kMaxWalkSteps), kShorten};
+}
+
+std::string located(const Rule& rule, Position at, std::string_view message) {
+  return InputError(place_of(rule, at), std::string(message)).what();
 }
 
 std::string too_many_steps_message(const Rule& rule, Position at) {
-  return located(rule, at,
-                 fmt::format("working this out is past the limit of {} steps. Shorten the loops, "
-                             "or name a repeated call with `let`.",
-                             kMaxWalkSteps));
+  return too_many_steps_error(rule, at).what();
 }
 
 }  // namespace truehit

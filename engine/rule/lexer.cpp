@@ -99,7 +99,8 @@ class Lexer {
       }
     }
     if (!open_.empty()) {
-      throw Mistake(open_.back().at, fmt::format("this `{}` is never closed.", open_.back().text));
+      throw CompileError(open_.back().at,
+                         fmt::format("this `{}` is never closed.", open_.back().text));
     }
     start_ = next_;
     add(TokenKind::kEnd);
@@ -153,11 +154,11 @@ class Lexer {
       ++next_;
       const std::string_view after = after_spaces(rest());
       if (continues_word(peek()) || (!after.empty() && (is_digit(after[0]) || after[0] == '('))) {
-        throw Mistake(here(), std::string(kPercentAdvice));
+        throw CompileError(here(), std::string(kPercentAdvice));
       }
     }
     const std::optional<double> value = parse_number(taken());
-    if (!value) throw Mistake(here(), "this number is too large to hold.");
+    if (!value) throw CompileError(here(), "this number is too large to hold.");
     add(TokenKind::kNumber, *value);
   }
 
@@ -165,32 +166,33 @@ class Lexer {
     const bool dice = (peek() == 'd' || peek() == 'D') && is_digit(peek(1));
     ++next_;
     skip_while(continues_word);
-    throw Mistake(here(), dice ? "dice are written dice(2, 6)."
-                               : "a number is written like 12, 0.5, 75% or 1e-9, and a product "
-                                 "needs its `*`.");
+    throw CompileError(here(), dice
+                                   ? "dice are written dice(2, 6)."
+                                   : "a number is written like 12, 0.5, 75% or 1e-9, and a product "
+                                     "needs its `*`.");
   }
 
   void string() {
     for (++next_; peek() != '"'; ++next_) {
       if (next_ == text_.size() || peek() == '\n' || peek() == '\r') {
-        throw Mistake(here(), "this string needs a closing \" on the same line.");
+        throw CompileError(here(), "this string needs a closing \" on the same line.");
       }
       if (peek() != '\\') continue;
       if (peek(1) != '"' && peek(1) != '\\') {
-        throw Mistake(here(), R"(in a string, a backslash can only start \" or \\.)");
+        throw CompileError(here(), R"(in a string, a backslash can only start \" or \\.)");
       }
       ++next_;
     }
     ++next_;
     // Strings end up in tables and JSON, so they are kept fit to print.
     if (printable(taken()) != taken()) {
-      throw Mistake(here(), "a string must be UTF-8 text, without control characters.");
+      throw CompileError(here(), "a string must be UTF-8 text, without control characters.");
     }
     add(TokenKind::kString);
   }
 
   void symbol() {
-    const auto* known = std::ranges::find_if(
+    const auto known = std::ranges::find_if(
         kSymbols, [&](std::string_view spelling) { return rest().starts_with(spelling); });
     const std::size_t length = known == kSymbols.end() ? 0 : known->size();
     refuse_habit_longer_than(length);
@@ -207,7 +209,7 @@ class Lexer {
         left.remove_prefix(std::min(left.size(), spelling.size() + 1));
         if (spelling.size() <= length || !rest().starts_with(spelling)) continue;
         next_ += spelling.size();
-        throw Mistake(here(), fmt::format("rules have no `{}`: {}", spelling, habit.advice));
+        throw CompileError(here(), fmt::format("rules have no `{}`: {}", spelling, habit.advice));
       }
     }
   }
@@ -217,13 +219,14 @@ class Lexer {
     std::string_view after = rest();
     take_character(after);
     next_ = text_.size() - after.size();
-    if (first == '%') throw Mistake(here(), std::string(kPercentAdvice));
+    if (first == '%') throw CompileError(here(), std::string(kPercentAdvice));
     if (first == '.' && is_digit(peek())) {
-      throw Mistake(here(), "a fraction needs a digit before its point, as in 0.5.");
+      throw CompileError(here(), "a fraction needs a digit before its point, as in 0.5.");
     }
-    throw Mistake(here(), fmt::format("unexpected character `{}`. A name is made of the letters a "
-                                      "to z, digits and `_`.",
-                                      printable(taken())));
+    throw CompileError(here(),
+                       fmt::format("unexpected character `{}`. A name is made of the letters a "
+                                   "to z, digits and `_`.",
+                                   printable(taken())));
   }
 
   void balance(const Token& token) {
@@ -232,11 +235,11 @@ class Lexer {
       open_.push_back(token);
     } else if (kClosers.find(token.text) != std::string_view::npos) {
       if (open_.empty()) {
-        throw Mistake(token.at, fmt::format("this `{}` closes nothing.", token.text));
+        throw CompileError(token.at, fmt::format("this `{}` closes nothing.", token.text));
       }
       if (kOpeners.find(open_.back().text) != kClosers.find(token.text)) {
-        throw Mistake(open_.back().at, fmt::format("this `{}` is still open at the next `{}`.",
-                                                   open_.back().text, token.text));
+        throw CompileError(open_.back().at, fmt::format("this `{}` is still open at the next `{}`.",
+                                                        open_.back().text, token.text));
       }
       open_.pop_back();
     }

@@ -30,9 +30,10 @@ Node make_unary(Operator op, Position at, Node operand) {
   return node;
 }
 
-const Infix* infix_of(const Token& token, int binding) {
-  const Infix* infix = look_up(kInfixes, &Infix::symbol, token.text);
-  return infix != nullptr && infix->binding == binding ? infix : nullptr;
+std::optional<Operator> infix_of(const Token& token, OperatorTraits::Notation level) {
+  if (token.kind != TokenKind::kSymbol) return std::nullopt;
+  const std::optional<Operator> op = infix_named(token.text);
+  return op && traits(*op).notation == level ? op : std::nullopt;
 }
 
 }  // namespace
@@ -70,7 +71,7 @@ Node Parser::list_or_range() {
 
 Node Parser::range_from(Node low) {
   if (!accept("..")) return low;
-  return make_pair_node(ExprKind::kRange, std::move(low), arithmetic(kAdding));
+  return make_pair_node(ExprKind::kRange, std::move(low), arithmetic());
 }
 
 Node Parser::conditional() {
@@ -103,29 +104,30 @@ Node Parser::negation() {
 }
 
 Node Parser::comparison() {
-  Node left = arithmetic(kAdding);
-  if (const Infix* infix = infix_of(peek(), kComparing)) {
+  Node left = arithmetic();
+  if (const auto op = infix_of(peek(), OperatorTraits::kComparison)) {
     take();
-    left = make_operation(infix->op, std::move(left), arithmetic(kAdding));
+    left = make_operation(*op, std::move(left), arithmetic());
   } else if (accept("in")) {
-    left = make_pair_node(ExprKind::kIn, std::move(left), range_from(arithmetic(kAdding)));
+    left = make_pair_node(ExprKind::kIn, std::move(left), range_from(arithmetic()));
   } else if (sees("not") && peek(1).text == "in") {
-    throw Mistake(peek().at, "`not` goes in front, as in `not x in [1, 2]`.");
+    throw CompileError(peek().at, "`not` goes in front, as in `not x in [1, 2]`.");
   }
-  if (infix_of(peek(), kComparing) != nullptr || sees("in")) {
-    throw Mistake(peek().at, "comparisons do not chain. Write `a < b and b < c`.");
+  if (infix_of(peek(), OperatorTraits::kComparison) || sees("in")) {
+    throw CompileError(peek().at, "comparisons do not chain. Write `a < b and b < c`.");
   }
   return left;
 }
 
-Node Parser::arithmetic(int binding) {
+Node Parser::arithmetic(OperatorTraits::Notation level) {
   const auto operand = [&] {
-    return binding == kAdding ? arithmetic(kMultiplying) : signed_term();
+    return level == OperatorTraits::kAdditive ? arithmetic(OperatorTraits::kMultiplicative)
+                                              : signed_term();
   };
   Node left = operand();
-  while (const Infix* infix = infix_of(peek(), binding)) {
+  while (const auto op = infix_of(peek(), level)) {
     take();
-    left = make_operation(infix->op, std::move(left), operand());
+    left = make_operation(*op, std::move(left), operand());
   }
   return left;
 }
@@ -163,14 +165,16 @@ Node Parser::primary() {
     return make_node(ExprKind::kList, since(first.at), std::move(elements));
   }
   if (sees("if") || sees("not")) {
-    throw Mistake(first.at, fmt::format("`{}` binds more loosely than the operator before it. Put "
-                                        "it in parentheses.",
-                                        first.text));
+    throw CompileError(first.at,
+                       fmt::format("`{}` binds more loosely than the operator before it. Put "
+                                   "it in parentheses.",
+                                   first.text));
   }
   if (sees(TokenKind::kLineEnd)) {
-    throw Mistake(first.at,
-                  "expected a value, but found the end of the line. To continue an expression on "
-                  "the next line, put it in parentheses.");
+    throw CompileError(
+        first.at,
+        "expected a value, but found the end of the line. To continue an expression on "
+        "the next line, put it in parentheses.");
   }
   expected("a value");
 }
@@ -197,8 +201,8 @@ Node Parser::call() {
     expect("in", "and a list");
     operands.insert(operands.begin(), list_or_range());
     if (sees("if")) {
-      throw Mistake(peek().at,
-                    "the condition goes in front, as in `sum(if C then E else 0 for x in LIST)`.");
+      throw CompileError(
+          peek().at, "the condition goes in front, as in `sum(if C then E else 0 for x in LIST)`.");
     }
     expect(")", "after the list");
   } else {
@@ -219,9 +223,10 @@ Node Parser::match() {
   expect("{", "to open the arms of the match");
   for (skip_line_ends(); !sees("}"); skip_line_ends()) {
     if (!arms.empty() && arms.back().empty()) {
-      throw Mistake(peek().at, "`else` takes all that is left, so it must be the last arm.");
+      throw CompileError(peek().at, "`else` takes all that is left, so it must be the last arm.");
     }
-    if (sees("_") || sees("default")) throw Mistake(peek().at, "the last arm is `else => ...`.");
+    if (sees("_") || sees("default"))
+      throw CompileError(peek().at, "the last arm is `else => ...`.");
     std::vector<Literal>& patterns = arms.emplace_back();
     if (!accept("else")) {
       patterns.push_back(literal());

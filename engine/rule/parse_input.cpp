@@ -11,7 +11,7 @@ void Parser::input(Clause& clause) {
   clause.kind = Clause::Kind::kInput;
   clause.name = dotted_name("an input's name");
   if (!accept(":")) {
-    throw Mistake(peek().at, "an input needs a type, as in `input aim: int 0..100 = 80`.");
+    throw CompileError(peek().at, "an input needs a type, as in `input aim: int 0..100 = 80`.");
   }
   if (accept("list")) {
     clause.fields = fields();
@@ -27,9 +27,9 @@ void Parser::input(Clause& clause) {
   const bool is_number =
       clause.type.kind == ScalarType::Kind::kInt || clause.type.kind == ScalarType::Kind::kReal;
   if (!is_number || !clause.fields.empty()) {
-    throw Mistake(since(start), "`within` only applies to an int or a real.");
+    throw CompileError(since(start), "`within` only applies to an int or a real.");
   }
-  if (sees("=")) throw Mistake(peek().at, "the default comes before `within`.");
+  if (sees("=")) throw CompileError(peek().at, "the default comes before `within`.");
 }
 
 std::vector<WrittenField> Parser::fields() {
@@ -41,7 +41,7 @@ std::vector<WrittenField> Parser::fields() {
     WrittenField& field = written.emplace_back();
     field.name = word("a field's name");
     if (field.name.text.find('.') != std::string_view::npos) {
-      throw Mistake(field.name.at, "a field's name has no dots. Use `_` here.");
+      throw CompileError(field.name.at, "a field's name has no dots. Use `_` here.");
     }
     expect(":", "and the field's type");
     field.type = scalar_type();
@@ -74,8 +74,9 @@ WrittenType Parser::scalar_type() {
     }
     if (type.kind == ScalarType::Kind::kInt && (type.bounds.low != std::floor(type.bounds.low) ||
                                                 type.bounds.high != std::floor(type.bounds.high))) {
-      throw Mistake(since(tokens_[first].at),
-                    "the ends of an int's range are whole numbers. For fractions, use `real`.");
+      throw CompileError(
+          since(tokens_[first].at),
+          "the ends of an int's range are whole numbers. For fractions, use `real`.");
     }
   } else {
     expected(R"(a type: `bool`, `int`, `real`, choices such as "a" | "b", or `list of { ... }`)");

@@ -25,7 +25,7 @@ std::string no_statement(const Token& first) {
   if (text == "break" || text == "continue") {
     return fmt::format("rules have no `{}`. Put the reason to stop in the loop's condition.", text);
   }
-  if (text == "and" || text == "or" || look_up(kInfixes, &Infix::symbol, text) != nullptr) {
+  if (text == "and" || text == "or" || infix_named(text)) {
     return "a statement ends with its line. To continue an expression, put it in parentheses.";
   }
   const std::vector<std::string> keywords = {"input", "let",     "var",    "fn",      "if", "for",
@@ -64,7 +64,7 @@ void Parser::end_statement() {
 
 std::vector<Clause> Parser::block() {
   if (sees("then")) {
-    throw Mistake(peek().at, "an `if` statement takes a block, as in `if C { x = 1 }`.");
+    throw CompileError(peek().at, "an `if` statement takes a block, as in `if C { x = 1 }`.");
   }
   if (!accept_on_any_line("{")) expected("`{` to open a block");
   std::vector<Clause> clauses;
@@ -89,6 +89,11 @@ Clause Parser::top_level_statement() {
     take();
     clause.kind = Clause::Kind::kUse;
     clause.text = string("a rule's name in quotes");
+    std::size_t ahead = 0;
+    while (peek(ahead).text == ";") ++ahead;
+    const Token& next = peek(ahead);
+    clause.extent = through(first.at, next.at);
+    if (next.kind != TokenKind::kLineEnd) clause.extent.length -= next.at.length;
   } else if (sees("fn")) {
     function(clause);
   } else {
@@ -117,11 +122,11 @@ Clause Parser::statement() {
     expect(",", "and a message in quotes");
     clause.text = string("a message in quotes");
   } else if (sees("input") || sees("output") || sees("formula") || sees("use") || sees("fn")) {
-    throw Mistake(first.at,
-                  fmt::format("`{}` belongs at the top level, outside every block.{}", first.text,
+    throw CompileError(
+        first.at, fmt::format("`{}` belongs at the top level, outside every block.{}", first.text,
                               sees("output") ? " Keep the value in a `var`, or use `given`." : ""));
   } else {
-    throw Mistake(first.at, no_statement(first));
+    throw CompileError(first.at, no_statement(first));
   }
   clause.at = through(first.at, clause.value->at);
   return clause;
@@ -177,9 +182,10 @@ void Parser::while_loop(Clause& clause) {
   const Token& limit = take();
   if (limit.kind != TokenKind::kNumber || limit.number != std::floor(limit.number) ||
       limit.number < 1 || limit.number > static_cast<double>(kMaxLoopLimit)) {
-    throw Mistake(limit.at, fmt::format("a loop's limit is a written whole number from 1 to {}. To "
-                                        "stop at a computed count, say so in the condition.",
-                                        kMaxLoopLimit));
+    throw CompileError(limit.at,
+                       fmt::format("a loop's limit is a written whole number from 1 to {}. To "
+                                   "stop at a computed count, say so in the condition.",
+                                   kMaxLoopLimit));
   }
   clause.limit = static_cast<std::uint32_t>(limit.number);
   clause.body = block();
@@ -192,7 +198,8 @@ void Parser::function(Clause& clause) {
   expect("(", "and the function's parameters");
   while (!accept(")")) {
     clause.parameters.push_back(plain_name("a parameter's name"));
-    if (sees(":")) throw Mistake(peek().at, "a parameter has no type: it takes its argument's.");
+    if (sees(":"))
+      throw CompileError(peek().at, "a parameter has no type: it takes its argument's.");
     if (!sees(")")) expect(",", "or `)`");
   }
   if (accept("=")) {
@@ -208,7 +215,7 @@ void Parser::function(Clause& clause) {
   expect("return", "and a value to end the function");
   clause.value = expression();
   end_statement();
-  if (more_statements()) throw Mistake(last.at, no_statement(last));
+  if (more_statements()) throw CompileError(last.at, no_statement(last));
   take();
 }
 

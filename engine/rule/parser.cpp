@@ -84,8 +84,8 @@ void Parser::expected(std::string_view what) const {
   if (sees("=>")) advice = " For \"at least\", write `>=`.";
   if (sees("..")) advice = " A range can only follow `in`.";
   if (sees("[")) advice = " A list has no index: walk it with `for`, `sum` or `any`.";
-  throw Mistake(peek().at,
-                fmt::format("expected {}, but found {}.{}", what, described(peek()), advice));
+  throw CompileError(peek().at,
+                     fmt::format("expected {}, but found {}.{}", what, described(peek()), advice));
 }
 
 bool Parser::sees_name() const {
@@ -101,7 +101,8 @@ Name Parser::word(std::string_view what) {
 Name Parser::dotted_name(std::string_view what) {
   const Name name = word(what);
   if (is_reserved(name.text)) {
-    throw Mistake(name.at, fmt::format("`{}` is a keyword, so it cannot be {}.", name.text, what));
+    throw CompileError(name.at,
+                       fmt::format("`{}` is a keyword, so it cannot be {}.", name.text, what));
   }
   return name;
 }
@@ -109,7 +110,7 @@ Name Parser::dotted_name(std::string_view what) {
 Name Parser::plain_name(std::string_view what) {
   const Name name = dotted_name(what);
   if (name.text.find('.') != std::string_view::npos) {
-    throw Mistake(name.at, "only inputs and outputs have dots in their names. Use `_` here.");
+    throw CompileError(name.at, "only inputs and outputs have dots in their names. Use `_` here.");
   }
   return name;
 }
@@ -135,7 +136,7 @@ std::optional<Interval> Parser::bounds() {
   if (!low && !high) expected("a number for at least one end of the range");
   const Interval range{low.value_or(Interval{}.low), high.value_or(Interval{}.high)};
   if (range.low > range.high) {
-    throw Mistake(since(start), "this range is empty. The low end comes first.");
+    throw CompileError(since(start), "this range is empty. The low end comes first.");
   }
   return range;
 }

@@ -58,7 +58,7 @@ class Parser {
   Node logical(ExprKind kind);
   Node negation();
   Node comparison();
-  Node arithmetic(int binding);
+  Node arithmetic(OperatorTraits::Notation level = OperatorTraits::kAdditive);
   Node signed_term();
   Node primary();
   Node range_from(Node low);

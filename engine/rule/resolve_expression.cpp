@@ -15,9 +15,9 @@ namespace {
 void check_arity(const Name& name, std::string_view parameters, std::size_t wanted, bool takes_more,
                  std::size_t given) {
   if (given == wanted || (takes_more && given > wanted)) return;
-  throw Mistake(name.at,
-                fmt::format("{}({}) takes {}{} argument{}, but is given {}.", name.text, parameters,
-                            takes_more ? "at least " : "", wanted, wanted == 1 ? "" : "s", given));
+  throw CompileError(
+      name.at, fmt::format("{}({}) takes {}{} argument{}, but is given {}.", name.text, parameters,
+                           takes_more ? "at least " : "", wanted, wanted == 1 ? "" : "s", given));
 }
 
 // Joins the operands of `call` from the left: by `first`, and from then on by `later`.
@@ -84,9 +84,10 @@ Expr Resolver::read(const Name& name) {
   if (dot == std::string_view::npos) return value;
   if (is_input) {
     if (local->second.role == Role::kParameter || local->second.role == Role::kElement) {
-      throw Mistake(name.at, fmt::format("`{0}` could be the input or a field of `{1}`. Give `{1}` "
-                                         "another name.",
-                                         name.text, head));
+      throw CompileError(name.at,
+                         fmt::format("`{0}` could be the input or a field of `{1}`. Give `{1}` "
+                                     "another name.",
+                                     name.text, head));
     }
     return {.kind = ExprKind::kInput, .index = input->second, .at = name.at};
   }
@@ -98,22 +99,24 @@ Expr Resolver::read(const Name& name) {
           .operands = {value}};
 }
 
-void Resolver::call(const Name& name, Expr& expr) const {
+void Resolver::call(const Name& name, Expr& expr) {
   const Primitive* primitive = look_up(kPrimitives, &Primitive::name, name.text);
-  const auto own = functions_.find(name.text);
-  // A rule may redefine `round`, but not for the files that it goes on to use.
-  if (own != functions_.end() &&
-      (primitive == nullptr || draft_.definitions[own->second].at.source >= name.at.source)) {
-    const std::vector<Name>& parameters = draft_.definitions[own->second].parameters;
-    if (parameters.size() != expr.operands.size()) {
-      std::string listed;
-      for (const Name& parameter : parameters) {
-        listed += fmt::format("{}{}", listed.empty() ? "" : ", ", parameter.text);
+  if (const auto own = functions_.find(name.text); own != functions_.end()) {
+    Definition& definition = draft_.definitions[own->second];
+    // A rule may redefine `round`, but not for the files that it goes on to use.
+    if (primitive == nullptr || definition.at.source >= name.at.source) {
+      if (definition.parameters.size() != expr.operands.size()) {
+        std::string listed;
+        for (const Name& parameter : definition.parameters) {
+          listed += fmt::format("{}{}", listed.empty() ? "" : ", ", parameter.text);
+        }
+        check_arity(name, listed, definition.parameters.size(), false, expr.operands.size());
       }
-      check_arity(name, listed, parameters.size(), false, expr.operands.size());
+      if (primitive != nullptr) definition.calls.push_back(name.at);
+      expr.index = own->second;
+      return;
     }
-    expr.index = own->second;
-    return;
+    definition.bypassed = true;
   }
   if (primitive == nullptr) unknown_function(name);
   check_arity(name, primitive->parameters, primitive->arity, primitive->takes_more,
@@ -132,10 +135,12 @@ void Resolver::arms(const Node& node, Expr& match) {
         pattern.values.low = pattern.values.high = value_of(pattern);
       }
       if (!all.empty() && pattern.type != all[0].type) {
-        throw Mistake(pattern.at, "the patterns of a match are all numbers, strings or bools.");
+        throw CompileError(pattern.at,
+                           "the patterns of a match are all numbers, strings or bools.");
       }
       if (!seen.emplace(pattern.values.low, pattern.values.high).second) {
-        throw Mistake(pattern.at, "this pattern is already listed, so it can never match here.");
+        throw CompileError(pattern.at,
+                           "this pattern is already listed, so it can never match here.");
       }
       patterns.push_back(pattern.values);
       all.push_back(std::move(pattern));
@@ -147,7 +152,7 @@ void Resolver::arms(const Node& node, Expr& match) {
 
 void Resolver::unknown_name(const Name& name) const {
   const auto refuse = [&](std::string_view why) {
-    throw Mistake(name.at, fmt::format("`{}` {}", name.text, why));
+    throw CompileError(name.at, fmt::format("`{}` {}", name.text, why));
   };
   const auto elsewhere = top_level_names_.find(name.text);
   if (elsewhere != top_level_names_.end() && elsewhere->second != Clause::Kind::kFunction) {
@@ -169,12 +174,12 @@ void Resolver::unknown_name(const Name& name) const {
     if (name.text == "True" || name.text == "False") advice = " Write `true` or `false`.";
     if (advice.empty()) advice = " Declare it with `input`, `let` or `var`.";
   }
-  throw Mistake(name.at, fmt::format("unknown name `{}`.{}", name.text, advice));
+  throw CompileError(name.at, fmt::format("unknown name `{}`.{}", name.text, advice));
 }
 
 void Resolver::unknown_function(const Name& name) const {
   const auto refuse = [&](std::string_view why) {
-    throw Mistake(name.at, fmt::format("`{}` {}", name.text, why));
+    throw CompileError(name.at, fmt::format("`{}` {}", name.text, why));
   };
   const auto elsewhere = top_level_names_.find(name.text);
   if (elsewhere != top_level_names_.end() && elsewhere->second == Clause::Kind::kFunction) {
@@ -192,8 +197,8 @@ void Resolver::unknown_function(const Name& name) const {
   std::vector<std::string> names = {"sum", "any"};
   for (const Definition& definition : draft_.definitions) names.push_back(definition.function.name);
   for (const Primitive& primitive : kPrimitives) names.emplace_back(primitive.name);
-  throw Mistake(name.at,
-                fmt::format("unknown function `{}`.{}", name.text, suggestion(name.text, names)));
+  throw CompileError(
+      name.at, fmt::format("unknown function `{}`.{}", name.text, suggestion(name.text, names)));
 }
 
 }  // namespace truehit::rule

@@ -27,8 +27,8 @@ void Resolver::whole_rule(const std::vector<Clause>& clauses) {
     if (clause.kind == Clause::Kind::kInput) declare_input(clause);
     if (clause.kind == Clause::Kind::kOutput) {
       if (!outputs_.emplace(clause.name.text, rule_.outputs.size()).second) {
-        throw Mistake(clause.name.at,
-                      fmt::format("there is already an output `{}`.", clause.name.text));
+        throw CompileError(clause.name.at,
+                           fmt::format("there is already an output `{}`.", clause.name.text));
       }
       rule_.outputs.push_back({.name = std::string(clause.name.text),
                                .help = clause.text,
@@ -46,13 +46,19 @@ void Resolver::whole_rule(const std::vector<Clause>& clauses) {
   for (Output& output : rule_.outputs) {
     if (output.formula) output.formula->slots = rule_.slots;
   }
+  for (Definition& definition : draft_.definitions) {
+    if (!definition.bypassed) continue;
+    definition.calls.push_back(definition.at);
+    rule_.shadowing_functions.push_back({definition.function.name, std::move(definition.calls)});
+  }
 }
 
 void Resolver::top_level(const Clause& clause) {
   switch (clause.kind) {
     case Clause::Kind::kInput:
       if (frame_.locals.contains(clause.name.text)) {
-        throw Mistake(clause.name.at, fmt::format("the name `{}` is taken.", clause.name.text));
+        throw CompileError(clause.name.at,
+                           fmt::format("the name `{}` is taken.", clause.name.text));
       }
       if (clause.value) rule_.inputs[inputs_above_].default_value = formula(*clause.value);
       ++inputs_above_;
@@ -73,8 +79,8 @@ Formula Resolver::formula(const Node& node) {
 
 void Resolver::define(const Clause& clause) {
   if (functions_.contains(clause.name.text)) {
-    throw Mistake(clause.name.at,
-                  fmt::format("there is already a function `{}`.", clause.name.text));
+    throw CompileError(clause.name.at,
+                       fmt::format("there is already a function `{}`.", clause.name.text));
   }
   Frame outer = std::exchange(frame_, {});
   Function function{.name = std::string(clause.name.text)};
@@ -104,12 +110,13 @@ void Resolver::attach_formula(const Clause& clause) {
     std::vector<std::string> names;
     names.reserve(rule_.outputs.size());
     for (const Output& output : rule_.outputs) names.push_back(output.name);
-    throw Mistake(clause.name.at,
-                  fmt::format("a formula belongs to an output, and there is no output `{}`.{}",
-                              name, suggestion(name, names)));
+    throw CompileError(clause.name.at,
+                       fmt::format("a formula belongs to an output, and there is no output `{}`.{}",
+                                   name, suggestion(name, names)));
   }
   std::optional<Formula>& attached = rule_.outputs[found->second].formula;
-  if (attached) throw Mistake(clause.name.at, fmt::format("`{}` already has a formula.", name));
+  if (attached)
+    throw CompileError(clause.name.at, fmt::format("`{}` already has a formula.", name));
   attached = Formula{expression(*clause.value)};
   rule_.formula_places.push_back({found->second, static_cast<std::uint32_t>(rule_.body.size())});
 }
@@ -159,14 +166,16 @@ std::uint32_t Resolver::declare(const Name& name, Role role) {
   // for its functions' parameters.
   const auto input = inputs_.find(std::string(name.text));
   if (input != inputs_.end() && input->second < inputs_above_) {
-    throw Mistake(name.at, fmt::format("`{}` is an input, and a name cannot be shadowed. Choose "
-                                       "another name.",
-                                       name.text));
+    throw CompileError(name.at,
+                       fmt::format("`{}` is an input, and a name cannot be shadowed. Choose "
+                                   "another name.",
+                                   name.text));
   }
   if (!frame_.locals.emplace(name.text, Local{frame_.slots, role}).second) {
-    throw Mistake(name.at, fmt::format("the name `{0}` is taken, and cannot be shadowed. Choose "
-                                       "another, or to change a `var`, write `{0} = ...`.",
-                                       name.text));
+    throw CompileError(name.at,
+                       fmt::format("the name `{0}` is taken, and cannot be shadowed. Choose "
+                                   "another, or to change a `var`, write `{0} = ...`.",
+                                   name.text));
   }
   frame_.scope.push_back(name.text);
   return frame_.slots++;
@@ -176,15 +185,17 @@ std::uint32_t Resolver::assigned_slot(const Name& name) const {
   const auto local = frame_.locals.find(name.text);
   if (local != frame_.locals.end() && local->second.role == Role::kVar) return local->second.slot;
   if (local != frame_.locals.end() && local->second.role == Role::kLet) {
-    throw Mistake(name.at, fmt::format("`{0}` is a `let`, which never changes. Declare it with "
-                                       "`var {0} = ...`.",
-                                       name.text));
+    throw CompileError(name.at,
+                       fmt::format("`{0}` is a `let`, which never changes. Declare it with "
+                                   "`var {0} = ...`.",
+                                   name.text));
   }
   if (frame_.locals.contains(name.text.substr(0, name.text.find('.'))) ||
       inputs_.contains(std::string(name.text))) {
-    throw Mistake(name.at, fmt::format("`{0}` cannot change. Copy it into a `var` first, as in "
-                                       "`var left = {0}`.",
-                                       name.text));
+    throw CompileError(name.at,
+                       fmt::format("`{0}` cannot change. Copy it into a `var` first, as in "
+                                   "`var left = {0}`.",
+                                   name.text));
   }
   unknown_name(name);
 }

@@ -14,6 +14,8 @@ struct Definition {
   Function function;
   std::vector<Name> parameters;
   Position at;
+  std::vector<Position> calls;  // of its name, if a built-in function has that name too
+  bool bypassed = false;        // whether a call below it means that built-in function
 };
 
 // In a draft's expressions, `index` of a kCall is in `definitions`, of a kField in `field_names`,

@@ -58,7 +58,7 @@ class Resolver {
   // resolve_expression.cpp
   Expr expression(const Node& node);
   Expr read(const Name& name);
-  void call(const Name& name, Expr& expr) const;
+  void call(const Name& name, Expr& expr);
   void arms(const Node& node, Expr& match);
   [[noreturn]] void unknown_name(const Name& name) const;
   [[noreturn]] void unknown_function(const Name& name) const;

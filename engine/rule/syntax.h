@@ -67,6 +67,7 @@ struct Clause {
 
   Kind kind = Kind::kLet;
   Position at;
+  Position extent;  // of a `use`, as in Use::at
   Name name;
   std::optional<Node> value;  // also a condition, a list, a default, or what a function returns
   std::optional<Node> given;

@@ -33,6 +33,10 @@ using Symbol = std::uint32_t;
 
 enum class ValueKind : std::uint8_t { kBool, kNumber, kChoice, kList, kRecord };
 
+constexpr bool is_scalar(ValueKind kind) {
+  return kind != ValueKind::kList && kind != ValueKind::kRecord;
+}
+
 enum class ExprKind : std::uint8_t {
   kConstant,   // `number`
   kInput,      // Rule::inputs[index]
@@ -151,6 +155,18 @@ struct FormulaPlace {
   std::uint32_t statements_above = 0;  // of Rule::body
 };
 
+// A `use` statement, with any semicolon, comment and line end that follow it.
+struct Use {
+  Position at;
+  std::optional<std::uint32_t> source;  // what it brought in; nothing if that was already in
+};
+
+// A function that takes a built-in function's name, which a used file still calls as built in.
+struct ShadowingFunction {
+  std::string name;
+  std::vector<Position> mentions;  // of its name: the definition, and the calls that mean it
+};
+
 struct Rule {
   std::string name;
   std::string help;             // the comment that opens the file
@@ -162,6 +178,8 @@ struct Rule {
   std::vector<Statement> body;               // the top level, with used files spliced in
   std::uint32_t slots = 0;                   // of the top-level frame
   std::vector<FormulaPlace> formula_places;  // in the order written
+  std::vector<Use> uses;
+  std::vector<ShadowingFunction> shadowing_functions;
 };
 
 }  // namespace truehit

@@ -23,7 +23,17 @@ bool same_field(const Field& a, const Field& b) {
 }
 
 bool can_join_kinds(ValueKind a, ValueKind b) {
-  return a == b || std::max(a, b) == ValueKind::kNumber;
+  return a == b || (Type{a}.is_numeric() && Type{b}.is_numeric());
+}
+
+// Kinds that can be joined differ only where a bool meets a number.
+ValueKind joined(ValueKind a, ValueKind b) {
+  return a == b ? a : ValueKind::kNumber;
+}
+
+Origin joined(Origin a, Origin b) {
+  if (a == Origin::kArgument || b == Origin::kArgument) return Origin::kArgument;
+  return a == b ? a : Origin::kInput;
 }
 
 }  // namespace
@@ -57,10 +67,10 @@ bool can_join(const Rule& rule, const Type& a, const Type& b) {
 Type join(std::span<const Type> types) {
   Type all = types.front();
   for (const Type& type : types.subspan(1)) {
-    all.kind = std::max(all.kind, type.kind);  // a bool widens to a number
-    all.element = std::max(all.element, type.element);
+    all.kind = joined(all.kind, type.kind);
+    all.element = joined(all.element, type.element);
     all.random = all.random || type.random;
-    all.origin = std::max(all.origin, type.origin);
+    all.origin = joined(all.origin, type.origin);
     all.choices.insert(all.choices.end(), type.choices.begin(), type.choices.end());
   }
   std::ranges::sort(all.choices);
@@ -83,7 +93,7 @@ std::optional<double> uncovered_value(const ScalarType& type, std::span<const Pa
   }
   std::ranges::sort(covered, {}, &Interval::low);
 
-  // Sweeps upwards. `next` is the lowest value not yet known to be covered, and `last` the highest
+  // Goes upwards. `next` is the lowest value not yet known to be covered, and `last` the highest
   // that is. A gap is named by a value that is easy to read.
   double next = type.bounds.low;
   std::optional<double> last;

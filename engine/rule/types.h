@@ -12,8 +12,8 @@
 
 namespace truehit::rule {
 
-// Where a choice's values come from, which decides whether a string outside them is a slip.
-// A later one outranks an earlier one.
+// Where a choice's values come from, which decides whether comparing it with a string outside them
+// is an error.
 enum class Origin : std::uint8_t {
   kWritten,   // strings in the rule
   kInput,     // an input's declared list
@@ -28,7 +28,7 @@ struct Type {
   std::uint32_t input = 0;      // whose fields a record, or a list's records, have
   std::vector<Symbol> choices;  // every value that a choice, or a list's choices, can take; sorted
 
-  bool is_scalar() const { return kind != ValueKind::kList && kind != ValueKind::kRecord; }
+  bool is_scalar() const { return truehit::is_scalar(kind); }
   bool is_numeric() const { return kind == ValueKind::kBool || kind == ValueKind::kNumber; }
 
   auto tied() const { return std::tie(kind, element, random, origin, input, choices); }
@@ -40,7 +40,7 @@ Type declared_type(const ScalarType& declared);
 Type element_type(Type list);
 Type list_type(Type element);
 
-// Whether one place can hold both. A bool can stand for a number.
+// Whether one variable can hold values of both types. A bool can stand for a number.
 bool can_join(const Rule& rule, const Type& a, const Type& b);
 
 // The type that holds every one of `types`, which can be joined.

@@ -1,8 +1,10 @@
-// How a rule spells each operator, function and draw.
+// Finds operators, functions and draws by the names that rules call them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string_view>
 #include <variant>
 
@@ -10,28 +12,31 @@
 
 namespace truehit::rule {
 
+constexpr bool is_function(Operator op) {
+  const OperatorTraits::Notation notation = traits(op).notation;
+  return notation == OperatorTraits::kFunction || notation == OperatorTraits::kVariadic;
+}
+
+constexpr std::optional<Operator> infix_named(std::string_view symbol) {
+  for (const Operator op : kAllOperators) {
+    if (!is_unary(op) && !is_function(op) && traits(op).name == symbol) return op;
+  }
+  return std::nullopt;
+}
+
 struct Infix {
   std::string_view symbol;
   Operator op;
-  int binding;  // higher binds tighter
 };
 
-inline constexpr int kComparing = 0;
-inline constexpr int kAdding = 1;
-inline constexpr int kMultiplying = 2;
-
-inline constexpr auto kInfixes = std::to_array<Infix>({
-    {"==", Operator::kEqual, kComparing},
-    {"!=", Operator::kNotEqual, kComparing},
-    {"<", Operator::kLess, kComparing},
-    {"<=", Operator::kLessEqual, kComparing},
-    {">", Operator::kGreater, kComparing},
-    {">=", Operator::kGreaterEqual, kComparing},
-    {"+", Operator::kAdd, kAdding},
-    {"-", Operator::kSubtract, kAdding},
-    {"*", Operator::kMultiply, kMultiplying},
-    {"/", Operator::kDivide, kMultiplying},
-});
+inline constexpr auto kInfixes = [] {
+  std::array<Infix, 10> all{};
+  std::size_t size = 0;
+  for (const Operator op : kAllOperators) {
+    if (infix_named(traits(op).name) == op) all[size++] = {traits(op).name, op};
+  }
+  return all;
+}();
 
 // clamp(x, low, high) is min(max(x, low), high).
 struct Clamp {
@@ -40,37 +45,31 @@ struct Clamp {
 
 using Meaning = std::variant<Operator, Draw, Clamp>;
 
+// A built-in function or draw.
 struct Primitive {
   std::string_view name;
   std::string_view parameters;
   Meaning meaning;
-  std::size_t arity;
+  std::size_t arity = 0;
   bool takes_more = false;
 };
 
-inline constexpr auto kPrimitives = std::to_array<Primitive>({
-    {"floor", "x", Operator::kFloor, 1},
-    {"ceil", "x", Operator::kCeil, 1},
-    {"trunc", "x", Operator::kTrunc, 1},
-    {"round", "x", Operator::kRound, 1},
-    {"round_even", "x", Operator::kRoundEven, 1},
-    {"abs", "x", Operator::kAbs, 1},
-    {"sqrt", "x", Operator::kSqrt, 1},
-    {"exp", "x", Operator::kExp, 1},
-    {"log", "x", Operator::kLog, 1},
-    {"erf", "x", Operator::kErf, 1},
-    {"f32", "x", Operator::kF32, 1},
-    {"pow", "x, y", Operator::kPow, 2},
-    {"mod", "x, y", Operator::kMod, 2},
-    {"min", "x, y, ...", Operator::kMin, 2, true},
-    {"max", "x, y, ...", Operator::kMax, 2, true},
-    {"clamp", "x, low, high", Clamp{}, 3},
-    {"chance", "p", Draw::kChance, 1},
-    {"randint", "low, high", Draw::kRandint, 2},
-    {"dice", "n, sides", Draw::kDice, 2},
-    {"uniform", "low, high", Draw::kUniform, 2},
-    {"normal", "mean, sd", Draw::kNormal, 2},
-});
+inline constexpr auto kPrimitives = [] {
+  std::array<Primitive, std::ranges::count_if(kAllOperators, is_function) + 1 + kAllDraws.size()>
+      all;
+  std::size_t size = 0;
+  for (const Operator op : kAllOperators) {
+    if (!is_function(op)) continue;
+    const bool variadic = traits(op).notation == OperatorTraits::kVariadic;
+    const char* parameters = variadic ? "x, y, ..." : is_unary(op) ? "x" : "x, y";
+    all[size++] = Primitive{traits(op).name, parameters, op, traits(op).arity, variadic};
+  }
+  all[size++] = Primitive{"clamp", "x, low, high", Clamp{}, 3};
+  for (const Draw draw : kAllDraws) {
+    all[size++] = Primitive{traits(draw).name, traits(draw).parameters, draw, traits(draw).arity};
+  }
+  return all;
+}();
 
 // The first entry of `table` whose `member` equals `key`, or null.
 template <typename Entry, std::size_t kSize, typename Member, typename Key>

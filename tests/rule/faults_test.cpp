@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/rule/limits.h"
+#include "engine/rule/place.h"
 #include "tests/support/catch.h"
 
 namespace truehit::test {
@@ -11,7 +12,7 @@ namespace {
 std::string pointing_at(const std::string& word, const std::string& text) {
   const Position at{0, static_cast<std::uint32_t>(text.find(word)),
                     static_cast<std::uint32_t>(word.size())};
-  return located(Source{"a.rule", text}, at, "here");
+  return InputError(place_of(Source{"a.rule", text}, at), "here").what();
 }
 
 }  // namespace
@@ -23,7 +24,15 @@ TEST_CASE("the caret stands under its place") {
   CHECK(pointing_at("bad", "\x1b bad") == "a.rule:1:3: here\n  \\x1b bad\n       ^~~");
   CHECK(pointing_at("b\nc", "ab\ncd") == "a.rule:1:2: here\n  ab\n   ^");
   CHECK(pointing_at("\n", "ab\ncd") == "a.rule:1:3: here\n  ab\n    ^");
-  CHECK(located(Source{"a.rule", ""}, {}, "here") == "a.rule:1:1: here\n  \n  ^");
+  CHECK(pointing_at("", "") == "a.rule:1:1: here\n  \n  ^");
+}
+
+TEST_CASE("a place counts characters, not bytes") {
+  const Place place = place_of(Source{"a.rule", "x\né \"夜戦\" y"}, {0, 5, 8});
+  CHECK(place.file == "a.rule");
+  CHECK(place.line == 2);
+  CHECK(place.column == 3);
+  CHECK(place.length == 4);
 }
 
 TEST_CASE("a long line is cut around the place") {

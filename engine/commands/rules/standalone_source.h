@@ -7,7 +7,9 @@
 
 namespace truehit {
 
-// Each `use` gives way to the text that it includes, since that is often where the formula is.
+// Replaces each `use` by the text that it brought in, which is often where the formula is. The
+// result has the inputs, outputs, help and values of `rule`. Throws an InputError with the reason
+// if no single file can.
 std::string standalone_source(const Rule& rule);
 
 }  // namespace truehit

@@ -1,11 +1,11 @@
 #include "engine/methods/program/bind.h"
 
+#include <string_view>
 #include <utility>
 
 #include "engine/methods/program/binder.h"
 #include "engine/rule/faults.h"
 #include "engine/rule/limits.h"
-#include "engine/text/error.h"
 
 namespace truehit {
 namespace program {
@@ -21,7 +21,7 @@ Program Binder::bind() {
   Program program = builder_.finish();
   // A refusal in a branch that ranges proved dead is gone by now.
   for (const Check& check : program.checks) {
-    if (check.kind == Check::Kind::kRefusal) throw InputError(check.message);
+    if (check.kind == Check::Kind::kRefusal) throw InputError(refusals_[check.refusal]);
   }
   for (std::uint32_t i = 0; i < input_terms_.size(); ++i) {
     if (input_terms_[i]) program.inputs_read.push_back(i);
@@ -35,7 +35,7 @@ void Binder::spend(std::size_t steps, Position at) {
   constexpr std::size_t kMaxSteps = 30 * kMaxOperations;
   steps_ += steps;
   if (steps_ > kMaxSteps || builder_.size() > kMaxOperations || lists_.size() > kMaxOperations) {
-    throw InputError(too_many_operations_message(rule_, at));
+    throw too_many_operations_error(rule_, at);
   }
 }
 
@@ -63,7 +63,7 @@ Term Binder::input(const Expr& expr) {
 
 Term Binder::default_of(const Input& declared, Position read_at) {
   if (!declared.default_value) {
-    const Term unknown = refuse(missing_input_message(rule_, read_at, declared), read_at);
+    const Term unknown = refuse(missing_input_error(rule_, read_at, declared), read_at);
     return declared.is_list() ? add_list({}, 0, read_at) : unknown;
   }
   spend(declared.default_value->slots, read_at);
@@ -72,15 +72,16 @@ Term Binder::default_of(const Input& declared, Position read_at) {
   const Term term = value(declared.default_value->value);
   stack_.resize(std::exchange(frame_, caller));
   if (declared.is_list() || !term.known() || fits(declared.type, term.number)) return term;
-  return refuse(bad_default_message(rule_, declared, term.number), read_at);
+  return refuse(bad_default_error(rule_, declared, term.number), read_at);
 }
 
 // Gives a term to go on with, since the branch may yet turn out to be dead.
-Term Binder::refuse(std::string message, Position at) {
-  if (builder_.is_unconditional()) throw InputError(message);
-  // Each message holds a line of the rule, so they are not let pile up.
-  spend(10 * message.size(), at);
-  builder_.check({Check::Kind::kRefusal, std::move(message)}, {}, {}, at);
+Term Binder::refuse(const InputError& error, Position at) {
+  if (builder_.is_unconditional()) throw InputError(error);
+  // An error holds a line of the rule, so errors are charged by their size.
+  spend(10 * std::string_view(error.what()).size(), at);
+  builder_.check({Check::Kind::kRefusal, static_cast<std::uint32_t>(refusals_.size())}, {}, {}, at);
+  refusals_.push_back(error);
   return {};
 }
 

@@ -53,8 +53,7 @@ Term Binder::compound_value(const Expr& expr) {
       const Term if_true = value_where(condition, operands[1]);
       const Term if_false = value_where(builder_.negation(condition), operands[2]);
       // A list hangs on an unknown condition only after a fault, which no trial gets past.
-      return expr.type >= ValueKind::kList ? if_true
-                                           : builder_.select(condition, if_true, if_false);
+      return is_scalar(expr.type) ? builder_.select(condition, if_true, if_false) : if_true;
     }
     case ExprKind::kIn: return membership(expr);
     case ExprKind::kMatch: return match(expr);
@@ -170,7 +169,7 @@ Term Binder::match(const Expr& expr) {
     result = builder_.select(arm->selected, arm->result, result);
   }
   // A list's match comes here only after a fault, which no trial gets past.
-  return expr.type >= ValueKind::kList ? value(expr.operands[1]) : result;
+  return is_scalar(expr.type) ? result : value(expr.operands[1]);
 }
 
 Term Binder::matches(Term subject, const Patterns& patterns) {

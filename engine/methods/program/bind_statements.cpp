@@ -40,7 +40,7 @@ void Binder::run(const std::vector<Statement>& statements) {
       case StatementKind::kWhile: run_while(statement); break;
       case StatementKind::kRequire:
         if (value(statement.value).is(0)) {
-          refuse(unmet_requirement_message(rule_, statement), statement.at);
+          refuse(unmet_requirement_error(rule_, statement), statement.at);
         }
         break;
       case StatementKind::kOutput: {

@@ -4,12 +4,12 @@
 
 #include <cstddef>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "engine/methods/program/builder.h"
 #include "engine/rule/inputs.h"
 #include "engine/rule/tree.h"
+#include "engine/text/error.h"
 
 namespace truehit::program {
 
@@ -32,7 +32,7 @@ class Binder {
   void spend(std::size_t steps, Position at);
   Term input(const Expr& expr);
   Term default_of(const Input& declared, Position read_at);
-  Term refuse(std::string message, Position at);
+  Term refuse(const InputError& error, Position at);
   Term add_list(std::span<const Term> cells, std::size_t fields, Position at);
   Term element(const List& list, std::size_t index) const;
   Term& slot(std::uint32_t index) { return stack_[frame_ + index]; }
@@ -77,6 +77,7 @@ class Binder {
   std::vector<std::optional<Term>> input_terms_;
   std::vector<List> lists_;
   std::vector<Term> cells_;
+  std::vector<InputError> refusals_;
   std::size_t steps_ = 0;
 };
 

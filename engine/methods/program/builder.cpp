@@ -61,7 +61,7 @@ Term Builder::select(Term condition, Term if_true, Term if_false) {
 
 void Builder::check(Check check, Term a, Term b, Position at) {
   const auto index = static_cast<std::uint32_t>(program_.checks.size());
-  program_.checks.push_back(std::move(check));
+  program_.checks.push_back(check);
   emit({.code = Code::kCheck, .index = index, .at = at}, {a, b});
 }
 

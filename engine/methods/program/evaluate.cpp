@@ -58,19 +58,13 @@ bool fails(const Program& program, const Instruction& instruction, double a, dou
   }
 }
 
-std::string failure_message(const Program& program, const Instruction& instruction, double a,
-                            double b) {
+TrialError trial_error(const Program& program, const Instruction& instruction, double a, double b) {
   const Rule& rule = *program.rule;
-  if (instruction.code == Code::kOperation) {
-    return not_finite_message(rule, instruction.at, instruction.op, a, b);
-  }
-  if (instruction.code == Code::kDraw) {
-    return bad_draw_message(rule, instruction.at, instruction.draw, a, b);
-  }
-  const Check& check = program.checks[instruction.index];
-  if (check.kind == Check::Kind::kRange) return bad_range_message(rule, instruction.at, a, b);
-  if (check.kind == Check::Kind::kNoArm) return no_arm_message(rule, instruction.at, a);
-  return check.message;
+  const Position at = instruction.at;
+  if (instruction.code == Code::kOperation) return not_finite_error(rule, at, instruction.op, a, b);
+  if (instruction.code == Code::kDraw) return bad_draw_error(rule, at, instruction.draw, a, b);
+  const bool is_range = program.checks[instruction.index].kind == Check::Kind::kRange;
+  return is_range ? bad_range_error(rule, at, a, b) : no_arm_error(rule, at, a);
 }
 
 }  // namespace truehit

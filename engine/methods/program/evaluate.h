@@ -4,6 +4,7 @@
 #include <string>
 
 #include "engine/methods/program/program.h"
+#include "engine/text/error.h"
 
 namespace truehit {
 
@@ -13,8 +14,12 @@ double evaluate(Operator op, double a, double b);
 // Whether `instruction`, with its guard true, fails on these first two operands.
 bool fails(const Program& program, const Instruction& instruction, double a, double b);
 
-// The message of the TrialError for such a failure.
-std::string failure_message(const Program& program, const Instruction& instruction, double a,
-                            double b);
+// The error for operands on which fails() holds.
+TrialError trial_error(const Program& program, const Instruction& instruction, double a, double b);
+
+inline std::string failure_message(const Program& program, const Instruction& instruction, double a,
+                                   double b) {
+  return trial_error(program, instruction, a, b).what();
+}
 
 }  // namespace truehit

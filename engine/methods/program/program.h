@@ -8,7 +8,6 @@
 
 #include <array>
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "engine/rule/tree.h"
@@ -34,6 +33,11 @@ enum class Code : std::uint8_t {
   kEndLoop,    // no value. Ends Program::loops[index].
   kResult,     // a variable after the loop. These come straight after their kEndLoop.
 };
+
+constexpr bool is_loop_part(Code code) {
+  return code == Code::kLoop || code == Code::kCarried || code == Code::kEndLoop ||
+         code == Code::kResult;
+}
 
 // What is known of a value wherever its guard holds and nothing has failed.
 struct Range : Interval {
@@ -80,10 +84,10 @@ struct Check {
   enum class Kind : std::uint8_t {
     kRange,    // fails unless can_walk(operands[0], operands[1])
     kNoArm,    // fails if reached: no arm of a match holds operands[0]
-    kRefusal,  // refuses the case with `message`; a bound program has none left
+    kRefusal,  // refuses the case; a bound program has none left
   };
   Kind kind = Kind::kRefusal;
-  std::string message;
+  std::uint32_t refusal = 0;  // which of the binder's errors a kRefusal throws
 };
 
 struct ProgramOutput {

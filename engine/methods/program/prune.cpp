@@ -42,7 +42,7 @@ class Pruner {
       alias_[id] = kFalse;
     } else if (old_.has_effect(instruction)) {
       pending_.push_back(id);
-    } else if (instruction.code < Code::kLoop && instruction.range.low == instruction.range.high) {
+    } else if (!is_loop_part(instruction.code) && instruction.range.low == instruction.range.high) {
       make_constant(id);
     } else if (instruction.code == Code::kSelect && old_.is_constant(a)) {
       alias_[id] = a == kFalse ? c : b;
@@ -92,13 +92,13 @@ class Pruner {
       instruction.guard = id <= kTrue ? kTrue : new_id[instruction.guard];
       for (ValueId& operand : instruction.operands) operand = new_id[operand];
       if (instruction.code == Code::kCheck) {
-        program.checks.push_back(std::move(old_.checks[instruction.index]));
+        program.checks.push_back(old_.checks[instruction.index]);
         instruction.index = static_cast<std::uint32_t>(program.checks.size() - 1);
       } else if (instruction.code == Code::kLoop) {
         new_loop[instruction.index] = static_cast<std::uint32_t>(program.loops.size());
         program.loops.push_back(old_.loops[instruction.index]);
       }
-      if (instruction.code >= Code::kLoop) instruction.index = new_loop[instruction.index];
+      if (is_loop_part(instruction.code)) instruction.index = new_loop[instruction.index];
     }
     for (Loop& loop : program.loops) {
       std::erase_if(loop.variables, [&](const LoopVariable& v) { return !live_[v.carried]; });

@@ -26,18 +26,22 @@ Range finite(const Range& range) {
           range.whole};
 }
 
-// IEEE arithmetic rounds monotonically, so an operation that is monotone in each operand has its
+// IEEE arithmetic rounds monotonically, so an operation that is monotonic in each operand has its
 // extremes at the corners, rounding included.
 Inferred corners(Operator op, const Range& a, const Range& b, bool whole) {
-  const auto [low, high] = std::minmax({evaluate(op, a.low, b.low), evaluate(op, a.low, b.high),
-                                        evaluate(op, a.high, b.low), evaluate(op, a.high, b.high)});
+  const std::initializer_list<double> results = {
+      evaluate(op, a.low, b.low), evaluate(op, a.low, b.high), evaluate(op, a.high, b.low),
+      evaluate(op, a.high, b.high)};
+  if (std::ranges::any_of(results, [](double x) { return std::isnan(x); })) return {{}, true};
+  const auto [low, high] = std::minmax(results);
   return {{{low, high}, whole}, !std::isfinite(low) || !std::isfinite(high)};
 }
 
-// The C library's functions can be a last bit off, and so not quite monotone.
+// The C library's functions can be a last bit off, and so not quite monotonic.
 Inferred padded(Inferred inferred) {
   constexpr double kSlack = 1e-12;
   Range& range = inferred.range = finite(inferred.range);
+  range.whole = false;
   range.low -= kSlack * std::abs(range.low);
   range.high += kSlack * std::abs(range.high);
   inferred.may_fail |= !std::isfinite(range.low) || !std::isfinite(range.high);
@@ -63,36 +67,35 @@ Inferred of_mod(const Range& a, const Range& divisor) {
           divisor.contains(0)};
 }
 
+// Sound for any operator. One that is not monotonic may give anything, and may fail.
+Inferred from_traits(Operator op, const Range& a, const Range& b) {
+  const OperatorTraits& row = traits(op);
+  const bool whole = row.whole == OperatorTraits::kAlwaysWhole ||
+                     (row.whole == OperatorTraits::kKeepsWhole && a.whole && b.whole);
+  if (!row.monotonic) return {{{}, whole}, true};
+  const Inferred inferred = corners(op, a, b, whole);
+  return row.cost == OperatorTraits::kLibraryCall ? padded(inferred) : inferred;
+}
+
 Inferred of_operation(Operator op, const Range& a, const Range& b) {
   if (a.low == a.high && b.low == b.high) {
     const double value = evaluate(op, a.low, b.low);
     return std::isfinite(value) ? Inferred{exactly(value)} : Inferred{{}, true};
   }
-  switch (op) {
-    case Operator::kNot: return {a.contains(0) ? kEitherBool : exactly(0)};
-    case Operator::kAbs: return {magnitude(a)};
-    case Operator::kNegate:
-    case Operator::kF32:
-    case Operator::kAdd:
-    case Operator::kSubtract:
-    case Operator::kMultiply:
-    case Operator::kMin:
-    case Operator::kMax: return corners(op, a, b, a.whole && b.whole);
-    case Operator::kSqrt:
-      return {{{std::sqrt(std::max(a.low, 0.0)), std::sqrt(std::max(a.high, 0.0))}}, a.low < 0};
-    case Operator::kLog:
-      if (a.low <= 0) return {{}, true};
-      [[fallthrough]];
-    case Operator::kExp:
-    case Operator::kErf: return padded(corners(op, a, b, false));
-    case Operator::kDivide: return b.contains(0) ? Inferred{{}, true} : corners(op, a, b, false);
-    case Operator::kMod: return of_mod(a, b);
-    case Operator::kPow: return of_power(a, b);
-    case Operator::kEqual:
-    case Operator::kNotEqual:
-      return {a.high < b.low || b.high < a.low ? exactly(op == Operator::kNotEqual) : kEitherBool};
-    default: return corners(op, a, b, true);  // the roundings, and the comparisons of order
+  // The operators for which more is known than their traits say.
+  if (op == Operator::kNot) return {a.contains(0) ? kEitherBool : exactly(0)};
+  if (op == Operator::kAbs) return {magnitude(a)};
+  if (op == Operator::kMod) return of_mod(a, b);
+  if (op == Operator::kPow) return of_power(a, b);
+  if (op == Operator::kDivide && !b.contains(0)) return corners(op, a, b, false);
+  if (op == Operator::kSqrt) {
+    return {{{std::sqrt(std::max(a.low, 0.0)), std::sqrt(std::max(a.high, 0.0))}}, a.low < 0};
   }
+  if (op == Operator::kLog && a.low <= 0) return {{}, true};
+  if (op == Operator::kEqual || op == Operator::kNotEqual) {
+    return {a.high < b.low || b.high < a.low ? exactly(op == Operator::kNotEqual) : kEitherBool};
+  }
+  return from_traits(op, a, b);
 }
 
 Inferred of_draw(Draw draw, const Range& a, const Range& b) {

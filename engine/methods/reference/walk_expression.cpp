@@ -4,7 +4,6 @@
 #include "engine/methods/reference/arithmetic.h"
 #include "engine/methods/reference/walker.h"
 #include "engine/rule/faults.h"
-#include "engine/text/error.h"
 
 namespace truehit::reference {
 
@@ -50,7 +49,7 @@ double Walker::scalar_through_lists(const Expr& expr) {
 }
 
 Walker::Value Walker::value(const Expr& expr) {
-  if (expr.type != ValueKind::kList && expr.type != ValueKind::kRecord) return {scalar(expr)};
+  if (is_scalar(expr.type)) return {scalar(expr)};
   ++steps_;
   switch (expr.kind) {
     case ExprKind::kInput: return list_input(expr);
@@ -67,11 +66,9 @@ double Walker::input(std::size_t index, Position read_at) {
   if (inputs_[index]) return inputs_[index]->scalar;
   if (defaults_[index]) return *defaults_[index];
   const Input& declared = rule_.inputs[index];
-  if (!declared.default_value) throw InputError(missing_input_message(texts(), read_at, declared));
+  if (!declared.default_value) throw missing_input_error(texts(), read_at, declared);
   const double result = in_own_frame(*declared.default_value);
-  if (!fits(declared.type, result)) {
-    throw InputError(bad_default_message(texts(), declared, result));
-  }
+  if (!fits(declared.type, result)) throw bad_default_error(texts(), declared, result);
   defaults_[index] = result;
   return result;
 }
@@ -83,7 +80,7 @@ Walker::Value Walker::list_input(const Expr& expr) const {
     const std::size_t fields = declared.fields.size();
     return {.cells = &given->cells, .count = given->cells.size() / fields, .fields = fields};
   }
-  if (!declared.default_value) throw InputError(missing_input_message(texts(), expr.at, declared));
+  if (!declared.default_value) throw missing_input_error(texts(), expr.at, declared);
   return {};
 }
 
@@ -96,7 +93,7 @@ Walker::Value Walker::written_list(const Expr& expr) {
 Walker::Value Walker::range(const Expr& expr) {
   const double low = scalar(expr.operands[0]);
   const double high = scalar(expr.operands[1]);
-  if (!can_walk(low, high)) throw TrialError(bad_range_message(texts(), expr.at, low, high));
+  if (!can_walk(low, high)) throw bad_range_error(texts(), expr.at, low, high);
   return {.number = low, .count = high < low ? 0 : static_cast<std::size_t>(high - low) + 1};
 }
 
@@ -110,22 +107,20 @@ const Expr& Walker::branch(const Expr& expr) {
       if (pattern.contains(selector)) return expr.operands[1 + arm];
     }
   }
-  throw TrialError(no_arm_message(texts(), expr.at, selector));
+  throw no_arm_error(texts(), expr.at, selector);
 }
 
 double Walker::operation(Position at, Operator op, double a, double b) const {
   const double result = apply(op, a, b);
-  if (!std::isfinite(result)) throw TrialError(not_finite_message(texts(), at, op, a, b));
+  if (!std::isfinite(result)) throw not_finite_error(texts(), at, op, a, b);
   return result;
 }
 
 double Walker::draw(const Expr& expr) {
   const double a = scalar(expr.operands[0]);
-  const double b = expr.draw == Draw::kChance ? 0 : scalar(expr.operands[1]);
-  if (!can_draw(expr.draw, a, b)) {
-    throw TrialError(bad_draw_message(texts(), expr.at, expr.draw, a, b));
-  }
-  if (expr.draw == Draw::kDice) steps_ += static_cast<std::size_t>(a);
+  const double b = traits(expr.draw).arity == 1 ? 0 : scalar(expr.operands[1]);
+  if (!can_draw(expr.draw, a, b)) throw bad_draw_error(texts(), expr.at, expr.draw, a, b);
+  if (traits(expr.draw).cost == DrawTraits::kManyRolls) steps_ += static_cast<std::size_t>(a);
   keep_going(expr.at);
   const double result = draws_->draw(expr, a, b);
   if (observer_ != nullptr) observer_->drew(expr, a, b, result);

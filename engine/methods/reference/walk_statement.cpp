@@ -1,7 +1,6 @@
 #include "engine/methods/reference/walker.h"
 #include "engine/rule/faults.h"
 #include "engine/rule/limits.h"
-#include "engine/text/error.h"
 
 namespace truehit::reference {
 
@@ -78,9 +77,7 @@ void Walker::run(const Statement& statement) {
     }
     case StatementKind::kWhile: run_while(statement); break;
     case StatementKind::kRequire:
-      if (scalar(statement.value) == 0) {
-        throw InputError(unmet_requirement_message(texts(), statement));
-      }
+      if (scalar(statement.value) == 0) throw unmet_requirement_error(texts(), statement);
       break;
     case StatementKind::kOutput:
       if (!statement.given || scalar(*statement.given) != 0) {
@@ -92,7 +89,7 @@ void Walker::run(const Statement& statement) {
 
 Walker::Value Walker::value_for(const Statement& statement) {
   const Value result = value(statement.value);
-  if (observer_ != nullptr && statement.value.type < ValueKind::kList) {
+  if (observer_ != nullptr && is_scalar(statement.value.type)) {
     observer_->assigned(statement, result.number);
   }
   return result;
@@ -111,10 +108,9 @@ void Walker::run_while(const Statement& loop) {
 
 // Called at each pass of a loop and each call, since only those make a walk longer than its rule.
 void Walker::keep_going(Position at) {
-  if (++steps_ > kMaxWalkSteps) throw InputError(too_many_steps_message(texts(), at));
-  if (top_ + written_.size() > kMaxOperations) {  // each of these values took one to make
-    throw InputError(too_many_operations_message(texts(), at));
-  }
+  if (++steps_ > kMaxWalkSteps) throw too_many_steps_error(texts(), at);
+  // Every value that is held took an operation to make.
+  if (top_ + written_.size() > kMaxOperations) throw too_many_operations_error(texts(), at);
   if (stop_ != nullptr && stop_->load(std::memory_order_relaxed)) throw Stopped();
 }
 
