@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "engine/methods/sample/allocate.h"
-#include "engine/methods/sample/recipe.h"
+#include "engine/methods/sample/kernel_choice.h"
 #include "engine/rule/limits.h"
 
 namespace truehit::sample {

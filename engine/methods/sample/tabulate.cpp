@@ -10,7 +10,7 @@
 
 #include "engine/methods/program/evaluate.h"
 #include "engine/methods/program/ranges.h"
-#include "engine/methods/sample/recipe.h"
+#include "engine/methods/sample/kernel_choice.h"
 #include "engine/methods/sample/rewriter.h"
 
 namespace truehit::sample {

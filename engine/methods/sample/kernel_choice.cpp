@@ -1,4 +1,4 @@
-#include "engine/methods/sample/recipe.h"
+#include "engine/methods/sample/kernel_choice.h"
 
 #include <algorithm>
 #include <cmath>
