@@ -31,18 +31,18 @@ double signed_root(double hits, double trials, double chance) {
   return std::copysign(std::sqrt(2 * deviance), hits - trials * chance);
 }
 
-// The chance at which a huge count has the signed root `z`.
+// Brackets the chance at which a huge count has the signed root `z`.
 Interval chance_at_root(double hits, double trials, double z) {
   const double rate = hits / trials;
-  const double reach = 2 * (std::abs(z) + 1) * std::sqrt(rate * (1 - rate) / trials);
+  const double radius = 2 * (std::abs(z) + 1) * std::sqrt(rate * (1 - rate) / trials);
   return stats::find_crossing([=](double chance) { return z - signed_root(hits, trials, chance); },
-                              {rate - reach, rate + reach}, 50);
+                              {rate - radius, rate + radius}, 50);
 }
 
 // The chance under which this count or more has the probability `tail`.
 double lowest_chance(Count count, double tail) {
   if (count.hits == 0) return 0;
-  if (!count.is_huge()) return stats::beta_head_quantile(tail, count.hits, count.misses() + 1);
+  if (!count.is_huge()) return stats::beta_lower_quantile(tail, count.hits, count.misses() + 1);
   return chance_at_root(count.hits - 1, count.trials, stats::normal_quantile(tail)).low;
 }
 
@@ -79,7 +79,7 @@ double binomial_at_least(std::uint64_t hits, std::uint64_t trials, double chance
   if (hits == 0 || chance >= 1) return 1;
   if (chance <= 0) return 0;
   const Count count(hits, trials);
-  if (!count.is_huge()) return stats::beta_head(chance, count.hits, count.misses() + 1);
+  if (!count.is_huge()) return stats::beta_lower_tail(chance, count.hits, count.misses() + 1);
   return stats::normal_tail(signed_root(count.hits - 1, count.trials, chance));
 }
 

@@ -11,8 +11,8 @@ namespace truehit {
 // The chance of catching an error the size of a test's resolution.
 inline constexpr double kResolutionPower = 0.9;
 
-// The chance of `hits` or more, and of `hits` or fewer. Past 1e8 of both hits and misses each is an
-// upper bound, which is no larger than the true tail from one count nearer the middle.
+// The chance of `hits` or more, and of `hits` or fewer. Past 1e8 of both hits and misses, the
+// result is an upper bound, no larger than the true tail from one count nearer the mean.
 double binomial_at_least(std::uint64_t hits, std::uint64_t trials, double chance);
 double binomial_at_most(std::uint64_t hits, std::uint64_t trials, double chance);
 
@@ -27,7 +27,7 @@ Interval binomial_interval(std::uint64_t hits, std::uint64_t trials, double leve
 // `level` nine times in ten. Nothing if no count on that side would give one.
 std::optional<double> binomial_resolution(std::uint64_t trials, double chance, double level);
 
-// count * log(count / expected) - (count - expected), which grows with the surprise of a count.
+// Half of the Poisson deviance: count * log(count / expected) - (count - expected).
 double count_deviance(double count, double expected);
 
 }  // namespace truehit

@@ -1,6 +1,6 @@
-// Two tests share the level. An exact binomial test of the most surprising bin, corrected for the
-// number of bins, catches a fault in a few values, however rare. The Dvoretzky-Kiefer-Wolfowitz
-// inequality catches a slight drift spread over many.
+// Two tests share the level. An exact binomial test of the bin of greatest deviance, corrected for
+// the number of bins, catches a fault in a few values, however rare. The Dvoretzky-Kiefer-Wolfowitz
+// inequality catches a slight drift across many bins.
 #include "engine/stats/histogram_fit.h"
 
 #include <algorithm>
@@ -19,10 +19,10 @@ struct Cell {
   std::uint64_t count = 0;
 };
 
-// The table in the histogram's bins, with their counts.
-std::vector<Cell> pair_up(const Histogram& histogram, std::span<const Outcome> table) {
+// Sums the exact distribution into the histogram's bins, and pairs each with its count.
+std::vector<Cell> pair_up(const Histogram& histogram, std::span<const Outcome> exact) {
   std::vector<Cell> cells;
-  for (const Outcome& outcome : table) {
+  for (const Outcome& outcome : exact) {
     const double edge = Histogram::edge(outcome.value, histogram.width());
     if (cells.empty() || cells.back().edge != edge) {
       cells.push_back({.edge = edge, .count = histogram.count(outcome.value)});
@@ -36,7 +36,7 @@ double worst_cell_p_value(std::span<const Cell> cells, std::uint64_t n) {
   double worst = -1;
   Cell chosen;
   for (const Cell& cell : cells) {
-    // A bin that holds the majority mirrors the rest, whose small chances have more digits.
+    // An error in a bin with most of the chance also shows in the others, which have more digits.
     if (cell.chance > 0.5) continue;
     const double deviance =
         count_deviance(static_cast<double>(cell.count), static_cast<double>(n) * cell.chance);
@@ -61,10 +61,9 @@ double drift_p_value(std::span<const Cell> cells, std::uint64_t n) {
 
 }  // namespace
 
-double histogram_p_value(const Histogram& histogram, std::span<const Outcome> table) {
-  const std::vector<Cell> cells = pair_up(histogram, table);
-  std::uint64_t n = 0;
-  for (const Histogram::Bin& bin : histogram.bins()) n += bin.count;
+double histogram_p_value(const Histogram& histogram, std::span<const Outcome> exact) {
+  const std::vector<Cell> cells = pair_up(histogram, exact);
+  const std::uint64_t n = histogram.total();
   std::uint64_t possible = 0;
   for (const Cell& cell : cells) possible += cell.count;
   if (possible < n) return 0;

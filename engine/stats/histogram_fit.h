@@ -1,4 +1,4 @@
-// A whole sampled histogram against an exact distribution.
+// The goodness-of-fit test of a sampled histogram against an exact distribution.
 #pragma once
 
 #include <span>
@@ -8,7 +8,8 @@
 
 namespace truehit {
 
-// Sound at any expected counts. It is 0 if a value came up that the table, which ascends, lacks.
-double histogram_p_value(const Histogram& histogram, std::span<const Outcome> table);
+// The p-value is valid at any expected counts, and 0 if a value came up that `exact` lacks. The
+// values of `exact` must ascend.
+double histogram_p_value(const Histogram& histogram, std::span<const Outcome> exact);
 
 }  // namespace truehit

@@ -23,26 +23,29 @@ class BoundedError final : public MeanError {
     return std::exp(stats::find_crossing(excess, {-700, std::log(0.5)}, 30).high);
   }
 
-  // Each of three inequalities gives a margin that holds for the true deviation. A small part of
-  // `chance` pays for bracketing that by the sample's (Maurer and Pontil 2009, theorem 10).
+  // The least of the margins of Hoeffding, Bernstein and Berry-Esseen. The last two need the true
+  // deviation, so a small part of `chance` is spent on bounding it by the sample's (Maurer and
+  // Pontil 2009, theorem 10).
   double margin(Side /*side*/, double chance) const override {
-    const double doubt = chance / 50;
-    const double rest = chance - 2 * doubt;
-    const double play = n_ > 1 ? width_ * std::sqrt(-2 * std::log(doubt) / (n_ - 1)) : width_;
-    const double most_error = (deviation_ + play) / std::sqrt(n_);
-    const double least_deviation = deviation_ - play;
+    const double deviation_risk = chance / 50;
+    const double mean_risk = chance - 2 * deviation_risk;
+    const double deviation_margin =
+        n_ > 1 ? width_ * std::sqrt(-2 * std::log(deviation_risk) / (n_ - 1)) : width_;
+    const double max_standard_error = (deviation_ + deviation_margin) / std::sqrt(n_);
+    const double min_deviation = deviation_ - deviation_margin;
 
-    const double surprise = -std::log(rest);
-    const double hoeffding = width_ * std::sqrt(surprise / (2 * n_));
-    const double bernstein = most_error * std::sqrt(2 * surprise) + width_ * surprise / (1.5 * n_);
+    const double log_inverse_risk = -std::log(mean_risk);
+    const double hoeffding = width_ * std::sqrt(log_inverse_risk / (2 * n_));
+    const double bernstein = max_standard_error * std::sqrt(2 * log_inverse_risk) +
+                             width_ * log_inverse_risk / (1.5 * n_);
     const double best = std::min({width_, hoeffding, bernstein});
-    if (least_deviation <= 0) return best;
+    if (min_deviation <= 0) return best;
 
     // The third absolute moment is at most the width times the variance.
     const double normal_chance =
-        rest - stats::kBerryEsseen * width_ / (least_deviation * std::sqrt(n_));
+        mean_risk - stats::kBerryEsseen * width_ / (min_deviation * std::sqrt(n_));
     if (normal_chance <= 0) return best;
-    return std::min(best, most_error * stats::normal_quantile(normal_chance));
+    return std::min(best, max_standard_error * stats::normal_quantile(normal_chance));
   }
 
   double width_;

@@ -28,21 +28,21 @@ class MeanError {
   double resolution(double level) const;
 
  private:
-  // At least the chance that the sample's mean is off by `distance` or more on this side.
+  // An upper bound on the chance that the sample's mean is off by `distance` or more on this side.
   virtual double tail(Side side, double distance) const = 0;
 
-  // A distance that it passes on this side with a chance of at most `chance`.
+  // A distance that the error exceeds on this side with a probability of at most `chance`.
   virtual double margin(Side side, double chance) const = 0;
 };
 
-// For `n` draws from a known distribution. Sound however skewed that is.
-std::unique_ptr<MeanError> error_from_table(std::span<const Outcome> table, std::uint64_t n);
+// For `n` draws from a known distribution. Valid however skewed the distribution is.
+std::unique_ptr<MeanError> error_from_table(std::span<const Outcome> outcomes, std::uint64_t n);
 
 // For `n` values whose sample has this standard deviation, and which are known only to lie in a
-// range of this width. Sound whatever their distribution.
+// range of this width. Valid whatever their distribution.
 std::unique_ptr<MeanError> error_from_bounds(double width, double deviation, std::uint64_t n);
 
-// Student's t, for two or more values. It is approximate unless they are normal.
+// Student's t, for two or more values. Approximate unless the values are normal.
 std::unique_ptr<MeanError> error_from_spread(double deviation, std::uint64_t n);
 
 namespace stats {

@@ -12,9 +12,9 @@
 namespace truehit {
 namespace {
 
-constexpr double kMostExactVariance = 10'000;
+constexpr double kMaxExactVariance = 10'000;
 
-// All the chances dropped for being under this add up to far less than kLeastPValue.
+// Chances below this are dropped. Together they come to far less than kLeastPValue.
 constexpr double kNegligibleChance = 1e-45;
 
 struct CountMoments {
@@ -40,7 +40,7 @@ struct CountWindow {
   std::vector<double> chances;
 };
 
-// Outwards from the mode by the ratio of neighbours, which needs no factorials.
+// Works outwards from the mode by the ratio of neighbouring chances, which needs no factorials.
 CountWindow binomial_window(EqualTrials part) {
   const auto trials = static_cast<double>(part.trials);
   const double odds = part.chance / (1 - part.chance);
@@ -62,7 +62,8 @@ CountWindow binomial_window(EqualTrials part) {
   return window;
 }
 
-// By halves. A window is as wide as the root of its variance, so every level costs about the same.
+// Convolves by divide and conquer. A window's width grows as the root of its variance, so every
+// level of the recursion costs about the same.
 CountWindow window_of_sum(std::span<const EqualTrials> parts) {
   if (parts.size() == 1) return binomial_window(parts.front());
   const CountWindow a = window_of_sum(parts.first(parts.size() / 2));
@@ -137,7 +138,7 @@ double poisson_binomial_p_value(std::uint64_t hits, std::span<const EqualTrials>
 
   hits -= sure_hits;
   const CountMoments moments = moments_of(uncertain);
-  const double tail = moments.variance <= kMostExactVariance
+  const double tail = moments.variance <= kMaxExactVariance
                           ? exact_smaller_tail(hits, uncertain)
                           : saddlepoint_smaller_tail(static_cast<double>(hits), uncertain, moments);
   return std::clamp(2 * tail, kLeastPValue, 1.0);

@@ -13,11 +13,11 @@ struct EqualTrials {
   double chance = 0;
 };
 
-// A p-value below this is given as this, unless it is 0.
+// A positive p-value is never reported as smaller than this.
 inline constexpr double kLeastPValue = 1e-30;
 
-// Twice the smaller tail, and 0 for a count that cannot happen. It is exact up to a variance of
-// 10,000. Past that it is a saddlepoint approximation, which is right to about four digits.
+// Twice the smaller tail, and 0 for a count that cannot happen. The tail is exact up to a
+// variance of 10,000, and beyond that a saddlepoint approximation, right to about four digits.
 double poisson_binomial_p_value(std::uint64_t hits, std::span<const EqualTrials> parts);
 
 // binomial_resolution() for the binomial whose share of hits has the same mean and variance.

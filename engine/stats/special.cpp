@@ -18,18 +18,18 @@ using InDouble = math::policies::policy<math::policies::promote_double<false>>;
 using Normal = math::normal_distribution<double, InDouble>;
 using Student = math::students_t_distribution<double, InDouble>;
 
-// From here on the t distribution is the normal one to six digits, and Boost's is less accurate.
+// Past this many degrees of freedom, t equals the normal to six digits, and Boost's t is worse.
 constexpr double kNormalDegrees = 1e9;
 
 // Given whole a and b, Boost 1.74 sums binomial terms. With a near 2e9 that overflows and throws,
 // and with b near 1e9 it loses seven digits. The next double takes its general method instead.
-double off_whole(double count) {
+double nudge_off_whole(double count) {
   return count > 1e4 ? std::nextafter(count, 2 * count) : count;
 }
 
-// Whether a quantile gives back its chance. Boost 1.74's inverse of the incomplete beta function
+// Whether a quantile has the chance asked for. Boost 1.74's inverse of the incomplete beta function
 // now and then stops far from the root: at a = 2144 and b = 3.2e12, twice too high.
-bool gives_back(double found, double wanted) {
+bool is_accurate(double found, double wanted) {
   return std::abs(found - wanted) <= 1e-8 * wanted;
 }
 
@@ -54,23 +54,25 @@ double student_quantile(double tail, double degrees) {
 }
 
 double beta_tail(double x, double a, double b) {
-  return math::ibetac(off_whole(a), off_whole(b), x, InDouble());
+  return math::ibetac(nudge_off_whole(a), nudge_off_whole(b), x, InDouble());
 }
 
 double beta_quantile(double tail, double a, double b) {
-  const double guess = math::ibetac_inv(off_whole(a), off_whole(b), tail, InDouble());
-  if (gives_back(beta_tail(guess, a, b), tail)) return guess;
+  const double guess = math::ibetac_inv(nudge_off_whole(a), nudge_off_whole(b), tail, InDouble());
+  if (is_accurate(beta_tail(guess, a, b), tail)) return guess;
   return find_crossing([=](double x) { return tail - beta_tail(x, a, b); }, {0, 1}, 53).high;
 }
 
-double beta_head(double x, double a, double b) {
-  return math::ibeta(off_whole(a), off_whole(b), x, InDouble());
+double beta_lower_tail(double x, double a, double b) {
+  return math::ibeta(nudge_off_whole(a), nudge_off_whole(b), x, InDouble());
 }
 
-double beta_head_quantile(double head, double a, double b) {
-  const double guess = math::ibeta_inv(off_whole(a), off_whole(b), head, InDouble());
-  if (gives_back(beta_head(guess, a, b), head)) return guess;
-  return find_crossing([=](double x) { return beta_head(x, a, b) - head; }, {0, 1}, 53).low;
+double beta_lower_quantile(double lower_tail, double a, double b) {
+  const double guess =
+      math::ibeta_inv(nudge_off_whole(a), nudge_off_whole(b), lower_tail, InDouble());
+  if (is_accurate(beta_lower_tail(guess, a, b), lower_tail)) return guess;
+  return find_crossing([=](double x) { return beta_lower_tail(x, a, b) - lower_tail; }, {0, 1}, 53)
+      .low;
 }
 
 double log1p_minus_x(double x) {

@@ -7,7 +7,7 @@
 
 namespace truehit::stats {
 
-// Each `tail` is the chance of exceeding a value, and each `quantile` is its inverse.
+// A `tail` function gives the chance of exceeding a value, and its `quantile` is the inverse.
 double normal_tail(double z);
 double normal_quantile(double tail);
 double student_tail(double t, double degrees);
@@ -15,16 +15,16 @@ double student_quantile(double tail, double degrees);
 double beta_tail(double x, double a, double b);
 double beta_quantile(double tail, double a, double b);
 
-// The same for the chance of falling short.
-double beta_head(double x, double a, double b);
-double beta_head_quantile(double head, double a, double b);
+// The beta distribution's chance of being below x, and the inverse.
+double beta_lower_tail(double x, double a, double b);
+double beta_lower_quantile(double lower_tail, double a, double b);
 
 // log(1 + x) - x, without cancellation.
 double log1p_minus_x(double x);
 
-// Narrows the place where an increasing function crosses 0 to `bits` bits. The function is at most
-// 0 at the result's low end and at least 0 at its high end. If it does not cross 0 within `range`,
-// both are the nearer end of that.
+// Brackets the root of an increasing function to `bits` bits. The function is at most 0 at the
+// result's low end and at least 0 at its high end. With no root in `range`, both ends of the result
+// are the end of `range` that is nearer to the root.
 Interval find_crossing(const std::function<double(double)>& increasing, Interval range, int bits);
 
 }  // namespace truehit::stats

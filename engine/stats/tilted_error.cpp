@@ -18,16 +18,16 @@
 namespace truehit {
 namespace {
 
-// At least exp(u^2 / 2) times the normal tail at u.
+// An upper bound on exp(u^2 / 2) times the normal tail at u.
 double scaled_normal_tail(double u) {
   if (u < 30) return std::exp(u * u / 2) * stats::normal_tail(u);
   return std::numbers::inv_sqrtpi / (std::numbers::sqrt2 * u);
 }
 
-class TableError final : public MeanError {
+class TiltedError final : public MeanError {
  public:
-  TableError(std::span<const Outcome> table, std::uint64_t n)
-      : points_(table.begin(), table.end()), n_(static_cast<double>(n)) {
+  TiltedError(std::span<const Outcome> outcomes, std::uint64_t n)
+      : points_(outcomes.begin(), outcomes.end()), n_(static_cast<double>(n)) {
     // The second pass removes what rounding left of the mean in the first.
     for (int pass = 0; pass < 2; ++pass) {
       double mean = 0;
@@ -52,24 +52,24 @@ class TableError final : public MeanError {
   static double sign(Side side) { return side == Side::kAbove ? 1 : -1; }
 
   // The distance to the furthest value on one side, in units of scale_.
-  double reach(Side side) const {
+  double extent(Side side) const {
     return side == Side::kAbove ? points_.back().value : -points_.front().value;
   }
 
   Bound tilt_by(Side side, double tilt) const {
     if (tilt == 0) return {0, 0};
-    // Each sum leaves out the terms that add up to 0, since n would magnify their rounding.
+    // The sums leave out terms that add up to 0, since n would magnify their rounding error.
     double excess = 0;
-    double pull = 0;
+    double first_moment = 0;
     std::vector<double> growths;
     growths.reserve(points_.size());
     for (const Outcome& point : points_) {
       const double y = sign(side) * point.value;
       const double growth = growths.emplace_back(std::expm1(tilt * y));
       excess += point.probability * (growth - tilt * y);
-      pull += point.probability * growth * y;
+      first_moment += point.probability * growth * y;
     }
-    const double mean = pull / (1 + excess);
+    const double mean = first_moment / (1 + excess);
 
     double variance = 0;
     double third = 0;
@@ -79,9 +79,9 @@ class TableError final : public MeanError {
       variance += term;
       third += term * gap;
     }
-    const double spread = std::sqrt(n_ * variance / (1 + excess));
-    const double factor =
-        scaled_normal_tail(tilt * spread) + 2 * stats::kBerryEsseen * third / variance / spread;
+    const double sum_deviation = std::sqrt(n_ * variance / (1 + excess));
+    const double factor = scaled_normal_tail(tilt * sum_deviation) +
+                          2 * stats::kBerryEsseen * third / variance / sum_deviation;
     return {mean, -n_ * (tilt * mean - std::log1p(excess)) + std::log(std::fmin(1.0, factor))};
   }
 
@@ -89,7 +89,7 @@ class TableError final : public MeanError {
   // so stopping short of overflow, or of the exact crossing, costs only a little power.
   void try_tilts(Side side, double guess, int bits,
                  const std::function<double(double)>& increasing) const {
-    const double most = 400 / std::max(reach(side), 1e-300);
+    const double most = 400 / std::max(extent(side), 1e-300);
     Interval range{0, std::fmin(1.25 * guess, most)};
     while (range.high < most && increasing(range.high) < 0) {
       range = {range.high, std::min(8 * range.high, most)};
@@ -99,7 +99,7 @@ class TableError final : public MeanError {
 
   double tail(Side side, double distance) const override {
     const double target = distance / scale_;
-    if (target > reach(side)) return 0;
+    if (target > extent(side)) return 0;
     double log_tail = 0;
     const double guess = std::max(target / variance_, std::numeric_limits<double>::min());
     try_tilts(side, guess, 20, [&](double tilt) {
@@ -111,13 +111,13 @@ class TableError final : public MeanError {
   }
 
   double margin(Side side, double chance) const override {
-    double distance = reach(side);
+    double distance = extent(side);
     if (distance <= 0) return 0;
     const double log_chance = std::log(chance);
     try_tilts(side, std::sqrt(-2 * log_chance / (n_ * variance_)), 14, [&](double tilt) {
       const Bound bound = tilt_by(side, tilt);
       if (bound.log_tail <= log_chance) distance = std::min(distance, bound.distance);
-      // On the scale of square roots this is nearly a straight line, which is quick to solve.
+      // The square root of the log tail is nearly linear in the tilt, so the root is found quickly.
       return std::sqrt(std::max(0.0, -bound.log_tail)) - std::sqrt(-log_chance);
     });
     return scale_ * distance;
@@ -131,8 +131,8 @@ class TableError final : public MeanError {
 
 }  // namespace
 
-std::unique_ptr<MeanError> error_from_table(std::span<const Outcome> table, std::uint64_t n) {
-  return std::make_unique<TableError>(table, n);
+std::unique_ptr<MeanError> error_from_table(std::span<const Outcome> outcomes, std::uint64_t n) {
+  return std::make_unique<TiltedError>(outcomes, n);
 }
 
 }  // namespace truehit

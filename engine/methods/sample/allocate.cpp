@@ -10,13 +10,14 @@ namespace {
 // Most of a 32 KB first-level cache. Random bits and counts need the rest.
 constexpr std::size_t kCacheBytes = std::size_t{24} << 10;
 
-// In narrower blocks the cost of starting each step outweighs that of missing the cache,
+// In narrower blocks, the cost of starting each step outweighs that of missing the cache.
 constexpr std::size_t kMinFastLanes = 512;
-// so only this much memory makes one narrower still.
+
+// A block is made narrower than kMinFastLanes only to stay under this size.
 constexpr std::size_t kMaxBytes = std::size_t{4} << 20;
 
 // Calls visit(register) for each variable that the step reads or writes. A loop's own registers
-// count at both its ends, which keeps them for all its passes.
+// count as used at both ends of the loop, which keeps them live through all passes.
 template <class Visit>
 void for_each_variable(Plan& plan, Step& step, const Visit& visit) {
   const auto visit_variable = [&](Register& where) {
@@ -38,48 +39,49 @@ void for_each_variable(Plan& plan, Step& step, const Visit& visit) {
   }
 }
 
-struct Places {
-  std::vector<Lane> lanes;
+struct Slots {
+  std::vector<LaneType> types;
   std::vector<std::uint32_t> of_variable;
 };
 
-Places share_places(Plan& plan) {
+// Linear scan, with a free list for each lane type.
+Slots assign_slots(Plan& plan) {
   constexpr std::uint32_t kNone = ~std::uint32_t{0};
   std::vector<std::size_t> last_use(plan.variables);
   for (std::size_t i = 0; i < plan.steps.size(); ++i) {
     for_each_variable(plan, plan.steps[i], [&](Register where) { last_use[where.offset] = i; });
   }
-  Places places{.of_variable = std::vector(plan.variables, kNone)};
-  std::array<std::vector<std::uint32_t>, kLaneKinds> unused;
+  Slots slots{.of_variable = std::vector(plan.variables, kNone)};
+  std::array<std::vector<std::uint32_t>, kLaneTypes> unused;
   for (std::size_t i = 0; i < plan.steps.size(); ++i) {
     Step& step = plan.steps[i];
     const auto release = [&](Register where) {
-      const std::uint32_t place = places.of_variable[where.offset];
-      if (place == kNone || last_use[where.offset] != i) return;
-      unused[static_cast<int>(where.lane)].push_back(place);
+      const std::uint32_t slot = slots.of_variable[where.offset];
+      if (slot == kNone || last_use[where.offset] != i) return;
+      unused[static_cast<int>(where.type)].push_back(slot);
       last_use[where.offset] = plan.steps.size();
     };
     // Writing over an operand that is read for the last time keeps the cache warm.
     if (step.kind == Step::Kind::kCompute) for_each_variable(plan, step, release);
     for_each_variable(plan, step, [&](Register where) {
-      std::uint32_t& place = places.of_variable[where.offset];
-      if (place != kNone) return;
-      std::vector<std::uint32_t>& pool = unused[static_cast<int>(where.lane)];
-      if (pool.empty()) {
-        pool.push_back(static_cast<std::uint32_t>(places.lanes.size()));
-        places.lanes.push_back(where.lane);
+      std::uint32_t& slot = slots.of_variable[where.offset];
+      if (slot != kNone) return;
+      std::vector<std::uint32_t>& free_list = unused[static_cast<int>(where.type)];
+      if (free_list.empty()) {
+        free_list.push_back(static_cast<std::uint32_t>(slots.types.size()));
+        slots.types.push_back(where.type);
       }
-      place = pool.back();
-      pool.pop_back();
+      slot = free_list.back();
+      free_list.pop_back();
     });
     for_each_variable(plan, step, release);
   }
-  return places;
+  return slots;
 }
 
-std::size_t block_lanes_for(const std::vector<Lane>& places) {
+std::size_t block_lanes_for(const std::vector<LaneType>& slots) {
   std::size_t bits = 0;
-  for (const Lane lane : places) bits += bits_of(lane);
+  for (const LaneType type : slots) bits += bits_of(type);
   std::size_t lanes = kMaxBlockLanes;
   while (lanes > kMinFastLanes && lanes * bits / 8 > kCacheBytes) lanes /= 2;
   while (lanes > kWordLanes && lanes * bits / 8 > kMaxBytes) lanes /= 2;
@@ -89,25 +91,25 @@ std::size_t block_lanes_for(const std::vector<Lane>& places) {
 }  // namespace
 
 void allocate_registers(Plan& plan) {
-  const Places places = share_places(plan);
-  plan.block_lanes = block_lanes_for(places.lanes);
+  const Slots slots = assign_slots(plan);
+  plan.block_lanes = block_lanes_for(slots.types);
   plan.memory_bytes = plan.constants_bytes;
   std::vector<std::uint32_t> offsets;
-  offsets.reserve(places.lanes.size());
-  for (const Lane lane : places.lanes) {
+  offsets.reserve(slots.types.size());
+  for (const LaneType type : slots.types) {
     offsets.push_back(static_cast<std::uint32_t>(plan.memory_bytes));
     // The spare vector lets a mask be read past its end, and keeps registers off one cache set.
-    plan.memory_bytes += (plan.block_lanes * bits_of(lane) / 8 / kVectorBytes + 1) * kVectorBytes;
+    plan.memory_bytes += (plan.block_lanes * bits_of(type) / 8 / kVectorBytes + 1) * kVectorBytes;
   }
   for (Step& step : plan.steps) {
-    const auto place = [&](Register& where) {
-      where.offset = offsets[places.of_variable[where.offset]];
+    const auto set_offset = [&](Register& where) {
+      where.offset = offsets[slots.of_variable[where.offset]];
     };
-    // A loop's own registers were placed at its start.
+    // A loop's own registers got their offsets at its kLoop.
     if (step.kind != Step::Kind::kEndLoop) {
-      for_each_variable(plan, step, place);
+      for_each_variable(plan, step, set_offset);
     } else if (!step.a.constant) {
-      place(step.a);
+      set_offset(step.a);
     }
   }
 }

@@ -95,7 +95,7 @@ void select(const Step& step, Block& block) {
   });
 }
 
-// For values that `to` can hold. Highway widens a size at a time.
+// Converts values that the lanes of `to` can hold. Highway only widens or narrows by one size.
 template <class D, class V>
 HWY_INLINE auto converted(D to, V from) {
   using From = hn::TFromV<V>;
@@ -103,7 +103,7 @@ HWY_INLINE auto converted(D to, V from) {
   if constexpr (sizeof(From) == sizeof(To)) {
     return from;
   } else if constexpr (sizeof(From) == 8) {
-    // Next to 1.5 * 2^52, a whole number is the low bits of the double. That spares the clamping.
+    // Adding 1.5 * 2^52 leaves a whole number in the double's low bits, and needs no saturation.
     const auto shifted = hn::Add(from, hn::Set(hn::DFromV<V>(), 0x1.8p52));
     const auto bits = hn::BitCast(hn::Rebind<std::uint64_t, D>(), shifted);
     return hn::BitCast(to, hn::TruncateTo(hn::RebindToUnsigned<D>(), bits));
@@ -150,7 +150,7 @@ void floor_to(const Step& step, Block& block) {
 }
 
 // Granlund and Montgomery, "Division by invariant integers using multiplication", 1994, for the 15
-// bits of a number that is not negative. Any other has ~x in that range, and ~(~x / d) for a floor.
+// bits of an x that is not negative. For a negative x, floor(x / d) is ~(~x / d).
 void floor_of_quotient(const Step& step, Block& block) {
   const Tag<std::int16_t> d;
   const Tag<std::uint16_t> du;
@@ -166,8 +166,8 @@ void floor_of_quotient(const Step& step, Block& block) {
   });
 }
 
-// For what only the C library gets right to the bit.
-void any_operator(const Step& step, Block& block) {
+// Calls evaluate() for each live lane, for operators that no vector code matches to the bit.
+void scalar_operator(const Step& step, Block& block) {
   auto* const out = block.data<double>(step.out);
   const Reader<double> a(block, step.a);
   const Reader<double> b(block, step.b);

@@ -1,4 +1,4 @@
-// The trials that a step works on, and plain access to their registers.
+// The block of trials that a step works on, one in each lane, with scalar access to its registers.
 #pragma once
 
 #include <algorithm>
@@ -15,17 +15,17 @@ namespace truehit::sample {
 // Room for a random word in each lane.
 inline constexpr std::size_t kRandomBytes = kMaxBlockLanes * 8;
 
-// Lanes that are not live hold leftovers. Kernels may compute on those, but nothing that they do
-// to a live lane or to a stream may depend on them.
+// A lane is active if it holds a trial, and live if the step's guard also holds. Other lanes hold
+// stale values. Kernels may compute on those, but no live lane or stream may depend on them.
 struct Block {
   std::byte* memory = nullptr;
   std::size_t width = 0;   // a multiple of kWordLanes
-  std::size_t trials = 0;  // the active lanes
+  std::size_t trials = 0;  // the number of active lanes
   const std::uint64_t* active = nullptr;
   Stream* streams = nullptr;
   Counter* counters = nullptr;
   std::byte* random_bits = nullptr;
-  std::size_t dice = 0;  // the most that a lane rolled in the last step
+  std::size_t dice = 0;  // the most dice that any lane rolled in the last step
 
   template <class T>
   T* data(Register where) const {
@@ -70,21 +70,21 @@ struct Block {
 
   double value(Register where, std::size_t lane) const {
     if (where.constant) lane = 0;
-    switch (where.lane) {
-      case Lane::kMask: return (data<std::uint8_t>(where)[lane / 8] >> (lane % 8)) & 1;
-      case Lane::kInt16: return data<std::int16_t>(where)[lane];
-      case Lane::kInt32: return data<std::int32_t>(where)[lane];
-      case Lane::kReal: break;
+    switch (where.type) {
+      case LaneType::kMask: return (data<std::uint8_t>(where)[lane / 8] >> (lane % 8)) & 1;
+      case LaneType::kInt16: return data<std::int16_t>(where)[lane];
+      case LaneType::kInt32: return data<std::int32_t>(where)[lane];
+      case LaneType::kReal: break;
     }
     return data<double>(where)[lane];
   }
 };
 
-// Calls visit(T{}) with the number type of `lane`, which is not a mask.
+// Calls visit(T{}) with the C++ type for `type`, which must not be kMask.
 template <class Visit>
-auto with_number_type(Lane lane, const Visit& visit) {
-  if (lane == Lane::kInt16) return visit(std::int16_t{});
-  if (lane == Lane::kInt32) return visit(std::int32_t{});
+auto with_number_type(LaneType type, const Visit& visit) {
+  if (type == LaneType::kInt16) return visit(std::int16_t{});
+  if (type == LaneType::kInt32) return visit(std::int32_t{});
   return visit(double{});
 }
 

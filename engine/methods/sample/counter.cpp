@@ -4,7 +4,7 @@
 
 namespace truehit::sample {
 
-std::uint64_t* Counter::table(std::int32_t low, std::int32_t high) {
+std::uint64_t* Counter::dense_counts(std::int32_t low, std::int32_t high) {
   if (counts_.empty()) first_ = low;
   if (low < first_) {
     counts_.insert(counts_.begin(), first_ - low, 0);

@@ -11,11 +11,11 @@ namespace truehit::sample {
 
 class Counter {
  public:
-  // Whole numbers up to this size are counted in a table. Others are listed, and then sorted out.
-  static constexpr std::int32_t kMaxTabled = 1 << 16;
+  // Whole numbers up to this size are counted in an array. Other values are listed, then tallied.
+  static constexpr std::int32_t kMaxDense = 1 << 16;
 
   // The counts of the whole numbers from `low` to `high`, to add to.
-  std::uint64_t* table(std::int32_t low, std::int32_t high);
+  std::uint64_t* dense_counts(std::int32_t low, std::int32_t high);
 
   // Room for `count` more values in the list.
   double* append(std::size_t count);
@@ -25,7 +25,7 @@ class Counter {
     constant_ = {value, constant_.count + count};
   }
 
-  // The list's sums are rounded a batch at a time, so this must be called at fixed trials.
+  // Tallies the list. Sums are rounded once for each batch, so batches must end at fixed trials.
   void end_batch();
 
   OutputTally finish();

@@ -1,12 +1,12 @@
 // Kernels that add a block's values to an output's counter.
 
-std::size_t population(const std::uint64_t* words, std::size_t count) {
+std::size_t popcount(const std::uint64_t* words, std::size_t count) {
   std::size_t bits = 0;
   for (std::size_t i = 0; i < count; ++i) bits += hwy::PopCount(words[i]);
   return bits;
 }
 
-// The live lanes in which `mask` holds.
+// The number of live lanes in which `mask` holds.
 std::size_t count_live(const Step& step, const Block& block, Register mask) {
   if (mask == kAllLanes && step.guard == kAllLanes) return block.trials;
   const auto* const bits = block.data<std::uint64_t>(mask);
@@ -25,7 +25,7 @@ void count_constant(const Step& step, Block& block) {
 
 void count_mask(const Step& step, Block& block) {
   const std::size_t hits = count_live(step, block, step.a);
-  std::uint64_t* const counts = block.counters[step.index].table(0, 1);
+  std::uint64_t* const counts = block.counters[step.index].dense_counts(0, 1);
   counts[0] += count_live(step, block, kAllLanes) - hits;
   counts[1] += hits;
 }
@@ -37,7 +37,7 @@ void list_values(const Step& step, Block& block) {
   block.for_each_live(step.guard, [&](std::size_t i) { *next++ = values[i]; });
 }
 
-// The lowest and highest live value. The first is the greater if no lane is live.
+// The lowest and highest live value. With no live lane, the lowest is above the highest.
 template <class T>
 std::pair<int, int> live_extremes(const Step& step, const Block& block) {
   const Tag<T> d;
@@ -78,14 +78,14 @@ std::size_t count_equal(const Step& step, const Block& block, T wanted) {
 
 template <class T>
 void count_wholes(const Step& step, Block& block) {
-  // Up to here, a vector pass for each value beats one scalar pass.
+  // For this few values, a vector pass for each one is quicker than a single scalar pass.
   constexpr int kFewValues = 24 / sizeof(T);
   const auto* const values = block.data<T>(step.a);
   const auto [low, high] = live_extremes<T>(step, block);
   if (low > high) return;
-  if (low < -Counter::kMaxTabled || high > Counter::kMaxTabled) return list_values<T>(step, block);
+  if (low < -Counter::kMaxDense || high > Counter::kMaxDense) return list_values<T>(step, block);
 
-  std::uint64_t* const counts = block.counters[step.index].table(low, high);
+  std::uint64_t* const counts = block.counters[step.index].dense_counts(low, high);
   if (high - low < kFewValues) {
     std::size_t left = count_live(step, block, kAllLanes);
     // A choice's values have gaps between them, so those seen before are tried first.

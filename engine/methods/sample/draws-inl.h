@@ -1,5 +1,5 @@
-// Kernels that draw. Each gives every lane a few random bits, which nearly always settle the
-// draw, and takes more from the stream's spare generator for a lane where they do not.
+// Kernels that draw. Every lane gets a fixed number of random bits, which nearly always decide the
+// draw. A lane that needs more takes them from the stream's spare generator.
 
 template <int kBits, class V>
 HWY_INLINE V rotate_left(V v) {
@@ -19,7 +19,7 @@ HWY_INLINE V next_words(V& s0, V& s1, V& s2, V& s3) {
   return words;
 }
 
-// Two vectors of generators go on together if there are two, so that neither waits for itself.
+// Where the generators fill several vectors, two are interleaved to hide each other's latency.
 void generate(Stream& stream, std::uint64_t* words, std::size_t count) {
   const Tag<std::uint64_t> d;
   const std::size_t lanes = hn::Lanes(d);
@@ -99,8 +99,8 @@ struct WholeDraw {
     }
   }
 
-  // Each argument is a function that gives a vector. A lane may have to draw again if its fraction
-  // is below its bound, which is so rare that a whole word is tested at once.
+  // The arguments are functions that give a vector. A lane may be rejected only if the low half of
+  // its product is below `bound`, which is so rare that a whole word is tested at once.
   template <class Lowest, class Count, class Bound>
   HWY_INLINE void draw(Lowest lowest, Count count, Bound bound) const {
     const Tag<U> d;
@@ -150,7 +150,7 @@ void randint(const Step& step, Block& block) {
   draw.run(step.a.constant && step.b.constant);
 }
 
-// `c` is the constant 1. Every lane rolls as many dice as the one that needs most.
+// Every lane rolls as many dice as any lane needs, and adds its own number. step.c holds 1.
 template <class T>
 void dice(const Step& step, Block& block) {
   using U = std::make_unsigned_t<T>;
@@ -163,7 +163,7 @@ void dice(const Step& step, Block& block) {
   block.dice = most;
   write_numbers(d, block, step.out, [=](At) HWY_ATTR { return hn::Zero(d); });
   const Reader<T> total(block, step.out);
-  // A die's bits take no more than half of their room.
+  // One die's random bits fill at most half of the buffer, so the faces go in the other half.
   auto* const die = reinterpret_cast<U*>(block.random_bits + kRandomBytes / 2);
   for (T rolled = 0; rolled < most; ++rolled) {
     const WholeDraw<U> draw{
@@ -199,8 +199,8 @@ void wide_draw(const Step& step, Block& block) {
   });
 }
 
-// A chance compares p with a uniform number, whose first 16 bits settle it unless they are p's.
-// For those lanes the rest of the number is drawn, so p counts down to 2^-80.
+// chance(p) compares p with a uniform number. The first 16 bits decide, unless they tie with those
+// of p. A tied lane draws 64 more bits, so p is resolved to 2^-80.
 void break_ties(const Step& step, Block& block, const std::uint16_t* bits, std::size_t word,
                 std::uint64_t ties) {
   const Reader<double> p(block, step.a);
@@ -212,7 +212,7 @@ void break_ties(const Step& step, Block& block, const std::uint16_t* bits, std::
   }
 }
 
-// `test` gives the lanes that surely hold and `tie` those that may.
+// `test` gives the lanes whose first 16 bits are below p, and `tie` those that need more bits.
 template <class D, class Test, class Tie>
 HWY_INLINE void chance_with(D d, const Step& step, Block& block, const std::uint16_t* bits,
                             const Test& test, const Tie& tie) {
@@ -227,7 +227,7 @@ HWY_INLINE void chance_with(D d, const Step& step, Block& block, const std::uint
   }
 }
 
-// For a constant p from 0 to just below 1.
+// chance(p) for a constant p with 0 <= p < 1.
 void fixed_chance(const Step& step, Block& block) {
   const Tag<std::uint16_t> d;
   const auto* const bits = random_lanes<std::uint16_t>(step, block);
@@ -252,7 +252,7 @@ void chance(const Step& step, Block& block) {
               [=](At at) HWY_ATTR { return hn::AndNot(holds(at), hn::Gt(rest(at), hn::Zero(d))); });
 }
 
-// The middle of one of 2^32 equal parts of the range.
+// uniform(low, high) is the middle of one of 2^32 equal parts of the range.
 void uniform(const Step& step, Block& block) {
   constexpr double kPartsBelowZero = 0x1p31 + 0.5;
   const Tag<double> d;
@@ -278,13 +278,13 @@ void uniform(const Step& step, Block& block) {
 }
 
 void normal(const Step& step, Block& block) {
-  const Ziggurat& ziggurat = Ziggurat::table();
+  const Ziggurat& ziggurat = Ziggurat::instance();
   Xoshiro& spare = block.streams[step.index].spare;
   const auto* const bits = random_lanes<std::uint64_t>(step, block);
   auto* const out = block.data<double>(step.out);
   const Reader<double> mean(block, step.a);
-  const Reader<double> spread(block, step.b);
+  const Reader<double> deviation(block, step.b);
   block.for_each_live(step.guard, [&](std::size_t i) {
-    out[i] = mean[i] + spread[i] * ziggurat.draw(bits[i], spare);
+    out[i] = mean[i] + deviation[i] * ziggurat.draw(bits[i], spare);
   });
 }

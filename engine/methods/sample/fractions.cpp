@@ -25,20 +25,20 @@ constexpr double kMaxFactor = 1e6;
 
 constexpr int kMaxDenominator = 1000;
 
-// Whole values, each times a factor, plus a constant.
+// A linear combination of whole values, plus a constant.
 struct LinearSum {
-  struct Term {
+  struct Summand {
     ValueId value;
     double factor;
-    double largest;  // of the value, without its sign
+    double largest;  // bounds the absolute value
   };
 
-  std::vector<Term> terms;
+  std::vector<Summand> summands;
   double constant = 0;
-  double size = 0;  // the most that all parts add up to without their signs
+  double size = 0;  // bounds the sum of the absolute values of all summands and constants
   int operations = 0;
 
-  // Adds factor * id. Returns false if that is no such sum.
+  // Adds factor * id. Returns false unless `id` is itself a linear combination.
   bool add(const Program& program, ValueId id, double factor) {
     const Instruction& instruction = program[id];
     if (program.is_constant(id)) {
@@ -47,8 +47,8 @@ struct LinearSum {
       return true;
     }
     if (instruction.range.whole) {
-      terms.push_back({id, factor, std::max(-instruction.range.low, instruction.range.high)});
-      size += std::abs(factor) * terms.back().largest;
+      summands.push_back({id, factor, std::max(-instruction.range.low, instruction.range.high)});
+      size += std::abs(factor) * summands.back().largest;
       return true;
     }
     if (instruction.code != Code::kOperation || ++operations > kMaxSumOperations) return false;
@@ -57,16 +57,14 @@ struct LinearSum {
       return program.is_constant(operand) && kMinFactor <= magnitude && magnitude <= kMaxFactor;
     };
     auto [a, b, unused] = instruction.operands;
-    switch (instruction.op) {
-      case Operator::kNegate: return add(program, a, -factor);
-      case Operator::kAdd: return add(program, a, factor) && add(program, b, factor);
-      case Operator::kSubtract: return add(program, a, factor) && add(program, b, -factor);
-      case Operator::kDivide: return is_factor(b) && add(program, a, factor / program.constant(b));
-      case Operator::kMultiply:
-        if (program.is_constant(a)) std::swap(a, b);
-        return is_factor(b) && add(program, a, factor * program.constant(b));
-      default: return false;
-    }
+    const Operator op = instruction.op;
+    if (op == Operator::kNegate) return add(program, a, -factor);
+    if (op == Operator::kAdd) return add(program, a, factor) && add(program, b, factor);
+    if (op == Operator::kSubtract) return add(program, a, factor) && add(program, b, -factor);
+    if (op == Operator::kMultiply && program.is_constant(a)) std::swap(a, b);
+    if (!is_factor(b)) return false;
+    if (op == Operator::kMultiply) return add(program, a, factor * program.constant(b));
+    return op == Operator::kDivide && add(program, a, factor / program.constant(b));
   }
 };
 
@@ -78,16 +76,18 @@ struct Fraction {
 
 // The sum times `denominator` is n + c + e, where n is whole, c is a constant and e is at most
 // `error`. If c - error and c + error have one floor, that floor can stand for c + e.
-std::optional<Fraction> over(const LinearSum& sum, double denominator) {
-  const auto rounded = [&](const LinearSum::Term& t) { return std::round(t.factor * denominator); };
+std::optional<Fraction> with_denominator(const LinearSum& sum, double denominator) {
+  const auto rounded = [&](const LinearSum::Summand& t) {
+    return std::round(t.factor * denominator);
+  };
   double error = kRoundingError * sum.size * denominator;
-  for (const LinearSum::Term& term : sum.terms) {
-    error += std::abs(term.factor * denominator - rounded(term)) * term.largest;
+  for (const LinearSum::Summand& summand : sum.summands) {
+    error += std::abs(summand.factor * denominator - rounded(summand)) * summand.largest;
   }
   const double constant = std::floor(sum.constant * denominator - error);
   if (constant != std::floor(sum.constant * denominator + error)) return std::nullopt;
-  Fraction fraction{{sum.terms, constant}, denominator};
-  for (LinearSum::Term& term : fraction.numerator.terms) term.factor = rounded(term);
+  Fraction fraction{{sum.summands, constant}, denominator};
+  for (LinearSum::Summand& summand : fraction.numerator.summands) summand.factor = rounded(summand);
   return fraction;
 }
 
@@ -98,7 +98,7 @@ std::optional<Fraction> fraction_for(const Program& program, const Instruction& 
   const double most =
       std::min<double>(kMaxDenominator, std::numeric_limits<std::int16_t>::max() / sum.size);
   for (int denominator = 1; denominator <= most; ++denominator) {
-    if (auto fraction = over(sum, denominator)) return fraction;
+    if (auto fraction = with_denominator(sum, denominator)) return fraction;
   }
   return std::nullopt;
 }
@@ -111,9 +111,9 @@ ValueId append_floor(Rewriter& rewriter, const Fraction& fraction, ValueId guard
     return rewriter.append(instruction);
   };
   ValueId total = number(fraction.numerator.constant);
-  for (const LinearSum::Term& term : fraction.numerator.terms) {
+  for (const LinearSum::Summand& summand : fraction.numerator.summands) {
     const ValueId product =
-        operation(Operator::kMultiply, rewriter.new_id(term.value), number(term.factor));
+        operation(Operator::kMultiply, rewriter.new_id(summand.value), number(summand.factor));
     total = operation(Operator::kAdd, total, product);
   }
   if (fraction.denominator == 1) return total;

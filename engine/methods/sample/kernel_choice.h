@@ -1,4 +1,4 @@
-// Chooses the kernel and the lanes for one instruction.
+// Chooses the kernel and the lane types for one instruction.
 #pragma once
 
 #include <array>
@@ -8,28 +8,29 @@
 
 namespace truehit::sample {
 
-// The narrowest lanes that hold every value of `range`.
-Lane lane_for(const Range& range);
+// The narrowest lane type that holds every value of `range`.
+LaneType lane_type_for(const Range& range);
 
 // A kernel's operand: a value of the program, or else `number`.
 struct Operand {
   static constexpr ValueId kNumber = ~ValueId{0};
 
   ValueId id = kNumber;
-  Lane lane = Lane::kMask;
+  LaneType type = LaneType::kMask;
   double number = 0;
 };
 
-Operand operand_for(const Program& program, ValueId id, Lane lane);
+Operand operand_for(const Program& program, ValueId id, LaneType type);
 
-struct Recipe {
+struct KernelChoice {
   KernelName kernel = KernelName::kCopy;
-  Lane lane = Lane::kMask;  // what the kernel works in
-  Lane result = Lane::kMask;
+  LaneType type = LaneType::kMask;  // the type that the kernel computes in
+  LaneType result = LaneType::kMask;
   std::array<Operand, 3> operands{};
 };
 
-// For an operation, a draw, a check, an and, an or or a select. A check's has only operands.
-Recipe recipe_for(const Program& program, ValueId id);
+// `id` must be neither a constant nor part of a loop's frame. For a kCheck, only the operands
+// count.
+KernelChoice choose_kernel(const Program& program, ValueId id);
 
 }  // namespace truehit::sample

@@ -100,15 +100,15 @@ Kernel real_kernel(KernelName name) {
     case kRound: return unary<kRound, double>;
     case kRoundEven: return unary<kRoundEven, double>;
     case kNotFinite: return not_finite;
-    case kAnyOperator: return any_operator;
+    case kScalarOperator: return scalar_operator;
     default: return number_kernel<double>(name);
   }
 }
 
-Kernel find(KernelName name, Lane lane) {
-  if (lane == Lane::kMask) return mask_kernel(name);
-  if (lane == Lane::kInt16) return whole_kernel<std::int16_t>(name);
-  if (lane == Lane::kInt32) return whole_kernel<std::int32_t>(name);
+Kernel find(KernelName name, LaneType type) {
+  if (type == LaneType::kMask) return mask_kernel(name);
+  if (type == LaneType::kInt16) return whole_kernel<std::int16_t>(name);
+  if (type == LaneType::kInt32) return whole_kernel<std::int32_t>(name);
   return real_kernel(name);
 }
 
@@ -121,10 +121,10 @@ namespace truehit::sample {
 
 HWY_EXPORT(find);
 HWY_EXPORT(generate);
-HWY_EXPORT(population);
+HWY_EXPORT(popcount);
 
-Kernel find_kernel(KernelName name, Lane lane) {
-  return HWY_DYNAMIC_DISPATCH(find)(name, lane);
+Kernel find_kernel(KernelName name, LaneType type) {
+  return HWY_DYNAMIC_DISPATCH(find)(name, type);
 }
 
 void generate_words(Stream& stream, std::uint64_t* words, std::size_t count) {
@@ -132,7 +132,7 @@ void generate_words(Stream& stream, std::uint64_t* words, std::size_t count) {
 }
 
 std::size_t count_bits(const std::uint64_t* words, std::size_t count) {
-  return HWY_DYNAMIC_DISPATCH(population)(words, count);
+  return HWY_DYNAMIC_DISPATCH(popcount)(words, count);
 }
 
 }  // namespace truehit::sample

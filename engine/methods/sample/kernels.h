@@ -1,5 +1,5 @@
 // The vector kernels, compiled for each instruction set and chosen for the CPU at run time.
-// They give the same bits on every one.
+// A kernel gives the same bits on every instruction set.
 #pragma once
 
 #include <cstddef>
@@ -53,18 +53,18 @@ enum class KernelName : std::uint8_t {
   kRoundEven,
   kModOfWholes,  // of 32-bit whole numbers
   kNotFinite,
-  kAnyOperator,  // Step::op, a live lane at a time
+  kScalarOperator,  // Step::op by evaluate(), one live lane at a time
   kUniform,
   kNormal,
 };
 
-// The kernel whose operands are in such lanes.
-Kernel find_kernel(KernelName name, Lane lane);
+// The kernel for operands of this lane type, or null if there is none.
+Kernel find_kernel(KernelName name, LaneType type);
 
-// The stream's next words, a multiple of Stream::kGenerators of them, into aligned memory.
+// Writes the stream's next words to aligned memory. `count` is a multiple of Stream::kGenerators.
 void generate_words(Stream& stream, std::uint64_t* words, std::size_t count);
 
-// Here because only a kernel may use the CPU's instruction for it.
+// The number of set bits. It is a kernel because the baseline CPU has no popcount instruction.
 std::size_t count_bits(const std::uint64_t* words, std::size_t count);
 
 }  // namespace truehit::sample

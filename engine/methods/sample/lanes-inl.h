@@ -4,7 +4,7 @@
 template <class T>
 using Tag = hn::CappedTag<T, kVectorBytes / sizeof(T)>;
 
-// Where a vector starts in a block. Kernels go a word of lanes at a time, and unroll the rest.
+// Where a vector starts in a block. Kernels go a word of lanes at a time, unrolled within it.
 struct At {
   std::size_t word;
   std::size_t offset;
@@ -12,7 +12,7 @@ struct At {
   std::size_t lane() const { return word * kWordLanes + offset; }
 };
 
-// Reads a register a vector at a time. A constant's one word serves for all, which costs less than
+// Reads a register a vector at a time. A constant is read with a stride of 0, which costs less than
 // having a kernel for each mix of constant and varying operands.
 template <class T>
 class Reader {

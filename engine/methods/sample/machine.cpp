@@ -14,7 +14,7 @@
 namespace truehit::sample {
 namespace {
 
-// The trials whose real values are listed before they are tallied: a chunk, unless there are so
+// The number of trials whose values are listed before being tallied: a chunk, unless there are so
 // many outputs that the lists would be large.
 std::uint64_t batch_trials(std::size_t outputs) {
   constexpr std::uint64_t kMaxListed = 4 * kChunkTrials;
@@ -40,7 +40,7 @@ Machine::Machine(const Program& program, const Plan& plan, const std::atomic<boo
                                .random_bits = memory + plan.memory_bytes};
   std::fill_n(block.data<std::uint64_t>(kAllLanes), active_.size(), ~std::uint64_t{0});
   for (const Plan::Constant& constant : plan.constants) {
-    with_number_type(constant.where.lane, [&]<class T>(T) {
+    with_number_type(constant.where.type, [&]<class T>(T) {
       std::fill_n(block.data<T>(constant.where), kWordLanes, static_cast<T>(constant.value));
     });
   }
@@ -88,7 +88,7 @@ void Machine::run(std::size_t first, std::size_t end, Frame& frame) {
   const Step* const steps = plan_.steps.data();
   for (std::size_t i = first; i < end; ++i) {
     const Step& step = steps[i];
-    if (step.kind <= Step::Kind::kCount) {
+    if (step.has_kernel()) {
       step.kernel(step, frame.block);
       if (frame.block.dice > 0 && !spend(std::exchange(frame.block.dice, 0), step)) return;
     } else if (step.kind == Step::Kind::kSkip) {
@@ -121,13 +121,13 @@ void Machine::run_loop(std::size_t begin, const Frame& outer) {
   if (frame.block.trials == 0) return;
   any_cut_off_ = true;
   frame.block.for_each_live(kAllLanes, [&](std::size_t lane) {
-    const std::size_t top = top_lane(frame, lane);
+    const std::size_t top = top_level_lane(frame, lane);
     cut_off_[top / kWordLanes] |= std::uint64_t{1} << (top % kWordLanes);
     if (observer_ != nullptr) observer_->cut_off(first_trial_ + top);
   });
 }
 
-// Called after whatever can repeat, so that no block runs on for long. Returns whether to go on.
+// Counts dice and loop passes against a trial's limit on steps. Returns false once told to stop.
 bool Machine::spend(std::size_t steps, const Step& step) {
   steps_taken_ += steps;
   if (steps_taken_ > kMaxWalkSteps) {
@@ -144,7 +144,7 @@ void Machine::check(const Step& step, const Frame& frame) const {
     const double a = block.value(step.a, lane);
     const double b = block.value(step.b, lane);
     if (!fails(program_, instruction, a, b)) return;
-    if (observer_ != nullptr) observer_->failed(first_trial_ + top_lane(frame, lane));
+    if (observer_ != nullptr) observer_->failed(first_trial_ + top_level_lane(frame, lane));
     throw TrialError(failure_message(program_, instruction, a, b));
   });
 }
@@ -152,7 +152,7 @@ void Machine::check(const Step& step, const Frame& frame) const {
 void Machine::report(const Step& step, const Frame& frame) const {
   const Block& block = frame.block;
   block.for_each_live(step.guard, [&](std::size_t lane) {
-    const std::uint64_t trial = first_trial_ + top_lane(frame, lane);
+    const std::uint64_t trial = first_trial_ + top_level_lane(frame, lane);
     const double value = block.value(step.c, lane);
     if (step.kind == Step::Kind::kOutput) return observer_->output(trial, step.index, value);
     observer_->drew(trial, program_[step.source].at, block.value(step.a, lane),
@@ -160,7 +160,7 @@ void Machine::report(const Step& step, const Frame& frame) const {
   });
 }
 
-std::size_t Machine::top_lane(const Frame& frame, std::size_t lane) {
+std::size_t Machine::top_level_lane(const Frame& frame, std::size_t lane) {
   for (const Frame* level = &frame; level != nullptr; level = level->outer) {
     if (level->origins != nullptr) lane = level->origins[lane];
   }

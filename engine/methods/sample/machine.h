@@ -1,4 +1,4 @@
-// Runs a plan over blocks of trials, on one thread.
+// The register machine that runs a plan over blocks of trials, on one thread.
 #pragma once
 
 #include <array>
@@ -27,10 +27,10 @@ class Machine {
   Machine(const Program& program, const Plan& plan, const std::atomic<bool>& stop,
           Observer* observer = nullptr);
 
-  // As Sampler::roll(). A machine rolls once.
+  // Does what Sampler::roll() promises. It may be called only once.
   std::optional<Tally> roll(StreamKey key, TrialRange range);
 
-  // The random words that the roll took, which set a floor under its time.
+  // The number of random words that roll() used, for benchmarks.
   std::uint64_t words_generated() const;
 
  private:
@@ -54,7 +54,7 @@ class Machine {
   bool spend(std::size_t steps, const Step& step);
   void check(const Step& step, const Frame& frame) const;
   void report(const Step& step, const Frame& frame) const;
-  static std::size_t top_lane(const Frame& frame, std::size_t lane);
+  static std::size_t top_level_lane(const Frame& frame, std::size_t lane);
 
   const Program& program_;
   const Plan& plan_;
@@ -67,8 +67,8 @@ class Machine {
   Mask active_{};
   Mask cut_off_{};
   bool any_cut_off_ = false;
-  std::uint64_t first_trial_ = 0;  // of the block
-  std::size_t steps_taken_ = 0;    // in the block
+  std::uint64_t first_trial_ = 0;  // of the current block
+  std::size_t steps_taken_ = 0;    // in the current block
   Tally tally_;
 };
 

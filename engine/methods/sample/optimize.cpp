@@ -8,7 +8,7 @@
 namespace truehit::sample {
 
 Program optimize(Program program) {
-  // A longer program would spend more on this than a short run gains.
+  // A longer program would take longer to optimise than a short run gains.
   constexpr std::size_t kMaxCode = 4096;
   if (program.code.size() > kMaxCode) return program;
   return clear_fractions(tabulate(std::move(program)));

@@ -5,7 +5,7 @@
 
 namespace truehit::sample {
 
-// No draw changes, and neither does any bit of a value.
+// The result makes the same draws, and computes the same values to the bit.
 Program optimize(Program program);
 
 }  // namespace truehit::sample

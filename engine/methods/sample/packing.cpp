@@ -8,20 +8,21 @@
 namespace truehit::sample {
 namespace {
 
-// Packing costs about as much as a few passes of a small body, so it waits for a large gain.
+// Packing costs about as much as a few passes of a small body, so it must narrow the block this
+// much.
 constexpr std::size_t kPackingGain = 6;
 
 void copy_lanes(const Block& block, Register from, Register to) {
   std::memcpy(block.data<std::byte>(to), block.data<std::byte>(from),
-              block.width * bits_of(from.lane) / 8);
+              block.width * bits_of(from.type) / 8);
 }
 
 // Sets lane to_lane(i) of `to` to lane from_lane(i) of `from`, for each i below `count` in turn.
 template <class FromLane, class ToLane>
 void move_lanes(const Block& block, Register from, Register to, std::size_t count,
                 const FromLane& from_lane, const ToLane& to_lane) {
-  if (from.lane != Lane::kMask) {
-    return with_number_type(from.lane, [&]<class T>(T) {
+  if (from.type != LaneType::kMask) {
+    return with_number_type(from.type, [&]<class T>(T) {
       const T* const source = block.data<T>(from);
       T* const target = block.data<T>(to);
       for (std::size_t i = 0; i < count; ++i) target[to_lane(i)] = source[from_lane(i)];

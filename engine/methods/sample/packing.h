@@ -13,12 +13,13 @@ class LoopLanes {
   // Starts the loop with the live lanes of `block`, which it then keeps up to date.
   LoopLanes(const LoopPlan& loop, Register guard, Block& block);
 
-  // Each lane's lane outside the loop, or null while they are the same.
+  // Each lane's lane outside the loop, or null until the first packing.
   const std::int16_t* origins() const;
 
-  // Ends the trials for which `again` is false.
+  // Takes out of the loop the trials for which `again` is false.
   void keep(Register again);
 
+  // Packs the active lanes, if few enough are left to repay the cost.
   void pack_if_sparse();
 
   // Copies the variables out to the lanes that they came from.

@@ -13,6 +13,11 @@ namespace {
 
 using Kind = Step::Kind;
 
+bool is_loop_code(Code code) {
+  return code == Code::kLoop || code == Code::kCarried || code == Code::kEndLoop ||
+         code == Code::kResult;
+}
+
 class Planner {
  public:
   explicit Planner(const Program& program) : program_(program), values_(program.code.size()) {}
@@ -20,7 +25,7 @@ class Planner {
   Plan run() {
     plan_.steps.reserve(2 * program_.code.size());
     plan_.loops.resize(program_.loops.size());
-    find_wanted_lanes();
+    find_wanted_types();
     for (ValueId id = 0; id < program_.code.size(); ++id) {
       if (is_needed(id)) add_instruction(id);
     }
@@ -30,11 +35,11 @@ class Planner {
   }
 
  private:
-  // A value is put in every kind of lane that a reader wants, right where it is computed.
+  // A value is converted, where it is computed, to every lane type that a reader wants.
   struct Value {
-    std::array<bool, kLaneKinds> wanted{};
-    std::array<Register, kLaneKinds> registers{};
-    std::size_t depth = 0;  // in loops
+    std::array<bool, kLaneTypes> wanted{};
+    std::array<Register, kLaneTypes> registers{};
+    std::size_t depth = 0;  // the number of loops around it
   };
 
   struct OpenLoop {
@@ -42,49 +47,49 @@ class Planner {
     std::map<std::uint32_t, Register> captured;  // by the number of the value's own register
   };
 
-  Lane lane_of(const LoopVariable& variable) const {
-    return std::max(lane_for(program_[variable.carried].range),
-                    lane_for(program_[variable.result].range));
+  LaneType type_of(const LoopVariable& variable) const {
+    return std::max(lane_type_for(program_[variable.carried].range),
+                    lane_type_for(program_[variable.result].range));
   }
 
-  Lane lane_of(const ProgramOutput& output) const {
-    return program_.is_constant(output.value) ? Lane::kReal
-                                              : lane_for(program_[output.value].range);
+  LaneType type_of(const ProgramOutput& output) const {
+    return program_.is_constant(output.value) ? LaneType::kReal
+                                              : lane_type_for(program_[output.value].range);
   }
 
-  void find_wanted_lanes() {
-    const auto want = [&](ValueId id, Lane lane) {
-      if (id != Operand::kNumber) values_[id].wanted[static_cast<int>(lane)] = true;
+  void find_wanted_types() {
+    const auto want = [&](ValueId id, LaneType type) {
+      if (id != Operand::kNumber) values_[id].wanted[static_cast<int>(type)] = true;
     };
     for (const Loop& loop : program_.loops) {
-      want(loop.again, Lane::kMask);
+      want(loop.again, LaneType::kMask);
       for (const LoopVariable& variable : loop.variables) {
-        want(variable.initial, lane_of(variable));
-        want(variable.next, lane_of(variable));
+        want(variable.initial, type_of(variable));
+        want(variable.next, type_of(variable));
       }
     }
     for (const ProgramOutput& output : program_.outputs) {
-      want(output.value, lane_of(output));
-      want(output.given, Lane::kMask);
+      want(output.value, type_of(output));
+      want(output.given, LaneType::kMask);
     }
     for (auto id = static_cast<ValueId>(program_.code.size()); id-- > 0;) {
       if (!is_needed(id)) continue;
-      want(program_[id].guard, Lane::kMask);
-      if (program_[id].code >= Code::kLoop) continue;
-      for (const Operand& x : recipe_for(program_, id).operands) want(x.id, x.lane);
+      want(program_[id].guard, LaneType::kMask);
+      if (is_loop_code(program_[id].code)) continue;
+      for (const Operand& x : choose_kernel(program_, id).operands) want(x.id, x.type);
     }
   }
 
-  // An operation that all its readers have fused into their own is not.
+  // An operation is dead if all its readers have fused it into their own kernels.
   bool is_needed(ValueId id) const {
     const Instruction& instruction = program_[id];
     if (instruction.code != Code::kOperation) return instruction.code != Code::kConstant;
-    return instruction.may_fail || values_[id].wanted != std::array<bool, kLaneKinds>{};
+    return instruction.may_fail || values_[id].wanted != std::array<bool, kLaneTypes>{};
   }
 
   void add_instruction(ValueId id) {
     const Instruction& instruction = program_[id];
-    set_guard(instruction.code >= Code::kLoop ? kTrue : instruction.guard);
+    set_guard(is_loop_code(instruction.code) ? kTrue : instruction.guard);
     switch (instruction.code) {
       case Code::kLoop: return begin_loop(instruction);
       case Code::kEndLoop: return end_loop(instruction.index);
@@ -95,54 +100,54 @@ class Planner {
                                .variables[&program_.variable(id) - loop.variables.data()];
         return define(id, instruction.code == Code::kCarried ? link.inside : link.outside);
       }
-      default: return add_recipe(id, recipe_for(program_, id));
+      default: return add_kernel(id, choose_kernel(program_, id));
     }
   }
 
-  void add_recipe(ValueId id, const Recipe& recipe) {
+  void add_kernel(ValueId id, const KernelChoice& choice) {
     const Instruction& instruction = program_[id];
     const bool is_draw = instruction.code == Code::kDraw;
     Step step{.kind = is_draw ? Kind::kDraw : Kind::kCompute,
               .op = instruction.op,
               .source = id,
-              .kernel = find_kernel(recipe.kernel, recipe.lane),
-              .a = read(recipe.operands[0]),
-              .b = read(recipe.operands[1]),
-              .c = read(recipe.operands[2]),
-              .guard = read(instruction.guard, Lane::kMask)};
-    const auto add_about_step = [&](Kind kind, Register c) {
+              .kernel = find_kernel(choice.kernel, choice.type),
+              .a = read(choice.operands[0]),
+              .b = read(choice.operands[1]),
+              .c = read(choice.operands[2]),
+              .guard = read(instruction.guard, LaneType::kMask)};
+    const auto add_with_operands = [&](Kind kind, Register c) {
       plan_.steps.push_back(
           {.kind = kind, .source = id, .a = step.a, .b = step.b, .c = c, .guard = step.guard});
     };
     if (instruction.may_fail && instruction.code != Code::kOperation) {
-      add_about_step(Kind::kCheck, suspect_arguments(instruction, step));
+      add_with_operands(Kind::kCheck, suspect_arguments(instruction, step));
     }
     if (instruction.code == Code::kCheck) return;
     if (is_draw) {
       step.index = draws_++ % kMaxStreams;
       plan_.streams = std::min(draws_, kMaxStreams);
     }
-    step.out = new_register(recipe.result);
+    step.out = new_register(choice.result);
     plan_.steps.push_back(step);
     if (instruction.may_fail && instruction.code == Code::kOperation) {
-      add_about_step(Kind::kCheck,
-                     compute(KernelName::kNotFinite, Lane::kReal, Lane::kMask, step.out));
+      add_with_operands(Kind::kCheck, compute(KernelName::kNotFinite, LaneType::kReal,
+                                              LaneType::kMask, step.out));
     }
-    if (is_draw && program_.draws == Draws::kAll) add_about_step(Kind::kReport, step.out);
+    if (is_draw && program_.draws == Draws::kAll) add_with_operands(Kind::kReport, step.out);
     define(id, step.out);
   }
 
-  // A mask of at least the lanes that fail, so that the exact test, a lane at a time, is rare.
+  // A cheap mask that includes every lane that fails, so that the scalar check is seldom run.
   Register suspect_arguments(const Instruction& instruction, const Step& step) {
     const Range& a = program_[instruction.operands[0]].range;
     const Range& b = program_[instruction.operands[1]].range;
-    const Lane lane = step.a.lane;
+    const LaneType type = step.a.type;
     const auto less = [&](Register x, Register y) {
-      return compute(KernelName::kLess, lane, Lane::kMask, x, y);
+      return compute(KernelName::kLess, type, LaneType::kMask, x, y);
     };
     const bool modest = std::max({-a.low, a.high, -b.low, b.high}) < kMaxWhole / 2;
     if (instruction.code != Code::kDraw || !modest) return kAllLanes;
-    if (instruction.draw == Draw::kNormal) return less(step.b, constant(0, lane));
+    if (instruction.draw == Draw::kNormal) return less(step.b, constant(0, type));
     if (instruction.draw == Draw::kUniform) return less(step.b, step.a);
     if (instruction.draw == Draw::kRandint && a.whole && b.whole) return less(step.b, step.a);
     return kAllLanes;
@@ -152,34 +157,35 @@ class Planner {
     const Loop& loop = program_.loops[instruction.index];
     LoopPlan& plan = plan_.loops[instruction.index];
     plan.limit = loop.limit;
-    plan.active = new_register(Lane::kMask);
-    plan.origins = new_register(Lane::kInt16);
+    plan.active = new_register(LaneType::kMask);
+    plan.origins = new_register(LaneType::kInt16);
     for (const LoopVariable& variable : loop.variables) {
-      const Lane lane = lane_of(variable);
-      plan.variables.push_back({new_register(lane), copy(read(variable.initial, lane))});
+      const LaneType type = type_of(variable);
+      plan.variables.push_back({new_register(type), copy(read(variable.initial, type))});
     }
     plan_.steps.push_back({.kind = Kind::kLoop,
                            .index = instruction.index,
                            .source = loop.begin,
-                           .guard = read(instruction.guard, Lane::kMask)});
+                           .guard = read(instruction.guard, LaneType::kMask)});
     open_loops_.push_back({instruction.index});
   }
 
   void end_loop(std::uint32_t index) {
     const Loop& loop = program_.loops[index];
     LoopPlan& plan = plan_.loops[index];
-    // The variables change all at once, so one that is read as it stands is set aside first.
-    const auto read_before_changes = [&](ValueId id, Lane lane) {
-      return program_[id].code == Code::kCarried ? copy(read(id, lane)) : read(id, lane);
+    // The variables are assigned in parallel, so a variable that is itself a source is copied
+    // first.
+    const auto read_before_changes = [&](ValueId id, LaneType type) {
+      return program_[id].code == Code::kCarried ? copy(read(id, type)) : read(id, type);
     };
-    const Register again = read_before_changes(loop.again, Lane::kMask);
+    const Register again = read_before_changes(loop.again, LaneType::kMask);
     std::vector<Register> next;
     next.reserve(loop.variables.size());
     for (const LoopVariable& v : loop.variables)
-      next.push_back(read_before_changes(v.next, lane_of(v)));
+      next.push_back(read_before_changes(v.next, type_of(v)));
     for (std::size_t i = 0; i < next.size(); ++i) {
       const Register variable = plan.variables[i].inside;
-      plan_.steps.push_back({.kernel = find_kernel(KernelName::kSelect, variable.lane),
+      plan_.steps.push_back({.kernel = find_kernel(KernelName::kSelect, variable.type),
                              .out = variable,
                              .a = plan.active,
                              .b = next[i],
@@ -192,10 +198,10 @@ class Planner {
 
   void add_output(std::uint32_t index) {
     const ProgramOutput& output = program_.outputs[index];
-    const Register value = read(output.value, lane_of(output));
-    const Register given = read(output.given, Lane::kMask);
-    const Kernel kernel = value.constant ? find_kernel(KernelName::kCountConstant, Lane::kMask)
-                                         : find_kernel(KernelName::kCount, value.lane);
+    const Register value = read(output.value, type_of(output));
+    const Register given = read(output.given, LaneType::kMask);
+    const Kernel kernel = value.constant ? find_kernel(KernelName::kCountConstant, LaneType::kMask)
+                                         : find_kernel(KernelName::kCount, value.type);
     plan_.steps.push_back(
         {.kind = Kind::kCount, .index = index, .kernel = kernel, .a = value, .guard = given});
     if (program_.draws == Draws::kAll) {
@@ -212,41 +218,44 @@ class Planner {
     guard_ = guard;
     skip_ = plan_.steps.size();
     if (guard != kTrue)
-      plan_.steps.push_back({.kind = Kind::kSkip, .guard = read(guard, Lane::kMask)});
+      plan_.steps.push_back({.kind = Kind::kSkip, .guard = read(guard, LaneType::kMask)});
   }
 
   void define(ValueId id, Register computed) {
     Value& value = values_[id];
     value.depth = open_loops_.size();
-    for (std::size_t lane = 0; lane < kLaneKinds; ++lane) {
-      if (value.wanted[lane]) value.registers[lane] = convert(computed, static_cast<Lane>(lane));
+    for (std::size_t type = 0; type < kLaneTypes; ++type) {
+      if (value.wanted[type])
+        value.registers[type] = convert(computed, static_cast<LaneType>(type));
     }
   }
 
-  Register convert(Register from, Lane to) {
-    if (from.lane == to) return from;
-    if (from.lane == Lane::kMask) {
+  Register convert(Register from, LaneType to) {
+    if (from.type == to) return from;
+    if (from.type == LaneType::kMask) {
       return compute(KernelName::kSelect, to, to, from, constant(1, to), constant(0, to));
     }
-    if (to == Lane::kMask) {
-      return compute(KernelName::kNotEqual, from.lane, to, from, constant(0, from.lane));
+    if (to == LaneType::kMask) {
+      return compute(KernelName::kNotEqual, from.type, to, from, constant(0, from.type));
     }
-    constexpr std::array kTo{KernelName::kToInt16, KernelName::kToInt32, KernelName::kToReal};
-    return compute(kTo[static_cast<int>(to) - 1], from.lane, to, from);
+    const KernelName kernel = to == LaneType::kInt16   ? KernelName::kToInt16
+                              : to == LaneType::kInt32 ? KernelName::kToInt32
+                                                       : KernelName::kToReal;
+    return compute(kernel, from.type, to, from);
   }
 
-  Register read(ValueId id, Lane lane) { return read(operand_for(program_, id, lane)); }
+  Register read(ValueId id, LaneType type) { return read(operand_for(program_, id, type)); }
 
-  // A value from outside is captured by each loop between it and the reader.
+  // A value defined outside a loop is captured by every loop between its definition and the reader.
   Register read(const Operand& operand) {
-    if (operand.id == Operand::kNumber) return constant(operand.number, operand.lane);
+    if (operand.id == Operand::kNumber) return constant(operand.number, operand.type);
     const Value& value = values_[operand.id];
-    const Register own = value.registers[static_cast<int>(operand.lane)];
+    const Register own = value.registers[static_cast<int>(operand.type)];
     Register seen = own;
     for (std::size_t depth = value.depth; depth < open_loops_.size(); ++depth) {
       const auto [capture, is_new] = open_loops_[depth].captured.try_emplace(own.offset);
       if (is_new) {
-        capture->second = new_register(own.lane);
+        capture->second = new_register(own.type);
         plan_.loops[open_loops_[depth].index].captures.push_back({seen, capture->second});
       }
       seen = capture->second;
@@ -254,25 +263,25 @@ class Planner {
     return seen;
   }
 
-  Register constant(double value, Lane lane) {
-    if (lane == Lane::kMask) return value == 0 ? kNoLanes : kAllLanes;
-    const Register next{static_cast<std::uint32_t>(plan_.constants_bytes), lane};
-    const auto [entry, is_new] = constants_.try_emplace({value, lane}, next);
+  Register constant(double value, LaneType type) {
+    if (type == LaneType::kMask) return value == 0 ? kNoLanes : kAllLanes;
+    const Register next{static_cast<std::uint32_t>(plan_.constants_bytes), type};
+    const auto [entry, is_new] = constants_.try_emplace({value, type}, next);
     if (is_new) {
       plan_.constants.push_back({next, value});
-      plan_.constants_bytes += kWordLanes * bits_of(lane) / 8;
+      plan_.constants_bytes += kWordLanes * bits_of(type) / 8;
     }
     return entry->second;
   }
 
-  Register new_register(Lane lane) { return {plan_.variables++, lane, false}; }
+  Register new_register(LaneType type) { return {plan_.variables++, type, false}; }
 
-  Register copy(Register from) { return compute(KernelName::kCopy, from.lane, from.lane, from); }
+  Register copy(Register from) { return compute(KernelName::kCopy, from.type, from.type, from); }
 
-  Register compute(KernelName kernel, Lane lane, Lane result, Register a, Register b = {},
+  Register compute(KernelName kernel, LaneType type, LaneType result, Register a, Register b = {},
                    Register c = {}) {
     plan_.steps.push_back(
-        {.kernel = find_kernel(kernel, lane), .out = new_register(result), .a = a, .b = b, .c = c});
+        {.kernel = find_kernel(kernel, type), .out = new_register(result), .a = a, .b = b, .c = c});
     return plan_.steps.back().out;
   }
 
@@ -280,10 +289,10 @@ class Planner {
   Plan plan_;
   std::vector<Value> values_;
   std::vector<OpenLoop> open_loops_;
-  std::map<std::pair<double, Lane>, Register> constants_;
+  std::map<std::pair<double, LaneType>, Register> constants_;
   std::uint32_t draws_ = 0;
   ValueId guard_ = kTrue;
-  std::size_t skip_ = 0;  // the step that skips what guard_ guards
+  std::size_t skip_ = 0;  // the kSkip before the steps under guard_
 };
 
 }  // namespace

@@ -9,12 +9,19 @@
 
 namespace truehit::sample {
 
-// How a register holds one trial's value, narrowest first. A mask has a bit for each trial.
-enum class Lane : std::uint8_t { kMask, kInt16, kInt32, kReal };
-inline constexpr std::size_t kLaneKinds = 4;
+// How a register holds one trial's value. Each type holds all values of those before it, so
+// std::max() gives the common type of two. A mask has one bit for each trial.
+enum class LaneType : std::uint8_t { kMask, kInt16, kInt32, kReal };
+inline constexpr std::size_t kLaneTypes = 4;
 
-constexpr std::size_t bits_of(Lane lane) {
-  return lane == Lane::kMask ? 1 : std::size_t{8} << static_cast<int>(lane);
+constexpr std::size_t bits_of(LaneType type) {
+  switch (type) {
+    case LaneType::kMask: return 1;
+    case LaneType::kInt16: return 16;
+    case LaneType::kInt32: return 32;
+    case LaneType::kReal: break;
+  }
+  return 64;
 }
 
 // A block's width is a multiple of one word of a mask, which is a multiple of any vector's lanes.
@@ -25,10 +32,10 @@ inline constexpr std::size_t kMaxBlockLanes = 2048;
 inline constexpr std::size_t kVectorBytes = 64;
 
 struct Register {
-  // Where it starts in a block's memory. Until registers are allocated, a variable's is its number.
+  // The offset in a block's memory. Before register allocation, a variable has its number here.
   std::uint32_t offset = 0;
-  Lane lane = Lane::kMask;
-  // A constant number fills a word of lanes, which serves for all. A constant mask is a whole one.
+  LaneType type = LaneType::kMask;
+  // A constant number is stored for one word of lanes only. A constant mask is stored in full.
   bool constant = true;
 
   bool operator==(const Register&) const = default;
@@ -57,7 +64,7 @@ struct Step {
   };
 
   Kind kind = Kind::kCompute;
-  Operator op = Operator::kAdd;  // for the kernel that can do any
+  Operator op = Operator::kAdd;  // for KernelName::kScalarOperator
   std::uint32_t index = 0;
   ValueId source = kFalse;  // the instruction of a draw, a check, a report or a loop
   Kernel kernel = nullptr;
@@ -66,6 +73,10 @@ struct Step {
   Register b;
   Register c;
   Register guard = kAllLanes;
+
+  bool has_kernel() const {
+    return kind == Kind::kCompute || kind == Kind::kDraw || kind == Kind::kCount;
+  }
 };
 
 // A loop's body has registers of its own for all that it reads, so that it can pack its lanes.
@@ -75,7 +86,7 @@ struct LoopPlan {
     Register inside;
   };
 
-  std::size_t end = 0;  // its kEndLoop, whose `a` says who goes round again
+  std::size_t end = 0;  // the kEndLoop step, whose `a` marks the trials that make another pass
   std::uint32_t limit = 0;
   Register active;              // the trials still in the loop
   Register origins;             // once packed, each lane's lane outside the loop

@@ -1,4 +1,4 @@
-// Copies a program, with other instructions in the place of some.
+// Copies a program, replacing some of its instructions.
 #pragma once
 
 #include <optional>
@@ -13,7 +13,7 @@ namespace truehit::sample {
 class Rewriter {
  public:
   // For each id of `old` in turn, replace(id) may append instructions, and gives the new id of the
-  // same value. If it gives nothing, the instruction is copied.
+  // same value. If replace() gives nothing, the instruction is copied.
   template <class Replace>
   Program rewrite(const Program& old, const Replace& replace) {
     program_ = old;

@@ -3,7 +3,7 @@
 namespace truehit::sample {
 
 // Lemire, "Fast random integer generation in an interval", ACM TOMACS 29(1), 2019: the high word
-// of bits * count is uniform once the 2^64 mod count lowest low words are thrown away.
+// of bits * count is uniform once the 2^64 mod count lowest low words are rejected.
 std::uint64_t Xoshiro::below(std::uint64_t count) {
   __extension__ using Wide = unsigned __int128;
   while (true) {

@@ -35,14 +35,14 @@ struct Xoshiro {
     return result;
   }
 
-  // Each of 0 .. count - 1 with the same chance.
+  // Uniform on the whole numbers from 0 to count - 1.
   std::uint64_t below(std::uint64_t count);
 
   // True with chance p, to within 2^-64.
   bool chance(double p);
 };
 
-// Draws past this many take turns on the same streams, which bounds a program's state.
+// A program with more draws than this shares streams among them, which bounds its state.
 inline constexpr std::uint32_t kMaxStreams = 64;
 
 // The random numbers of one draw in one chunk of trials.
@@ -52,7 +52,7 @@ struct alignas(64) Stream {
 
   std::array<std::array<std::uint64_t, kGenerators>, 4> states{};  // by word, then by generator
 
-  // For the few trials that need more bits than their share, taken in the order of the trials.
+  // Gives extra bits, in the order of the trials, to the few trials that need them.
   Xoshiro spare;
 
   std::uint64_t words_generated = 0;  // by the generators, over all chunks

@@ -22,10 +22,10 @@ constexpr std::size_t kMaxConditions = 6;
 constexpr std::size_t kMaxCost = 1 << 20;
 
 // A value as a function of some bools.
-struct Table {
+struct TruthTable {
   std::vector<ValueId> conditions;  // ascending
   std::vector<double> rows;         // bit i of a row's number is conditions[i]
-  std::size_t cost = 0;             // of computing it from the conditions, in bits a trial
+  std::size_t cost = 0;             // of the arithmetic, in bits written for each trial
 
   // The value in row `row` of a table whose conditions include this one's.
   double in_row(std::span<const ValueId> all, std::size_t row) const {
@@ -40,7 +40,7 @@ struct Table {
 using Rows = std::span<const double>;
 
 // Drops the last condition for as long as it makes no difference.
-Rows without_idle_conditions(Rows rows) {
+Rows without_unused_conditions(Rows rows) {
   while (rows.size() > 1 &&
          std::ranges::equal(rows.first(rows.size() / 2), rows.last(rows.size() / 2))) {
     rows = rows.first(rows.size() / 2);
@@ -48,16 +48,17 @@ Rows without_idle_conditions(Rows rows) {
   return rows;
 }
 
-// The selects that choose among rows, with equal parts of the table shared.
-class DecisionTree {
+// The selects that choose among rows: a binary decision diagram, in which equal subtrees are
+// shared.
+class DecisionDiagram {
  public:
-  explicit DecisionTree(Rows rows) { add(rows); }
+  explicit DecisionDiagram(Rows rows) { add(rows); }
 
-  // Parts come before the whole, which is last.
+  // Children come before their parents, and the root is last.
   const std::vector<Rows>& nodes() const { return nodes_; }
 
   std::size_t find(Rows rows) const {
-    rows = without_idle_conditions(rows);
+    rows = without_unused_conditions(rows);
     const auto same = [&](Rows node) { return std::ranges::equal(node, rows); };
     return std::ranges::find_if(nodes_, same) - nodes_.begin();
   }
@@ -68,7 +69,7 @@ class DecisionTree {
 
  private:
   void add(Rows rows) {
-    rows = without_idle_conditions(rows);
+    rows = without_unused_conditions(rows);
     if (find(rows) < nodes_.size()) return;
     if (rows.size() > 1) {
       add(rows.first(rows.size() / 2));
@@ -102,22 +103,22 @@ class Tabulator {
 
  private:
   // A bool is a condition to whatever reads it, even if it has a table of its own.
-  const Table* operand_table(ValueId id, Table& storage) const {
+  const TruthTable* operand_table(ValueId id, TruthTable& storage) const {
     if (old_.is_constant(id)) return &(storage = {{}, {old_.constant(id)}});
     if (old_[id].range.is_bool()) return &(storage = {{id}, {0, 1}});
     return tables_[id] ? &*tables_[id] : nullptr;
   }
 
-  std::optional<Table> table_for(ValueId id) const {
+  std::optional<TruthTable> table_for(ValueId id) const {
     const Instruction& instruction = old_[id];
     const bool is_select = instruction.code == Code::kSelect;
     if ((!is_select && instruction.code != Code::kOperation) || instruction.may_fail) return {};
-    const Recipe recipe = recipe_for(old_, id);
-    const Lane lane = std::max(recipe.lane, recipe.result);
-    if (lane == Lane::kMask) return {};
-    Table table{.cost = bits_of(lane)};
-    std::array<Table, 3> storage;
-    std::array<const Table*, 3> operands{};
+    const KernelChoice choice = choose_kernel(old_, id);
+    const LaneType type = std::max(choice.type, choice.result);
+    if (type == LaneType::kMask) return {};
+    TruthTable table{.cost = bits_of(type)};
+    std::array<TruthTable, 3> storage;
+    std::array<const TruthTable*, 3> operands{};
     for (std::size_t i = 0; i < operands.size(); ++i) {
       operands[i] = operand_table(instruction.operands[i], storage[i]);
       if (operands[i] == nullptr) return {};
@@ -137,19 +138,20 @@ class Tabulator {
   }
 
   // Appends selects that give the value of `original`, if they cost less than its arithmetic.
-  std::optional<ValueId> select_from(const Table& table, const Instruction& original) {
-    const DecisionTree tree(table.rows);
-    if (tree.selects() * bits_of(lane_for(original.range)) >= table.cost) return std::nullopt;
+  std::optional<ValueId> select_from(const TruthTable& table, const Instruction& original) {
+    const DecisionDiagram diagram(table.rows);
+    if (diagram.selects() * bits_of(lane_type_for(original.range)) >= table.cost)
+      return std::nullopt;
     std::vector<ValueId> ids;
-    for (const Rows rows : tree.nodes()) {
+    for (const Rows rows : diagram.nodes()) {
       const std::size_t half = rows.size() / 2;
       if (half == 0) {
         ids.push_back(rewriter_.append({.range = program::exactly(rows[0])}));
         continue;
       }
       const ValueId condition = rewriter_.new_id(table.conditions[std::countr_zero(half)]);
-      const ValueId if_true = ids[tree.find(rows.last(half))];
-      const ValueId if_false = ids[tree.find(rows.first(half))];
+      const ValueId if_true = ids[diagram.find(rows.last(half))];
+      const ValueId if_false = ids[diagram.find(rows.first(half))];
       const bool is_condition = half == 1 && rows[0] == 0 && rows[1] == 1;
       const Program& code = rewriter_.program();
       const Instruction select{.code = Code::kSelect,
@@ -162,8 +164,8 @@ class Tabulator {
   }
 
   Program old_;
-  std::vector<std::optional<Table>> tables_;
-  std::vector<bool> read_as_is_;  // by something that has no table
+  std::vector<std::optional<TruthTable>> tables_;
+  std::vector<bool> read_as_is_;  // by an output, or an instruction that has no table
   Rewriter rewriter_;
 };
 

@@ -10,11 +10,11 @@
 
 namespace truehit::sample {
 
-// The half bell is covered by layers of equal area. A point in a random layer is nearly always
-// under the layer above too, and so under the curve.
+// The right half of the density is covered by rectangular layers of equal area. A point in a random
+// layer nearly always lies within the width of the layer above, and so under the curve.
 class Ziggurat {
  public:
-  static const Ziggurat& table();
+  static const Ziggurat& instance();
 
   // `word` picks the layer with its low bits and the point with its high ones. About one value in
   // 70 needs more from `spare`.
@@ -22,16 +22,16 @@ class Ziggurat {
     const std::size_t layer = word % kLayers;
     const double x =
         static_cast<double>(static_cast<std::int64_t>(word) >> 11) * 0x1p-52 * widths_[layer];
-    return std::abs(x) < widths_[layer + 1] ? x : settle(layer, x, spare);
+    return std::abs(x) < widths_[layer + 1] ? x : draw_by_rejection(layer, x, spare);
   }
 
  private:
   static constexpr std::size_t kLayers = 256;
 
   Ziggurat();
-  double settle(std::size_t layer, double x, Xoshiro& spare) const;
+  double draw_by_rejection(std::size_t layer, double x, Xoshiro& spare) const;
 
-  // From the bottom up. The first is as wide as if the tail were part of the rectangle.
+  // The layers' widths, from the bottom up. The bottom one is widened by the area of the tail.
   std::array<double, kLayers + 1> widths_{};
 };
 

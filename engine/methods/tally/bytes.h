@@ -26,7 +26,7 @@ class ByteWriter {
   std::string bytes_;
 };
 
-// Takes any bytes, and throws an InputError at what no ByteWriter could have written.
+// Safe on any bytes: throws an InputError at anything that no ByteWriter could have written.
 class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}

@@ -36,7 +36,7 @@ void join_equal_bins(std::vector<Bin>& bins) {
 }
 
 // Counts values in a hash table of `slots` entries until it is half full, and drops those counted
-// from `values`. This is several times as quick as sorting them.
+// from `values`. Hashing is several times as quick as sorting.
 std::vector<Bin> count_some(std::span<const double>& values, double width, std::size_t slots) {
   std::vector<Bin> table(slots);
   const int shift = 64 - std::countr_zero(slots);
@@ -111,8 +111,8 @@ void Histogram::widen(double width) {
   join_equal_bins(bins_);
 }
 
-// More values never occupy fewer bins, and wider bins never more. So a part of the values never
-// needs wider bins than all of them, and the final width does not depend on the order.
+// Adding values never lowers the number of occupied bins, and widening never raises it. A subset
+// thus never needs wider bins than the whole set, so the final width does not depend on the order.
 void Histogram::shrink_to_fit() {
   if (bins_.size() <= kMaxBins) return;
   const auto is_whole = [](const Bin& bin) { return bin.value == std::floor(bin.value); };

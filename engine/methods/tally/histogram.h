@@ -27,7 +27,7 @@ class Histogram {
 
   Histogram() = default;
 
-  // From bins that ascend, without repeats. Coarsens them if they are too many.
+  // `bins` must ascend, without repeats. They are widened if there are too many.
   explicit Histogram(std::vector<Bin> bins, double width = 0);
 
   // The low edge of the interval of this width that holds `value`; `value` itself at width 0.
@@ -36,17 +36,17 @@ class Histogram {
   void add(std::span<const double> values);
   void merge(const Histogram& other);
 
-  // Ascending, and none is empty.
+  // The occupied bins, ascending.
   const std::vector<Bin>& bins() const { return bins_; }
 
-  // 0 while each bin is one exact value.
+  // The width of every bin, which is 0 while each holds one exact value.
   double width() const { return width_; }
 
   // The count of the bin that holds `value`.
   std::uint64_t count(double value) const;
   std::uint64_t total() const;
 
-  // Each bin's value, which is an interval's low edge, with the bin's share of the total.
+  // For each bin, its value (the low edge, if it is an interval) and its share of the total.
   std::vector<Outcome> shares() const;
 
   bool operator==(const Histogram&) const = default;

@@ -37,7 +37,7 @@ Dyadic operator+(const Dyadic& a, const Dyadic& b) {
   const int exponent = std::min(a.exponent, b.exponent);
   const auto aligned = [&](const Dyadic& x) -> BigInt {
     if (x.exponent == exponent) return x.digits;
-    // Not a shift, in which GCC 16 reports an overflow that cannot happen.
+    // Multiplies, because with a shift GCC 16 warns of an overflow that cannot happen.
     BigInt power_of_two;
     return x.digits * bit_set(power_of_two, x.exponent - exponent);
   };
@@ -77,8 +77,8 @@ struct Moments::Sums {
 
 void Moments::add(std::span<const double> values) {
   if (values.empty()) return;
-  // Distances from the first value keep the spread of large, close values. The scale keeps their
-  // squares from overflowing or vanishing.
+  // Summing distances from the first value avoids cancellation in the variance of large, close
+  // values. Scaling by a power of two keeps their squares from overflowing or underflowing.
   double largest = 0;
   for (const double value : values) largest = std::max(largest, std::abs(value));
   const int scale = largest == 0 ? 0 : std::clamp(std::ilogb(largest), -1000, 1000);
@@ -130,8 +130,8 @@ double Moments::mean() const {
 }
 
 double Moments::variance() const {
-  const Dyadic spread = Dyadic{count_} * sums_->squares - sums_->values * sums_->values;
-  return std::max(0.0, nearest_quotient(spread, BigInt(count_) * (count_ - 1)));
+  const Dyadic numerator = Dyadic{count_} * sums_->squares - sums_->values * sums_->values;
+  return std::max(0.0, nearest_quotient(numerator, BigInt(count_) * (count_ - 1)));
 }
 
 std::string Moments::to_text() const {

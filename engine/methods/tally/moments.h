@@ -15,7 +15,7 @@ namespace truehit {
 // and resumed runs can therefore merge in any order and still agree to the bit.
 class Moments {
  public:
-  // Adds a batch, whose own sums are rounded as doubles. The same batches give the same bits.
+  // Adds a batch, whose own sums are rounded as doubles. Equal batches always round alike.
   void add(std::span<const double> values);
 
   // Adds exact values with their counts, and rounds nothing.
@@ -27,7 +27,7 @@ class Moments {
   double mean() const;      // needs one value
   double variance() const;  // of the sample, over count - 1; needs two values
 
-  // Plain text that keeps every bit. Parsing other text throws an InputError.
+  // to_text() keeps every bit. from_text() throws an InputError at any other text.
   std::string to_text() const;
   static Moments from_text(std::string_view text);
 

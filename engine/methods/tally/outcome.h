@@ -1,4 +1,4 @@
-// One row of a distribution's table, whether exact or sampled.
+// One value of a distribution with its probability, whether exact or sampled.
 #pragma once
 
 namespace truehit {

@@ -1,4 +1,4 @@
-// What the two samplers have in common.
+// The interface of the vector sampler and the reference sampler.
 #pragma once
 
 #include <atomic>
@@ -17,7 +17,7 @@ class Sampler {
   virtual ~Sampler() = default;
 
   // The tally of a range equals the merged tallies of its chunks. Throws the TrialError of the
-  // first chunk that has one. Gives nothing, soon, once `stop` is set.
+  // first chunk that has one. Returns nothing, without delay, once `stop` is set.
   virtual std::optional<Tally> roll(StreamKey key, TrialRange range,
                                     const std::atomic<bool>& stop) const = 0;
 };

@@ -6,7 +6,7 @@
 namespace truehit {
 namespace {
 
-// Call before the values are counted. Adding 0 turns -0 into 0.
+// Must be called before the values are added to the moments. Adding 0 turns -0 into 0.
 void include_extremes(OutputTally& tally, double lowest, double highest) {
   tally.lowest = (tally.n() == 0 ? lowest : std::min(tally.lowest, lowest)) + 0.0;
   tally.highest = (tally.n() == 0 ? highest : std::max(tally.highest, highest)) + 0.0;

@@ -1,4 +1,4 @@
-// What some trials of one case gave. Tallies merge exactly, in any order.
+// The results of some trials of one case. Tallies merge exactly, in any order.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,7 @@ struct OutputTally {
   // Adds a batch of values. See Moments::add.
   void add(std::span<const double> values);
 
-  // Adds exact values with their counts. They ascend, and no count is 0.
+  // Adds exact values with their counts. The values must ascend, and no count may be 0.
   void add(std::vector<Histogram::Bin> bins);
 
   void merge(const OutputTally& other);

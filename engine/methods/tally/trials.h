@@ -6,7 +6,7 @@
 
 namespace truehit {
 
-// Each chunk has streams of its own, so chunks can be rolled in any order and anywhere.
+// A chunk has random streams of its own, so chunks can be rolled in any order and anywhere.
 inline constexpr std::uint64_t kChunkTrials = std::uint64_t{1} << 16;
 
 // Trials first, first + 1, ... of a case. `first` is a multiple of kChunkTrials, and so is `count`
@@ -16,7 +16,7 @@ struct TrialRange {
   std::uint64_t count = 0;
 };
 
-// All that a case's streams depend on.
+// The key that determines all of a case's random streams.
 struct StreamKey {
   std::uint64_t seed = 1;
   std::uint64_t case_hash = 0;
