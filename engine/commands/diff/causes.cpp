@@ -11,10 +11,10 @@
 #include "engine/evaluate/describe.h"
 #include "engine/text/strings.h"
 
-namespace truehit::diff {
+namespace truehit::diffing {
 namespace {
 
-std::string setting_text(const NamedInput& input) {
+std::string input_value_text(const NamedInput& input) {
   if (const auto* scalar = std::get_if<ScalarValue>(&input.value)) return value_text(*scalar);
   std::vector<std::string> records;
   for (const auto& record : std::get<RecordList>(input.value)) {
@@ -61,14 +61,14 @@ std::vector<InputChange> changed_inputs(std::span<const NamedInput> before,
   for (const NamedInput& old : before) {
     const auto now = std::ranges::find(after, old.name, &NamedInput::name);
     if (now == after.end()) {
-      changes.push_back({old.name, setting_text(old), std::nullopt});
+      changes.push_back({old.name, input_value_text(old), std::nullopt});
     } else if (*now != old) {
-      changes.push_back({old.name, setting_text(old), setting_text(*now)});
+      changes.push_back({old.name, input_value_text(old), input_value_text(*now)});
     }
   }
   for (const NamedInput& now : after) {
     if (std::ranges::count(before, now.name, &NamedInput::name) == 0) {
-      changes.push_back({now.name, std::nullopt, setting_text(now)});
+      changes.push_back({now.name, std::nullopt, input_value_text(now)});
     }
   }
   return changes;
@@ -90,4 +90,4 @@ RuleChange changed_lines(std::span<const Source> before, std::span<const Source>
   return change;
 }
 
-}  // namespace truehit::diff
+}  // namespace truehit::diffing

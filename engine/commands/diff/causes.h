@@ -6,14 +6,14 @@
 
 #include "engine/commands/diff/diff.h"
 
-namespace truehit::diff {
+namespace truehit::diffing {
 
 std::vector<InputChange> changed_inputs(std::span<const NamedInput> before,
                                         std::span<const NamedInput> after);
 
-// Over all of a rule's files at once, so that a line is no change for having moved to another, as
-// most do in a copy from `truehit rules --source`. Lines that only changed places are listed if
-// nothing else changed. Blank lines and indentation do not count.
+// Compares all of a rule's files as one text, so a line that only moved to another file is no
+// change. Lines that only changed places are listed if nothing else changed. Blank lines and
+// indentation do not count.
 RuleChange changed_lines(std::span<const Source> before, std::span<const Source> after);
 
-}  // namespace truehit::diff
+}  // namespace truehit::diffing

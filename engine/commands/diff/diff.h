@@ -1,29 +1,39 @@
-// What changed between two results. docs/methods.md gives the tests.
+// What changed between two results of `run`. docs/internals/statistics.md gives the tests.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/commands/run/results.h"
+#include "engine/evaluate/control.h"
 
 namespace truehit {
 
-struct DiffOptions {
-  double alpha = 0.001;  // the chance of any false alarm, if nothing changed
-  double tolerance = 0;  // a drift that is accepted, in the figure's own units
+struct DiffRequest {
+  std::string before;  // the paths of two results in JSON
+  std::string after;
+  double tolerance = 0;
 };
 
-// A figure as one of the two results has it.
-struct StoredValue {
+struct DiffOptions {
+  double alpha = Settings{}.alpha;
+  double tolerance = 0;  // a drift that is accepted, in the figure's own units
+
+  void check() const;  // throws an InputError that names the tolerance
+};
+
+struct FigureValue {
   double value = 0;
   Basis basis = Basis::kExact;
 };
 
+// A figure that differs by more than chance and the tolerance explain.
 struct Move {
-  enum class What : std::uint8_t {
+  enum class Kind : std::uint8_t {
     kRate,
     kMean,
     kShare,
@@ -34,47 +44,46 @@ struct Move {
   };
 
   std::string output;
-  What what = What::kRate;
-  StoredValue before;
-  StoredValue after;
+  Kind kind = Kind::kRate;
+  FigureValue before;
+  FigureValue after;
   bool is_chance = true;
   std::string choice;        // of a share
   double at = 0;             // of a distribution
-  bool approximate = false;  // whether the test was
+  bool approximate = false;  // whether an approximate test found the move
 
   double change() const { return after.value - before.value; }
 };
 
-// A change that has no size.
-struct Event {
-  enum class What : std::uint8_t {
+// A change to a case or an output that has no size. JSON lists these as `events`.
+struct StatusChange {
+  enum class Kind : std::uint8_t {
     kError,
     kCutOff,
     kOutputRemoved,
     kKindChanged,
     kValueLost,
-    kOutputAdded,  // this and the next fail nothing
+    kOutputAdded,
     kErrorGone,
   };
 
-  What what = What::kError;
-  std::string output;  // empty if it is the whole case's
+  Kind kind = Kind::kError;
+  std::string output;  // empty for a change to the whole case
   std::string detail;
 
-  bool fails() const { return what < What::kOutputAdded; }
+  bool fails() const { return kind != Kind::kOutputAdded && kind != Kind::kErrorGone; }
 };
 
 struct InputChange {
   std::string name;
-  std::optional<std::string> before;  // as text; nothing where the case does not set it
+  std::optional<std::string> before;  // as text; nothing where the case does not set the input
   std::optional<std::string> after;
 };
 
-// The pointers lead into the results that were compared.
 struct CaseChange {
   const CaseResult* before = nullptr;
   const CaseResult* after = nullptr;
-  std::vector<Event> events;
+  std::vector<StatusChange> status_changes;
   std::vector<Move> moves;  // the largest first
   std::vector<InputChange> inputs;
 
@@ -95,11 +104,15 @@ struct RuleChange {
   std::vector<RuleLine> added;
 };
 
-struct Diff {
+struct DiffResult {
+  // Every pointer to a case leads into these two, which a copy of the DiffResult shares.
+  std::shared_ptr<const Results> before;
+  std::shared_ptr<const Results> after;
+
   DiffOptions options;
-  std::vector<CaseChange> moved;  // those with a failing event, then by their largest move
-  std::vector<CaseChange> noted;  // no figure moved, but an input or a harmless thing changed
-  std::vector<const CaseResult*> steady;  // every case in both that did not move
+  std::vector<CaseChange> moved;  // those whose status fails, then by their largest move
+  std::vector<CaseChange> noted;  // no figure moved, but an input or a harmless status changed
+  std::vector<const CaseResult*> unchanged;  // every case in both results that did not move
   std::vector<const CaseResult*> added;
   std::vector<const CaseResult*> removed;
   std::vector<RuleChange> rules;
@@ -109,7 +122,10 @@ struct Diff {
   bool passed() const { return moved.empty() && removed.empty(); }
 };
 
-// Matches cases by id. Both results must outlive what it returns.
-Diff compare_results(const Results& before, const Results& after, const DiffOptions& options = {});
+DiffResult diff(const DiffRequest& request, const Settings& settings, const Control& control);
+
+// For results that are already in memory. Cases are matched by id.
+DiffResult compare_results(Results earlier, Results later, const DiffOptions& options = {},
+                           const Control& control = {});
 
 }  // namespace truehit

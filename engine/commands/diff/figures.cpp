@@ -11,29 +11,29 @@
 #include "engine/stats/binomial.h"
 #include "engine/stats/mean_error.h"
 
-namespace truehit::diff {
+namespace truehit::diffing {
 namespace {
 
-struct Measured {
-  StoredValue reading;
+struct Measurement {
+  FigureValue figure;
   std::function<Interval(double level)> sampled_interval;  // empty for an analytic value
   bool approximate = false;
 
   Interval interval(double level) const {
-    return sampled_interval ? sampled_interval(level) : Interval{reading.value, reading.value};
+    return sampled_interval ? sampled_interval(level) : Interval{figure.value, figure.value};
   }
 };
 
-using Measure = std::optional<Measured>;
+using Measure = std::optional<Measurement>;
 
 Measure analytic(const std::optional<double>& value, Basis basis) {
-  return value ? Measure(Measured{{*value, basis}}) : std::nullopt;
+  return value ? Measure(Measurement{{*value, basis}}) : std::nullopt;
 }
 
 Measure measure_chance(const std::optional<double>& exact, std::uint64_t count, std::uint64_t n) {
   if (exact || n == 0) return analytic(exact, Basis::kExact);
-  return Measured{{static_cast<double>(count) / static_cast<double>(n), Basis::kSimulation},
-                  [=](double level) { return binomial_interval(count, n, level); }};
+  return Measurement{{static_cast<double>(count) / static_cast<double>(n), Basis::kSimulation},
+                     [=](double level) { return binomial_interval(count, n, level); }};
 }
 
 // The span of every value that either side is known to take.
@@ -41,16 +41,16 @@ Interval joint_range(const OutputResult& one, const OutputResult& other) {
   Interval range{HUGE_VAL, -HUGE_VAL};
   for (const OutputResult* output : {&one, &other}) {
     if (!output->distribution) continue;
-    for (const auto* spread : {&output->distribution->sampled, &output->distribution->exact}) {
-      if (!*spread) continue;
-      range = {std::min(range.low, (*spread)->lowest), std::max(range.high, (*spread)->highest)};
+    for (const auto* summary : {&output->distribution->sampled, &output->distribution->exact}) {
+      if (!*summary) continue;
+      range = {std::min(range.low, (*summary)->lowest), std::max(range.high, (*summary)->highest)};
     }
   }
   return range;
 }
 
-// The values seen stand in for bounds. The run's own interval knew the real ones, so it allows for
-// a jackpot that never came up.
+// A result does not hold an output's bounds, so the extremes that were seen stand in for them. The
+// interval is widened to the run's own, which used the true bounds and so allows for rare values.
 Interval interval_by_range(const OutputResult& output, Interval range, double level) {
   const double width = range.high - range.low;
   if (!std::isfinite(width) || output.n < 2) return {-HUGE_VAL, HUGE_VAL};
@@ -60,33 +60,34 @@ Interval interval_by_range(const OutputResult& output, Interval range, double le
   return {std::min(seen.low, own.low), std::max(seen.high, own.high)};
 }
 
-// If nothing has changed, the other side's exact table is the law of this side's sample.
+// Under the null hypothesis, the other result's exact table is the distribution of this sample.
 Measure measure_mean(const OutputResult& output, const OutputResult& other) {
   const Figure& figure = output.figure;
-  if (figure.exact) return analytic(figure.exact, Basis::kExact);
   if (!figure.empirical || !output.distribution || !output.distribution->sampled) return {};
 
-  const StoredValue reading{*figure.empirical, Basis::kSimulation};
+  const FigureValue mean{*figure.empirical, Basis::kSimulation};
   if (other.distribution) {
-    const std::vector<Outcome>& law = other.distribution->table;
-    if (law.size() > 1 && std::isfinite(law.back().value - law.front().value)) {
-      const auto by_law = [&](double level) {
-        return error_from_table(law, output.n)->interval(*output.figure.empirical, level);
+    const std::vector<Outcome>& table = other.distribution->table;
+    if (table.size() > 1 && std::isfinite(table.back().value - table.front().value)) {
+      const auto by_table = [&](double level) {
+        return error_from_table(table, output.n)->interval(*output.figure.empirical, level);
       };
-      return Measured{reading, by_law};
+      return Measurement{mean, by_table};
     }
   }
   const auto interval = [&](double level) {
     return interval_by_range(output, joint_range(output, other), level);
   };
-  return Measured{reading, interval, true};
+  return Measurement{mean, interval, true};
 }
 
+// A sample goes before a closed form here, unlike in Figure::best(): a rule can change while its
+// `formula` stays, and only the sample would show that.
 Measure measure_figure(const OutputResult& output, const OutputResult& other) {
-  const Measure best = output.kind == OutputKind::kMean
-                           ? measure_mean(output, other)
-                           : measure_chance(output.figure.exact, output.hits.value_or(0), output.n);
-  return best ? best : analytic(output.figure.formula, Basis::kFormula);
+  const Figure& figure = output.figure;
+  if (figure.exact || output.n == 0) return analytic(figure.best(), figure.basis());
+  if (output.kind == OutputKind::kMean) return measure_mean(output, other);
+  return measure_chance(std::nullopt, output.hits.value_or(0), output.n);
 }
 
 // A choice that the rule lacks has a share of 0.
@@ -105,7 +106,7 @@ Measure measure_deviation(const OutputResult& output) {
   return analytic(output.distribution->exact->deviation, Basis::kExact);
 }
 
-Measure measure_given(Side side) {
+Measure measure_given(RunOutput side) {
   const OutputResult& output = side.output;
   const bool solved =
       output.figure.exact || (!output.shares.empty() && output.shares.front().figure.exact);
@@ -113,7 +114,8 @@ Measure measure_given(Side side) {
                         side.trials);
 }
 
-// The mean of |value|, as near as the result tells it, so that a mean of 0 has some slack too.
+// The mean of |value|, as near as the result tells it. It scales the rounding slack of a mean near
+// 0.
 double magnitude_of(const OutputResult& output) {
   if (!output.distribution) return 0;
   const double magnitude = mean_magnitude(output.distribution->table);
@@ -121,11 +123,11 @@ double magnitude_of(const OutputResult& output) {
   return magnitude == 0 && sampled ? sampled->deviation : magnitude;
 }
 
-class FigureJudge {
+class OutputComparison {
  public:
-  FigureJudge(const OutputResult& before, const OutputResult& after, const Allowance& allowance,
-              std::vector<Move>& moves)
-      : before_(before), after_(after), allowance_(allowance), moves_(moves) {}
+  OutputComparison(const OutputResult& before, const OutputResult& after,
+                   const Thresholds& thresholds, std::vector<Move>& moves)
+      : before_(before), after_(after), thresholds_(thresholds), moves_(moves) {}
 
   Compared compare_shares() {
     std::set<std::string> choices;
@@ -136,7 +138,7 @@ class FigureJudge {
       const Measure old = measure_share(before_, choice);
       const Measure now = measure_share(after_, choice);
       if (compared != Compared::kBySample) compared = how_compared(old, now);
-      judge({.what = Move::What::kShare, .choice = choice}, old, now);
+      judge({.kind = Move::Kind::kShare, .choice = choice}, old, now);
     }
     return compared;
   }
@@ -147,43 +149,43 @@ class FigureJudge {
     const Measure new_formula = analytic(after_.figure.formula, Basis::kFormula);
     Measure old = measure_figure(before_, after_);
     Measure now = measure_figure(after_, before_);
-    // A closed form may be wrong, so like is held against like where it can be.
+    // A closed form may be wrong, so it is compared with the other closed form if there is one.
     if (old && now && old_formula && new_formula &&
-        (old->reading.basis == Basis::kFormula || now->reading.basis == Basis::kFormula)) {
+        (old->figure.basis == Basis::kFormula || now->figure.basis == Basis::kFormula)) {
       old = old_formula;
       now = new_formula;
     }
-    const Move::What what = is_rate ? Move::What::kRate : Move::What::kMean;
-    if (!judge({.what = what, .is_chance = is_rate}, old, now)) {
-      judge({.what = Move::What::kFormula, .is_chance = is_rate}, old_formula, new_formula);
-      if (shape_of(before_).masses.empty() || shape_of(after_).masses.empty()) {
-        judge({.what = Move::What::kDeviation, .is_chance = false}, measure_deviation(before_),
+    const Move::Kind kind = is_rate ? Move::Kind::kRate : Move::Kind::kMean;
+    if (!judge({.kind = kind, .is_chance = is_rate}, old, now)) {
+      judge({.kind = Move::Kind::kFormula, .is_chance = is_rate}, old_formula, new_formula);
+      if (shape_of(before_).outcomes.empty() || shape_of(after_).outcomes.empty()) {
+        judge({.kind = Move::Kind::kDeviation, .is_chance = false}, measure_deviation(before_),
               measure_deviation(after_));
       }
-      if (auto move = moved_shape(before_, after_, allowance_)) moves_.push_back(std::move(*move));
+      if (auto move = moved_shape(before_, after_, thresholds_)) moves_.push_back(std::move(*move));
     }
     return how_compared(old, now);
   }
 
-  // Adds `move`, with its readings, if they lie apart.
+  // Adds `move`, with its two values, if their intervals do not meet.
   bool judge(Move move, const Measure& old, const Measure& now) {
     if (!old || !now) return false;
-    double magnitude = std::max(std::abs(old->reading.value), std::abs(now->reading.value));
+    double magnitude = std::max(std::abs(old->figure.value), std::abs(now->figure.value));
     if (!move.is_chance) {
       magnitude = std::max({magnitude, magnitude_of(before_), magnitude_of(after_)});
     }
-    const double accepted = allowance_.tolerance + analytic_slack(magnitude);
-    if (std::abs(now->reading.value - old->reading.value) <= accepted) return false;
+    const double accepted = thresholds_.tolerance + analytic_slack(magnitude);
+    if (std::abs(now->figure.value - old->figure.value) <= accepted) return false;
 
     const bool two_samples = old->sampled_interval && now->sampled_interval;
-    const double level = allowance_.level / (two_samples ? 2 : 1);
+    const double level = thresholds_.level / (two_samples ? 2 : 1);
     const Interval one = old->interval(level);
     const Interval other = now->interval(level);
     if (!(std::max(one.low - other.high, other.low - one.high) > accepted)) return false;
 
     move.output = before_.name;
-    move.before = old->reading;
-    move.after = now->reading;
+    move.before = old->figure;
+    move.after = now->figure;
     move.approximate = old->approximate || now->approximate;
     moves_.push_back(std::move(move));
     return true;
@@ -199,7 +201,7 @@ class FigureJudge {
 
   const OutputResult& before_;
   const OutputResult& after_;
-  const Allowance& allowance_;
+  const Thresholds& thresholds_;
   std::vector<Move>& moves_;
 };
 
@@ -213,15 +215,15 @@ double most_tests(const OutputResult& output) {
   return kOfGiven + (output.kind == OutputKind::kMean ? 2 : 1);
 }
 
-Compared compare_figures(Side before, Side after, const Allowance& allowance,
+Compared compare_figures(RunOutput before, RunOutput after, const Thresholds& thresholds,
                          std::vector<Move>& moves) {
-  FigureJudge judge(before.output, after.output, allowance, moves);
+  OutputComparison judge(before.output, after.output, thresholds, moves);
   const Compared compared =
       before.output.kind == OutputKind::kShares ? judge.compare_shares() : judge.compare_figure();
   const Measure given_now = measure_given(after);
-  judge.judge({.what = Move::What::kGiven}, measure_given(before), given_now);
-  // Where a `given` never held, the test just made is the one that says whether that is news.
+  judge.judge({.kind = Move::Kind::kGiven}, measure_given(before), given_now);
+  // An output whose `given` never held has no value. The test of `given` has already judged that.
   return compared == Compared::kValueLost && given_now ? Compared::kNot : compared;
 }
 
-}  // namespace truehit::diff
+}  // namespace truehit::diffing

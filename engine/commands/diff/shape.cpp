@@ -5,15 +5,15 @@
 
 #include "engine/evaluate/evidence.h"
 
-namespace truehit::diff {
+namespace truehit::diffing {
 namespace {
 
-// How far a cumulative share may lie from its chance, at every value at once, but for `level`.
-// Half of that goes to the Dvoretzky-Kiefer-Wolfowitz band. The other half goes to Chernoff's bound
-// on each side of each of the n order statistics, which is far narrower in the tails.
-class Band {
+// A band around an empirical cumulative distribution that misses with a chance of at most `level`.
+// Half of the level goes to the Dvoretzky-Kiefer-Wolfowitz band. The other half goes to Chernoff's
+// bound on each side of each of the n order statistics, which is far narrower in the tails.
+class ConfidenceBand {
  public:
-  Band(std::uint64_t count, double level) {
+  ConfidenceBand(std::uint64_t count, double level) {
     if (count == 0) return;
     const auto n = static_cast<double>(count);
     widest_ = std::sqrt(std::log(4 / level) / (2 * n));
@@ -31,29 +31,31 @@ class Band {
   double divergence_ = 0;
 };
 
-struct Lead {
+struct Gap {
   double excess = 0;  // over all that chance and the tolerance could explain
   double at = 0;
   double ahead = 0;
   double behind = 0;
 };
 
-// Where `first` most surely has more at or below a value than `second` has.
-Lead greatest_lead(const Shape& first, const Shape& second, double level, double tolerance) {
-  const Band first_band(first.n, level);
-  const Band second_band(second.n, level);
-  Lead greatest;
+// Where the cumulative distribution of `first` is furthest above that of `second`.
+Gap widest_gap(const Shape& first, const Shape& second, double level, double tolerance) {
+  const ConfidenceBand first_band(first.n, level);
+  const ConfidenceBand second_band(second.n, level);
+  Gap greatest;
   double ahead = 0;
   double behind = 0;
   double magnitude = 0;
-  for (const Outcome& mass : first.masses) magnitude += std::abs(mass.value) * mass.probability;
-  auto next = second.masses.begin();
-  for (const Outcome& mass : first.masses) {
+  for (const Outcome& outcome : first.outcomes)
+    magnitude += std::abs(outcome.value) * outcome.probability;
+  auto next = second.outcomes.begin();
+  for (const Outcome& outcome : first.outcomes) {
     // All of this bin is at or below `at`, and any bin of the other that starts by then may be.
-    const double at = mass.value + first.bin_width;
+    const double at = outcome.value + first.bin_width;
     const double reach = at + tolerance + analytic_slack(std::max(magnitude, std::abs(at)));
-    ahead += mass.probability;
-    for (; next != second.masses.end() && next->value <= reach; ++next) behind += next->probability;
+    ahead += outcome.probability;
+    for (; next != second.outcomes.end() && next->value <= reach; ++next)
+      behind += next->probability;
     const double excess = ahead - behind - first_band.margin(ahead) - second_band.margin(behind) -
                           tolerance - analytic_slack(1);
     if (excess > greatest.excess) greatest = {excess, at, std::min(ahead, 1.0), behind};
@@ -65,29 +67,20 @@ Lead greatest_lead(const Shape& first, const Shape& second, double level, double
 
 Shape shape_of(const OutputResult& output) {
   if (!output.distribution) return {};
-  Shape shape;
-  for (const Outcome& row : output.distribution->table) {
-    shape.masses.push_back({row.value, row.probability});
-  }
-  if (!shape.masses.empty()) return shape;
-  shape.bin_width = output.distribution->histogram.width();
-  shape.n = output.n;
-  for (const Histogram::Bin& bin : output.distribution->histogram.bins()) {
-    shape.masses.push_back(
-        {bin.value, static_cast<double>(bin.count) / static_cast<double>(output.n)});
-  }
-  return shape;
+  const DistributionResult& distribution = *output.distribution;
+  if (!distribution.table.empty()) return {distribution.table};
+  return {distribution.histogram.shares(), distribution.histogram.width(), output.n};
 }
 
 std::optional<Move> moved_shape(const OutputResult& before, const OutputResult& after,
-                                const Allowance& allowance) {
+                                const Thresholds& thresholds) {
   const Shape old = shape_of(before);
   const Shape now = shape_of(after);
-  if (old.masses.empty() || now.masses.empty()) return std::nullopt;
+  if (old.outcomes.empty() || now.outcomes.empty()) return std::nullopt;
 
-  const double level = allowance.level / (old.n > 0 && now.n > 0 ? 2 : 1);
-  const Lead fell = greatest_lead(old, now, level, allowance.tolerance);
-  const Lead rose = greatest_lead(now, old, level, allowance.tolerance);
+  const double level = thresholds.level / (old.n > 0 && now.n > 0 ? 2 : 1);
+  const Gap fell = widest_gap(old, now, level, thresholds.tolerance);
+  const Gap rose = widest_gap(now, old, level, thresholds.tolerance);
   if (fell.excess <= 0 && rose.excess <= 0) return std::nullopt;
 
   const auto basis = [](const Shape& shape) {
@@ -95,10 +88,10 @@ std::optional<Move> moved_shape(const OutputResult& before, const OutputResult& 
   };
   const bool rising = rose.excess > fell.excess;
   return Move{.output = before.name,
-              .what = Move::What::kDistribution,
+              .kind = Move::Kind::kDistribution,
               .before = {rising ? rose.behind : fell.ahead, basis(old)},
               .after = {rising ? rose.ahead : fell.behind, basis(now)},
               .at = rising ? rose.at : fell.at};
 }
 
-}  // namespace truehit::diff
+}  // namespace truehit::diffing

@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "engine/commands/diff/shape.h"
-#include "engine/commands/names.h"
 #include "engine/report/diff/diff_report.h"
 #include "engine/report/diff/wording.h"
 #include "engine/report/run/case_rows.h"
@@ -19,7 +18,7 @@ constexpr std::size_t kMostListed = 40;
 constexpr std::size_t kMostCharted = 20;
 constexpr std::size_t kMostCharts = 6;
 
-// A chart has room for only the start of a label, so what all of them start with goes in its title.
+// A chart cuts long labels short, so a scenario's name that all of them share moves to its title.
 void drop_shared_scenario(ChangeChart& chart) {
   std::string shared = chart.rows.front().label;
   for (const BeforeAndAfter& row : chart.rows) {
@@ -33,13 +32,13 @@ void drop_shared_scenario(ChangeChart& chart) {
 }
 
 std::vector<Cell> move_row(const CaseChange& change, const Move& move) {
-  const diff::MoveText text = diff::move_text(move);
+  const diffing::MoveText text = diffing::move_text(move);
   return {{change.after->id},
-          {diff::figure_name(move)},
+          {diffing::figure_name(move)},
           {text.before, move.before.value},
           {text.after, move.after.value},
           {text.change, move.change(), Tone::kBad},
-          {diff::basis_text(move)}};
+          {diffing::basis_text(move)}};
 }
 
 std::vector<Column> move_columns() {
@@ -51,16 +50,16 @@ std::vector<Column> move_columns() {
           {"basis"}};
 }
 
-// Builds the blocks, which are what people read.
 class DiffBlocks {
  public:
-  DiffBlocks(const Diff& diff, bool every_row, std::vector<Block>& blocks)
+  DiffBlocks(const DiffResult& diff, const ReportOptions& options, std::vector<Block>& blocks)
       : diff_(diff),
-        most_(every_row ? std::numeric_limits<std::size_t>::max() : kMostListed),
+        spelling_(options.spelling),
+        most_(options.every_row ? std::numeric_limits<std::size_t>::max() : kMostListed),
         blocks_(blocks) {}
 
   void add_all() {
-    add_events("Broken", diff_.moved, true);
+    add_status_changes("Broken", diff_.moved, true);
     add_moves();
     add_change_charts();
     add_shape_charts();
@@ -70,7 +69,7 @@ class DiffBlocks {
     for (const RuleChange& rule : diff_.rules) add_rule(rule);
     std::vector<CaseChange> all = diff_.moved;
     all.insert(all.end(), diff_.noted.begin(), diff_.noted.end());
-    add_events("Other changes", all, false);
+    add_status_changes("Other changes", all, false);
   }
 
  private:
@@ -85,17 +84,19 @@ class DiffBlocks {
 
   void add_remainder(std::size_t count, std::string_view noun) {
     if (count <= most_) return;
-    blocks_.emplace_back(
-        Paragraph{"and " + counted(count - most_, noun) + ". --all lists each.", Tone::kFaint});
+    const Message text =
+        "and " + counted(count - most_, noun) + ". " + setting("all") + " lists each.";
+    blocks_.emplace_back(Paragraph{text.spelled(spelling_), Tone::kFaint});
   }
 
-  void add_events(std::string title, const std::vector<CaseChange>& changes, bool failing) {
+  void add_status_changes(std::string title, const std::vector<CaseChange>& changes, bool failing) {
     Table table{{{"case"}, {"what happened"}}};
     for (const CaseChange& change : changes) {
-      for (const Event& event : change.events) {
-        if (event.fails() != failing) continue;
-        table.rows.push_back({{change.after->id},
-                              {diff::event_text(event), {}, failing ? Tone::kBad : Tone::kPlain}});
+      for (const StatusChange& status : change.status_changes) {
+        if (status.fails() != failing) continue;
+        table.rows.push_back(
+            {{change.after->id},
+             {diffing::status_text(status), {}, failing ? Tone::kBad : Tone::kPlain}});
       }
     }
     add_table({std::move(title)}, std::move(table));
@@ -124,7 +125,7 @@ class DiffBlocks {
               chart, {move.output + ", before and after", {move.output, move.is_chance}});
         }
         if (chart->rows.size() == kMostCharted) continue;
-        const std::string figure = diff::figure_name(move);
+        const std::string figure = diffing::figure_name(move);
         chart->rows.push_back({change.after->id + (figure == move.output ? "" : ": " + figure),
                                move.before.value, move.after.value});
       }
@@ -139,21 +140,21 @@ class DiffBlocks {
     std::size_t drawn = 0;
     for (const CaseChange& change : diff_.moved) {
       for (const Move& move : change.moves) {
-        if (move.what != Move::What::kMean && move.what != Move::What::kDistribution) continue;
+        if (move.kind != Move::Kind::kMean && move.kind != Move::Kind::kDistribution) continue;
         const auto shape = [&](const CaseResult* result) {
-          return diff::shape_of(
+          return diffing::shape_of(
               *std::ranges::find(result->outputs, move.output, &OutputResult::name));
         };
-        diff::Shape old = shape(change.before);
-        diff::Shape now = shape(change.after);
-        if (old.masses.empty() || now.masses.empty()) continue;
-        for (Outcome& mass : old.masses) mass.value += old.bin_width / 2;
+        diffing::Shape old = shape(change.before);
+        diffing::Shape now = shape(change.after);
+        if (old.outcomes.empty() || now.outcomes.empty()) continue;
+        for (Outcome& outcome : old.outcomes) outcome.value += old.bin_width / 2;
         blocks_.emplace_back(Chart(HistogramChart{change.after->id + ": " + move.output,
                                                   {move.output},
                                                   "after",
-                                                  std::move(now.masses),
+                                                  std::move(now.outcomes),
                                                   "before",
-                                                  std::move(old.masses),
+                                                  std::move(old.outcomes),
                                                   now.bin_width}));
         if (++drawn == kMostCharts) return;
       }
@@ -166,7 +167,7 @@ class DiffBlocks {
     add_table({std::move(title)}, std::move(table));
   }
 
-  // One row for a run of cases with the same change, as --set gives.
+  // Neighbouring cases with the same change share a row.
   void add_inputs() {
     Table table{{{"case"}, {"change"}}};
     std::uint64_t others = 0;
@@ -174,7 +175,7 @@ class DiffBlocks {
     for (const auto* changes : {&diff_.moved, &diff_.noted}) {
       for (const CaseChange& change : *changes) {
         if (change.inputs.empty()) continue;
-        std::string text = diff::inputs_text(change);
+        std::string text = diffing::inputs_text(change);
         if (!table.rows.empty() && table.rows.back()[1].text == text) {
           table.rows.back()[0].text = first + " and " + counted(++others, "other");
           continue;
@@ -206,14 +207,15 @@ class DiffBlocks {
     add_remainder(rule.removed.size() + rule.added.size(), "more line");
   }
 
-  const Diff& diff_;
+  const DiffResult& diff_;
+  Spelling spelling_;
   std::size_t most_;
   std::vector<Block>& blocks_;
 };
 
-std::string diff_summary(const Diff& diff) {
-  std::string text =
-      counted(diff.moved.size(), "case") + " moved, " + count_text(diff.steady.size()) + " did not";
+std::string diff_summary(const DiffResult& diff) {
+  std::string text = counted(diff.moved.size(), "case") + " moved, " +
+                     count_text(diff.unchanged.size()) + " did not";
   if (!diff.added.empty()) text += ", " + count_text(diff.added.size()) + " added";
   if (!diff.removed.empty()) text += ", " + count_text(diff.removed.size()) + " removed";
   text += ".";
@@ -227,24 +229,25 @@ std::string diff_summary(const Diff& diff) {
   return text;
 }
 
-Table diff_data(const Diff& diff) {
+Table diff_data(const DiffResult& diff) {
   Table table{move_columns()};
-  const std::size_t status = table.columns.size();
+  const std::size_t move_cells = table.columns.size();
   table.columns.insert(table.columns.end(), {{"status"}, {"detail"}, {"inputs_changed"}});
-  const auto add = [&](std::vector<Cell> row, std::string_view what, std::string detail = {},
+  const auto add = [&](std::vector<Cell> row, std::string_view status, std::string detail = {},
                        std::string inputs = {}) {
-    row.resize(status);
-    row.insert(row.end(), {{std::string(what)}, {std::move(detail)}, {std::move(inputs)}});
+    row.resize(move_cells);
+    row.insert(row.end(), {{std::string(status)}, {std::move(detail)}, {std::move(inputs)}});
     table.rows.push_back(std::move(row));
   };
   for (const auto* changes : {&diff.moved, &diff.noted}) {
     for (const CaseChange& change : *changes) {
-      const std::string inputs = diff::inputs_text(change);
-      for (const Event& event : change.events) {
-        add({{change.after->id}, {event.output}}, name_of(event.what), event.detail, inputs);
+      const std::string inputs = diffing::inputs_text(change);
+      for (const StatusChange& status : change.status_changes) {
+        add({{change.after->id}, {status.output}}, diffing::key_of(status.kind), status.detail,
+            inputs);
       }
       for (const Move& move : change.moves) add(move_row(change, move), "moved", {}, inputs);
-      if (change.events.empty() && change.moves.empty()) {
+      if (change.status_changes.empty() && change.moves.empty()) {
         add({{change.after->id}}, "inputs_changed", {}, inputs);
       }
     }
@@ -254,19 +257,20 @@ Table diff_data(const Diff& diff) {
   return table;
 }
 
-std::vector<JunitCheck> diff_checks(const Diff& diff) {
+std::vector<JunitCheck> diff_checks(const DiffResult& diff) {
   const std::string suite = "baseline";
   std::vector<JunitCheck> checks;
   for (const CaseChange& change : diff.moved) {
     std::vector<std::string> lines;
-    lines.reserve(change.events.size() + change.moves.size());
-    for (const Event& event : change.events) lines.push_back(diff::event_text(event));
+    lines.reserve(change.status_changes.size() + change.moves.size());
+    for (const StatusChange& status : change.status_changes)
+      lines.push_back(diffing::status_text(status));
     for (const Move& move : change.moves) {
-      const diff::MoveText text = diff::move_text(move);
-      lines.push_back(fmt::format("{} moved from {} to {} ({})", diff::figure_name(move),
-                                  text.before, text.after, diff::basis_text(move)));
+      const diffing::MoveText text = diffing::move_text(move);
+      lines.push_back(fmt::format("{} moved from {} to {} ({})", diffing::figure_name(move),
+                                  text.before, text.after, diffing::basis_text(move)));
     }
-    if (!change.inputs.empty()) lines.push_back("inputs: " + diff::inputs_text(change));
+    if (!change.inputs.empty()) lines.push_back("inputs: " + diffing::inputs_text(change));
     checks.push_back({suite, change.after->id, JunitCheck::Outcome::kFailed,
                       fmt::format("{}", fmt::join(lines, "\n"))});
   }
@@ -277,20 +281,36 @@ std::vector<JunitCheck> diff_checks(const Diff& diff) {
     checks.push_back(
         {suite, result->id, JunitCheck::Outcome::kSkipped, "the baseline lacks this case"});
   }
-  for (const CaseResult* result : diff.steady) checks.push_back({suite, result->id});
+  for (const CaseResult* result : diff.unchanged) checks.push_back({suite, result->id});
   return checks;
+}
+
+// Keeps the report of a comparison from passing where the run that it belongs to fails. A result
+// that was read from a file has an empty summary.
+void add_run_failures(Document& document, const Results& run, Spelling spelling) {
+  if (run.summary.failed == 0) return;
+  if (document.verdict.tone == Tone::kGood) document.verdict = {"FAILED", Tone::kBad};
+  document.summary += " " + counted(run.summary.failed, "case") + " failed the run's own checks.";
+  const Message why =
+      "the case fails its own checks; run it without " + setting("baseline") + " to see why";
+  for (const CaseResult& result : run.cases) {
+    if (result.passed()) continue;
+    document.checks.push_back(
+        {"run", result.id, JunitCheck::Outcome::kFailed, why.spelled(spelling)});
+  }
 }
 
 }  // namespace
 
-Document diff_document(const Diff& diff, bool every_row) {
+Document document_of(const DiffResult& diff, const ReportOptions& options) {
   Document document{.title = "Changes from the baseline",
                     .verdict = diff.passed() ? StyledText{"Unchanged", Tone::kGood}
                                              : StyledText{"CHANGED", Tone::kBad},
                     .summary = diff_summary(diff),
                     .data = diff_data(diff),
                     .checks = diff_checks(diff)};
-  DiffBlocks(diff, every_row, document.blocks).add_all();
+  DiffBlocks(diff, options, document.blocks).add_all();
+  add_run_failures(document, *diff.after, options.spelling);
   return document;
 }
 

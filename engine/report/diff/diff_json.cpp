@@ -8,9 +8,9 @@ namespace truehit {
 namespace {
 
 void write_move(JsonWriter& json, const Move& move) {
-  json.open_object().field("output", move.output).field("figure", name_of(move.what));
-  if (move.what == Move::What::kShare) json.field("choice", move.choice);
-  if (move.what == Move::What::kDistribution) json.field("at", move.at);
+  json.open_object().field("output", move.output).field("figure", diffing::key_of(move.kind));
+  if (move.kind == Move::Kind::kShare) json.field("choice", move.choice);
+  if (move.kind == Move::Kind::kDistribution) json.field("at", move.at);
   json.field("before", move.before.value).field("after", move.after.value);
   json.field("change", move.change()).field("before_basis", name_of(move.before.basis));
   json.field("after_basis", name_of(move.after.basis));
@@ -24,9 +24,11 @@ void write_changes(JsonWriter& json, std::string_view key, const std::vector<Cas
     json.new_line().open_object().field("id", change.after->id).key("moves").open_array();
     for (const Move& move : change.moves) write_move(json, move);
     json.close_array().key("events").open_array();
-    for (const Event& event : change.events) {
-      json.open_object().field("event", name_of(event.what)).field_if_any("output", event.output);
-      json.field_if_any("detail", event.detail).close_object();
+    for (const StatusChange& status : change.status_changes) {
+      json.open_object()
+          .field("event", diffing::key_of(status.kind))
+          .field_if_any("output", status.output);
+      json.field_if_any("detail", status.detail).close_object();
     }
     json.close_array().key("inputs").open_object();
     for (const InputChange& input : change.inputs) {
@@ -56,11 +58,11 @@ void write_rule_lines(JsonWriter& json, std::string_view key, const std::vector<
 
 }  // namespace
 
-void write_diff_json(std::ostream& out, const Diff& diff) {
+void write_json(std::ostream& out, const DiffResult& diff, const ReportOptions& /*options*/) {
   JsonWriter json(out);
   json.open_object().field("format", kJsonFormat).field("passed", diff.passed());
   json.field("alpha", diff.options.alpha).field("tolerance", diff.options.tolerance);
-  json.field("unchanged", diff.steady.size()).field("sampled_outputs", diff.sampled);
+  json.field("unchanged", diff.unchanged.size()).field("sampled_outputs", diff.sampled);
   json.field("uncompared_outputs", diff.uncompared);
   write_changes(json, "moved", diff.moved);
   write_ids(json, "added", diff.added);

@@ -5,12 +5,23 @@
 
 #include "engine/commands/diff/diff.h"
 #include "engine/report/document/document.h"
+#include "engine/report/formats.h"
 
 namespace truehit {
 
-// Long lists are cut short unless `every_row` is set. CSV and JUnit always have every case.
-Document diff_document(const Diff& diff, bool every_row = false);
+// CSV and JUnit always have every case. If the later result is of a run that has just been made,
+// the document also reports the cases that failed that run's own checks.
+Document document_of(const DiffResult& result, const ReportOptions& options);
 
-void write_diff_json(std::ostream& out, const Diff& diff);
+void write_json(std::ostream& out, const DiffResult& result, const ReportOptions& options);
+
+// To be removed.
+using Diff = DiffResult;
+inline Document diff_document(const DiffResult& result, bool every_row = false) {
+  return document_of(result, {.every_row = every_row});
+}
+inline void write_diff_json(std::ostream& out, const DiffResult& result) {
+  write_json(out, result, {});
+}
 
 }  // namespace truehit

@@ -10,17 +10,45 @@
 #include "engine/text/number_format.h"
 #include "engine/text/strings.h"
 
-namespace truehit::diff {
+namespace truehit::diffing {
+
+std::string_view key_of(Move::Kind kind) {
+  switch (kind) {
+    case Move::Kind::kRate: return "rate";
+    case Move::Kind::kMean: return "mean";
+    case Move::Kind::kShare: return "share";
+    case Move::Kind::kFormula: return "formula";
+    case Move::Kind::kDistribution: return "distribution";
+    case Move::Kind::kDeviation: return "sd";
+    case Move::Kind::kGiven: break;
+  }
+  return "given";
+}
+
+std::string_view key_of(StatusChange::Kind kind) {
+  switch (kind) {
+    case StatusChange::Kind::kError: return "error";
+    case StatusChange::Kind::kCutOff: return "cut_off";
+    case StatusChange::Kind::kOutputRemoved: return "output_removed";
+    case StatusChange::Kind::kKindChanged: return "kind_changed";
+    case StatusChange::Kind::kValueLost: return "value_lost";
+    case StatusChange::Kind::kOutputAdded: return "output_added";
+    case StatusChange::Kind::kErrorGone: break;
+  }
+  return "error_gone";
+}
 
 std::string figure_name(const Move& move) {
-  switch (move.what) {
-    case Move::What::kShare: return move.output + " = " + move.choice;
-    case Move::What::kFormula: return "formula of " + move.output;
-    case Move::What::kDistribution: return move.output + " <= " + rounded_text(move.at);
-    case Move::What::kDeviation: return "sd of " + move.output;
-    case Move::What::kGiven: return "given of " + move.output;
-    default: return move.output;
+  switch (move.kind) {
+    case Move::Kind::kShare: return move.output + " = " + move.choice;
+    case Move::Kind::kFormula: return "formula of " + move.output;
+    case Move::Kind::kDistribution: return move.output + " <= " + rounded_text(move.at);
+    case Move::Kind::kDeviation: return "sd of " + move.output;
+    case Move::Kind::kGiven: return "given of " + move.output;
+    case Move::Kind::kRate:
+    case Move::Kind::kMean: break;
   }
+  return move.output;
 }
 
 MoveText move_text(const Move& move) {
@@ -50,16 +78,16 @@ std::string basis_text(const Move& move) {
   return move.approximate ? text + " ~" : text;
 }
 
-std::string event_text(const Event& event) {
-  const std::string output = "the output " + backticked(event.output);
-  switch (event.what) {
-    case Event::What::kError: return "now ends in an error: " + event.detail;
-    case Event::What::kCutOff: return "a loop's limit now cuts trials off";
-    case Event::What::kOutputRemoved: return output + " is gone";
-    case Event::What::kKindChanged: return output + " changed from " + event.detail;
-    case Event::What::kValueLost: return output + " has no value now; roll it or solve it";
-    case Event::What::kOutputAdded: return output + " is new";
-    case Event::What::kErrorGone: break;
+std::string status_text(const StatusChange& status) {
+  const std::string output = "the output " + backticked(status.output);
+  switch (status.kind) {
+    case StatusChange::Kind::kError: return "now ends in an error: " + status.detail;
+    case StatusChange::Kind::kCutOff: return "a loop's limit now cuts trials off";
+    case StatusChange::Kind::kOutputRemoved: return output + " is gone";
+    case StatusChange::Kind::kKindChanged: return output + " changed from " + status.detail;
+    case StatusChange::Kind::kValueLost: return output + " has no value now; roll it or solve it";
+    case StatusChange::Kind::kOutputAdded: return output + " is new";
+    case StatusChange::Kind::kErrorGone: break;
   }
   return "no longer ends in an error";
 }
@@ -74,4 +102,4 @@ std::string inputs_text(const CaseChange& change) {
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
-}  // namespace truehit::diff
+}  // namespace truehit::diffing

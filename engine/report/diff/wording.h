@@ -1,30 +1,21 @@
 // The words for what changed, which every format shares.
 #pragma once
 
-#include <array>
 #include <string>
 #include <string_view>
 
 #include "engine/commands/diff/diff.h"
 
-namespace truehit {
+namespace truehit::diffing {
 
-// For name_of(). Each list is in the order of its enumeration.
-constexpr auto names_of(Move::What /*unused*/) {
-  return std::to_array<std::string_view>(
-      {"rate", "mean", "share", "formula", "distribution", "sd", "given"});
-}
-constexpr auto names_of(Event::What /*unused*/) {
-  return std::to_array<std::string_view>({"error", "cut_off", "output_removed", "kind_changed",
-                                          "value_lost", "output_added", "error_gone"});
-}
-
-namespace diff {
+// The words that JSON and CSV use.
+std::string_view key_of(Move::Kind kind);
+std::string_view key_of(StatusChange::Kind kind);
 
 // "hit", "result = miss", "damage <= 7"
 std::string figure_name(const Move& move);
 
-// With enough digits to tell the two apart.
+// A move's values, with enough digits to tell them apart.
 struct MoveText {
   std::string before;
   std::string after;
@@ -35,10 +26,9 @@ MoveText move_text(const Move& move);
 // "exact", "simulation", "exact to simulation"
 std::string basis_text(const Move& move);
 
-std::string event_text(const Event& event);
+std::string status_text(const StatusChange& status);
 
 // "aim: 20 -> 25; dodge: not set -> 4"
 std::string inputs_text(const CaseChange& change);
 
-}  // namespace diff
-}  // namespace truehit
+}  // namespace truehit::diffing

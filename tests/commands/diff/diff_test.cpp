@@ -3,20 +3,22 @@
 #include <fmt/format.h>
 
 #include "engine/commands/diff/causes.h"
+#include "engine/text/error.h"
 #include "tests/support/catch.h"
+#include "tests/support/paths.h"
 #include "tests/support/stored.h"
 
 namespace truehit::test {
 namespace {
 
-using What = Move::What;
+using Kind = Move::Kind;
 
 // The one move between two one-case rules, with exact values on the sides asked for.
 Move only_move(std::string_view old_rule, std::string_view new_rule, bool old_exact,
                bool new_exact) {
   const Results before = stored_run(old_rule, R"("trials": 100000)", old_exact);
   const Results after = stored_run(new_rule, R"("trials": 100000)", new_exact);
-  const Diff diff = compare_results(before, after);
+  const DiffResult diff = compare_results(before, after);
   REQUIRE(diff.moved.size() == 1);
   REQUIRE(diff.moved[0].moves.size() == 1);
   CHECK(diff.moved[0].moves[0].before.basis == (old_exact ? Basis::kExact : Basis::kSimulation));
@@ -35,11 +37,11 @@ TEST_CASE("one case in 300 that moved by 0.1 in its mean is named, and no other"
     const Results after =
         stored_run("input k: int\noutput x = dice(2, 6) + k + (k == 137 and chance(0.1))",
                    members(seed), exact);
-    const Diff diff = compare_results(before, after);
+    const DiffResult diff = compare_results(before, after);
     REQUIRE(diff.moved.size() == 1);
     CHECK(diff.moved[0].after->id == "s[k=137]");
     CHECK(std::abs(diff.moved[0].moves.at(0).change() - 0.1) < (exact ? 1e-9 : 0.04));
-    CHECK(diff.steady.size() == 299);
+    CHECK(diff.unchanged.size() == 299);
   }
 }
 
@@ -85,18 +87,18 @@ TEST_CASE("each kind of figure is compared, whichever side is exact") {
   const auto move = [&](std::string_view old_rule, std::string_view new_rule) {
     return only_move(old_rule, new_rule, old_exact, new_exact);
   };
-  CHECK(move("output x = chance(0.5)", "output x = chance(0.52)").what == What::kRate);
-  CHECK(move("output x = dice(1, 6)", "output x = dice(1, 7)").what == What::kMean);
-  CHECK(move("output x = dice(2, 6)", "output x = randint(2, 12)").what == What::kDistribution);
-  CHECK(move("output x = 1 given chance(0.5)", "output x = 1 given chance(0.6)").what ==
-        What::kGiven);
-  CHECK(move("output x = 1 given chance(0.5)", "output x = 1 given chance(0)").what ==
-        What::kGiven);
+  CHECK(move("output x = chance(0.5)", "output x = chance(0.52)").kind == Kind::kRate);
+  CHECK(move("output x = dice(1, 6)", "output x = dice(1, 7)").kind == Kind::kMean);
+  CHECK(move("output x = dice(2, 6)", "output x = randint(2, 12)").kind == Kind::kDistribution);
+  CHECK(move("output x = 1 given chance(0.5)", "output x = 1 given chance(0.6)").kind ==
+        Kind::kGiven);
+  CHECK(move("output x = 1 given chance(0.5)", "output x = 1 given chance(0)").kind ==
+        Kind::kGiven);
 }
 
 TEST_CASE("a continuous output's shape is compared by its samples") {
-  CHECK(only_move("output x = normal(0, 1)", "output x = normal(0, 1.2)", false, false).what ==
-        What::kDistribution);
+  CHECK(only_move("output x = normal(0, 1)", "output x = normal(0, 1.2)", false, false).kind ==
+        Kind::kDistribution);
 }
 
 TEST_CASE("a jackpot that never came up is no move from its closed form") {
@@ -108,7 +110,7 @@ TEST_CASE("a jackpot that never came up is no move from its closed form") {
 TEST_CASE("a closed form that stayed does not hide rolls that moved") {
   CHECK(only_move("output x = chance(0.5)\nformula x = 0.5",
                   "output x = chance(0.6)\nformula x = 0.5", false, false)
-            .what == What::kRate);
+            .kind == Kind::kRate);
 }
 
 TEST_CASE("analytic values match within their slack, and within the tolerance") {
@@ -144,7 +146,7 @@ TEST_CASE("cases are matched by id, and the largest move comes first") {
   };
   const Results before = results({{'a', 0.1}, {'b', 0.2}, {'c', 0.3}, {'d', 0.4}});
   const Results after = results({{'e', 0.5}, {'c', 0.3}, {'a', 0.15}, {'b', 0.1}});
-  const Diff diff = compare_results(before, after);
+  const DiffResult diff = compare_results(before, after);
   REQUIRE(diff.moved.size() == 2);
   CHECK(diff.moved[0].after->id == "s/b");
   CHECK(diff.moved[0].inputs.at(0).before == "0.2");
@@ -159,39 +161,62 @@ TEST_CASE("cases are matched by id, and the largest move comes first") {
 }
 
 TEST_CASE("a change that has no size is an event, and only a loss fails") {
-  const auto expect = [](const Results& before, const Results& after, Event::What what,
+  const auto expect = [](const Results& before, const Results& after, StatusChange::Kind kind,
                          bool fails) {
-    const Diff diff = compare_results(before, after);
+    const DiffResult diff = compare_results(before, after);
     CHECK(diff.passed() != fails);
-    CHECK((fails ? diff.moved : diff.noted).at(0).events.at(0).what == what);
+    CHECK((fails ? diff.moved : diff.noted).at(0).status_changes.at(0).kind == kind);
   };
   const auto results = [](std::string_view rule) { return stored_run(rule, R"("trials": 100)"); };
   const Results one = results("output x = chance(0.5)");
   const Results two = results("output x = chance(0.5)\noutput y = 1");
   const Results faulty = results("output x = 1 / randint(0, 1)");
-  expect(one, two, Event::What::kOutputAdded, false);
-  expect(two, one, Event::What::kOutputRemoved, true);
-  expect(one, results("output x = randint(0, 1)"), Event::What::kKindChanged, true);
-  expect(one, faulty, Event::What::kError, true);
-  expect(faulty, one, Event::What::kErrorGone, false);
+  expect(one, two, StatusChange::Kind::kOutputAdded, false);
+  expect(two, one, StatusChange::Kind::kOutputRemoved, true);
+  expect(one, results("output x = randint(0, 1)"), StatusChange::Kind::kKindChanged, true);
+  expect(one, faulty, StatusChange::Kind::kError, true);
+  expect(faulty, one, StatusChange::Kind::kErrorGone, false);
   expect(one, stored_run("output x = chance(0.5)", R"("trials": 0)", false),
-         Event::What::kValueLost, true);
+         StatusChange::Kind::kValueLost, true);
   expect(one, results("while chance(0.5) limit 3 { }\noutput x = chance(0.5)"),
-         Event::What::kCutOff, true);
+         StatusChange::Kind::kCutOff, true);
 }
 
 TEST_CASE("changed lines are found in any of a rule's files") {
   const std::vector<Source> before{{"a.rule", "use \"b\"\none\ntwo"},
                                    {"/x/b.rule", "three\n\nfour"}};
   const std::vector<Source> edited{before[0], {"/y/b.rule", "  three\nfive"}};
-  const RuleChange edit = diff::changed_lines(before, edited);
+  const RuleChange edit = diffing::changed_lines(before, edited);
   CHECK(edit.removed == std::vector<RuleLine>{{"b.rule", 3, "four"}});
   CHECK(edit.added == std::vector<RuleLine>{{"b.rule", 2, "five"}});
 
   const std::vector<Source> joined{{"c.rule", "three\nfour\none\ntwo"}};
-  CHECK(diff::changed_lines(before, joined).added.empty());
+  CHECK(diffing::changed_lines(before, joined).added.empty());
   const std::vector<Source> swapped{{"c.rule", "three\none\nfour\ntwo"}};
-  CHECK(diff::changed_lines(joined, swapped).added.size() == 2);
+  CHECK(diffing::changed_lines(joined, swapped).added.size() == 2);
+}
+
+TEST_CASE("diff reads two files, and a copy of its result outlives the original") {
+  const TempDir folder;
+  const auto saved = [&](const char* name, const char* rule) {
+    return folder.write(name, result_json(rule, R"("trials": 0)")).string();
+  };
+  DiffRequest request{saved("old.json", "output x = chance(0.5)"),
+                      saved("new.json", "output x = chance(0.75)")};
+  DiffResult copy;
+  {
+    const DiffResult original = diff(request, {}, {});
+    copy = original;
+  }
+  CHECK(copy.moved.at(0).before->outputs.at(0).figure.exact == 0.5);
+  CHECK(copy.moved.at(0).moves.at(0).change() == 0.25);
+
+  const std::atomic<bool> stop = true;
+  CHECK_THROWS_AS(diff(request, {}, {.stop = &stop}), Interrupted);
+  request.tolerance = 0.25;
+  CHECK(diff(request, {}, {}).passed());
+  request.tolerance = -1;
+  CHECK_THROWS_WITH(diff(request, {}, {}), ContainsSubstring("`tolerance`: expected a number"));
 }
 
 }  // namespace

@@ -8,17 +8,14 @@
 #include "engine/commands/names.h"
 #include "engine/commands/run/result_file/write.h"
 #include "engine/scenario/scenario.h"
-#include "engine/text/decode.h"
-#include "engine/text/files.h"
 #include "engine/text/json.h"
 #include "engine/text/numbers.h"
-#include "engine/text/strings.h"
 
 namespace truehit {
 namespace {
 
 constexpr SizeLimit kResultLimit{std::size_t{2} << 30, "a result"};
-constexpr std::string_view kHowToMakeOne = "Make one with `truehit run PATH --out FILE.json`.";
+constexpr const char* kHowToMakeOne = "Make one by saving the results of `run` as JSON.";
 
 // A field that is null counts as one that is left out.
 std::optional<JsonValue> present(JsonValue object, std::string_view key) {
@@ -73,13 +70,13 @@ NamedInput stored_input(JsonValue value) {
   return {std::string(value.key()), std::move(records)};
 }
 
-DistributionSummary stored_spread(JsonValue value) {
-  const DistributionSummary spread{value.at("sd").number(), value.at("min").number(),
-                                   value.at("max").number()};
-  if (spread.deviation < 0 || spread.lowest > spread.highest) {
+DistributionSummary stored_summary(JsonValue value) {
+  const DistributionSummary summary{value.at("sd").number(), value.at("min").number(),
+                                    value.at("max").number()};
+  if (summary.deviation < 0 || summary.lowest > summary.highest) {
     value.fail("expected an `sd` of 0 or more, and a `min` of at most `max`.");
   }
-  return spread;
+  return summary;
 }
 
 Histogram stored_histogram(JsonValue value, std::uint64_t n) {
@@ -119,11 +116,11 @@ std::vector<Outcome> stored_table(JsonValue chances) {
 DistributionResult stored_distribution(JsonValue value, std::uint64_t n) {
   DistributionResult distribution;
   if (const auto sampled = present(value, "empirical")) {
-    distribution.sampled = stored_spread(*sampled);
+    distribution.sampled = stored_summary(*sampled);
     distribution.histogram = stored_histogram(*sampled, n);
   }
   if (const auto exact = present(value, "exact")) {
-    distribution.exact = stored_spread(*exact);
+    distribution.exact = stored_summary(*exact);
     if (const auto chances = present(*exact, "chances"))
       distribution.table = stored_table(*chances);
   }
@@ -141,13 +138,16 @@ std::vector<Share> stored_shares(JsonValue value, std::uint64_t n) {
   return shares;
 }
 
-OutputResult stored_output(JsonValue value, std::uint64_t trials) {
-  const auto kinds = names_of(OutputKind{});
-  const auto* kind = std::ranges::find(kinds, value.at("kind").string());
-  if (kind == kinds.end()) value.at("kind").fail_expecting("rate, mean or shares");
+OutputKind stored_kind(JsonValue value) {
+  for (const OutputKind kind : {OutputKind::kRate, OutputKind::kMean, OutputKind::kShares}) {
+    if (value.string() == name_of(kind)) return kind;
+  }
+  value.fail_expecting("rate, mean or shares");
+}
 
+OutputResult stored_output(JsonValue value, std::uint64_t trials) {
   OutputResult output{.name = std::string(value.key()),
-                      .kind = static_cast<OutputKind>(kind - kinds.begin()),
+                      .kind = stored_kind(value.at("kind")),
                       .n = stored_count(value, "n", trials),
                       .given_chance = stored_number(value, "given_chance")};
   if (output.kind == OutputKind::kShares) {
@@ -212,8 +212,8 @@ void read_stored_scenarios(JsonValue root, Results& results) {
 }
 
 void check_is_whole_result(const std::string& name, JsonValue root) {
-  const auto refuse = [&](std::string_view why, std::string_view advice) {
-    throw InputError(fmt::format("{}: {} {}", printable(name), why, advice));
+  const auto refuse = [&](const Message& why, const Message& hint) {
+    throw InputError(Place{name}, why, hint);
   };
   const bool is_object = root.is(JsonKind::kObject);
   if (is_object && root.find("rule") && !root.find("format")) {
@@ -226,7 +226,7 @@ void check_is_whole_result(const std::string& name, JsonValue root) {
            "Use a newer truehit, or make the result again.");
   }
   if (!format || parse_count(format->text()) != kJsonFormat || !root.find("cases")) {
-    refuse("this is not a result of `truehit run`.", kHowToMakeOne);
+    refuse("this is not a result of `run`.", kHowToMakeOne);
   }
   if (stored_flag(root, "interrupted")) {
     refuse("this run was interrupted, so cases are missing from it.", "Run it to its end first.");
@@ -235,17 +235,17 @@ void check_is_whole_result(const std::string& name, JsonValue root) {
 
 }  // namespace
 
-Results parse_results(const std::string& name, std::string bytes) {
-  std::string text = decode_text(std::move(bytes));
+Results parse_results(const std::string& name, std::string text) {
   const bool starts_as_result = text.starts_with("{\"format\"");
   std::optional<JsonDocument> document;
   try {
     document.emplace(name, std::move(text));
   } catch (const InputError& error) {
-    throw InputError(fmt::format(
-        "{}\n{} {}", error.what(),
-        starts_as_result ? "This result is cut off or damaged." : "Expected a result in JSON.",
-        kHowToMakeOne));
+    Diagnostic fault = error.diagnostics().front();
+    fault.hint =
+        starts_as_result ? "This result is cut off or damaged. " : "Expected a result in JSON. ";
+    fault.hint += kHowToMakeOne;
+    throw InputError(std::vector{fault});
   }
   const JsonValue root = document->root();
   check_is_whole_result(name, root);
@@ -264,8 +264,8 @@ Results parse_results(const std::string& name, std::string bytes) {
   return results;
 }
 
-Results read_results(const std::filesystem::path& path) {
-  return parse_results(path.string(), read_bytes(path, kResultLimit));
+Results read_results(const std::filesystem::path& path, const Loader& loader) {
+  return parse_results(path.string(), loader.read_text(path, kResultLimit));
 }
 
 }  // namespace truehit

@@ -5,6 +5,7 @@
 #include "engine/report/diff/diff_report.h"
 #include "engine/text/error.h"
 #include "tests/support/catch.h"
+#include "tests/support/paths.h"
 #include "tests/support/stored.h"
 
 namespace truehit::test {
@@ -26,7 +27,7 @@ TEST_CASE("what was measured comes back bit for bit, however the file was saved"
   std::string utf16 = "\xFF\xFE";  // as PowerShell's > writes it
   for (const char c : json) utf16 += {c, '\0'};
   for (const std::string& bytes : {json, utf16}) {
-    const CaseResult read = parse_results("r.json", bytes).cases.at(0);
+    const CaseResult read = read_results(TempDir().write("r.json", bytes)).cases.at(0);
     CHECK(read.inputs == rolled.inputs);
     CHECK(read.outputs.at(0).hits == rolled.outputs[0].hits);
     CHECK(read.outputs.at(1).figure.empirical == rolled.outputs[1].figure.empirical);
@@ -66,8 +67,8 @@ TEST_CASE("a result with any one number spoiled is refused or compared") {
         const Results read =
             parse_results("r.json", std::string(json).replace(at, end - at, spoiled));
         std::ostringstream out;
-        write_html(out, diff_document(compare_results(read, whole)));
-        write_diff_json(out, compare_results(whole, read));
+        write_html(out, document_of(compare_results(read, whole), {}));
+        write_json(out, compare_results(whole, read), {});
         ++compared;
       } catch (const InputError&) {
         ++refused;
