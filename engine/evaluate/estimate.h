@@ -17,16 +17,17 @@ class Estimate {
   virtual double value() const = 0;
   virtual bool approximate() const = 0;
 
-  // Each gives nothing if there are too few trials. `level` is the chance of being wrong.
+  // An interval or a comparison is empty if there are too few trials.
+  // `level` is the chance of being wrong.
   virtual std::optional<Interval> interval(double level) const = 0;
   virtual std::optional<Comparison> compare(double analytic, double level) const = 0;
 };
 
-// Each is null if there are no trials.
+// An estimate is null if there are no trials.
 std::unique_ptr<Estimate> estimate_share(std::uint64_t count, std::uint64_t n);
 std::unique_ptr<Estimate> estimate_output(const Evidence& evidence);  // of a rate or a mean
 
-// Of a count against an analytic chance, which may carry rounding errors.
+// The p-value of a count against an analytic chance, which may carry rounding errors.
 double share_p_value(std::uint64_t count, std::uint64_t n, double chance);
 
 }  // namespace truehit

@@ -18,7 +18,7 @@ namespace {
 bool has_loose_bounds(const Program& program) {
   return std::ranges::any_of(program.code, [](const Instruction& instruction) {
     return instruction.code == Code::kLoop ||
-           (instruction.code == Code::kDraw && instruction.draw == Draw::kNormal);
+           (instruction.code == Code::kDraw && !traits(instruction.draw).bounded);
   });
 }
 

@@ -117,7 +117,7 @@ struct DistributionResult {
 
 enum class Verdict : std::uint8_t { kAgrees, kDiffers, kUnchecked };
 
-// A pair that does not match.
+// Two results for one output that do not match.
 enum class Mismatch : std::uint8_t {
   kSimulationAndExact,
   kSimulationAndFormula,
@@ -131,7 +131,7 @@ struct OutputResult {
   OutputKind kind = OutputKind::kRate;
   std::uint64_t n = 0;                // the trials in which its `given` held
   std::optional<std::uint64_t> hits;  // of a rate
-  // Of a rate or mean. For shares it holds only a comparison: the lowest p-value times the number
+  // The rate or mean. For shares it holds only a comparison: the lowest p-value times the number
   // of choices, with that choice's z, and the coarsest resolution.
   Figure figure;
   std::vector<Share> shares;                       // every choice, in the rule's order

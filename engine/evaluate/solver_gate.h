@@ -17,7 +17,7 @@ class SolverGate {
  public:
   SolverGate(const ExactBudget& budget, unsigned threads) : budget_(budget), threads_(threads) {}
 
-  // As solve_exactly().
+  // Calls solve_exactly() on the budget, and waits for a turn if the solve grows large.
   std::optional<ExactSolution> solve(const Program& program, const std::atomic<bool>& stop);
 
  private:

@@ -59,12 +59,9 @@ double mean_magnitude(std::span<const Outcome> table) {
 }
 
 std::vector<Outcome> shares_of(const OutputTally& tally) {
-  std::vector<Outcome> shares;
-  shares.reserve(tally.histogram.bins().size());
-  for (const Histogram::Bin& bin : tally.histogram.bins()) {
-    const double middle = bin.value + tally.histogram.width() / 2;
-    shares.push_back({std::clamp(middle, tally.lowest, tally.highest),
-                      static_cast<double>(bin.count) / static_cast<double>(tally.n())});
+  std::vector<Outcome> shares = tally.histogram.shares();
+  for (Outcome& bin : shares) {
+    bin.value = std::clamp(bin.value + tally.histogram.width() / 2, tally.lowest, tally.highest);
   }
   return shares;
 }

@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "engine/evaluate/figure.h"
-#include "engine/methods/exact/solve.h"
+#include "engine/methods/tally/outcome.h"
 #include "engine/methods/tally/tally.h"
 
 namespace truehit {
 
-// Each needs at least one value.
+// A table or tally given to these needs at least one value.
 DistributionSummary summarize(std::span<const Outcome> table);
 DistributionSummary summarize(const OutputTally& tally);
 double deviation_of(std::span<const Outcome> table);

@@ -77,8 +77,7 @@ void consume_rule(const std::string& bytes) {
   refuse_paths(text);
   const auto rule = std::make_shared<const Rule>(compile_rule({"fuzz.rule", text}, empty_folder()));
   std::ostringstream out;
-  Page page(out, false);
-  print_rule_table(page, *rule);
+  write_text(out, document_of(RulesResult{.rule = *rule}, {}));
   if (rule->outputs.empty()) return;
   for_a_moment([&](const std::atomic<bool>& stop) {
     test::replay_trials(*rule, 20, stop);

@@ -40,7 +40,7 @@ std::vector<std::size_t> expose_terms(Rule& rule) {
   for (const Statement& statement : rule.body) {
     const ValueKind type = statement.value.type;
     if (statement.kind == StatementKind::kOutput) order.push_back(statement.index);
-    if (statement.kind != StatementKind::kDeclare || type >= ValueKind::kList) continue;
+    if (statement.kind != StatementKind::kDeclare || !is_scalar(type)) continue;
     order.push_back(rule.outputs.size());
     Output& output = rule.outputs.emplace_back(Output{.name = statement.text, .at = statement.at});
     output.kind = type == ValueKind::kBool     ? OutputKind::kRate

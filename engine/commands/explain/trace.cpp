@@ -10,8 +10,7 @@
 
 #include "engine/methods/reference/arithmetic.h"
 #include "engine/methods/reference/observer.h"
-#include "engine/rule/faults.h"
-#include "engine/rule/vocabulary.h"
+#include "engine/rule/place.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 
@@ -24,20 +23,11 @@ constexpr std::size_t kMostTraceSteps = 1000;
 constexpr std::size_t kMostInnerValues = 6;
 constexpr double kRoundingError = 16 * std::numeric_limits<double>::epsilon();
 
-std::string_view primitive_name(rule::Meaning meaning) {
-  return rule::look_up(rule::kPrimitives, &rule::Primitive::meaning, meaning)->name;
-}
-
 // The nearest value at which a rounding's result changes.
 std::optional<double> nearest_step(Operator op, double argument) {
-  switch (op) {
-    case Operator::kFloor:
-    case Operator::kCeil:
-    case Operator::kTrunc: return std::round(argument) + 0.0;
-    case Operator::kRound:
-    case Operator::kRoundEven: return std::floor(argument) + 0.5;
-    default: return std::nullopt;
-  }
+  const std::optional<double> offset = traits(op).step_offset;
+  if (!offset) return std::nullopt;
+  return std::round(argument - *offset) + *offset;
 }
 
 // As in floor(x + 1e-9).
@@ -72,11 +62,12 @@ class Tracer final : public WalkObserver {
   }
 
   void drew(const Expr& site, double a, double b, double result) override {
-    operations_ += site.draw == Draw::kDice ? static_cast<std::uint64_t>(a) : 1;
+    operations_ +=
+        traits(site.draw).cost == DrawTraits::kManyRolls ? static_cast<std::uint64_t>(a) : 1;
     if (!tracing_) return;
-    const std::string second = site.draw == Draw::kChance ? "" : ", " + number_text(b);
+    const std::string second = traits(site.draw).arity == 1 ? "" : ", " + number_text(b);
     trace(TraceStep::Kind::kDraw, site.at,
-          fmt::format("{}({}{})", primitive_name(site.draw), number_text(a), second), site, result);
+          fmt::format("{}({}{})", traits(site.draw).name, number_text(a), second), site, result);
   }
 
   void operated(const Expr& site, double argument) override {
@@ -141,7 +132,7 @@ class Tracer final : public WalkObserver {
       return;
     }
     trace.steps.push_back({kind, calls_.size(), place(at), name});
-    if (value && typed.type < ValueKind::kList) {
+    if (value && is_scalar(typed.type)) {
       trace.steps.back().value = typed_value(rule_, typed.type, *value);
     }
   }
@@ -153,11 +144,10 @@ class Tracer final : public WalkObserver {
     NearStep& kept =
         is_new ? seen_.near_steps.emplace_back() : seen_.near_steps[entry->second.index];
     if (is_new || (near.matters() && !kept.matters())) {
-      const std::string message = located(rule_, site.at, "");
       kept = near;
       kept.place = place(site.at);
-      kept.source = message.substr(message.find('\n') + 1);
-      kept.function = primitive_name(site.op);
+      kept.source = place_of(rule_, site.at).excerpt;
+      kept.function = traits(site.op).name;
       entry->second.last_trial = 0;
     }
     if (near.matters() != kept.matters()) return;

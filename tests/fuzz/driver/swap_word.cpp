@@ -66,9 +66,12 @@ Words words_of(std::string_view text) {
 // What the rule language allows in the place of an operator or a function.
 Words peers_of(std::string_view word) {
   Words peers;
-  if (const auto* infix = rule::look_up(rule::kInfixes, &rule::Infix::symbol, word)) {
-    for (const rule::Infix& other : rule::kInfixes) {
-      if (is_comparison(other.op) == is_comparison(infix->op)) peers.push_back(other.symbol);
+  if (const std::optional<Operator> infix = rule::infix_named(word)) {
+    for (const Operator other : kAllOperators) {
+      const std::string_view name = traits(other).name;
+      if (rule::infix_named(name) == other && is_comparison(other) == is_comparison(*infix)) {
+        peers.push_back(name);
+      }
     }
   }
   if (const auto* function = rule::look_up(rule::kPrimitives, &rule::Primitive::name, word)) {
