@@ -6,10 +6,10 @@
 #include <string>
 #include <utility>
 
+#include "engine/methods/exact/analysis.h"
 #include "engine/methods/exact/distribution.h"
+#include "engine/methods/exact/factor.h"
 #include "engine/methods/exact/failure.h"
-#include "engine/methods/exact/survey.h"
-#include "engine/methods/exact/table.h"
 #include "engine/methods/program/evaluate.h"
 #include "engine/rule/faults.h"
 #include "engine/text/strings.h"

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/methods/exact/random_sum.h"
+#include "engine/methods/exact/draw_sum.h"
 #include "engine/methods/program/program.h"
 
 namespace truehit::exact {

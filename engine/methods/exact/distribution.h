@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/methods/exact/meter.h"
+#include "engine/methods/exact/budget.h"
 #include "engine/rule/operators.h"
 
 namespace truehit::exact {

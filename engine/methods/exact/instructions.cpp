@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "engine/methods/exact/failure.h"
-#include "engine/methods/exact/runner.h"
+#include "engine/methods/exact/propagator.h"
 #include "engine/methods/program/evaluate.h"
 
 namespace truehit::exact {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/methods/exact/runner.h"
+#include "engine/methods/exact/propagator.h"
 
 namespace truehit::exact {
 namespace {

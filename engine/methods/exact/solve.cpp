@@ -8,9 +8,9 @@
 #include <string>
 #include <utility>
 
-#include "engine/methods/exact/plan.h"
-#include "engine/methods/exact/runner.h"
-#include "engine/methods/exact/summary.h"
+#include "engine/methods/exact/output.h"
+#include "engine/methods/exact/propagator.h"
+#include "engine/methods/exact/slice.h"
 #include "engine/text/error.h"
 
 namespace truehit {

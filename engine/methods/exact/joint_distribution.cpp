@@ -1,4 +1,4 @@
-#include "engine/methods/exact/state.h"
+#include "engine/methods/exact/joint_distribution.h"
 
 #include <algorithm>
 #include <optional>

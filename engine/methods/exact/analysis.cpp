@@ -1,4 +1,4 @@
-#include "engine/methods/exact/survey.h"
+#include "engine/methods/exact/analysis.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "engine/methods/exact/summary.h"
+#include "engine/methods/exact/output.h"
 
 #include <algorithm>
 #include <cmath>

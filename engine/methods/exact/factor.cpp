@@ -1,4 +1,4 @@
-#include "engine/methods/exact/table.h"
+#include "engine/methods/exact/factor.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,9 +1,9 @@
-#include "engine/methods/exact/plan.h"
+#include "engine/methods/exact/slice.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "engine/methods/exact/parts.h"
+#include "engine/methods/exact/subproblems.h"
 
 namespace truehit::exact {
 namespace {

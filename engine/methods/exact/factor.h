@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/methods/exact/meter.h"
+#include "engine/methods/exact/budget.h"
 #include "engine/methods/program/program.h"
 
 namespace truehit::exact {

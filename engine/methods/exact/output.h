@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "engine/methods/exact/runner.h"
+#include "engine/methods/exact/propagator.h"
 #include "engine/methods/exact/solve.h"
 
 namespace truehit::exact {

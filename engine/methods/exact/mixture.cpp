@@ -1,4 +1,4 @@
-#include "engine/methods/exact/spread.h"
+#include "engine/methods/exact/mixture.h"
 
 #include <algorithm>
 #include <limits>

@@ -1,4 +1,4 @@
-#include "engine/methods/exact/parts.h"
+#include "engine/methods/exact/subproblems.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "engine/methods/exact/runner.h"
+#include "engine/methods/exact/propagator.h"
 
 #include <algorithm>
 #include <string_view>

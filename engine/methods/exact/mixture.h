@@ -4,7 +4,7 @@
 #include <span>
 
 #include "engine/methods/exact/distribution.h"
-#include "engine/methods/exact/table.h"
+#include "engine/methods/exact/factor.h"
 
 namespace truehit::exact {
 

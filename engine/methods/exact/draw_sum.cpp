@@ -1,4 +1,4 @@
-#include "engine/methods/exact/random_sum.h"
+#include "engine/methods/exact/draw_sum.h"
 
 #include <algorithm>
 #include <array>

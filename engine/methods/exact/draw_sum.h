@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/methods/exact/meter.h"
+#include "engine/methods/exact/budget.h"
 #include "engine/rule/tree.h"
 
 namespace truehit::exact {

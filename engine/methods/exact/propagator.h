@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "engine/methods/exact/continuous.h"
-#include "engine/methods/exact/plan.h"
-#include "engine/methods/exact/spread.h"
-#include "engine/methods/exact/state.h"
+#include "engine/methods/exact/joint_distribution.h"
+#include "engine/methods/exact/mixture.h"
+#include "engine/methods/exact/slice.h"
 
 namespace truehit::exact {
 

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "engine/methods/exact/meter.h"
-#include "engine/methods/exact/survey.h"
+#include "engine/methods/exact/analysis.h"
+#include "engine/methods/exact/budget.h"
 
 namespace truehit::exact {
 

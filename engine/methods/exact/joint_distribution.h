@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/methods/exact/distribution.h"
-#include "engine/methods/exact/table.h"
+#include "engine/methods/exact/factor.h"
 
 namespace truehit::exact {
 

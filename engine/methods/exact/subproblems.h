@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/methods/exact/plan.h"
+#include "engine/methods/exact/slice.h"
 
 namespace truehit::exact {
 
