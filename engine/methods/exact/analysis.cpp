@@ -19,7 +19,8 @@ double passes_allowed(const Program& program, const Loop& loop, const Instructio
   constexpr double kAny = std::numeric_limits<double>::infinity();
   const bool strict = test.op == Operator::kLess || test.op == Operator::kGreater;
   const bool mirrored = test.op == Operator::kGreater || test.op == Operator::kGreaterEqual;
-  if (test.code != Code::kOperation || test.op < Operator::kLess) return kAny;
+  const bool is_inequality = strict || mirrored || test.op == Operator::kLessEqual;
+  if (test.code != Code::kOperation || !is_inequality) return kAny;
   const ValueId counter = test.operands[mirrored ? 1 : 0];
   const double end = program[test.operands[mirrored ? 0 : 1]].range.high;
   for (const LoopVariable& variable : loop.variables) {
@@ -34,21 +35,22 @@ double passes_allowed(const Program& program, const Loop& loop, const Instructio
 }
 
 double passes_allowed(const Program& program, const Loop& loop) {
-  constexpr int kMostTerms = 32;
+  constexpr int kMaxConjuncts = 32;
   double passes = std::numeric_limits<double>::infinity();
-  std::vector<ValueId> terms{loop.again};
-  for (int seen = 0; seen < kMostTerms && !terms.empty(); ++seen) {
-    const Instruction& term = program[terms.back()];
-    terms.pop_back();
-    if (term.code == Code::kAnd) terms.insert(terms.end(), {term.operands[0], term.operands[1]});
-    passes = std::min(passes, passes_allowed(program, loop, term));
+  std::vector<ValueId> conjuncts{loop.again};
+  for (int seen = 0; seen < kMaxConjuncts && !conjuncts.empty(); ++seen) {
+    const Instruction& conjunct = program[conjuncts.back()];
+    conjuncts.pop_back();
+    if (conjunct.code == Code::kAnd)
+      conjuncts.insert(conjuncts.end(), {conjunct.operands[0], conjunct.operands[1]});
+    passes = std::min(passes, passes_allowed(program, loop, conjunct));
   }
   return passes;
 }
 
 bool gives_continuous(const Instruction& instruction, const std::vector<ValueFacts>& values) {
-  if (instruction.code == Code::kDraw) return instruction.draw >= Draw::kUniform;
-  if (instruction.code == Code::kOperation ? is_stepped(instruction.op)
+  if (instruction.code == Code::kDraw) return traits(instruction.draw).continuous();
+  if (instruction.code == Code::kOperation ? !traits(instruction.op).continuous()
                                            : instruction.code != Code::kSelect) {
     return false;
   }
@@ -56,8 +58,8 @@ bool gives_continuous(const Instruction& instruction, const std::vector<ValueFac
                              [&](ValueId operand) { return values[operand].continuous; });
 }
 
-// A loop's variable can get a continuous value from the end of the body. Chains of those are rare,
-// so after a few rounds every variable counts as one that may be.
+// Iterates to a fixed point, since a loop's variable can get a continuous value from the end of the
+// body. Long chains of those are rare, so after a few rounds every variable counts as continuous.
 void find_continuous(const Program& program, std::vector<ValueFacts>& values) {
   constexpr int kRounds = 4;
   bool changed = true;
@@ -78,12 +80,8 @@ void find_continuous(const Program& program, std::vector<ValueFacts>& values) {
 
 }  // namespace
 
-bool is_stepped(Operator op) {
-  return is_comparison(op) || (op >= Operator::kNot && op <= Operator::kRoundEven);
-}
-
-Survey::Survey(const Program& surveyed)
-    : program(surveyed),
+Analysis::Analysis(const Program& analysed)
+    : program(analysed),
       values(program.code.size() + program.loops.size()),
       loops(program.loops.size()) {
   ValueId open = kFalse;
@@ -105,7 +103,7 @@ Survey::Survey(const Program& surveyed)
       const Loop& loop = program.loops[instruction.index];
       LoopFacts& facts = loops[instruction.index];
       const double passes = passes_allowed(program, loop);
-      facts.most_passes = static_cast<std::uint32_t>(std::min<double>(passes, loop.limit));
+      facts.max_passes = static_cast<std::uint32_t>(std::min<double>(passes, loop.limit));
       facts.can_cut = passes > loop.limit || facts.cut_in_body != loop.begin;
       if (!facts.can_cut) continue;
       ValueId& chain = open == kFalse ? cut_off : loops[program[open].index].cut_in_body;

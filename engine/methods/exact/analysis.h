@@ -1,4 +1,4 @@
-// What the solver can tell about a program without running it.
+// Static analysis of a program for the solver: its loops' bounds, and which values are continuous.
 #pragma once
 
 #include <cstdint>
@@ -8,26 +8,26 @@
 
 namespace truehit::exact {
 
-// To follow cut-offs, the solver adds bools to the program. A loop that can be cut off, or holds
-// one that can, gets one more variable, carried as its kLoop and with its kEndLoop as the result.
-// After it comes a new value that says whether it or any earlier loop of its block was cut off.
+// To follow cut-offs, the solver adds bools to the program. A loop that can be cut off, or contains
+// one that can, gets one more variable, whose `carried` is the kLoop and whose `result` is the
+// kEndLoop. A new value after the loop says whether it or an earlier loop of its block was cut off.
 struct LoopFacts {
-  std::uint32_t most_passes = 0;
+  std::uint32_t max_passes = 0;
   bool can_cut = false;
-  ValueId cut_before = kFalse;
-  ValueId cut_after = kFalse;    // the new value
-  ValueId cut_in_body = kFalse;  // the variable at the end of a pass
+  ValueId cut_before = kFalse;   // the `cut_after` of the block's previous such loop
+  ValueId cut_after = kFalse;    // the new value after the loop
+  ValueId cut_in_body = kFalse;  // the new variable's `next`
 };
 
 struct ValueFacts {
-  ValueId loop = kFalse;         // the kLoop of the innermost loop around it, if any
+  ValueId loop = kFalse;         // the kLoop of the innermost enclosing loop, if any
   ValueId owner = kFalse;        // the kLoop of a kCarried or a kResult
-  ValueId last_source = kFalse;  // the last draw or loop that it depends on, if any
-  bool continuous = false;       // whether it may be
+  ValueId last_source = kFalse;  // the last draw or loop that the value depends on, if any
+  bool continuous = false;       // whether the value may be continuous
 };
 
-struct Survey {
-  explicit Survey(const Program& surveyed);
+struct Analysis {
+  explicit Analysis(const Program& analysed);
 
   const Program& program;
   std::vector<ValueFacts> values;  // the program's, then the new ones
@@ -35,8 +35,5 @@ struct Survey {
   ValueId cut_off = kFalse;  // whether any loop was cut off
   bool inner_loop_can_cut = false;
 };
-
-// Whether an operation gives whole numbers from any operands.
-bool is_stepped(Operator op);
 
 }  // namespace truehit::exact

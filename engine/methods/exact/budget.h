@@ -1,7 +1,6 @@
-// Counts the solver's work and memory against its budget.
+// The work and memory that one attempt of the solver may use.
 #pragma once
 
-#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <functional>
@@ -16,21 +15,22 @@ class Unsolved : public Error {
   using Error::Error;
 };
 
+// Thrown once the caller's stop flag is set.
 struct Stopped {};
 
-// Work is counted in ticks. Each charge is about the nanoseconds that one desktop core takes.
+// Work is counted in ticks. A tick is about a nanosecond on one desktop core.
 inline constexpr double kTicksPerSecond = 1e9;
 inline constexpr double kBytesPerMegabyte = 1 << 20;
 
-// Work and memory are charged before they are used, so a size that can be foreseen costs nothing.
-class Meter {
+// Work and memory are charged before they are used, so a step that is too large is refused at once.
+class Budget {
  public:
-  Meter(double ticks, double bytes, const std::atomic<bool>& stop)
+  Budget(double ticks, double bytes, const std::atomic<bool>& stop)
       : ticks_(ticks), bytes_(bytes), stop_(&stop) {}
 
-  // Calls `alert`, which must outlive it, before any use of more memory than this.
-  void watch(double bytes, const std::function<void()>& alert) {
-    watched_bytes_ = bytes;
+  // Has `alert` called before memory use exceeds `bytes`. `alert` must outlive the budget.
+  void set_alert(double bytes, const std::function<void()>& alert) {
+    alert_bytes_ = bytes;
     alert_ = &alert;
   }
 
@@ -44,19 +44,19 @@ class Meter {
     spent_ += static_cast<double>(ticks);
   }
 
-  // For memory that is about to be used briefly.
+  // Checks that temporary memory fits, without holding it.
   template <typename Number>
-  void check_room(Number bytes) const {
+  void check_memory(Number bytes) const {
     if (held_ + static_cast<double>(bytes) > bytes_) {
       throw Unsolved("it has too many states for the memory budget: try a larger " +
                      setting("exact-memory"));
     }
-    if (alert_ != nullptr && held_ + static_cast<double>(bytes) > watched_bytes_) (*alert_)();
+    if (alert_ != nullptr && held_ + static_cast<double>(bytes) > alert_bytes_) (*alert_)();
   }
 
   template <typename Number>
   void hold(Number bytes) {
-    check_room(bytes);
+    check_memory(bytes);
     held_ += static_cast<double>(bytes);
   }
 
@@ -69,17 +69,10 @@ class Meter {
   double ticks_;
   double bytes_;
   const std::atomic<bool>* stop_;
-  double watched_bytes_ = 0;
+  double alert_bytes_ = 0;
   const std::function<void()>* alert_ = nullptr;
   double spent_ = 0;
   double held_ = 0;
 };
-
-// A product of chances stops here instead of underflowing, so what can happen never gets chance 0.
-inline constexpr double kLeastChance = 1e-300;
-
-inline double both(double p, double q) {
-  return std::max(p * q, kLeastChance);
-}
 
 }  // namespace truehit::exact

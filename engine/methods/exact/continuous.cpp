@@ -6,7 +6,6 @@
 #include <string>
 #include <utility>
 
-#include "engine/methods/exact/analysis.h"
 #include "engine/methods/exact/distribution.h"
 #include "engine/methods/exact/factor.h"
 #include "engine/methods/exact/failure.h"
@@ -19,20 +18,20 @@ namespace {
 
 constexpr std::uint64_t kQuietNan = 0x7ff8'0000'0000'0000;
 
-// Formulas are in real numbers, and trials in doubles. The two only agree on differences that are
+// Forms stand for real numbers, but trials compute in doubles. The two agree only on differences
 // well above rounding error: at least this share of the numbers involved.
-constexpr double kFinest = 1e-9;
+constexpr double kResolution = 1e-9;
 constexpr std::string_view kMostlyRounding = "depends on the rounding error of a continuous value";
 
-bool share_a_draw(const Terms& a, const Terms& b) {
-  return std::ranges::any_of(a, [&](const Term& term) {
-    return std::ranges::binary_search(b, term.draw, {}, &Term::draw);
+bool share_a_draw(const DrawSum& a, const DrawSum& b) {
+  return std::ranges::any_of(a, [&](const ScaledDraw& summand) {
+    return std::ranges::binary_search(b, summand.draw, {}, &ScaledDraw::draw);
   });
 }
 
 }  // namespace
 
-void Continuum::refuse(std::string_view what) const {
+void ContinuousValues::refuse(std::string_view what) const {
   const Position at = instruction_->at;
   const Source& source = program_.rule->sources[at.source];
   const std::size_t line = line_and_column(source.text, at.offset).line;
@@ -40,84 +39,87 @@ void Continuum::refuse(std::string_view what) const {
                  ", which the solver has no closed form for");
 }
 
-Continuum::Form Continuum::form_of(double cell) const {
+ContinuousValues::AffineForm ContinuousValues::form_of(double cell) const {
   if (!is_continuous(cell)) return {.offset = cell};
   return forms_[std::bit_cast<std::uint64_t>(cell) - kQuietNan];
 }
 
-// At least the size of the numbers that a trial would add up to get it. Below the least normal
-// double, rounding error shrinks no further.
-double Continuum::size_of(const Form& form) {
-  const Interval reach = form.sum ? reach_of(*form.sum) : Interval{0, 0};
-  return std::abs(form.offset) + std::abs(form.scale) * std::max(-reach.low, reach.high) +
+// Bounds the magnitude of the numbers that a trial adds up to get `form`, and so its rounding
+// error. That error stops shrinking at the least normal double.
+double ContinuousValues::magnitude_of(const AffineForm& form) {
+  const Interval support = form.sum ? support_of(*form.sum) : Interval{0, 0};
+  return std::abs(form.offset) + std::abs(form.scale) * std::max(-support.low, support.high) +
          std::numeric_limits<double>::min();
 }
 
-double Continuum::cell_of(const Form& form) {
-  const double size = size_of(form);
+double ContinuousValues::cell_of(const AffineForm& form) {
+  const double size = magnitude_of(form);
   if (!std::isfinite(size)) refuse("overflows with a continuous value");
   if (!form.sum || form.scale == 0) return form.offset + 0.0;
-  meter_.spend(300);
-  const Interval reach = reach_of(*form.sum);
-  if (std::abs(form.scale) * (reach.high - reach.low) < kFinest * size) refuse(kMostlyRounding);
-  const auto [entry, is_new] = numbers_.emplace(form, forms_.size());
+  budget_.spend(300);
+  const Interval support = support_of(*form.sum);
+  if (std::abs(form.scale) * (support.high - support.low) < kResolution * size)
+    refuse(kMostlyRounding);
+  const auto [entry, is_new] = indices_.emplace(form, forms_.size());
   if (is_new) {
-    meter_.hold(4 * sizeof(Form));
+    budget_.hold(4 * sizeof(AffineForm));
     forms_.push_back(form);
   }
   return std::bit_cast<double>(kQuietNan + entry->second);
 }
 
-// The first term's sign is taken out, so that a - b and b - a are seen to be about the same sum.
-Continuum::Form Continuum::form_of_sum(Terms terms, double offset) {
-  if (terms.empty()) return {.offset = offset};
-  meter_.spend(300 + 40 * terms.size());
-  const double first = terms.front().scale;
-  const double scale = terms.size() == 1 ? first : std::copysign(1.0, first);
-  for (Term& term : terms) {
-    if (term.is_normal() != terms.front().is_normal()) refuse("mixes uniform and normal draws");
-    if (!std::isfinite(term.scale /= scale)) refuse("overflows with a continuous value");
+// Factors out the sign of the first draw, so that a - b and b - a share one sum.
+ContinuousValues::AffineForm ContinuousValues::form_of_sum(DrawSum draws, double offset) {
+  if (draws.empty()) return {.offset = offset};
+  budget_.spend(300 + 40 * draws.size());
+  const double first = draws.front().scale;
+  const double scale = draws.size() == 1 ? first : std::copysign(1.0, first);
+  for (ScaledDraw& summand : draws) {
+    if (summand.is_normal() != draws.front().is_normal()) refuse("mixes uniform and normal draws");
+    if (!std::isfinite(summand.scale /= scale)) refuse("overflows with a continuous value");
   }
-  const auto [entry, is_new] = sums_.insert(std::move(terms));
-  if (is_new) meter_.hold(100 + 2 * sizeof(Term) * entry->size());
+  const auto [entry, is_new] = sums_.insert(std::move(draws));
+  if (is_new) budget_.hold(100 + 2 * sizeof(ScaledDraw) * entry->size());
   return {.offset = offset, .scale = scale, .sum = &*entry, .step = step_};
 }
 
-// One uniform draw is still uniform when it is known to lie in a window. Nothing else stays simple.
-Terms Continuum::plain_terms(const Form& form) const {
-  Terms terms = *form.sum;
-  if (terms.size() == 1 && !terms.front().is_normal()) {
-    terms.front().low = std::max(terms.front().low, form.low);
-    terms.front().high = std::min(terms.front().high, form.high);
+// The form's draws, with its scale multiplied in. A single uniform draw conditioned on a window is
+// still uniform, but no other conditioned sum is a sum of independent draws.
+DrawSum ContinuousValues::scaled_draws(const AffineForm& form) const {
+  DrawSum draws = *form.sum;
+  if (draws.size() == 1 && !draws.front().is_normal()) {
+    draws.front().low = std::max(draws.front().low, form.low);
+    draws.front().high = std::min(draws.front().high, form.high);
   } else if (Interval{form.low, form.high} != Interval{}) {
     refuse("combines a continuous value with one that was already compared or clamped");
   }
-  for (Term& term : terms) term.scale *= form.scale;
-  return terms;
+  for (ScaledDraw& summand : draws) summand.scale *= form.scale;
+  return draws;
 }
 
-Continuum::Form Continuum::add(const Form& a, const Form& b) {
+ContinuousValues::AffineForm ContinuousValues::add(const AffineForm& a, const AffineForm& b) {
   if (!a.sum || !b.sum || a.sum == b.sum) {
-    Form total = a.sum ? a : b;
+    AffineForm total = a.sum ? a : b;
     total.offset = a.offset + b.offset;
     total.scale = a.scale + b.scale;
     total.step = step_;
     return total;
   }
-  Terms terms = plain_terms(a);
-  for (const Term& term : plain_terms(b)) {
-    const auto at = std::ranges::lower_bound(terms, term.draw, {}, &Term::draw);
-    if (at != terms.end() && at->draw == term.draw) {
-      at->scale += term.scale;
+  DrawSum draws = scaled_draws(a);
+  for (const ScaledDraw& summand : scaled_draws(b)) {
+    const auto at = std::ranges::lower_bound(draws, summand.draw, {}, &ScaledDraw::draw);
+    if (at != draws.end() && at->draw == summand.draw) {
+      at->scale += summand.scale;
     } else {
-      terms.insert(at, term);
+      draws.insert(at, summand);
     }
   }
-  std::erase_if(terms, [](const Term& term) { return term.scale == 0; });
-  return form_of_sum(std::move(terms), a.offset + b.offset);
+  std::erase_if(draws, [](const ScaledDraw& summand) { return summand.scale == 0; });
+  return form_of_sum(std::move(draws), a.offset + b.offset);
 }
 
-Continuum::Form Continuum::scaled(Form form, Operator op, double by) const {
+ContinuousValues::AffineForm ContinuousValues::scaled(AffineForm form, Operator op,
+                                                      double by) const {
   if (by != -1) form.step = step_;
   form.offset = evaluate(op, form.offset, by);
   const bool stays_continuous = form.scale != 0 && by != 0;
@@ -128,8 +130,8 @@ Continuum::Form Continuum::scaled(Form form, Operator op, double by) const {
   return form;
 }
 
-void Continuum::apply(const Instruction& instruction, double a, double b,
-                      std::vector<Piece>& pieces) {
+void ContinuousValues::apply(const Instruction& instruction, double a, double b,
+                             std::vector<Piece>& pieces) {
   instruction_ = &instruction;
   if (instruction.code == Code::kDraw) return draw(a, b, pieces);
   if (instruction.code == Code::kOperation) return operate(a, b, pieces);
@@ -137,11 +139,11 @@ void Continuum::apply(const Instruction& instruction, double a, double b,
   refuse("needs a whole number and gets a continuous one");
 }
 
-void Continuum::draw(double a, double b, std::vector<Piece>& pieces) {
+void ContinuousValues::draw(double a, double b, std::vector<Piece>& pieces) {
   const Draw kind = instruction_->draw;
   const bool plain = !is_continuous(a) && !is_continuous(b);
   if (kind == Draw::kChance && !plain) {
-    const Form roll = form_of_sum({{step_, -1, 0, 1}}, 0);
+    const AffineForm roll = form_of_sum({{step_, -1, 0, 1}}, 0);
     return choose(add(form_of(a), roll), {.offset = 0}, {.offset = 1}, 0, pieces);
   }
   if (!plain && (kind != Draw::kNormal || is_continuous(b))) {
@@ -152,42 +154,31 @@ void Continuum::draw(double a, double b, std::vector<Piece>& pieces) {
   if (!can_draw(kind, typical, b)) {
     pieces.emplace_back();
   } else if (kind == Draw::kNormal) {
-    const Form noise =
-        b > 0 ? form_of_sum({{step_, b, Interval{}.low, Interval{}.high}}, 0) : Form{};
+    const AffineForm noise =
+        b > 0 ? form_of_sum({{step_, b, Interval{}.low, Interval{}.high}}, 0) : AffineForm{};
     pieces.push_back({.value = cell_of(add(form_of(a), noise))});
   } else if (kind == Draw::kUniform) {
     pieces.push_back({.value = a == b ? a : cell_of(form_of_sum({{step_, 1, a, b}}, 0))});
   } else {
-    Distribution outcomes = Distribution::of_draw(kind, a, b, meter_);
-    check_table_fits(static_cast<double>(pieces.size() + outcomes.size()), 4, meter_);
-    outcomes.list(meter_);
+    Distribution outcomes = Distribution::of_draw(kind, a, b, budget_);
+    check_factor_fits(static_cast<double>(pieces.size() + outcomes.size()), 4, budget_);
+    outcomes.list(budget_);
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
       pieces.push_back({.value = outcomes.values()[i], .chance = outcomes.weights()[i]});
     }
   }
 }
 
-void Continuum::operate(double a, double b, std::vector<Piece>& pieces) {
+void ContinuousValues::operate(double a, double b, std::vector<Piece>& pieces) {
   const Operator op = instruction_->op;
-  const Form x = form_of(a);
-  const Form y = form_of(b);
-  const auto give = [&](const Form& result) { pieces.push_back({.value = cell_of(result)}); };
-  const auto give_sum = [&](const Form& sum) {
+  const AffineForm x = form_of(a);
+  const AffineForm y = form_of(b);
+  const auto give = [&](const AffineForm& result) { pieces.push_back({.value = cell_of(result)}); };
+  const auto give_sum = [&](const AffineForm& sum) {
     // Where the draws cancel, a trial is left with rounding error, unless it adds x and -x.
     if (sum.scale == 0 && (x.step != y.step || sum.offset != 0)) refuse(kMostlyRounding);
     give(sum);
   };
-  const auto minus = [&](const Form& form) { return scaled(form, Operator::kMultiply, -1); };
-  if (is_comparison(op)) {
-    const Form below{.offset = evaluate(op, 0, 1)};
-    const Form above{.offset = evaluate(op, 1, 0)};
-    const Form gap = add(x, minus(y));
-    if (gap.scale == 0 && x != y && std::abs(gap.offset) < kFinest * size_of(x)) {
-      refuse(kMostlyRounding);
-    }
-    return choose(gap, below, above, evaluate(op, 0, 0), pieces);
-  }
-  if (is_stepped(op) && op != Operator::kNot) return round(x, pieces);
   switch (op) {
     case Operator::kNegate: return give(minus(x));
     case Operator::kAdd: return give_sum(add(x, y));
@@ -203,13 +194,44 @@ void Continuum::operate(double a, double b, std::vector<Piece>& pieces) {
       if (b != 0) return give(scaled(x, op, b));
       check_failure(program_, *instruction_, moments(a).mean, b);
       return give({});
-    default: refuse("applies a nonlinear function to a continuous value");
+    case Operator::kEqual:
+    case Operator::kNotEqual:
+    case Operator::kLess:
+    case Operator::kLessEqual:
+    case Operator::kGreater:
+    case Operator::kGreaterEqual: return compare(x, y, pieces);
+    case Operator::kFloor:
+    case Operator::kCeil:
+    case Operator::kTrunc:
+    case Operator::kRound:
+    case Operator::kRoundEven: return round(x, pieces);
+    // A function listed here is still solved on discrete operands, by evaluate().
+    case Operator::kNot:
+    case Operator::kSqrt:
+    case Operator::kExp:
+    case Operator::kLog:
+    case Operator::kErf:
+    case Operator::kF32:
+    case Operator::kMod:
+    case Operator::kPow: break;
   }
+  refuse("applies a nonlinear function to a continuous value");
+}
+
+void ContinuousValues::compare(const AffineForm& x, const AffineForm& y,
+                               std::vector<Piece>& pieces) {
+  const Operator op = instruction_->op;
+  const AffineForm gap = add(x, minus(y));
+  if (gap.scale == 0 && x != y && std::abs(gap.offset) < kResolution * magnitude_of(x)) {
+    refuse(kMostlyRounding);
+  }
+  choose(gap, {.offset = evaluate(op, 0, 1)}, {.offset = evaluate(op, 1, 0)}, evaluate(op, 0, 0),
+         pieces);
 }
 
 // Gives `negative`, `positive` or the cell `tie`, by the sign of `test`.
-void Continuum::choose(const Form& test, const Form& negative, const Form& positive, double tie,
-                       std::vector<Piece>& pieces) {
+void ContinuousValues::choose(const AffineForm& test, const AffineForm& negative,
+                              const AffineForm& positive, double tie, std::vector<Piece>& pieces) {
   if (!test.sum || test.scale == 0) {
     pieces.push_back(
         {.value = test.offset == 0 ? tie : cell_of(test.offset < 0 ? negative : positive)});
@@ -220,18 +242,17 @@ void Continuum::choose(const Form& test, const Form& negative, const Form& posit
   }
 }
 
-void Continuum::round(const Form& form, std::vector<Piece>& pieces) {
+void ContinuousValues::round(const AffineForm& form, std::vector<Piece>& pieces) {
   const Operator op = instruction_->op;
-  const Interval reach = reach_of(*form.sum);
+  const Interval support = support_of(*form.sum);
   const auto [low, high] =
-      std::minmax({form.offset + form.scale * std::max(reach.low, form.low),
-                   form.offset + form.scale * std::min(reach.high, form.high)});
+      std::minmax({form.offset + form.scale * std::max(support.low, form.low),
+                   form.offset + form.scale * std::min(support.high, form.high)});
   if (std::max(-low, high) > 0x1p50) refuse("rounds a huge continuous value");
-  check_table_fits(high - low, 16, meter_);
-  meter_.spend(100 * (high - low));
-  const double to_edge = op == Operator::kRound || op == Operator::kRoundEven ? 0.5 : 0;
-  std::vector<double> edges{std::floor(low) - 1 - to_edge};
-  std::vector<Form> results;
+  check_factor_fits(high - low, 16, budget_);
+  budget_.spend(100 * (high - low));
+  std::vector<double> edges{std::floor(low) - 1 - traits(op).step_offset.value()};
+  std::vector<AffineForm> results;
   while (edges.back() <= high + 1) {
     results.push_back({.offset = evaluate(op, edges.back() + 0.5, 0)});
     edges.push_back(edges.back() + 1);
@@ -240,34 +261,35 @@ void Continuum::round(const Form& form, std::vector<Piece>& pieces) {
 }
 
 // Gives results[i] where `form` is between edges[i] and edges[i + 1].
-void Continuum::cut(const Form& form, const std::vector<double>& edges,
-                    const std::vector<Form>& results, std::vector<Piece>& pieces) {
+void ContinuousValues::cut(const AffineForm& form, const std::vector<double>& edges,
+                           const std::vector<AffineForm>& results, std::vector<Piece>& pieces) {
   const std::size_t first = pieces.size();
   double total = 0;
   for (std::size_t i = 0; i < results.size(); ++i) {
     const auto [low, high] = std::minmax(
         {(edges[i] - form.offset) / form.scale, (edges[i + 1] - form.offset) / form.scale});
     const Interval window{std::max(low, form.low), std::min(high, form.high)};
-    const double chance = portion_of(*form.sum, window, meter_).chance;
+    const double chance = truncated_moments(*form.sum, window, budget_).chance;
     if (chance == 0) continue;
     pieces.push_back({cell_of(results[i]), chance, form.sum, window});
     total += chance;
   }
   if (pieces.size() == first) refuse("needs a continuous value in a range that is too narrow");
-  // A single piece tells nothing new.
+  // A piece that is certain puts no condition on the sum.
   if (pieces.size() == first + 1) pieces.back().sum = nullptr;
   for (std::size_t i = first; i < pieces.size(); ++i) {
     pieces[i].chance /= total;
-    pieces[i].value = within(pieces[i], pieces[i].value, *instruction_);
+    pieces[i].value = condition_on(pieces[i], pieces[i].value, *instruction_);
   }
 }
 
-double Continuum::within(const Piece& piece, double cell, const Instruction& instruction) {
+double ContinuousValues::condition_on(const Piece& piece, double cell,
+                                      const Instruction& instruction) {
   if (!piece.sum || !is_continuous(cell)) return cell;
   instruction_ = &instruction;
-  Form form = form_of(cell);
+  AffineForm form = form_of(cell);
   if (form.sum != piece.sum) {
-    meter_.spend(10 * form.sum->size());
+    budget_.spend(10 * form.sum->size());
     if (!share_a_draw(*form.sum, *piece.sum)) return cell;
     refuse("tests a continuous draw that is also needed in a different sum");
   }
@@ -276,13 +298,13 @@ double Continuum::within(const Piece& piece, double cell, const Instruction& ins
   return cell_of(form);
 }
 
-Portion Continuum::moments(double cell) {
+TruncatedMoments ContinuousValues::moments(double cell) {
   if (!is_continuous(cell)) return {1, cell, 0};
-  const Form form = form_of(cell);
-  Portion portion = portion_of(*form.sum, {form.low, form.high}, meter_);
-  portion.mean = form.offset + form.scale * portion.mean;
-  if (portion.variance) *portion.variance *= form.scale * form.scale;
-  return portion;
+  const AffineForm form = form_of(cell);
+  TruncatedMoments truncated = truncated_moments(*form.sum, {form.low, form.high}, budget_);
+  truncated.mean = form.offset + form.scale * truncated.mean;
+  if (truncated.variance) *truncated.variance *= form.scale * form.scale;
+  return truncated;
 }
 
 }  // namespace truehit::exact

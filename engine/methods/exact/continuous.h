@@ -1,7 +1,7 @@
-// Continuous values, kept as formulas in their draws until a step needs to know more.
+// Continuous values, kept symbolically as affine functions of a sum of draws.
 //
-// A comparison, a rounding, a min, a max or an abs cuts the range of a sum of draws into pieces. In
-// each piece the result is again a plain number or a linear function of that sum.
+// A comparison, a rounding, a min, a max or an abs is piecewise linear: it cuts the range of the
+// sum into pieces, and in each piece the result is again a number or an affine function of the sum.
 #pragma once
 
 #include <cmath>
@@ -16,75 +16,77 @@
 
 namespace truehit::exact {
 
-// In a table, a continuous value is a NaN whose payload is the number of its formula.
+// In a factor, a continuous value is a NaN whose payload is the index of its affine form.
 inline bool is_continuous(double cell) {
   return std::isnan(cell);
 }
 
-// One of the ways in which an instruction can come out.
+// One result of an instruction, with its chance.
 struct Piece {
   double value = 0;
   double chance = 1;
-  const Terms* sum = nullptr;  // the sum that this tells something about, if any
-  Interval window;             // what it tells
+  const DrawSum* sum = nullptr;  // if set, this result means that the sum lies in `window`
+  Interval window;
 };
 
-class Continuum {
+class ContinuousValues {
  public:
-  Continuum(const Program& program, Meter& meter) : program_(program), meter_(meter) {}
+  ContinuousValues(const Program& program, Budget& budget) : program_(program), budget_(budget) {}
 
-  // Draws made after this are independent of those before.
+  // Starts a new instruction, whose draws are independent of all earlier ones.
   void start_step() { ++step_; }
 
   // Appends the pieces of a continuous draw, or of an instruction with a continuous operand.
   void apply(const Instruction& instruction, double a, double b, std::vector<Piece>& pieces);
 
-  // What another cell of the same row becomes in a piece of `instruction`.
-  double within(const Piece& piece, double cell, const Instruction& instruction);
+  // Another cell of the same row, conditioned on `instruction` having given `piece`.
+  double condition_on(const Piece& piece, double cell, const Instruction& instruction);
 
   // The mean and variance of any cell.
-  Portion moments(double cell);
+  TruncatedMoments moments(double cell);
 
  private:
-  // offset + scale * sum, given that the sum is between `low` and `high`. A plain number has none.
-  struct Form {
+  // offset + scale * sum, given that the sum is between `low` and `high`. A number has no sum.
+  struct AffineForm {
     double offset = 0;
     double scale = 0;
-    const Terms* sum = nullptr;
+    const DrawSum* sum = nullptr;
     double low = Interval{}.low;
     double high = Interval{}.high;
-    // The step that last did arithmetic on it. Equal formulas from different steps may round apart.
+    // The step that computed the form. Equal forms from different steps may round differently.
     std::uint64_t step = 0;
 
     // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
-    auto operator<=>(const Form&) const = default;
+    auto operator<=>(const AffineForm&) const = default;
   };
 
-  Form form_of(double cell) const;
-  double cell_of(const Form& form);
-  Form form_of_sum(Terms terms, double offset);
-  Terms plain_terms(const Form& form) const;
-  Form add(const Form& a, const Form& b);
-  Form scaled(Form form, Operator op, double by) const;
+  AffineForm form_of(double cell) const;
+  double cell_of(const AffineForm& form);
+  AffineForm form_of_sum(DrawSum draws, double offset);
+  DrawSum scaled_draws(const AffineForm& form) const;
+  AffineForm add(const AffineForm& a, const AffineForm& b);
+  AffineForm scaled(AffineForm form, Operator op, double by) const;
+  AffineForm minus(const AffineForm& form) const { return scaled(form, Operator::kMultiply, -1); }
 
-  static double size_of(const Form& form);
+  static double magnitude_of(const AffineForm& form);
 
   void draw(double a, double b, std::vector<Piece>& pieces);
   void operate(double a, double b, std::vector<Piece>& pieces);
-  void choose(const Form& test, const Form& negative, const Form& positive, double tie,
-              std::vector<Piece>& pieces);
-  void round(const Form& form, std::vector<Piece>& pieces);
-  void cut(const Form& form, const std::vector<double>& edges, const std::vector<Form>& results,
-           std::vector<Piece>& pieces);
+  void compare(const AffineForm& x, const AffineForm& y, std::vector<Piece>& pieces);
+  void choose(const AffineForm& test, const AffineForm& negative, const AffineForm& positive,
+              double tie, std::vector<Piece>& pieces);
+  void round(const AffineForm& form, std::vector<Piece>& pieces);
+  void cut(const AffineForm& form, const std::vector<double>& edges,
+           const std::vector<AffineForm>& results, std::vector<Piece>& pieces);
   [[noreturn]] void refuse(std::string_view what) const;
 
   const Program& program_;
-  Meter& meter_;
-  const Instruction* instruction_ = nullptr;  // the one being carried out
+  Budget& budget_;
+  const Instruction* instruction_ = nullptr;  // the current one
   std::uint64_t step_ = 0;
-  std::set<Terms> sums_;
-  std::vector<Form> forms_;
-  std::map<Form, std::uint64_t> numbers_;
+  std::set<DrawSum> sums_;
+  std::vector<AffineForm> forms_;
+  std::map<AffineForm, std::uint64_t> indices_;
 };
 
 }  // namespace truehit::exact

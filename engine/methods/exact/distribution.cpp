@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <string>
 #include <utility>
 
 namespace truehit::exact {
@@ -25,35 +26,36 @@ std::vector<double> add_die(const std::vector<double>& chances, std::size_t side
       next[i + sides - 1] += end += chances[i];
     }
   }
-  for (double& chance : next) chance = both(chance, 1 / static_cast<double>(sides));
+  for (double& chance : next) chance = chance_of_both(chance, 1 / static_cast<double>(sides));
   return next;
 }
 
-Distribution sum_of_dice(double count, double sides, Meter& meter) {
+Distribution sum_of_dice(double count, double sides, Budget& budget) {
   const double size = count * (sides - 1) + 1;
-  meter.check_room(32 * size);
-  meter.spend(count * (2 * size + 50));
+  budget.check_memory(32 * size);
+  budget.spend(count * (2 * size + 50));
   std::vector<double> chances{1};
   for (auto left = static_cast<std::size_t>(count); left > 0; --left) {
     chances = add_die(chances, static_cast<std::size_t>(sides));
   }
   std::vector<double> totals(chances.size());
   std::iota(totals.begin(), totals.end(), count);
-  return {std::move(totals), std::move(chances), meter};
+  return {std::move(totals), std::move(chances), budget};
 }
 
 }  // namespace
 
-double add_up(std::span<const double> terms) {
+double pairwise_sum(std::span<const double> terms) {
   if (terms.size() <= 256) return std::reduce(terms.begin(), terms.end());
-  return add_up(terms.first(terms.size() / 2)) + add_up(terms.subspan(terms.size() / 2));
+  return pairwise_sum(terms.first(terms.size() / 2)) +
+         pairwise_sum(terms.subspan(terms.size() / 2));
 }
 
 double normalise(std::span<double> weights) {
-  const double total = add_up(weights);
-  // Dividing is slow, and most lists are right already. A certainty must be exactly 1.
+  const double total = pairwise_sum(weights);
+  // Division is slow, and most lists already add up to 1. A single weight must be exactly 1.
   if (std::abs(total - 1) > 1e-15 || weights.size() == 1) {
-    for (double& weight : weights) weight = std::max(weight / total, kLeastChance);
+    for (double& weight : weights) weight = std::max(weight / total, kMinChance);
   }
   return total;
 }
@@ -63,13 +65,13 @@ Distribution::Distribution(double low, double high)
       lowest_(low),
       highest_(high),
       whole_(is_small_whole(low) && is_small_whole(high)),
-      flat_(true) {}
+      uniform_(true) {}
 
-Distribution::Distribution(std::vector<double> values, std::vector<double> weights, Meter& meter)
+Distribution::Distribution(std::vector<double> values, std::vector<double> weights, Budget& budget)
     : values_(std::move(values)), weights_(std::move(weights)) {
-  meter.spend(60 + 4 * values_.size());
+  budget.spend(60 + 4 * values_.size());
   if (std::ranges::adjacent_find(values_, std::greater_equal{}) != values_.end()) {
-    sort_and_merge(meter);
+    sort_and_merge(budget);
   }
   normalise(weights_);
   size_ = values_.size();
@@ -83,13 +85,13 @@ Distribution::Distribution(std::vector<double> values, std::vector<double> weigh
   }
 }
 
-void Distribution::sort_and_merge(Meter& meter) {
+void Distribution::sort_and_merge(Budget& budget) {
   const auto [low, high] = std::ranges::minmax(values_);
   const std::size_t count = values_.size();
   std::vector<std::pair<double, double>> sorted;
-  meter.check_room(64 * count);
+  budget.check_memory(64 * count);
   if (high - low < 4 * static_cast<double>(count) && std::ranges::all_of(values_, is_small_whole)) {
-    meter.spend(8 * count);
+    budget.spend(8 * count);
     sorted.resize(static_cast<std::size_t>(high - low) + 1);
     for (std::size_t i = 0; i < count; ++i) {
       auto& [value, weight] = sorted[static_cast<std::size_t>(values_[i] - low)];
@@ -97,7 +99,7 @@ void Distribution::sort_and_merge(Meter& meter) {
       weight += weights_[i];
     }
   } else {
-    meter.spend(5 * count * std::bit_width(count));
+    budget.spend(5 * count * std::bit_width(count));
     sorted.reserve(count);
     for (std::size_t i = 0; i < count; ++i) sorted.emplace_back(values_[i], weights_[i]);
     std::ranges::sort(sorted);
@@ -115,26 +117,30 @@ void Distribution::sort_and_merge(Meter& meter) {
   }
 }
 
-Distribution Distribution::of_draw(Draw draw, double a, double b, Meter& meter) {
-  if (draw == Draw::kRandint) return {a, b};
-  if (draw == Draw::kChance) {
-    if (a <= 0) return {0, 0};
-    if (a >= 1) return {1, 1};
-    return {{0, 1}, {1 - a, a}, meter};
+Distribution Distribution::of_draw(Draw draw, double a, double b, Budget& budget) {
+  switch (draw) {
+    case Draw::kChance:
+      if (a <= 0) return {0, 0};
+      if (a >= 1) return {1, 1};
+      return {{0, 1}, {1 - a, a}, budget};
+    case Draw::kRandint: return {a, b};
+    case Draw::kDice: return a <= 1 || b == 1 ? Distribution(a, a * b) : sum_of_dice(a, b, budget);
+    // ContinuousValues::draw() takes those continuous draws that have a closed form.
+    case Draw::kUniform:
+    case Draw::kNormal: break;
   }
-  if (a <= 1 || b == 1) return {a, a * b};
-  return sum_of_dice(a, b, meter);
+  throw Unsolved("the solver has no closed form for " + std::string(traits(draw).name));
 }
 
-Distribution::Sides Distribution::sides(double value, Meter& meter) {
-  if (flat_) {
+Distribution::Sides Distribution::sides(double value, Budget& budget) {
+  if (uniform_) {
     const auto count = static_cast<double>(size_);
     const double below = std::clamp(std::ceil(value) - lowest_, 0.0, count);
     const double above = std::clamp(highest_ - std::floor(value), 0.0, count);
     return {below / count, (count - below - above) / count, above / count};
   }
   if (before_.empty()) {
-    meter.spend(4 * size_);
+    budget.spend(4 * size_);
     before_.resize(size_ + 1);
     from_.resize(size_ + 1);
     std::partial_sum(weights_.begin(), weights_.end(), before_.begin() + 1);
@@ -145,39 +151,39 @@ Distribution::Sides Distribution::sides(double value, Meter& meter) {
   return {before_[i], 0, from_[i]};
 }
 
-void Distribution::list(Meter& meter) {
+void Distribution::list(Budget& budget) {
   if (!values_.empty()) return;
-  meter.hold(16 * size_);
-  meter.spend(60 + 3 * size_);
+  budget.hold(16 * size_);
+  budget.spend(60 + 3 * size_);
   values_.resize(size_);
   std::iota(values_.begin(), values_.end(), lowest_);
   weights_.assign(size_, 1 / static_cast<double>(size_));
   run_ends_ = {size_};
 }
 
-Distribution Distribution::extreme(Distribution& a, Distribution& b, bool greater, Meter& meter) {
-  meter.spend(30 * (a.size_ + b.size_));
-  meter.check_room(32 * (a.size_ + b.size_));
+Distribution Distribution::extreme(Distribution& a, Distribution& b, bool greater, Budget& budget) {
+  budget.spend(30 * (a.size_ + b.size_));
+  budget.check_memory(32 * (a.size_ + b.size_));
   std::vector<double> values;
   std::vector<double> weights;
   const auto add_wins = [&](const Distribution& winner, Distribution& loser, bool wins_ties) {
     for (std::size_t i = 0; i < winner.size_; ++i) {
-      const Sides other = loser.sides(winner.values_[i], meter);
+      const Sides other = loser.sides(winner.values_[i], budget);
       const double wins = (greater ? other.below : other.above) + (wins_ties ? other.at : 0);
       if (wins == 0) continue;
       values.push_back(winner.values_[i]);
-      weights.push_back(both(winner.weights_[i], wins));
+      weights.push_back(chance_of_both(winner.weights_[i], wins));
     }
   };
   add_wins(a, b, true);
   add_wins(b, a, false);
-  return {std::move(values), std::move(weights), meter};
+  return {std::move(values), std::move(weights), budget};
 }
 
-Distribution Distribution::negated(Meter& meter) const {
+Distribution Distribution::negated(Budget& budget) const {
   std::vector<double> values(values_.rbegin(), values_.rend());
   for (double& value : values) value = 0 - value;
-  return {std::move(values), {weights_.rbegin(), weights_.rend()}, meter};
+  return {std::move(values), {weights_.rbegin(), weights_.rend()}, budget};
 }
 
 void Distribution::add_to(double* sums, double weight) const {
@@ -185,13 +191,13 @@ void Distribution::add_to(double* sums, double weight) const {
   std::size_t i = 0;
   for (const std::size_t end : run_ends_) {
     double* sum = sums + static_cast<std::ptrdiff_t>(values_[i] - lowest_);
-    // Written four at a time, this is vectorised even at -O2.
+    // Unrolled by four, the loop is vectorised even at -O2.
     for (; i + 4 <= end; i += 4, sum += 4) {
       std::array<double, 4> terms{};
-      for (std::size_t j = 0; j < 4; ++j) terms[j] = both(weight, chances[i + j]);
+      for (std::size_t j = 0; j < 4; ++j) terms[j] = chance_of_both(weight, chances[i + j]);
       for (std::size_t j = 0; j < 4; ++j) sum[j] += terms[j];
     }
-    for (; i < end; ++i) *sum++ += both(weight, chances[i]);
+    for (; i < end; ++i) *sum++ += chance_of_both(weight, chances[i]);
   }
 }
 

@@ -1,6 +1,7 @@
 // The distribution of one discrete value.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -9,6 +10,13 @@
 #include "engine/rule/operators.h"
 
 namespace truehit::exact {
+
+// Products of chances stop here instead of underflowing, so a possible event never has chance 0.
+inline constexpr double kMinChance = 1e-300;
+
+inline double chance_of_both(double p, double q) {
+  return std::max(p * q, kMinChance);
+}
 
 class Distribution {
  public:
@@ -20,10 +28,10 @@ class Distribution {
   };
 
   // Values may repeat and come in any order. Weights are positive, and are scaled to add up to 1.
-  Distribution(std::vector<double> values, std::vector<double> weights, Meter& meter);
+  Distribution(std::vector<double> values, std::vector<double> weights, Budget& budget);
 
-  // What `chance`, `randint` or `dice` gives for arguments that can_draw() accepts.
-  static Distribution of_draw(Draw draw, double a, double b, Meter& meter);
+  // The distribution of a discrete draw, for arguments that can_draw() accepts.
+  static Distribution of_draw(Draw draw, double a, double b, Budget& budget);
 
   std::size_t size() const { return size_; }
   double lowest() const { return lowest_; }
@@ -32,44 +40,44 @@ class Distribution {
   // Whether all values are whole, and small enough that sums of two are exact.
   bool whole() const { return whole_; }
 
-  Sides sides(double value, Meter& meter);
+  Sides sides(double value, Budget& budget);
 
-  // A `randint` is only listed on request, since a comparison needs no list however wide it is.
-  // The functions after this one need the list.
-  void list(Meter& meter);
+  // Fills values() and weights(), which the functions below need. A `randint` starts without them,
+  // since a comparison takes constant time however wide its range.
+  void list(Budget& budget);
 
   const std::vector<double>& values() const { return values_; }  // ascending
   const std::vector<double>& weights() const { return weights_; }
 
-  // Of the greater of two independent values, or else of the lesser.
-  static Distribution extreme(Distribution& a, Distribution& b, bool greater, Meter& meter);
+  // The distribution of the maximum of two independent values, or of the minimum if not `greater`.
+  static Distribution extreme(Distribution& a, Distribution& b, bool greater, Budget& budget);
 
-  Distribution negated(Meter& meter) const;
+  Distribution negated(Budget& budget) const;
 
   // Adds `weight` times the chance of each whole value v to sums[v - lowest()].
   void add_to(double* sums, double weight) const;
 
-  // About what add_to() costs.
+  // The cost of add_to().
   std::size_t ticks() const { return size_ / 2 + 5 * run_ends_.size(); }
 
-  // With room for the sums that sides() keeps.
+  // The memory used, including the cumulative sums that sides() keeps.
   std::size_t bytes() const { return 200 + 32 * values_.size(); }
 
  private:
   Distribution(double low, double high);
 
-  void sort_and_merge(Meter& meter);
+  void sort_and_merge(Budget& budget);
 
   std::size_t size_ = 0;
   double lowest_ = 0;
   double highest_ = 0;
   bool whole_ = true;
-  bool flat_ = false;  // every whole number from lowest_ to highest_, with equal chances
+  bool uniform_ = false;  // every whole number from lowest_ to highest_, with equal chances
   std::vector<double> values_;
   std::vector<double> weights_;
   std::vector<std::size_t> run_ends_;  // where each run of consecutive numbers ends
   std::vector<double> before_;         // before_[i] is the sum of the weights before i
-  std::vector<double> from_;           // from_[i] is the sum of the rest
+  std::vector<double> from_;           // from_[i] is the sum of the weights from i on
 };
 
 // Whether `value` is whole, and small enough that the sum of two such values is exact.
@@ -79,10 +87,10 @@ inline bool is_small_whole(double value) {
          static_cast<double>(static_cast<long long>(value)) == value;
 }
 
-// Adds by halves, which keeps the rounding error small however many terms there are.
-double add_up(std::span<const double> terms);
+// Pairwise summation, which keeps the rounding error small however many terms there are.
+double pairwise_sum(std::span<const double> terms);
 
-// Scales positive weights to add up to 1, within rounding, and returns what they added up to.
+// Scales positive weights to add up to 1, within rounding, and returns their old sum.
 double normalise(std::span<double> weights);
 
 }  // namespace truehit::exact

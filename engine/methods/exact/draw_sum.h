@@ -7,36 +7,36 @@
 #include <vector>
 
 #include "engine/methods/exact/budget.h"
-#include "engine/rule/tree.h"
+#include "engine/text/interval.h"
 
 namespace truehit::exact {
 
 // `scale` times one draw, which is uniform from `low` to `high`, or standard normal if those are
 // infinite.
-struct Term {
-  std::uint64_t draw = 0;  // equal in terms that stand for the very same roll
+struct ScaledDraw {
+  std::uint64_t draw = 0;  // identifies the roll, which several sums may share
   double scale = 1;
   double low = 0;
   double high = 0;
 
   bool is_normal() const;
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
-  auto operator<=>(const Term&) const = default;
+  auto operator<=>(const ScaledDraw&) const = default;
 };
 
-// In order of their draws, each draw once. They are all uniform or all normal.
-using Terms = std::vector<Term>;
+// Sorted by draw, with no draw twice. The draws are all uniform or all normal.
+using DrawSum = std::vector<ScaledDraw>;
 
-// The part of a sum's distribution that lies within some bounds.
-struct Portion {
+// The chance that a sum lies in a window, and its mean and variance given that it does.
+struct TruncatedMoments {
   double chance = 0;  // 0 only if it is impossible
   double mean = 0;
   std::optional<double> variance;
 };
 
-Portion portion_of(const Terms& terms, Interval window, Meter& meter);
+TruncatedMoments truncated_moments(const DrawSum& draws, Interval window, Budget& budget);
 
-// Bounds outside which the sum has no chance that a double can hold.
-Interval reach_of(const Terms& terms);
+// The range of the sum. A normal one is cut where its tail is too small for a double.
+Interval support_of(const DrawSum& draws);
 
 }  // namespace truehit::exact

@@ -7,6 +7,8 @@
 #include <numeric>
 #include <utility>
 
+#include "engine/methods/exact/distribution.h"
+
 namespace truehit::exact {
 namespace {
 
@@ -17,7 +19,7 @@ std::uint64_t bits_of(double cell) {
   return std::bit_cast<std::uint64_t>(cell);
 }
 
-// Its high bits are the good ones.
+// A multiplicative hash, which mixes best in its high bits.
 std::uint64_t hash_row(std::span<const Cells> columns, std::size_t row) {
   std::uint64_t hash = 0;
   for (const Cells& column : columns) {
@@ -29,20 +31,20 @@ std::uint64_t hash_row(std::span<const Cells> columns, std::size_t row) {
 
 }  // namespace
 
-void check_table_fits(double rows, std::size_t columns, const Meter& meter) {
+void check_factor_fits(double rows, std::size_t columns, const Budget& budget) {
   // Rows are numbered in 32 bits, whatever the budget.
   if (rows >= kNoGroup) rows = std::numeric_limits<double>::infinity();
-  meter.check_room(rows * static_cast<double>(12 * columns + 40));
+  budget.check_memory(rows * static_cast<double>(12 * columns + 40));
 }
 
-Groups group_rows(std::span<const Cells> columns, std::size_t rows, Meter& meter) {
+Groups group_rows(std::span<const Cells> columns, std::size_t rows, Budget& budget) {
   Groups groups{Rows(rows), {}};
   if (columns.empty() || rows == 1) {
     groups.first_row = {0};
     return groups;
   }
   // A large index no longer fits in the cache.
-  meter.spend(100 + rows * (3 * columns.size() + (rows > 200'000 ? 25 : 6)));
+  budget.spend(100 + rows * (3 * columns.size() + (rows > 200'000 ? 25 : 6)));
   const int index_bits = static_cast<int>(std::bit_width(rows + rows / 2));
   Rows index(std::size_t{1} << index_bits, kNoGroup);
   groups.first_row.reserve(rows);
@@ -71,12 +73,12 @@ std::vector<double> pick(Cells cells, const Rows& rows) {
   return picked;
 }
 
-const Column* Table::find(ValueId id) const {
+const Column* Factor::find(ValueId id) const {
   const auto found = std::ranges::find(columns, id, &Column::id);
   return found == columns.end() ? nullptr : &*found;
 }
 
-Groups Table::groups(Meter& meter) const {
+Groups Factor::groups(Budget& budget) const {
   if (merged) {
     Rows each(rows());
     std::iota(each.begin(), each.end(), 0);
@@ -85,42 +87,42 @@ Groups Table::groups(Meter& meter) const {
   std::vector<Cells> all;
   all.reserve(columns.size());
   for (const Column& column : columns) all.push_back({column.cells.data(), 1});
-  return group_rows(all, rows(), meter);
+  return group_rows(all, rows(), budget);
 }
 
-void Table::drop(std::span<const ValueId> ids) {
+void Factor::drop(std::span<const ValueId> ids) {
   const auto goes = [&](const Column& column) { return std::ranges::count(ids, column.id) > 0; };
   if (std::erase_if(columns, goes) > 0) merged = false;
 }
 
-void Table::merge(Meter& meter) {
+void Factor::merge(Budget& budget) {
   const auto rises = [](const Column& column) {
     return std::ranges::adjacent_find(column.cells, std::not_fn(std::less{})) == column.cells.end();
   };
   merged = merged || rows() == 1 || std::ranges::any_of(columns, rises);
   if (merged) return;
-  const Groups equal = groups(meter);
+  const Groups equal = groups(budget);
   merged = true;
   if (equal.first_row.size() == rows()) return;
   std::vector<double> sums(equal.first_row.size());
   for (std::size_t row = 0; row < rows(); ++row) sums[equal.group_of[row]] += weights[row];
-  rebuild(equal.first_row, std::move(sums), meter);
+  rebuild(equal.first_row, std::move(sums), budget);
 }
 
-void Table::rebuild(const Rows& sources, std::vector<double> new_weights, Meter& meter) {
-  check_table_fits(static_cast<double>(sources.size()), columns.size(), meter);
-  meter.spend(columns.size() * (30 + 2 * sources.size()));
+void Factor::rebuild(const Rows& sources, std::vector<double> new_weights, Budget& budget) {
+  check_factor_fits(static_cast<double>(sources.size()), columns.size(), budget);
+  budget.spend(columns.size() * (30 + 2 * sources.size()));
   for (Column& column : columns) column.cells = pick({column.cells.data(), 1}, sources);
   weights = std::move(new_weights);
 }
 
-void Table::multiply(Table other, Meter& meter) {
-  merge(meter);
-  other.merge(meter);
-  check_table_fits(static_cast<double>(rows()) * static_cast<double>(other.rows()),
-                   columns.size() + other.columns.size(), meter);
+void Factor::multiply(Factor other, Budget& budget) {
+  merge(budget);
+  other.merge(budget);
+  check_factor_fits(static_cast<double>(rows()) * static_cast<double>(other.rows()),
+                    columns.size() + other.columns.size(), budget);
   const std::size_t size = rows() * other.rows();
-  meter.spend(100 + 4 * size);
+  budget.spend(100 + 4 * size);
   Rows mine(size);
   Rows theirs(size);
   std::vector<double> products(size);
@@ -128,11 +130,11 @@ void Table::multiply(Table other, Meter& meter) {
     for (std::uint32_t j = 0; j < other.rows(); ++j, ++row) {
       mine[row] = i;
       theirs[row] = j;
-      products[row] = both(weights[i], other.weights[j]);
+      products[row] = chance_of_both(weights[i], other.weights[j]);
     }
   }
-  rebuild(mine, std::move(products), meter);
-  other.rebuild(theirs, {}, meter);
+  rebuild(mine, std::move(products), budget);
+  other.rebuild(theirs, {}, budget);
   for (Column& column : other.columns) columns.push_back(std::move(column));
 }
 

@@ -1,4 +1,4 @@
-// The joint distribution of a few values: a column for each value, and a row for each state.
+// A factor of the joint distribution: a column for each of a few values, and a row for each state.
 #pragma once
 
 #include <cstdint>
@@ -31,11 +31,11 @@ struct Groups {
   Rows first_row;  // for each group
 };
 
-Groups group_rows(std::span<const Cells> columns, std::size_t rows, Meter& meter);
+Groups group_rows(std::span<const Cells> columns, std::size_t rows, Budget& budget);
 
 std::vector<double> pick(Cells cells, const Rows& rows);
 
-struct Table {
+struct Factor {
   std::vector<Column> columns;
   std::vector<double> weights{1};  // all positive
   bool merged = true;              // false if some rows may be equal
@@ -44,22 +44,22 @@ struct Table {
   std::size_t bytes() const { return sizeof(double) * rows() * (columns.size() + 1); }
 
   const Column* find(ValueId id) const;
-  Groups groups(Meter& meter) const;
+  Groups groups(Budget& budget) const;
 
-  // Forgets those of these values that are here.
+  // Removes the columns of these values, if it has them.
   void drop(std::span<const ValueId> ids);
 
-  // Joins equal rows.
-  void merge(Meter& meter);
+  // Merges equal rows, and sums their weights.
+  void merge(Budget& budget);
 
   // Replaces the rows by those named, which may repeat, with new weights.
-  void rebuild(const Rows& sources, std::vector<double> new_weights, Meter& meter);
+  void rebuild(const Rows& sources, std::vector<double> new_weights, Budget& budget);
 
-  // Pairs every row with every row of an independent table.
-  void multiply(Table other, Meter& meter);
+  // Pairs every row with every row of an independent factor.
+  void multiply(Factor other, Budget& budget);
 };
 
-// Throws unless a table of this size fits, with the copy and the index that working on it takes.
-void check_table_fits(double rows, std::size_t columns, const Meter& meter);
+// Throws unless a factor of this size fits the budget, with a working copy and a hash index.
+void check_factor_fits(double rows, std::size_t columns, const Budget& budget);
 
 }  // namespace truehit::exact

@@ -1,4 +1,4 @@
-// Turns a fault in a state that can be reached into an error.
+// Reports an instruction that fails in a reachable state.
 #pragma once
 
 #include "engine/methods/program/evaluate.h"

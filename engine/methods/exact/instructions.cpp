@@ -1,4 +1,4 @@
-// How the Runner carries out one instruction.
+// How the Propagator runs one instruction.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -11,17 +11,17 @@
 namespace truehit::exact {
 namespace {
 
-// The step's guard and operands, but for those that were taken out as distributions.
-Table take_rest(State& state, const Step& step, Meter& meter) {
-  Table table = state.take(step.reads);
-  table.merge(meter);
-  return table;
+// The joint factor of the step's guard and operands, less those already taken as distributions.
+Factor take_rest(JointDistribution& joint, const Step& step, Budget& budget) {
+  Factor factor = joint.take(step.reads);
+  factor.merge(budget);
+  return factor;
 }
 
-// Does the commonest instructions that cannot fail without a call for each row. Returns whether
-// `instruction` is one of them.
-bool fill_in_line(const Instruction& instruction, Cells guard, Cells a, Cells b, Cells c,
-                  std::span<double> results) {
+// A fast path, with no call for each row, for the commonest instructions that cannot fail. Returns
+// false for any other instruction.
+bool fill_inline(const Instruction& instruction, Cells guard, Cells a, Cells b, Cells c,
+                 std::span<double> results) {
   const auto fill = [&](const auto& at) {
     for (std::size_t row = 0; row < results.size(); ++row) {
       results[row] = guard[row] != 0 ? static_cast<double>(at(row)) : 0;
@@ -33,42 +33,43 @@ bool fill_in_line(const Instruction& instruction, Cells guard, Cells a, Cells b,
   }
   if (instruction.code == Code::kAnd) return fill([&](auto i) { return a[i] != 0 && b[i] != 0; });
   if (instruction.code != Code::kOperation) return false;
-  switch (instruction.op) {
-    case Operator::kMin: return fill([&](auto i) { return std::min(a[i], b[i]); });
-    case Operator::kMax: return fill([&](auto i) { return std::max(a[i], b[i]); });
-    case Operator::kEqual: return fill([&](auto i) { return a[i] == b[i]; });
-    case Operator::kLess: return fill([&](auto i) { return a[i] < b[i]; });
-    case Operator::kGreater: return fill([&](auto i) { return a[i] > b[i]; });
-    default: return false;
-  }
+  const Operator op = instruction.op;
+  if (op == Operator::kMin) return fill([&](auto i) { return std::min(a[i], b[i]); });
+  if (op == Operator::kMax) return fill([&](auto i) { return std::max(a[i], b[i]); });
+  if (op == Operator::kEqual) return fill([&](auto i) { return a[i] == b[i]; });
+  if (op == Operator::kLess) return fill([&](auto i) { return a[i] < b[i]; });
+  if (op == Operator::kGreater) return fill([&](auto i) { return a[i] > b[i]; });
+  return false;
 }
 
 }  // namespace
 
-void Runner::run_instruction(const Step& step) {
+void Propagator::run_instruction(const Step& step) {
   const Instruction& instruction = step.instruction;
   if (run_if_decided(step)) return;
-  const auto continuous = [&](ValueId id) { return survey_.values[id].continuous; };
+  const auto continuous = [&](ValueId id) { return analysis_.values[id].continuous; };
   if (continuous(step.value) || std::ranges::any_of(step.reads, continuous)) {
     return instruction.code == Code::kSelect ? run_in_each_row(step) : run_continuous(step);
   }
   if (instruction.code == Code::kDraw) return run_lookup(step);
-  if (instruction.code == Code::kSelect && (is_free(step, 1) || is_free(step, 2))) {
+  if (instruction.code == Code::kSelect && (is_separable(step, 1) || is_separable(step, 2))) {
     return run_select(step);
   }
   if (instruction.code == Code::kOperation && !is_unary(instruction.op)) {
     const ValueId a = instruction.operands[0];
     const ValueId b = instruction.operands[1];
     const std::size_t side =
-        is_free(step, 1) && (!is_free(step, 0) || state_.size(b) >= state_.size(a)) ? 1 : 0;
-    if (is_free(step, side)) {
-      const bool other_random = !state_.is_known(side == 1 ? a : b);
-      if (is_comparison(instruction.op) && (other_random || state_.undrawn(side == 1 ? b : a))) {
+        is_separable(step, 1) && (!is_separable(step, 0) || joint_.size(b) >= joint_.size(a)) ? 1
+                                                                                              : 0;
+    if (is_separable(step, side)) {
+      const bool other_random = !joint_.is_known(side == 1 ? a : b);
+      if (is_comparison(instruction.op) && (other_random || joint_.undrawn(side == 1 ? b : a))) {
         return run_comparison(step, side);
       }
-      if (other_random && instruction.op <= Operator::kSubtract) return run_sum(step, side);
+      const bool adds = instruction.op == Operator::kAdd || instruction.op == Operator::kSubtract;
+      if (other_random && adds) return run_sum(step, side);
       if ((instruction.op == Operator::kMin || instruction.op == Operator::kMax) &&
-          is_free(step, 1 - side) && state_.is_known(instruction.guard)) {
+          is_separable(step, 1 - side) && joint_.is_known(instruction.guard)) {
         return run_extreme(step);
       }
     }
@@ -76,35 +77,35 @@ void Runner::run_instruction(const Step& step) {
   run_in_each_row(step);
 }
 
-// Handles an instruction whose known operands settle it, whatever the others are.
-bool Runner::run_if_decided(const Step& step) {
+// Runs an instruction whose known operands decide it. Returns false for any other.
+bool Propagator::run_if_decided(const Step& step) {
   const Instruction& instruction = step.instruction;
   const auto [a, b, c] = instruction.operands;
   const auto is = [&](ValueId id, bool truth) {
-    return state_.is_known(id) && (state_.known(id) != 0) == truth;
+    return joint_.is_known(id) && (joint_.known(id) != 0) == truth;
   };
   const auto give = [&](double value) {
-    state_.set_known(step.value, value);
+    joint_.set_known(step.value, value);
     return true;
   };
   if (is(instruction.guard, false)) return give(0);
   if (instruction.code == Code::kAnd && (is(a, false) || is(b, false))) return give(0);
   if (instruction.code == Code::kOr && (is(a, true) || is(b, true))) return give(1);
-  if (instruction.code == Code::kDraw || !state_.is_known(instruction.guard)) return false;
+  if (instruction.code == Code::kDraw || !joint_.is_known(instruction.guard)) return false;
   const auto copy = [&](ValueId id) {
-    state_.copy(id, step.value, step.is_last_to_read(id));
+    joint_.copy(id, step.value, step.is_last_to_read(id));
     return true;
   };
-  if (instruction.code == Code::kSelect && state_.is_known(a)) return copy(is(a, true) ? b : c);
+  if (instruction.code == Code::kSelect && joint_.is_known(a)) return copy(is(a, true) ? b : c);
   if (instruction.code == Code::kAnd || instruction.code == Code::kOr) {
-    if (state_.is_known(a) || state_.is_known(b)) return copy(state_.is_known(a) ? b : a);
+    if (joint_.is_known(a) || joint_.is_known(b)) return copy(joint_.is_known(a) ? b : a);
   }
-  return state_.is_known(a) && state_.is_known(b) && state_.is_known(c) &&
-         give(compute(instruction, state_.known(a), state_.known(b), state_.known(c)));
+  return joint_.is_known(a) && joint_.is_known(b) && joint_.is_known(c) &&
+         give(compute(instruction, joint_.known(a), joint_.known(b), joint_.known(c)));
 }
 
-// Where a guard is ignored, operands can be meaningless. The result then only has to be a number.
-double Runner::compute(const Instruction& instruction, double a, double b, double c) const {
+// Where the slice ignores a guard, operands can be meaningless, and any finite result will do.
+double Propagator::compute(const Instruction& instruction, double a, double b, double c) const {
   switch (instruction.code) {
     case Code::kAnd: return a != 0 && b != 0;
     case Code::kOr: return a != 0 || b != 0;
@@ -116,142 +117,142 @@ double Runner::compute(const Instruction& instruction, double a, double b, doubl
       break;
     default: break;
   }
-  check_failure(survey_.program, instruction, a, b);
+  check_failure(analysis_.program, instruction, a, b);
   return 0;
 }
 
-void Runner::run_in_each_row(const Step& step) {
+void Propagator::run_in_each_row(const Step& step) {
   const Instruction& instruction = step.instruction;
-  Table table = state_.take(step.reads);
-  check_table_fits(static_cast<double>(table.rows()), table.columns.size() + 1, meter_);
+  Factor factor = joint_.take(step.reads);
+  check_factor_fits(static_cast<double>(factor.rows()), factor.columns.size() + 1, budget_);
   const bool slow = instruction.code == Code::kOperation &&
-                    (instruction.op == Operator::kMod || instruction.op == Operator::kPow ||
-                     (instruction.op >= Operator::kExp && instruction.op <= Operator::kErf));
-  meter_.spend(120 + 2 * table.rows());
-  const Cells guard = state_.cells(table, instruction.guard);
-  const Cells a = state_.cells(table, instruction.operands[0]);
-  const Cells b = state_.cells(table, instruction.operands[1]);
-  const Cells c = state_.cells(table, instruction.operands[2]);
-  std::vector<double> results(table.rows());
-  if (!fill_in_line(instruction, guard, a, b, c, results)) {
-    meter_.spend(table.rows() * (slow ? 30 : 4));
+                    traits(instruction.op).cost == OperatorTraits::kLibraryCall;
+  budget_.spend(120 + 2 * factor.rows());
+  const Cells guard = joint_.cells(factor, instruction.guard);
+  const Cells a = joint_.cells(factor, instruction.operands[0]);
+  const Cells b = joint_.cells(factor, instruction.operands[1]);
+  const Cells c = joint_.cells(factor, instruction.operands[2]);
+  std::vector<double> results(factor.rows());
+  if (!fill_inline(instruction, guard, a, b, c, results)) {
+    budget_.spend(factor.rows() * (slow ? 30 : 4));
     for (std::size_t row = 0; row < results.size(); ++row) {
       results[row] = guard[row] != 0 ? compute(instruction, a[row], b[row], c[row]) : 0;
     }
   }
-  table.columns.push_back({step.value, std::move(results)});
-  put_back(step, std::move(table));
+  factor.columns.push_back({step.value, std::move(results)});
+  put_back(step, std::move(factor));
 }
 
-void Runner::run_continuous(const Step& step) {
+void Propagator::run_continuous(const Step& step) {
   const Instruction& instruction = step.instruction;
-  Table table = take_rest(state_, step, meter_);
-  const Cells guard = state_.cells(table, instruction.guard);
-  const Cells a = state_.cells(table, instruction.operands[0]);
-  const Cells b = state_.cells(table, instruction.operands[1]);
-  continuum_.start_step();
+  Factor factor = take_rest(joint_, step, budget_);
+  const Cells guard = joint_.cells(factor, instruction.guard);
+  const Cells a = joint_.cells(factor, instruction.operands[0]);
+  const Cells b = joint_.cells(factor, instruction.operands[1]);
+  continuous_values_.start_step();
   Rows origins;
   std::vector<Piece> pieces;
-  for (std::uint32_t row = 0; row < table.rows(); ++row) {
+  for (std::uint32_t row = 0; row < factor.rows(); ++row) {
     if (guard[row] == 0) {
       pieces.emplace_back();
     } else if (instruction.code == Code::kDraw || is_continuous(a[row]) || is_continuous(b[row])) {
-      continuum_.apply(instruction, a[row], b[row], pieces);
-      const auto is_remote = [&](const Piece& x) { return x.sum && x.chance < remote_; };
-      pieces.erase(std::remove_if(pieces.begin() + std::ssize(origins), pieces.end(), is_remote),
+      continuous_values_.apply(instruction, a[row], b[row], pieces);
+      const auto is_pruned = [&](const Piece& x) { return x.sum && x.chance < prune_below_; };
+      pieces.erase(std::remove_if(pieces.begin() + std::ssize(origins), pieces.end(), is_pruned),
                    pieces.end());
     } else {
       pieces.push_back({.value = compute(instruction, a[row], b[row], 0)});
     }
-    check_table_fits(static_cast<double>(pieces.size()), table.columns.size() + 4, meter_);
+    check_factor_fits(static_cast<double>(pieces.size()), factor.columns.size() + 4, budget_);
     origins.resize(pieces.size(), row);
   }
-  meter_.spend(200 + pieces.size() * (20 + 4 * table.columns.size()));
+  budget_.spend(200 + pieces.size() * (20 + 4 * factor.columns.size()));
   std::vector<double> results(pieces.size());
   std::vector<double> weights(pieces.size());
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     results[i] = pieces[i].value;
-    weights[i] = both(table.weights[origins[i]], pieces[i].chance);
+    weights[i] = chance_of_both(factor.weights[origins[i]], pieces[i].chance);
   }
-  table.drop(step.drops);
-  table.rebuild(origins, std::move(weights), meter_);
-  table.merged = false;
-  for (Column& column : table.columns) {
+  factor.drop(step.drops);
+  factor.rebuild(origins, std::move(weights), budget_);
+  factor.merged = false;
+  for (Column& column : factor.columns) {
     for (std::size_t i = 0; i < pieces.size(); ++i) {
-      column.cells[i] = continuum_.within(pieces[i], column.cells[i], instruction);
+      column.cells[i] = continuous_values_.condition_on(pieces[i], column.cells[i], instruction);
     }
   }
-  table.columns.push_back({step.value, std::move(results)});
-  state_.put(std::move(table));
+  factor.columns.push_back({step.value, std::move(results)});
+  joint_.put(std::move(factor));
 }
 
 // Whether an operand is independent of all else and has no other use, now or later. Then only its
 // distribution matters, and its states need not be paired with those of the other operands.
-bool Runner::is_free(const Step& step, std::size_t operand) const {
+bool Propagator::is_separable(const Step& step, std::size_t operand) const {
   const ValueId id = step.instruction.operands[operand];
-  return state_.is_alone(id) && step.is_last_to_read(id) && id != step.instruction.guard &&
+  return joint_.is_independent(id) && step.is_last_to_read(id) && id != step.instruction.guard &&
          std::ranges::count(step.instruction.operands, id) == 1;
 }
 
-Distribution& Runner::take_free(ValueId id, std::optional<Distribution>& storage) {
-  Distribution* undrawn = state_.undrawn(id);
+Distribution& Propagator::take_separable(ValueId id, std::optional<Distribution>& storage) {
+  Distribution* undrawn = joint_.undrawn(id);
   if (!undrawn) return storage.emplace(take_distribution(id));
-  state_.forget(id);
+  joint_.forget(id);
   return *undrawn;
 }
 
-void Runner::run_select(const Step& step) {
+void Propagator::run_select(const Step& step) {
   const auto& operands = step.instruction.operands;
   std::array<std::optional<Distribution>, 3> storage;
-  std::array<Distribution*, 3> free{};
+  std::array<Distribution*, 3> separable{};
   for (const std::size_t arm : {1, 2}) {
-    if (is_free(step, arm)) free[arm] = &take_free(operands[arm], storage[arm]);
+    if (is_separable(step, arm)) separable[arm] = &take_separable(operands[arm], storage[arm]);
   }
-  Table table = take_rest(state_, step, meter_);
-  const Cells guard = state_.cells(table, step.instruction.guard);
-  const std::array cells{state_.cells(table, operands[0]), state_.cells(table, operands[1]),
-                         state_.cells(table, operands[2])};
-  std::vector<Shifted> sources(table.rows());
-  for (std::size_t row = 0; row < table.rows(); ++row) {
+  Factor factor = take_rest(joint_, step, budget_);
+  const Cells guard = joint_.cells(factor, step.instruction.guard);
+  const std::array cells{joint_.cells(factor, operands[0]), joint_.cells(factor, operands[1]),
+                         joint_.cells(factor, operands[2])};
+  std::vector<ShiftedDistribution> sources(factor.rows());
+  for (std::size_t row = 0; row < factor.rows(); ++row) {
     const std::size_t arm = cells[0][row] != 0 ? 1 : 2;
-    if (guard[row] != 0) sources[row] = {free[arm], free[arm] ? 0 : cells[arm][row]};
+    if (guard[row] != 0) sources[row] = {separable[arm], separable[arm] ? 0 : cells[arm][row]};
   }
-  put_back_spread(step, std::move(table), sources);
+  put_back_mixture(step, std::move(factor), sources);
 }
 
-// operands[side] is free. Each row looks up its chance of being below, at and above the other.
-void Runner::run_comparison(const Step& step, std::size_t side) {
+// operands[side] is separable, so every row looks up the chances that it is below, at and above the
+// other operand.
+void Propagator::run_comparison(const Step& step, std::size_t side) {
   const Instruction& instruction = step.instruction;
   std::optional<Distribution> storage;
-  Distribution& free = take_free(instruction.operands[side], storage);
-  Table table = take_rest(state_, step, meter_);
-  meter_.spend(200 + 30 * table.rows());
-  check_table_fits(2 * static_cast<double>(table.rows()), table.columns.size(), meter_);
-  const Cells guard = state_.cells(table, instruction.guard);
-  const Cells other = state_.cells(table, instruction.operands[1 - side]);
+  Distribution& separable = take_separable(instruction.operands[side], storage);
+  Factor factor = take_rest(joint_, step, budget_);
+  budget_.spend(200 + 30 * factor.rows());
+  check_factor_fits(2 * static_cast<double>(factor.rows()), factor.columns.size(), budget_);
+  const Cells guard = joint_.cells(factor, instruction.guard);
+  const Cells other = joint_.cells(factor, instruction.operands[1 - side]);
   const auto holds_at = [&](double offset) {
     return static_cast<std::size_t>(side == 0 ? evaluate(instruction.op, offset, 0)
                                               : evaluate(instruction.op, 0, offset));
   };
   const std::array holds{holds_at(-1), holds_at(0), holds_at(1)};
-  std::vector<std::array<double, 2>> chances(table.rows(), {1, 0});
-  for (std::size_t row = 0; row < table.rows(); ++row) {
+  std::vector<std::array<double, 2>> chances(factor.rows(), {1, 0});
+  for (std::size_t row = 0; row < factor.rows(); ++row) {
     if (guard[row] == 0) continue;
-    const Distribution::Sides sides = free.sides(other[row], meter_);
+    const Distribution::Sides sides = separable.sides(other[row], budget_);
     chances[row] = {};
     chances[row][holds[0]] += sides.below;
     chances[row][holds[1]] += sides.at;
     chances[row][holds[2]] += sides.above;
   }
 
-  table.drop(step.drops);
-  const Groups groups = table.groups(meter_);
+  factor.drop(step.drops);
+  const Groups groups = factor.groups(budget_);
   std::vector<double> sums(2 * groups.first_row.size());
-  for (std::size_t row = 0; row < table.rows(); ++row) {
+  for (std::size_t row = 0; row < factor.rows(); ++row) {
     for (const std::size_t truth : {0, 1}) {
       if (chances[row][truth] == 0) continue;
       sums[2 * std::size_t{groups.group_of[row]} + truth] +=
-          both(table.weights[row], chances[row][truth]);
+          chance_of_both(factor.weights[row], chances[row][truth]);
     }
   }
   Rows origins;
@@ -264,52 +265,52 @@ void Runner::run_comparison(const Step& step, std::size_t side) {
     results.push_back(static_cast<double>(i % 2));
   }
   std::erase(sums, 0);
-  table.rebuild(origins, std::move(sums), meter_);
-  table.columns.push_back({step.value, std::move(results)});
-  table.merged = true;
-  state_.put(std::move(table));
+  factor.rebuild(origins, std::move(sums), budget_);
+  factor.columns.push_back({step.value, std::move(results)});
+  factor.merged = true;
+  joint_.put(std::move(factor));
 }
 
-// operands[side] is free, so this is a convolution. a - b has the same bits as a + -b.
-void Runner::run_sum(const Step& step, std::size_t side) {
+// operands[side] is separable, so the sum is a convolution. a - b has the same bits as a + -b.
+void Propagator::run_sum(const Step& step, std::size_t side) {
   const Instruction& instruction = step.instruction;
   const bool subtracts = instruction.op == Operator::kSubtract;
   std::optional<Distribution> storage;
-  Distribution* free = &take_free(instruction.operands[side], storage);
-  const std::array ends{free->lowest(), free->highest()};
+  Distribution* separable = &take_separable(instruction.operands[side], storage);
+  const std::array ends{separable->lowest(), separable->highest()};
   if (subtracts && side == 1) {
-    free->list(meter_);
-    free = &storage.emplace(free->negated(meter_));
+    separable->list(budget_);
+    separable = &storage.emplace(separable->negated(budget_));
   }
-  Table table = take_rest(state_, step, meter_);
-  const Cells guard = state_.cells(table, instruction.guard);
-  const Cells other = state_.cells(table, instruction.operands[1 - side]);
-  std::vector<Shifted> sources(table.rows());
-  for (std::size_t row = 0; row < table.rows(); ++row) {
+  Factor factor = take_rest(joint_, step, budget_);
+  const Cells guard = joint_.cells(factor, instruction.guard);
+  const Cells other = joint_.cells(factor, instruction.operands[1 - side]);
+  std::vector<ShiftedDistribution> sources(factor.rows());
+  for (std::size_t row = 0; row < factor.rows(); ++row) {
     if (guard[row] == 0) continue;
     const double shift = subtracts && side == 0 ? 0 - other[row] : other[row];
-    if (std::isfinite(shift + free->lowest()) && std::isfinite(shift + free->highest())) {
-      sources[row] = {free, shift};
+    if (std::isfinite(shift + separable->lowest()) && std::isfinite(shift + separable->highest())) {
+      sources[row] = {separable, shift};
       continue;
     }
     for (const double end : ends) {
-      check_failure(survey_.program, instruction, side == 0 ? end : other[row],
+      check_failure(analysis_.program, instruction, side == 0 ? end : other[row],
                     side == 0 ? other[row] : end);
     }
   }
-  put_back_spread(step, std::move(table), sources);
+  put_back_mixture(step, std::move(factor), sources);
 }
 
-// A min or a max whose operands are both free.
-void Runner::run_extreme(const Step& step) {
+// A min or a max whose operands are both separable.
+void Propagator::run_extreme(const Step& step) {
   std::array<std::optional<Distribution>, 2> storage;
-  Distribution& a = take_free(step.instruction.operands[0], storage[0]);
-  Distribution& b = take_free(step.instruction.operands[1], storage[1]);
-  a.list(meter_);
-  b.list(meter_);
+  Distribution& a = take_separable(step.instruction.operands[0], storage[0]);
+  Distribution& b = take_separable(step.instruction.operands[1], storage[1]);
+  a.list(budget_);
+  b.list(budget_);
   const Distribution result =
-      Distribution::extreme(a, b, step.instruction.op == Operator::kMax, meter_);
-  state_.put({.columns = {{step.value, result.values()}}, .weights = result.weights()});
+      Distribution::extreme(a, b, step.instruction.op == Operator::kMax, budget_);
+  joint_.put({.columns = {{step.value, result.values()}}, .weights = result.weights()});
 }
 
 }  // namespace truehit::exact

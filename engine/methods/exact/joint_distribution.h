@@ -1,4 +1,4 @@
-// The joint distribution of the values that will still be read, as a product of independent tables.
+// The joint distribution of the live values, as a product of independent factors.
 #pragma once
 
 #include <cstdint>
@@ -10,21 +10,21 @@
 
 namespace truehit::exact {
 
-// Each value is known for certain, or is a column of one table, or is a draw from a distribution
-// that is independent of all else and has not been needed yet.
-class State {
+// A value is in one of three forms: known for certain, a column of one factor, or undrawn. An
+// undrawn value is independent of all others, and is kept as its Distribution until it is needed.
+class JointDistribution {
  public:
-  // Values are numbered below `values`. The program's constants start as known.
-  State(const Program& program, std::size_t values, Meter& meter);
+  // Every ValueId is below `values`. The program's constants start as known.
+  JointDistribution(const Program& program, std::size_t values, Budget& budget);
 
-  bool is_known(ValueId id) const { return slots_[id].table == kNoTable && !slots_[id].undrawn; }
+  bool is_known(ValueId id) const { return slots_[id].factor == kNoFactor && !slots_[id].undrawn; }
   double known(ValueId id) const { return slots_[id].known; }
   Distribution* undrawn(ValueId id) const { return slots_[id].undrawn; }
 
   // Whether a value is random, and independent of every other.
-  bool is_alone(ValueId id) const;
+  bool is_independent(ValueId id) const;
 
-  // The number of states in which a value is held.
+  // The number of rows or outcomes in which a value is stored.
   std::size_t size(ValueId id) const;
 
   void set_known(ValueId id, double value) { slots_[id] = {.known = value}; }
@@ -32,14 +32,14 @@ class State {
   // `distribution` must outlive the value.
   void set_undrawn(ValueId id, Distribution& distribution);
 
-  // Removes the tables that hold these values, and gives their product. Known values stay out.
-  Table take(std::span<const ValueId> ids);
+  // Removes the factors that hold these values, and gives their product. Known values stay out.
+  Factor take(std::span<const ValueId> ids);
 
-  // Adds a table that is independent of the rest. A column with one value becomes known.
-  void put(Table table);
+  // Adds a factor that is independent of the rest. A column with one value becomes known.
+  void put(Factor factor);
 
-  // A value's column in a table that was taken, or else its known value.
-  Cells cells(const Table& table, ValueId id) const;
+  // A value's column in a factor that was taken, or else its known value.
+  Cells cells(const Factor& factor, ValueId id) const;
 
   // Makes `to` equal to `from`, which is forgotten if `moving`.
   void copy(ValueId from, ValueId to, bool moving);
@@ -47,20 +47,20 @@ class State {
   void forget(ValueId id);
 
  private:
-  static constexpr std::uint32_t kNoTable = ~std::uint32_t{0};
+  static constexpr std::uint32_t kNoFactor = ~std::uint32_t{0};
 
   struct Slot {
     double known = 0;
     Distribution* undrawn = nullptr;
-    std::uint32_t table = kNoTable;
+    std::uint32_t factor = kNoFactor;
   };
 
-  Table take_one(ValueId id);
+  Factor take_one(ValueId id);
 
-  Meter& meter_;
+  Budget& budget_;
   std::vector<Slot> slots_;
-  std::vector<Table> tables_;
-  std::vector<std::uint32_t> unused_tables_;
+  std::vector<Factor> factors_;
+  std::vector<std::uint32_t> unused_factors_;
 };
 
 }  // namespace truehit::exact

@@ -1,5 +1,5 @@
-// How the Runner carries out a loop: the states that are still in it go through the body together,
-// a pass at a time, and those that leave are collected.
+// How the Propagator runs a loop. The states still in the loop go through its body together, one
+// pass at a time, and those that leave are collected.
 #include <algorithm>
 #include <utility>
 
@@ -14,38 +14,39 @@ constexpr double kTicksWorthSaving = 2e6;
 class LoopRun {
  public:
   // `entry` holds all that the loop reads.
-  LoopRun(const Step& step, const Table& entry, double remote, State& state, Meter& meter)
-      : loop_(*step.loop), remote_(remote), state_(state), meter_(meter) {
+  LoopRun(const Step& step, const Factor& entry, double prune_below, JointDistribution& joint,
+          Budget& budget)
+      : loop_(*step.loop), prune_below_(prune_below), joint_(joint), budget_(budget) {
     finished_.weights.clear();
     for (const Column& column : entry.columns) {
       const bool outlives = !step.is_last_to_read(column.id);
       if (outlives) finished_.columns.push_back({column.id, {}});
       if (outlives || std::ranges::binary_search(loop_.invariants, column.id)) {
-        riders_.push_back(column.id);
+        outer_values_.push_back(column.id);
       }
     }
     outliving_ = finished_.columns.size();
-    after_pass_ = riders_;
+    after_pass_ = outer_values_;
     after_pass_.push_back(loop_.again);
     for (const LoopVariable& variable : loop_.variables) {
       after_pass_.push_back(variable.next);
       if (variable.result != kFalse) finished_.columns.push_back({variable.result, {}});
     }
-    sort_rows(entry, step.instruction.guard, &LoopVariable::initial, false);
+    split_rows(entry, step.instruction.guard, &LoopVariable::initial, false);
   }
 
   std::size_t running_states() const { return running_states_; }
   double running_chance() const { return chance_; }
   bool any_finished() const { return finished_.rows() > 0; }
 
-  void start_pass() { state_.put(std::move(running_)); }
+  void start_pass() { joint_.put(std::move(running_)); }
 
   void end_pass(bool at_limit) {
-    sort_rows(state_.take(after_pass_), loop_.again, &LoopVariable::next, at_limit);
+    split_rows(joint_.take(after_pass_), loop_.again, &LoopVariable::next, at_limit);
   }
 
-  Table finish() {
-    meter_.release(held_);
+  Factor finish() {
+    budget_.release(held_);
     finished_.merged = false;
     return std::move(finished_);
   }
@@ -53,48 +54,48 @@ class LoopRun {
  private:
   using Source = ValueId LoopVariable::*;
 
-  // Sends each row round again or out of the loop, with its variables set from `source`.
-  void sort_rows(const Table& table, ValueId test, Source source, bool at_limit) {
-    meter_.spend(300 + (40 + 2 * table.rows()) * (2 + after_pass_.size()));
-    const Cells holds = state_.cells(table, test);
+  // Keeps the rows where `test` holds and collects the rest, with variables set from `source`.
+  void split_rows(const Factor& factor, ValueId test, Source source, bool at_limit) {
+    budget_.spend(300 + (40 + 2 * factor.rows()) * (2 + after_pass_.size()));
+    const Cells holds = joint_.cells(factor, test);
     staying_.clear();
     leaving_.clear();
-    for (std::uint32_t row = 0; row < table.rows(); ++row) {
+    for (std::uint32_t row = 0; row < factor.rows(); ++row) {
       (holds[row] != 0 ? staying_ : leaving_).push_back(row);
     }
-    collect(table, leaving_, source, false);
-    if (at_limit) cut_off(table, std::exchange(staying_, {}), source);
+    collect(factor, leaving_, source, false);
+    if (at_limit) cut_off(factor, std::exchange(staying_, {}), source);
     running_states_ = staying_.size();
     if (staying_.empty()) return;
 
-    running_ = {.weights = pick({table.weights.data(), 1}, staying_), .merged = false};
+    running_ = {.weights = pick({factor.weights.data(), 1}, staying_), .merged = false};
     const auto add = [&](ValueId id, ValueId from) {
-      running_.columns.push_back({id, pick(state_.cells(table, from), staying_)});
+      running_.columns.push_back({id, pick(joint_.cells(factor, from), staying_)});
     };
     running_.columns.reserve(after_pass_.size());
-    for (const ValueId id : riders_) add(id, id);
+    for (const ValueId id : outer_values_) add(id, id);
     for (const LoopVariable& variable : loop_.variables) {
       if (variable.carried != kFalse) add(variable.carried, variable.*source);
     }
-    running_.merge(meter_);
+    running_.merge(budget_);
     running_states_ = running_.rows();
-    chance_ = both(chance_, normalise(running_.weights));
+    chance_ = chance_of_both(chance_, normalise(running_.weights));
   }
 
-  void cut_off(const Table& table, const Rows& rows, Source source) {
+  void cut_off(const Factor& factor, const Rows& rows, Source source) {
     double share = 0;
-    for (const std::uint32_t row : rows) share += table.weights[row];
-    if (chance_ * share >= remote_) collect(table, rows, source, true);
+    for (const std::uint32_t row : rows) share += factor.weights[row];
+    if (chance_ * share >= prune_below_) collect(factor, rows, source, true);
   }
 
-  void collect(const Table& table, const Rows& rows, Source source, bool is_cut_off) {
+  void collect(const Factor& factor, const Rows& rows, Source source, bool is_cut_off) {
     if (rows.empty()) return;
     for (const std::uint32_t row : rows) {
-      finished_.weights.push_back(both(chance_, table.weights[row]));
+      finished_.weights.push_back(chance_of_both(chance_, factor.weights[row]));
     }
     std::size_t column = 0;
     const auto append = [&](ValueId from) {
-      const Cells cells = state_.cells(table, from);
+      const Cells cells = joint_.cells(factor, from);
       for (const std::uint32_t row : rows) finished_.columns[column].cells.push_back(cells[row]);
       ++column;
     };
@@ -105,23 +106,23 @@ class LoopRun {
     }
     if (finished_.rows() > merge_at_) {
       finished_.merged = false;
-      finished_.merge(meter_);
+      finished_.merge(budget_);
       merge_at_ = std::max(merge_at_, 2 * finished_.rows());
     }
-    meter_.release(held_);
-    meter_.hold(held_ = 2 * finished_.bytes());
+    budget_.release(held_);
+    budget_.hold(held_ = 2 * finished_.bytes());
   }
 
-  const LoopPlan& loop_;
-  double remote_;
-  State& state_;
-  Meter& meter_;
-  std::vector<ValueId> riders_;  // values from before the loop that its states are tied to
+  const LoopSlice& loop_;
+  double prune_below_;
+  JointDistribution& joint_;
+  Budget& budget_;
+  std::vector<ValueId> outer_values_;  // values from before the loop, kept in step with its states
   std::vector<ValueId> after_pass_;
-  Table running_;  // given that the loop is still running
+  Factor running_;  // the states, given that the loop is still running
   std::size_t running_states_ = 0;
-  double chance_ = 1;  // that it is
-  Table finished_;     // the riders that outlive the loop, then its results
+  double chance_ = 1;  // the chance that the loop is still running
+  Factor finished_;    // the outer values that outlive the loop, then its results
   std::size_t outliving_ = 0;
   std::size_t merge_at_ = 4096;
   std::size_t held_ = 0;
@@ -131,27 +132,27 @@ class LoopRun {
 
 }  // namespace
 
-void Runner::run_loop(const Step& step) {
-  const LoopPlan& loop = *step.loop;
-  LoopRun states(step, state_.take(step.reads), remote_, state_, meter_);
+void Propagator::run_loop(const Step& step) {
+  const LoopSlice& loop = *step.loop;
+  LoopRun states(step, joint_.take(step.reads), prune_below_, joint_, budget_);
   for (std::uint32_t pass = 1; states.running_states() > 0; ++pass) {
-    const double spent_before = meter_.spent();
+    const double spent_before = budget_.spent();
     const std::size_t states_before = states.running_states();
     states.start_pass();
     run(step.body);
     states.end_pass(pass == loop.limit);
 
-    // A loop that is running out of states may soon end for certain, which is worth knowing.
-    const double left_out = states.running_chance() * loop.most_runs;
-    const double passes_left = static_cast<double>(loop.most_passes) - pass;
-    if (left_out < negligible_ && states.running_states() >= states_before &&
-        passes_left * (meter_.spent() - spent_before) > kTicksWorthSaving &&
+    // A loop with ever fewer states is followed, since it may soon end and leave no tail at all.
+    const double left_out = states.running_chance() * loop.max_runs;
+    const double passes_left = static_cast<double>(loop.max_passes) - pass;
+    if (left_out < max_tail_ && states.running_states() >= states_before &&
+        passes_left * (budget_.spent() - spent_before) > kTicksWorthSaving &&
         states.any_finished()) {
       neglected_ += left_out;
       break;
     }
   }
-  state_.put(states.finish());
+  joint_.put(states.finish());
 }
 
 }  // namespace truehit::exact

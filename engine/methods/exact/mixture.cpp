@@ -8,21 +8,21 @@
 namespace truehit::exact {
 namespace {
 
-// The outcomes of some equal rows.
-struct Reach {
+// The values that the new column takes in one group of equal rows.
+struct GroupSupport {
   double low = std::numeric_limits<double>::infinity();
   double high = -std::numeric_limits<double>::infinity();
   double outcomes = 0;
   bool whole = true;
   bool several_rows = false;
-  std::size_t start = 0;  // where they go in the new column
+  std::size_t start = 0;  // the group's first slot in the new column
   std::size_t filled = 0;
 
-  // Whether to add them up in a place for each whole number, instead of listing them.
+  // Whether to sum the outcomes in one slot for each whole number, instead of listing them.
   bool dense() const { return several_rows && whole && high - low < 2 * outcomes; }
-  double places() const { return dense() ? high - low + 1 : outcomes; }
+  double slots() const { return dense() ? high - low + 1 : outcomes; }
 
-  void include(const Shifted& source) {
+  void include(const ShiftedDistribution& source) {
     const Distribution* from = source.distribution;
     several_rows = outcomes > 0;
     low = std::min(low, source.shift + (from ? from->lowest() : 0));
@@ -32,75 +32,78 @@ struct Reach {
   }
 };
 
-// Puts the outcomes of one row in its group's places.
-void place(const Shifted& source, double weight, Reach& reach, double* values, double* weights) {
+// Puts the outcomes of one row in its group's slots.
+void add_outcomes(const ShiftedDistribution& source, double weight, GroupSupport& support,
+                  double* values, double* weights) {
   const Distribution* from = source.distribution;
-  if (reach.dense()) {
+  if (support.dense()) {
     const double first = source.shift + (from ? from->lowest() : 0);
-    double* sums = weights + static_cast<std::ptrdiff_t>(first - reach.low);
+    double* sums = weights + static_cast<std::ptrdiff_t>(first - support.low);
     if (from) return from->add_to(sums, weight);
     *sums += weight;
   } else if (from) {
-    for (std::size_t i = 0; i < from->size(); ++i, ++reach.filled) {
-      values[reach.filled] = source.shift + from->values()[i];
-      weights[reach.filled] = both(weight, from->weights()[i]);
+    for (std::size_t i = 0; i < from->size(); ++i, ++support.filled) {
+      values[support.filled] = source.shift + from->values()[i];
+      weights[support.filled] = chance_of_both(weight, from->weights()[i]);
     }
   } else {
-    values[reach.filled] = source.shift;
-    weights[reach.filled++] = weight;
+    values[support.filled] = source.shift;
+    weights[support.filled++] = weight;
   }
 }
 
 }  // namespace
 
-void spread(Table& table, ValueId id, std::span<const Shifted> sources, Meter& meter) {
-  const Groups groups = table.groups(meter);
-  meter.check_room(sizeof(Reach) * groups.first_row.size());
-  std::vector<Reach> reaches(groups.first_row.size());
+void add_mixture_column(Factor& factor, ValueId id, std::span<const ShiftedDistribution> sources,
+                        Budget& budget) {
+  const Groups groups = factor.groups(budget);
+  budget.check_memory(sizeof(GroupSupport) * groups.first_row.size());
+  std::vector<GroupSupport> supports(groups.first_row.size());
   for (std::size_t row = 0; row < sources.size(); ++row) {
-    reaches[groups.group_of[row]].include(sources[row]);
+    supports[groups.group_of[row]].include(sources[row]);
   }
-  double places = 0;
-  for (const Reach& reach : reaches) places += reach.places();
-  check_table_fits(places, table.columns.size() + 1, meter);
-  double ticks = 200 + 6 * places;
-  for (const Shifted& source : sources) {
-    if (source.distribution) source.distribution->list(meter);
+  double slots = 0;
+  for (const GroupSupport& support : supports) slots += support.slots();
+  check_factor_fits(slots, factor.columns.size() + 1, budget);
+  double ticks = 200 + 6 * slots;
+  for (const ShiftedDistribution& source : sources) {
+    if (source.distribution) source.distribution->list(budget);
     ticks += static_cast<double>(12 + (source.distribution ? source.distribution->ticks() : 0));
   }
-  meter.spend(ticks);
+  budget.spend(ticks);
 
   std::size_t size = 0;
-  for (Reach& reach : reaches) {
-    reach.start = std::exchange(size, size + static_cast<std::size_t>(reach.places()));
+  for (GroupSupport& support : supports) {
+    support.start = std::exchange(size, size + static_cast<std::size_t>(support.slots()));
   }
   std::vector<double> values(size);
   std::vector<double> weights(size);
   for (std::size_t row = 0; row < sources.size(); ++row) {
-    Reach& reach = reaches[groups.group_of[row]];
-    place(sources[row], table.weights[row], reach, &values[reach.start], &weights[reach.start]);
+    GroupSupport& support = supports[groups.group_of[row]];
+    add_outcomes(sources[row], factor.weights[row], support, &values[support.start],
+                 &weights[support.start]);
   }
 
   // Closes the gaps that no outcome fell in.
   Rows origins(size);
   std::size_t kept = 0;
-  table.merged = true;
-  for (std::size_t group = 0; group < reaches.size(); ++group) {
-    const Reach& reach = reaches[group];
-    const bool dense = reach.dense();
-    if (reach.several_rows && !dense) table.merged = false;
-    for (std::size_t i = 0, count = static_cast<std::size_t>(reach.places()); i < count; ++i) {
-      if (weights[reach.start + i] == 0) continue;
+  factor.merged = true;
+  for (std::size_t group = 0; group < supports.size(); ++group) {
+    const GroupSupport& support = supports[group];
+    const bool dense = support.dense();
+    if (support.several_rows && !dense) factor.merged = false;
+    for (std::size_t i = 0, count = static_cast<std::size_t>(support.slots()); i < count; ++i) {
+      if (weights[support.start + i] == 0) continue;
       origins[kept] = groups.first_row[group];
-      values[kept] = dense ? reach.low + static_cast<double>(i) : values[reach.start + i];
-      weights[kept++] = weights[reach.start + i];
+      values[kept] = dense ? support.low + static_cast<double>(i) : values[support.start + i];
+      weights[kept++] = weights[support.start + i];
     }
   }
   origins.resize(kept);
   values.resize(kept);
   weights.resize(kept);
-  table.rebuild(origins, std::move(weights), meter);
-  table.columns.push_back({id, std::move(values)});
+  factor.rebuild(origins, std::move(weights), budget);
+  factor.columns.push_back({id, std::move(values)});
 }
 
 }  // namespace truehit::exact

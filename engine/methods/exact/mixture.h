@@ -1,4 +1,4 @@
-// Gives a table a new column that is random within each row.
+// Adds to a factor a value that has its own distribution in each row, and so is a mixture of them.
 #pragma once
 
 #include <span>
@@ -9,14 +9,15 @@
 namespace truehit::exact {
 
 // `shift`, plus a value from `distribution` if there is one.
-struct Shifted {
+struct ShiftedDistribution {
   Distribution* distribution = nullptr;
   double shift = 0;
 };
 
-// Adds the column `id`, distributed in each row as `sources` says. Rows that are equal have their
-// outcomes added up as they are made. So a convolution never lists the pairs: its caller drops the
-// column of one term, and passes it as the shifts.
-void spread(Table& table, ValueId id, std::span<const Shifted> sources, Meter& meter);
+// Adds the column `id`, distributed as sources[row] in each row. The outcomes of equal rows are
+// summed as they are made, so a convolution never lists all pairs: the caller drops the column of
+// one summand, and passes its values as the shifts.
+void add_mixture_column(Factor& factor, ValueId id, std::span<const ShiftedDistribution> sources,
+                        Budget& budget);
 
 }  // namespace truehit::exact

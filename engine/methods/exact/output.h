@@ -1,4 +1,4 @@
-// What the solver found about an output, as figures.
+// Turns the weighted values that were recorded for a goal into an ExactOutput.
 #pragma once
 
 #include <optional>
@@ -8,9 +8,10 @@
 
 namespace truehit::exact {
 
-// `neglected` is the chance of the trials that `finding` leaves out. Gives nothing if those could
-// change a figure.
-std::optional<ExactOutput> summarise(const Program& program, const Goal& goal, Finding finding,
-                                     double neglected, Continuum& continuum, Meter& meter);
+// `neglected` is the chance of the trials that `recorded` leaves out. Returns nothing if those
+// trials could change a figure.
+std::optional<ExactOutput> make_output(const Program& program, const Goal& goal,
+                                       WeightedValues recorded, double neglected,
+                                       ContinuousValues& continuous_values, Budget& budget);
 
 }  // namespace truehit::exact

@@ -9,128 +9,129 @@
 
 namespace truehit::exact {
 
-std::size_t Runner::KeyHash::operator()(const std::vector<double>& key) const {
+std::size_t Propagator::KeyHash::operator()(const std::vector<double>& key) const {
   return std::hash<std::string_view>{}(
       {reinterpret_cast<const char*>(key.data()), key.size() * sizeof(double)});
 }
 
-Runner::Runner(const Survey& survey, std::size_t goals, double negligible, double remote,
-               Meter& meter)
-    : survey_(survey),
-      meter_(meter),
-      state_(survey.program, survey.values.size(), meter),
-      continuum_(survey.program, meter),
-      negligible_(negligible),
-      remote_(remote),
-      findings_(goals) {}
+Propagator::Propagator(const Analysis& analysis, std::size_t goals, double max_tail,
+                       double prune_below, Budget& budget)
+    : analysis_(analysis),
+      budget_(budget),
+      joint_(analysis.program, analysis.values.size(), budget),
+      continuous_values_(analysis.program, budget),
+      max_tail_(max_tail),
+      prune_below_(prune_below),
+      recorded_(goals) {}
 
-void Runner::run(const Block& steps) {
+void Propagator::run(const Steps& steps) {
   for (const Step& step : steps) {
-    meter_.spend(25);
+    budget_.spend(25);
     switch (step.kind) {
       case Step::Kind::kInstruction: run_instruction(step); break;
-      case Step::Kind::kPart: run_lookup(step); break;
+      case Step::Kind::kSubproblem: run_lookup(step); break;
       case Step::Kind::kLoop: run_loop(step); break;
-      case Step::Kind::kReport: report(step); break;
+      case Step::Kind::kRecord: record(step); break;
     }
-    for (const ValueId id : step.drops) state_.forget(id);
+    for (const ValueId id : step.drops) joint_.forget(id);
   }
 }
 
-void Runner::put_back(const Step& step, Table table) {
-  table.drop(step.drops);
-  state_.put(std::move(table));
+void Propagator::put_back(const Step& step, Factor factor) {
+  factor.drop(step.drops);
+  joint_.put(std::move(factor));
 }
 
-void Runner::put_back_spread(const Step& step, Table table, std::span<const Shifted> sources) {
-  table.drop(step.drops);
-  spread(table, step.value, sources, meter_);
-  state_.put(std::move(table));
+void Propagator::put_back_mixture(const Step& step, Factor factor,
+                                  std::span<const ShiftedDistribution> sources) {
+  factor.drop(step.drops);
+  add_mixture_column(factor, step.value, sources, budget_);
+  joint_.put(std::move(factor));
 }
 
-void Runner::run_lookup(const Step& step) {
-  if (std::ranges::all_of(step.reads, [&](ValueId id) { return state_.is_known(id); })) {
-    return state_.set_undrawn(step.value, look_up(step, {.weights = {}}, 0));
+void Propagator::run_lookup(const Step& step) {
+  if (std::ranges::all_of(step.reads, [&](ValueId id) { return joint_.is_known(id); })) {
+    return joint_.set_undrawn(step.value, look_up(step, {.weights = {}}, 0));
   }
-  Table table = state_.take(step.reads);
-  table.merge(meter_);
+  Factor factor = joint_.take(step.reads);
+  factor.merge(budget_);
   std::vector<Cells> reads;
   for (const ValueId id : step.reads) {
-    if (table.find(id)) reads.push_back(state_.cells(table, id));
+    if (factor.find(id)) reads.push_back(joint_.cells(factor, id));
   }
-  const Groups groups = group_rows(reads, table.rows(), meter_);
-  meter_.hold(table.bytes());
+  const Groups groups = group_rows(reads, factor.rows(), budget_);
+  budget_.hold(factor.bytes());
   std::vector<Distribution*> results;
   results.reserve(groups.first_row.size());
-  for (const std::uint32_t row : groups.first_row) results.push_back(&look_up(step, table, row));
-  meter_.release(table.bytes());
+  for (const std::uint32_t row : groups.first_row) results.push_back(&look_up(step, factor, row));
+  budget_.release(factor.bytes());
 
-  std::vector<Shifted> sources(table.rows());
-  for (std::size_t row = 0; row < table.rows(); ++row) {
+  std::vector<ShiftedDistribution> sources(factor.rows());
+  for (std::size_t row = 0; row < factor.rows(); ++row) {
     sources[row].distribution = results[groups.group_of[row]];
   }
-  put_back_spread(step, std::move(table), sources);
+  put_back_mixture(step, std::move(factor), sources);
 }
 
-Distribution& Runner::look_up(const Step& step, const Table& table, std::size_t row) {
-  meter_.spend(100 + 10 * step.reads.size());
+Distribution& Propagator::look_up(const Step& step, const Factor& factor, std::size_t row) {
+  budget_.spend(100 + 10 * step.reads.size());
   key_.assign(1, step.value);
   for (const ValueId id : step.reads) {
-    key_.push_back(state_.cells(table, id)[row]);
-    state_.set_known(id, key_.back());
+    key_.push_back(joint_.cells(factor, id)[row]);
+    joint_.set_known(id, key_.back());
   }
-  if (step.kind == Step::Kind::kPart) key_.front() *= -1;
-  if (const auto found = solved_.find(key_); found != solved_.end()) return found->second;
+  if (step.kind == Step::Kind::kSubproblem) key_.front() *= -1;
+  if (const auto found = memo_.find(key_); found != memo_.end()) return found->second;
 
   std::vector<double> key = key_;
-  if (step.kind == Step::Kind::kPart) {
+  if (step.kind == Step::Kind::kSubproblem) {
     run(step.body);
-    if (Distribution* same = state_.undrawn(step.value)) {
-      state_.forget(step.value);
+    if (Distribution* same = joint_.undrawn(step.value)) {
+      joint_.forget(step.value);
       return *same;
     }
   }
   Distribution result =
-      step.kind == Step::Kind::kPart ? take_distribution(step.value) : solve_draw(step);
-  meter_.spend(800);
-  meter_.hold(result.bytes() + sizeof(double) * key.size());
-  return solved_.emplace(std::move(key), std::move(result)).first->second;
+      step.kind == Step::Kind::kSubproblem ? take_distribution(step.value) : solve_draw(step);
+  budget_.spend(800);
+  budget_.hold(result.bytes() + sizeof(double) * key.size());
+  return memo_.emplace(std::move(key), std::move(result)).first->second;
 }
 
-Distribution Runner::solve_draw(const Step& step) {
+Distribution Propagator::solve_draw(const Step& step) {
   const Instruction& draw = step.instruction;
-  const double a = state_.known(draw.operands[0]);
-  const double b = state_.known(draw.operands[1]);
-  if (state_.known(draw.guard) != 0) {
-    check_failure(survey_.program, draw, a, b);
-    if (can_draw(draw.draw, a, b)) return Distribution::of_draw(draw.draw, a, b, meter_);
+  const double a = joint_.known(draw.operands[0]);
+  const double b = joint_.known(draw.operands[1]);
+  if (joint_.known(draw.guard) != 0) {
+    check_failure(analysis_.program, draw, a, b);
+    if (can_draw(draw.draw, a, b)) return Distribution::of_draw(draw.draw, a, b, budget_);
   }
-  return {{0}, {1}, meter_};
+  return {{0}, {1}, budget_};
 }
 
-// The value must be known or alone.
-Distribution Runner::take_distribution(ValueId id) {
-  if (state_.is_known(id)) return {{state_.known(id)}, {1}, meter_};
-  Table table = state_.take({&id, 1});
-  return {std::move(table.columns.front().cells), std::move(table.weights), meter_};
+// The value must be known, or independent of all others.
+Distribution Propagator::take_distribution(ValueId id) {
+  if (joint_.is_known(id)) return {{joint_.known(id)}, {1}, budget_};
+  Factor factor = joint_.take({&id, 1});
+  return {std::move(factor.columns.front().cells), std::move(factor.weights), budget_};
 }
 
-void Runner::report(const Step& step) {
-  Table table = state_.take(step.reads);
-  meter_.spend(6 * table.rows());
-  meter_.hold(2 * sizeof(double) * table.rows());
-  const Cells values = state_.cells(table, step.instruction.operands[0]);
-  const Cells given = state_.cells(table, step.instruction.operands[1]);
-  Finding& finding = findings_[step.instruction.index];
-  for (std::size_t row = 0; row < table.rows(); ++row) {
+void Propagator::record(const Step& step) {
+  Factor factor = joint_.take(step.reads);
+  budget_.spend(6 * factor.rows());
+  budget_.hold(2 * sizeof(double) * factor.rows());
+  const Cells values = joint_.cells(factor, step.instruction.operands[0]);
+  const Cells given = joint_.cells(factor, step.instruction.operands[1]);
+  WeightedValues& recorded = recorded_[step.instruction.index];
+  for (std::size_t row = 0; row < factor.rows(); ++row) {
     if (given[row] == 0) {
-      finding.not_given += table.weights[row];
+      recorded.not_given += factor.weights[row];
     } else {
-      finding.values.push_back(values[row]);
-      finding.weights.push_back(table.weights[row]);
+      recorded.values.push_back(values[row]);
+      recorded.weights.push_back(factor.weights[row]);
     }
   }
-  put_back(step, std::move(table));
+  put_back(step, std::move(factor));
 }
 
 }  // namespace truehit::exact

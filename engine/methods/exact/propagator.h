@@ -1,4 +1,4 @@
-// Pushes a distribution through the steps of a plan.
+// Propagates the joint distribution of a program's values through the steps of a slice.
 #pragma once
 
 #include <optional>
@@ -14,36 +14,38 @@
 namespace truehit::exact {
 
 // A goal's value in the states where its `given` holds. Weights are chances among all trials.
-struct Finding {
+struct WeightedValues {
   std::vector<double> values;
   std::vector<double> weights;
   double not_given = 0;
 };
 
-class Runner {
+class Propagator {
  public:
-  // A long loop may stop once the chance that it is still running is below `negligible`.
-  // Cut-offs and pieces of continuous ranges whose chance is below `remote` are dropped uncounted,
-  // so findings are exact only if it is 0.
-  Runner(const Survey& survey, std::size_t goals, double negligible, double remote, Meter& meter);
+  // A long loop's tail may be left out once the chance of reaching it is below `max_tail`.
+  // Cut-offs and pieces of continuous ranges with a chance below `prune_below` are dropped without
+  // being counted, so results are exact only if `prune_below` is 0.
+  Propagator(const Analysis& analysis, std::size_t goals, double max_tail, double prune_below,
+             Budget& budget);
 
-  void run(const Block& steps);
+  void run(const Steps& steps);
 
-  std::vector<Finding>& findings() { return findings_; }
-  Continuum& continuum() { return continuum_; }
+  std::vector<WeightedValues>& recorded() { return recorded_; }
+  ContinuousValues& continuous_values() { return continuous_values_; }
 
-  // At least the chance of the trials that were left out in this way.
+  // An upper bound on the chance of the loops' tails that were left out.
   double neglected() const { return neglected_; }
 
  private:
-  // runner.cpp: steps whose result has a distribution for each set of values that they read.
+  // propagator.cpp: draws and subproblems, which have one distribution for each set of values read.
   void run_lookup(const Step& step);
-  Distribution& look_up(const Step& step, const Table& table, std::size_t row);
+  Distribution& look_up(const Step& step, const Factor& factor, std::size_t row);
   Distribution solve_draw(const Step& step);
   Distribution take_distribution(ValueId id);
-  void report(const Step& step);
-  void put_back(const Step& step, Table table);
-  void put_back_spread(const Step& step, Table table, std::span<const Shifted> sources);
+  void record(const Step& step);
+  void put_back(const Step& step, Factor factor);
+  void put_back_mixture(const Step& step, Factor factor,
+                        std::span<const ShiftedDistribution> sources);
 
   // instructions.cpp
   void run_instruction(const Step& step);
@@ -54,26 +56,26 @@ class Runner {
   void run_comparison(const Step& step, std::size_t side);
   void run_sum(const Step& step, std::size_t side);
   void run_extreme(const Step& step);
-  bool is_free(const Step& step, std::size_t operand) const;
-  Distribution& take_free(ValueId id, std::optional<Distribution>& storage);
+  bool is_separable(const Step& step, std::size_t operand) const;
+  Distribution& take_separable(ValueId id, std::optional<Distribution>& storage);
   double compute(const Instruction& instruction, double a, double b, double c) const;
 
   // loops.cpp
   void run_loop(const Step& step);
 
-  const Survey& survey_;
-  Meter& meter_;
-  State state_;
-  Continuum continuum_;
-  double negligible_;
-  double remote_;
+  const Analysis& analysis_;
+  Budget& budget_;
+  JointDistribution joint_;
+  ContinuousValues continuous_values_;
+  double max_tail_;
+  double prune_below_;
   double neglected_ = 0;
-  std::vector<Finding> findings_;
-  // By the step's value, negated for a part, followed by the values that it reads.
+  std::vector<WeightedValues> recorded_;
   struct KeyHash {
     std::size_t operator()(const std::vector<double>& key) const;
   };
-  std::unordered_map<std::vector<double>, Distribution, KeyHash> solved_;
+  // The key is the step's ValueId, negated for a subproblem, then the values that the step reads.
+  std::unordered_map<std::vector<double>, Distribution, KeyHash> memo_;
   std::vector<double> key_;
 };
 

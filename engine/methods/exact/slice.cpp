@@ -9,33 +9,33 @@ namespace truehit::exact {
 namespace {
 
 // Goes through the program backwards, so that a value's readers are known before it is reached.
-class Planner {
+class Slicer {
  public:
-  Planner(const Survey& survey, std::span<const Goal> goals, Meter& meter)
-      : survey_(survey),
-        program_(survey.program),
+  Slicer(const Analysis& analysis, std::span<const Goal> goals, Budget& budget)
+      : analysis_(analysis),
+        program_(analysis.program),
         goals_(goals),
-        meter_(meter),
-        marks_(survey.values.size()),
-        parts_(survey, meter) {}
+        budget_(budget),
+        marks_(analysis.values.size()),
+        subproblems_(analysis, budget) {}
 
-  Plan plan() {
+  Slice slice() {
     for (const Goal& goal : goals_) {
       want(goal.value);
       want(goal.given);
       if (goal.kind != Goal::Kind::kFailure) continue;
-      for (ValueId id = goal.value; id != kFalse; id = survey_.values[id].loop) {
+      for (ValueId id = goal.value; id != kFalse; id = analysis_.values[id].loop) {
         marks_[id].forced = true;
       }
     }
     for (std::uint32_t i = 0; i < goals_.size(); ++i) {
       if (goals_[i].kind == Goal::Kind::kFailure) continue;
-      reports_.push_back(
+      records_.push_back(
           step_for(kFalse, {.operands = {goals_[i].value, goals_[i].given, kFalse}, .index = i}));
-      reports_.back().kind = Step::Kind::kReport;
+      records_.back().kind = Step::Kind::kRecord;
     }
-    Block steps = lower(0, static_cast<ValueId>(program_.code.size()), 1);
-    steps = parts_.split(with_reports(std::move(steps)), {}, false);
+    Steps steps = lower(0, static_cast<ValueId>(program_.code.size()), 1);
+    steps = subproblems_.split(with_records(std::move(steps)), {}, false);
     find_drops(steps, {});
     return {std::move(steps), std::move(checked_)};
   }
@@ -44,15 +44,16 @@ class Planner {
   struct Marks {
     std::uint32_t readers = 0;
     std::uint32_t read_later_in = 0;  // the last block in which find_drops() met a reader
-    bool wanted = false;              // whether a goal may depend on it
-    bool forced = false;              // whether to run it even if nothing reads it
+    bool wanted = false;              // a goal may depend on the value
+    bool forced = false;              // the instruction runs even if nothing reads it
   };
 
   bool is_constant(ValueId id) const {
     return id < program_.code.size() && program_.is_constant(id);
   }
 
-  // Only this search can tell which variables of a loop matter, since they read one another.
+  // Marks all that `first` depends on. A loop's variables read one another, so one backward pass
+  // could not tell which of them matter.
   void want(ValueId first) {
     std::vector<ValueId> open{first};
     while (!open.empty()) {
@@ -61,12 +62,12 @@ class Planner {
       if (std::exchange(marks_[id].wanted, true) || is_constant(id)) continue;
       if (id >= program_.code.size()) {
         const std::size_t index = id - program_.code.size();
-        const LoopFacts& facts = survey_.loops[index];
+        const LoopFacts& facts = analysis_.loops[index];
         open.insert(open.end(), {program_.loops[index].begin, facts.cut_before, facts.cut_in_body});
         continue;
       }
       const Instruction& instruction = program_[id];
-      const ValueFacts& facts = survey_.values[id];
+      const ValueFacts& facts = analysis_.values[id];
       open.insert(open.end(), instruction.operands.begin(), instruction.operands.end());
       open.insert(open.end(), {instruction.guard, facts.loop, facts.owner});
       if (instruction.code == Code::kLoop) open.push_back(program_.loops[instruction.index].again);
@@ -77,14 +78,14 @@ class Planner {
 
   void add_read(Step& step, ValueId id) {
     if (is_constant(id) || std::ranges::find(step.reads, id) != step.reads.end()) return;
-    meter_.spend(step.reads.size());
+    budget_.spend(step.reads.size());
     step.reads.push_back(id);
     ++marks_[id].readers;
   }
 
   Step step_for(ValueId id, const Instruction& instruction) {
-    meter_.spend(400);
-    meter_.hold(3 * sizeof(Step));
+    budget_.spend(400);
+    budget_.hold(3 * sizeof(Step));
     Step step{.value = id, .instruction = instruction};
     for (const ValueId operand : instruction.operands) add_read(step, operand);
     add_read(step, instruction.guard);
@@ -93,29 +94,29 @@ class Planner {
 
   // A guard matters where it prevents a failure, a large draw from meaningless arguments, or a
   // continuous form that cannot be solved. It also matters for a value with several readers, which
-  // stays in a table for a while: set to 0 where the guard is false, it adds its states to those of
-  // other branches and does not multiply them.
+  // stays in a factor for a while: set to 0 where the guard is false, it adds its states to those
+  // of other branches and does not multiply them.
   bool needs_guard(ValueId id) const {
     const Instruction& instruction = program_[id];
     const ValueId a = instruction.operands[0];
     const ValueId b = instruction.operands[1];
-    if (instruction.may_fail || survey_.values[a].continuous || survey_.values[b].continuous) {
+    if (instruction.may_fail || analysis_.values[a].continuous || analysis_.values[b].continuous) {
       return true;
     }
     if (instruction.code == Code::kDraw && !(is_constant(a) && is_constant(b))) return true;
-    return marks_[id].readers > 1 && survey_.values[id].last_source > instruction.guard;
+    return marks_[id].readers > 1 && analysis_.values[id].last_source > instruction.guard;
   }
 
   // The steps for the instructions from `begin` up to `end`, which a trial runs up to `runs` times.
-  Block lower(ValueId begin, ValueId end, double runs) {
-    Block steps;
+  Steps lower(ValueId begin, ValueId end, double runs) {
+    Steps steps;
     for (ValueId id = end; id-- > begin;) {
       Instruction instruction = program_[id];
       if (instruction.code == Code::kEndLoop) {
         lower_loop(instruction.index, runs, steps);
         id = program_.loops[instruction.index].begin;
       } else if ((marks_[id].readers > 0 || marks_[id].forced) &&
-                 survey_.values[id].owner == kFalse && instruction.code != Code::kConstant) {
+                 analysis_.values[id].owner == kFalse && instruction.code != Code::kConstant) {
         if (instruction.may_fail) checked_.push_back(id);
         if (!needs_guard(id)) instruction.guard = kTrue;
         steps.push_back(step_for(id, instruction));
@@ -136,47 +137,47 @@ class Planner {
     return variables;
   }
 
-  void lower_loop(std::uint32_t index, double runs, Block& reversed) {
+  void lower_loop(std::uint32_t index, double runs, Steps& reversed) {
     const Loop& loop = program_.loops[index];
-    const LoopFacts& facts = survey_.loops[index];
-    LoopPlan plan{.variables = wanted_variables(loop),
-                  .again = loop.again,
-                  .limit = loop.limit,
-                  .most_passes = facts.most_passes,
-                  .most_runs = runs};
+    const LoopFacts& facts = analysis_.loops[index];
+    LoopSlice slice{.variables = wanted_variables(loop),
+                    .again = loop.again,
+                    .limit = loop.limit,
+                    .max_passes = facts.max_passes,
+                    .max_runs = runs};
     if (facts.can_cut && marks_[facts.cut_after].readers > 0) {
       reversed.push_back(step_for(
           facts.cut_after, {.code = Code::kOr, .operands = {facts.cut_before, loop.end, kFalse}}));
-      plan.variables.push_back({kFalse, loop.begin, facts.cut_in_body, loop.end});
-      plan.cut = loop.end;
+      slice.variables.push_back({kFalse, loop.begin, facts.cut_in_body, loop.end});
+      slice.cut = loop.end;
     }
     std::vector<ValueId> results;
     std::vector<ValueId> kept{loop.again};
-    for (const LoopVariable& variable : plan.variables) {
+    for (const LoopVariable& variable : slice.variables) {
       if (variable.result != kFalse) results.push_back(variable.result);
       kept.push_back(variable.next);
     }
     if (results.empty() && !marks_[loop.begin].forced) return;
 
     for (const ValueId id : kept) ++marks_[id].readers;
-    Block body = lower(loop.begin + 1, loop.end, runs * facts.most_passes);
+    Steps body = lower(loop.begin + 1, loop.end, runs * facts.max_passes);
     Step step = step_for(results.size() == 1 ? results.front() : kFalse,
                          {.code = Code::kLoop, .guard = program_[loop.begin].guard});
     step.kind = Step::Kind::kLoop;
-    plan.invariants = read_from_before(loop.begin, body, kept);
-    for (const ValueId id : plan.invariants) add_read(step, id);
-    for (LoopVariable& variable : plan.variables) {
+    slice.invariants = read_from_before(loop.begin, body, kept);
+    for (const ValueId id : slice.invariants) add_read(step, id);
+    for (LoopVariable& variable : slice.variables) {
       add_read(step, variable.initial);
       if (marks_[variable.carried].readers == 0) variable.carried = kFalse;
     }
-    step.body = parts_.split(std::move(body), kept, true);
-    kept.insert(kept.end(), plan.invariants.begin(), plan.invariants.end());
+    step.body = subproblems_.split(std::move(body), kept, true);
+    kept.insert(kept.end(), slice.invariants.begin(), slice.invariants.end());
     find_drops(step.body, kept);
-    step.loop = std::make_unique<LoopPlan>(std::move(plan));
+    step.loop = std::make_unique<LoopSlice>(std::move(slice));
     reversed.push_back(std::move(step));
   }
 
-  std::vector<ValueId> read_from_before(ValueId begin, const Block& body,
+  std::vector<ValueId> read_from_before(ValueId begin, const Steps& body,
                                         std::vector<ValueId> ids) const {
     for (const Step& step : body) ids.insert(ids.end(), step.reads.begin(), step.reads.end());
     std::erase_if(ids, [&](ValueId id) { return id >= begin || is_constant(id); });
@@ -185,31 +186,31 @@ class Planner {
     return ids;
   }
 
-  // Puts each report straight after the last value that it needs, which can then be dropped.
-  Block with_reports(Block steps) {
-    Block reversed;
-    reversed.reserve(steps.size() + reports_.size());
+  // Puts each kRecord step straight after the last value that it needs, which can then be dropped.
+  Steps with_records(Steps steps) {
+    Steps reversed;
+    reversed.reserve(steps.size() + records_.size());
     for (std::size_t i = steps.size(); i-- > 0;) {
-      meter_.spend(4 * reports_.size());
-      const auto waits = [&](const Step& report) {
+      budget_.spend(4 * records_.size());
+      const auto waits = [&](const Step& record) {
         bool reads_it = false;
         for_each_result(steps[i], [&](ValueId id) {
-          reads_it = reads_it || std::ranges::count(report.reads, id) > 0;
+          reads_it = reads_it || std::ranges::count(record.reads, id) > 0;
         });
         return !reads_it;
       };
-      const auto ready = std::partition(reports_.begin(), reports_.end(), waits);
-      std::move(ready, reports_.end(), std::back_inserter(reversed));
-      reports_.erase(ready, reports_.end());
+      const auto ready = std::partition(records_.begin(), records_.end(), waits);
+      std::move(ready, records_.end(), std::back_inserter(reversed));
+      records_.erase(ready, records_.end());
       reversed.push_back(std::move(steps[i]));
     }
-    std::ranges::move(reports_, std::back_inserter(reversed));
+    std::ranges::move(records_, std::back_inserter(reversed));
     std::ranges::reverse(reversed);
     return reversed;
   }
 
-  // `kept` are read after the block.
-  void find_drops(Block& steps, std::span<const ValueId> kept) {
+  // Liveness analysis, which fills Step::drops. `kept` are read after the block.
+  void find_drops(Steps& steps, std::span<const ValueId> kept) {
     const std::uint32_t block = ++blocks_;
     for (const ValueId id : kept) marks_[id].read_later_in = block;
     for (std::size_t i = steps.size(); i-- > 0;) {
@@ -220,26 +221,26 @@ class Planner {
       std::ranges::for_each(steps[i].reads, drop_if_last);
     }
     for (Step& step : steps) {
-      if (step.kind == Step::Kind::kPart) find_drops(step.body, {&step.value, 1});
+      if (step.kind == Step::Kind::kSubproblem) find_drops(step.body, {&step.value, 1});
     }
   }
 
-  const Survey& survey_;
+  const Analysis& analysis_;
   const Program& program_;
   std::span<const Goal> goals_;
-  Meter& meter_;
+  Budget& budget_;
   std::vector<Marks> marks_;
-  PartFinder parts_;
-  Block reports_;
+  SubproblemFinder subproblems_;
+  Steps records_;
   std::vector<ValueId> checked_;
   std::uint32_t blocks_ = 0;
 };
 
 }  // namespace
 
-Plan make_plan(const Survey& survey, std::span<const Goal> goals, Meter& meter) {
-  meter.spend(1000 + 20 * survey.values.size());
-  return Planner(survey, goals, meter).plan();
+Slice make_slice(const Analysis& analysis, std::span<const Goal> goals, Budget& budget) {
+  budget.spend(1000 + 20 * analysis.values.size());
+  return Slicer(analysis, goals, budget).slice();
 }
 
 }  // namespace truehit::exact

@@ -1,4 +1,4 @@
-// The steps that lead to some of a program's results, and to nothing else.
+// The backward slice of a program: only the steps that some of its results depend on.
 #pragma once
 
 #include <algorithm>
@@ -12,11 +12,11 @@
 
 namespace truehit::exact {
 
-// Something to find out.
+// One question for the solver.
 struct Goal {
   enum class Kind : std::uint8_t {
     kOutput,   // the distribution of `value` where `given` holds, for the output `index`
-    kCutOff,   // the same, for Survey::cut_off
+    kCutOff,   // the distribution of `value`, which is Analysis::cut_off
     kFailure,  // whether the instruction `value` can fail
   };
   Kind kind = Kind::kOutput;
@@ -26,34 +26,34 @@ struct Goal {
 };
 
 struct Step;
-using Block = std::vector<Step>;
+using Steps = std::vector<Step>;
 
-struct LoopPlan {
-  // Only those that matter. `carried` or `result` is kFalse if nothing reads it.
+struct LoopSlice {
+  // The variables in the slice. A `carried` or a `result` that nothing reads is kFalse.
   std::vector<LoopVariable> variables;
   std::vector<ValueId> invariants;  // what the body reads from before the loop
   ValueId again = kFalse;
   ValueId cut = kFalse;  // the result that a cut-off sets, if any
   std::uint32_t limit = 0;
-  std::uint32_t most_passes = 0;
-  double most_runs = 1;  // how often one trial can start the loop
+  std::uint32_t max_passes = 0;
+  double max_runs = 1;  // how often one trial can start the loop
 };
 
 struct Step {
   enum class Kind : std::uint8_t {
     kInstruction,
-    kPart,    // `body` gives `value`, from `reads` and from draws that nothing else depends on
-    kLoop,    // runs `body` as `loop` says. `value` is its result, if it has just one.
-    kReport,  // goal number `instruction.index` is operands[0] given operands[1]
+    kSubproblem,  // `body` gives `value`, from `reads` and from draws of its own
+    kLoop,        // repeats `body` as `loop` says; `value` is the result, if there is only one
+    kRecord,      // goal number `instruction.index` is operands[0] given operands[1]
   };
   Kind kind = Kind::kInstruction;
   ValueId value = kFalse;
-  // Its guard is kTrue wherever ignoring the guard does no harm, since that keeps values apart.
+  // The guard is replaced by kTrue wherever that does no harm, which keeps values independent.
   Instruction instruction;
   std::vector<ValueId> reads;  // each once, and no constants
   std::vector<ValueId> drops;  // the values that no later step reads
-  Block body;
-  std::unique_ptr<LoopPlan> loop;
+  Steps body;
+  std::unique_ptr<LoopSlice> loop;
 
   bool is_last_to_read(ValueId id) const { return std::ranges::find(drops, id) != drops.end(); }
 };
@@ -70,11 +70,11 @@ void for_each_result(const Step& step, const Visit& visit) {
   }
 }
 
-struct Plan {
-  Block steps;
-  std::vector<ValueId> checked;  // the instructions in it that may fail
+struct Slice {
+  Steps steps;
+  std::vector<ValueId> checked;  // the slice's instructions that may fail
 };
 
-Plan make_plan(const Survey& survey, std::span<const Goal> goals, Meter& meter);
+Slice make_slice(const Analysis& analysis, std::span<const Goal> goals, Budget& budget);
 
 }  // namespace truehit::exact

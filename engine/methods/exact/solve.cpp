@@ -17,48 +17,49 @@ namespace truehit {
 namespace exact {
 namespace {
 
-// The chances below which a long loop's tail is left out: each is tried if the last was too coarse.
-constexpr std::array kNegligible{1e-24, 1e-40, 1e-120, 1e-290, 0.0};
+// Chances below which a long loop's tail is left out, tried in turn until the tail is harmless.
+constexpr std::array kMaxTails{1e-24, 1e-40, 1e-120, 1e-290, 0.0};
 
 // The share of the budget that is kept back for later goals, so that one cannot starve the rest.
 constexpr double kReservedShare = 0.25;
 
-// The chance below which a cut-off or a piece of a continuous range is remote. A case may have as
-// many cut-offs, and a trial's uniform draw is hardly finer.
-constexpr double kRemote = kHarmlessCutOff;
+// A fault behind a cut-off or a continuous range less likely than this is not the case's error. A
+// case may have this share of cut-offs, and the sampler's uniform draw is hardly finer.
+constexpr double kPruneBelow = kHarmlessCutOff;
 
 using Goals = std::vector<Goal>;
 
 // Solves each group of goals from just the instructions that it needs.
 class Solver {
  public:
-  Solver(const Program& program, const ExactBudget& budget, const std::atomic<bool>& stop,
-         const GrowthWatch& watch, double remote)
+  Solver(const Program& program, const ExactBudget& limits, const std::atomic<bool>& stop,
+         const MemoryAlert& alert, double prune_below)
       : program_(program),
-        survey_(program),
+        analysis_(program),
         stop_(stop),
-        watch_(watch),
-        remote_(remote),
-        unwatched_bytes_((budget.megabytes - watch.megabytes) * kBytesPerMegabyte),
-        ticks_left_(budget.seconds * kTicksPerSecond),
-        bytes_left_(budget.megabytes * kBytesPerMegabyte),
+        alert_(alert),
+        prune_below_(prune_below),
+        bytes_left_at_alert_((limits.megabytes - alert.megabytes) * kBytesPerMegabyte),
+        ticks_left_(limits.seconds * kTicksPerSecond),
+        bytes_left_(limits.megabytes * kBytesPerMegabyte),
         checked_(program.code.size()) {
     solution_.outputs.resize(program.outputs.size());
-    if (survey_.cut_off == kFalse) solution_.cut_off = 0;
+    if (analysis_.cut_off == kFalse) solution_.cut_off = 0;
   }
 
   ExactSolution solve() {
     // Goals that end on the same draw or loop share most of their work.
     std::map<ValueId, Goals> groups;
-    const auto source = [&](ValueId id) { return survey_.values[id].last_source; };
+    const auto source = [&](ValueId id) { return analysis_.values[id].last_source; };
     for (std::size_t i = 0; i < program_.outputs.size(); ++i) {
       const auto [value, given] = program_.outputs[i];
       groups[std::max(source(value), source(given))].push_back(
           {Goal::Kind::kOutput, value, given, i});
     }
-    if (const ValueId cut = survey_.cut_off; cut != kFalse) {
-      // Following an inner loop's cut-offs gives it a second result, so it can no longer be a part.
-      groups[survey_.inner_loop_can_cut ? cut : source(cut)].push_back({Goal::Kind::kCutOff, cut});
+    if (const ValueId cut = analysis_.cut_off; cut != kFalse) {
+      // Following an inner loop's cut-offs gives it a second result, so it cannot be a subproblem.
+      groups[analysis_.inner_loop_can_cut ? cut : source(cut)].push_back(
+          {Goal::Kind::kCutOff, cut});
     }
     for (const auto& [last, goals] : groups) goals_left_ += goals.size();
     reserve_per_goal_ = kReservedShare * ticks_left_ / static_cast<double>(goals_left_ + 1);
@@ -90,22 +91,22 @@ class Solver {
     }
   }
 
-  // Leaves enough of the budget for `waiting` more goals. If it fails, it records why.
+  // Solves `goals`, or records why not. Leaves enough of the budget for `waiting` more goals.
   bool attempt(const Goals& goals, std::size_t waiting) {
     const double ticks = ticks_left_ - reserve_per_goal_ * static_cast<double>(waiting);
-    Meter meter(std::isnan(ticks) ? ticks_left_ : ticks, bytes_left_, stop_);
-    if (watch_.before_exceeding) {
-      meter.watch(bytes_left_ - unwatched_bytes_, watch_.before_exceeding);
+    Budget budget(std::isnan(ticks) ? ticks_left_ : ticks, bytes_left_, stop_);
+    if (alert_.before_exceeding) {
+      budget.set_alert(bytes_left_ - bytes_left_at_alert_, alert_.before_exceeding);
     }
     bool solved = true;
     try {
-      const Plan plan = make_plan(survey_, goals, meter);
-      const std::size_t plan_bytes = meter.held();
-      for (const double negligible : kNegligible) {
-        if (run(plan, goals, negligible, meter)) break;
-        meter.release(meter.held() - plan_bytes);
+      const Slice slice = make_slice(analysis_, goals, budget);
+      const std::size_t slice_bytes = budget.held();
+      for (const double max_tail : kMaxTails) {
+        if (run(slice, goals, max_tail, budget)) break;
+        budget.release(budget.held() - slice_bytes);
       }
-      for (const ValueId id : plan.checked) checked_[id] = true;
+      for (const ValueId id : slice.checked) checked_[id] = true;
     } catch (const Unsolved& reason) {
       solved = false;
       for (const Goal& goal : goals) {
@@ -113,19 +114,19 @@ class Solver {
         solution_.outputs[goal.index] = {.unsolved = reason.text()};
       }
     }
-    ticks_left_ -= meter.spent();
+    ticks_left_ -= budget.spent();
     return solved;
   }
 
-  // Whether every goal came out right with such a tail left out.
-  bool run(const Plan& plan, const Goals& goals, double negligible, Meter& meter) {
-    Runner runner(survey_, goals.size(), negligible, remote_, meter);
-    runner.run(plan.steps);
+  // Returns false if leaving out tails of up to `max_tail` could change the result of a goal.
+  bool run(const Slice& slice, const Goals& goals, double max_tail, Budget& budget) {
+    Propagator propagator(analysis_, goals.size(), max_tail, prune_below_, budget);
+    propagator.run(slice.steps);
     for (std::size_t i = 0; i < goals.size(); ++i) {
       if (goals[i].kind == Goal::Kind::kFailure) continue;
       std::optional<ExactOutput> output =
-          summarise(program_, goals[i], std::move(runner.findings()[i]), runner.neglected(),
-                    runner.continuum(), meter);
+          make_output(program_, goals[i], std::move(propagator.recorded()[i]),
+                      propagator.neglected(), propagator.continuous_values(), budget);
       if (!output) return false;
       if (goals[i].kind == Goal::Kind::kCutOff) {
         solution_.cut_off = output->mean;
@@ -138,11 +139,11 @@ class Solver {
   }
 
   const Program& program_;
-  Survey survey_;
+  Analysis analysis_;
   const std::atomic<bool>& stop_;
-  const GrowthWatch& watch_;
-  double remote_;
-  double unwatched_bytes_;  // what is left of the budget when the watch is due
+  const MemoryAlert& alert_;
+  double prune_below_;
+  double bytes_left_at_alert_;  // what is left of the memory budget when the alert is due
   double ticks_left_;
   double bytes_left_;
   double reserve_per_goal_ = 0;
@@ -151,14 +152,14 @@ class Solver {
   ExactSolution solution_;
 };
 
-// A sound rule can fail past a loop's safety net, far out in a normal's tail, or in a sliver of a
-// range that rounding leaves. So a fault is thrown only if one remains without all that is remote.
-ExactSolution solve_unless_faulty(const Program& program, const ExactBudget& budget,
-                                  const std::atomic<bool>& stop, const GrowthWatch& watch) {
+// A correct rule can fail after a loop's limit, far out in a normal's tail, or in a tiny range that
+// rounding leaves. A fault is therefore thrown only if a second run, which prunes those, finds one.
+ExactSolution solve_unless_faulty(const Program& program, const ExactBudget& limits,
+                                  const std::atomic<bool>& stop, const MemoryAlert& alert) {
   try {
-    return Solver(program, budget, stop, watch, 0).solve();
+    return Solver(program, limits, stop, alert, 0).solve();
   } catch (const TrialError& fault) {
-    Solver(program, budget, stop, watch, kRemote).solve();
+    Solver(program, limits, stop, alert, kPruneBelow).solve();
     const std::string reason =
         "a trial could fail, but only after a rare cut-off or at the edge of a continuous draw: ";
     const ExactOutput none{.unsolved = reason + fault.text()};
@@ -174,19 +175,19 @@ double ExactOutput::probability(double value) const {
   return found != table.end() && found->value == value ? found->probability : 0;
 }
 
-std::optional<ExactSolution> solve_exactly(const Program& program, const ExactBudget& budget,
+std::optional<ExactSolution> solve_exactly(const Program& program, const ExactBudget& limits,
                                            const std::atomic<bool>& stop,
-                                           const GrowthWatch& watch) {
+                                           const MemoryAlert& alert) {
   try {
-    return exact::solve_unless_faulty(program, budget, stop, watch);
+    return exact::solve_unless_faulty(program, limits, stop, alert);
   } catch (const exact::Stopped&) {
     return std::nullopt;
   }
 }
 
-ExactSolution solve_exactly(const Program& program, const ExactBudget& budget) {
+ExactSolution solve_exactly(const Program& program, const ExactBudget& limits) {
   const std::atomic<bool> never{false};
-  return solve_exactly(program, budget, never).value();
+  return solve_exactly(program, limits, never).value();
 }
 
 }  // namespace truehit

@@ -1,4 +1,4 @@
-// Program to exact distributions, without rolling a trial.
+// The solver: finds the exact distribution of a program's outputs, without rolling a trial.
 #pragma once
 
 #include <atomic>
@@ -13,15 +13,16 @@
 
 namespace truehit {
 
-// What the solver may spend on one case. It counts its own steps and table entries, and converts
-// at fixed nominal rates, so whether a case is solved never depends on the machine or its load.
+// What the solver may spend on one case. The solver counts its steps and stored entries, and
+// converts them at fixed rates, so whether a case is solved never depends on the machine or its
+// load.
 struct ExactBudget {
   double seconds = 1;
   double megabytes = 256;
 };
 
 // Lets a caller that solves many cases at once make the large ones wait their turn.
-struct GrowthWatch {
+struct MemoryAlert {
   double megabytes = 0;
   std::function<void()> before_exceeding;  // may be called more than once
 };
@@ -29,17 +30,17 @@ struct GrowthWatch {
 // One output over the trials in which its `given` holds. A probability is exactly 0 or 1 only if
 // the event is impossible or certain.
 struct ExactOutput {
-  Message unsolved;  // why there is no exact value, in plain words. Then all below is empty.
+  Message unsolved;  // why there is no exact value. If set, the other fields are empty.
 
-  double given = 0;                // the chance that `given` holds. If it is 0, all below is empty.
+  double given = 0;                // the chance that `given` holds; if 0, the rest is empty
   std::optional<double> mean;      // for a rate, the chance of true
   std::optional<double> variance;  // may be unknown for a continuous output
-  // Every possible value, ascending, with chances that add up to 1. Empty if it is continuous.
+  // Every possible value, ascending, with chances that add up to 1. Empty for a continuous output.
   std::vector<Outcome> table;
 
   bool solved() const { return unsolved.empty(); }
 
-  // Looks `value` up in the table.
+  // The chance of `value` in `table`, or 0.
   double probability(double value) const;
 };
 
@@ -51,14 +52,14 @@ struct ExactSolution {
   std::optional<double> cut_off;     // the chance that a loop's limit stops a trial, if solved
 };
 
-// Throws a TrialError if a trial fails with positive probability, unless only after a rare cut-off
-// or in a sliver of a continuous range: that leaves every output unsolved. Gives nothing, soon,
-// once `stop` is set. Any number of threads may call it at once.
+// Throws a TrialError if a trial fails with positive probability. If that can only happen after a
+// rare cut-off or at the edge of a continuous range, every output is left unsolved instead. Returns
+// nothing, without delay, once `stop` is set. Safe to call from several threads at once.
 std::optional<ExactSolution> solve_exactly(const Program& program, const ExactBudget& budget,
                                            const std::atomic<bool>& stop,
-                                           const GrowthWatch& watch = {});
+                                           const MemoryAlert& alert = {});
 
-// The same, for a caller that never stops it.
+// solve_exactly() for a caller that never stops it.
 ExactSolution solve_exactly(const Program& program, const ExactBudget& budget = {});
 
 }  // namespace truehit

@@ -8,30 +8,31 @@ namespace {
 
 constexpr std::uint32_t kNoStep = ~std::uint32_t{0};
 
-// A part that reads more values than this would seldom see the same ones twice.
-constexpr std::size_t kMostPartReads = 16;
-constexpr std::size_t kMostPartDepth = 32;
+// A subproblem that reads more values than this would seldom see the same ones twice.
+constexpr std::size_t kMaxReads = 16;
+constexpr std::size_t kMaxDepth = 32;
 
 // The post-dominator tree of a block: a step's parent is the first step through which all of its
 // effects pass. The root is the end of the block, numbered as one more step.
-class EffectTree {
+class PostDominatorTree {
  public:
-  EffectTree(const Block& steps, std::span<const ValueId> kept,
-             const std::vector<std::uint32_t>& step_of, Meter& meter)
+  PostDominatorTree(const Steps& steps, std::span<const ValueId> kept,
+                    const std::vector<std::uint32_t>& step_of, Budget& budget)
       : parent_(steps.size() + 1), size_(steps.size() + 1, 1), order_(steps.size() + 1) {
     const auto root = static_cast<std::uint32_t>(steps.size());
     std::vector<std::uint32_t> last_reader(steps.size(), kNoStep);
     const auto link = [&](ValueId id, std::uint32_t reader) {
       const std::uint32_t step = step_of[id];
       if (step == kNoStep || parent_[step] == root) return;
-      // Readers come in falling order, and neighbours meet soon, which keeps the climbs short.
+      // Finds the common ancestor with the last reader, which is near because readers come in
+      // order.
       std::uint32_t other = std::exchange(last_reader[step], reader);
       std::size_t climbed = 0;
       for (; other != kNoStep && reader != other; ++climbed) {
         std::uint32_t& lower = reader < other ? reader : other;
         lower = parent_[lower];
       }
-      meter.spend(2 * climbed);
+      budget.spend(2 * climbed);
       parent_[step] = std::max(parent_[step], reader);
     };
     for (const ValueId id : kept) link(id, root);
@@ -44,53 +45,53 @@ class EffectTree {
 
   std::uint32_t parent(std::uint32_t step) const { return parent_[step]; }
 
-  // A step and all below it, each after those that it reads.
+  // A step and its descendants, in post-order, so that a step follows those that it reads.
   std::span<const std::uint32_t> subtree(std::uint32_t step) const {
-    return {&order_[place_[step] + 1 - size_[step]], size_[step]};
+    return {&order_[position_[step] + 1 - size_[step]], size_[step]};
   }
 
  private:
   void lay_out(std::uint32_t root) {
     for (std::uint32_t step = 0; step < root; ++step) size_[parent_[step]] += size_[step];
-    place_.assign(root + 1, root);
-    std::vector<std::uint32_t> free_below = place_;
+    position_.assign(root + 1, root);
+    std::vector<std::uint32_t> free_below = position_;
     for (std::uint32_t step = root; step-- > 0;) {
-      free_below[step] = place_[step] = free_below[parent_[step]] - 1;
+      free_below[step] = position_[step] = free_below[parent_[step]] - 1;
       free_below[parent_[step]] -= size_[step];
-      order_[place_[step]] = step;
+      order_[position_[step]] = step;
     }
   }
 
   std::vector<std::uint32_t> parent_;
   std::vector<std::uint32_t> size_;
   std::vector<std::uint32_t> order_;
-  std::vector<std::uint32_t> place_;  // in order_
+  std::vector<std::uint32_t> position_;  // of each step in order_
 };
 
-struct Part {
+struct Subproblem {
   std::uint32_t last = kNoStep;  // the step that gives its result
   std::vector<std::uint32_t> members;
   std::vector<ValueId> reads;
-  std::size_t outer = 0;  // the part around it. Part 0 is the block itself.
+  std::size_t outer = 0;  // the enclosing subproblem, or 0 for the block itself
   std::size_t depth = 0;
-  Block body;
+  Steps body;
 };
 
 class Splitter {
  public:
-  Splitter(Block steps, std::span<const ValueId> kept, bool is_loop_body, const Survey& survey,
-           const std::vector<std::uint32_t>& step_of, Meter& meter)
+  Splitter(Steps steps, std::span<const ValueId> kept, bool is_loop_body, const Analysis& analysis,
+           const std::vector<std::uint32_t>& step_of, Budget& budget)
       : steps_(std::move(steps)),
         is_loop_body_(is_loop_body),
-        survey_(survey),
+        analysis_(analysis),
         step_of_(step_of),
-        meter_(meter),
-        tree_(steps_, kept, step_of, meter),
-        parts_(1),
-        part_of_(steps_.size()),
+        budget_(budget),
+        tree_(steps_, kept, step_of, budget),
+        subproblems_(1),
+        subproblem_of_(steps_.size()),
         member_of_(steps_.size(), kNoStep) {}
 
-  Block split() {
+  Steps split() {
     // Looking at every link of a long chain would take quadratic time, so a large subtree is passed
     // over until it is well below the size of the last one looked at.
     constexpr std::size_t kLarge = 300;
@@ -103,10 +104,11 @@ class Splitter {
         continue;
       }
       last_size[step] = size;
-      Part part = gather(step);
-      if (!is_possible(part) || !is_useful(part)) continue;
-      for (const std::uint32_t member : part.members) part_of_[member] = parts_.size();
-      parts_.push_back(std::move(part));
+      Subproblem subproblem = gather(step);
+      if (!is_possible(subproblem) || !is_useful(subproblem)) continue;
+      for (const std::uint32_t member : subproblem.members)
+        subproblem_of_[member] = subproblems_.size();
+      subproblems_.push_back(std::move(subproblem));
     }
     return assemble();
   }
@@ -118,9 +120,11 @@ class Splitter {
 
   // The steps below `last` that depend on a draw below it. The others are left to the caller: a
   // function of some values never has more states than they have.
-  Part gather(std::uint32_t last) {
-    Part part{.last = last, .outer = part_of_[last], .depth = parts_[part_of_[last]].depth + 1};
-    meter_.spend(100 + 30 * tree_.subtree(last).size());
+  Subproblem gather(std::uint32_t last) {
+    Subproblem subproblem{.last = last,
+                          .outer = subproblem_of_[last],
+                          .depth = subproblems_[subproblem_of_[last]].depth + 1};
+    budget_.spend(100 + 30 * tree_.subtree(last).size());
     const auto inside = [&](ValueId id) { return is_inside(id, last); };
     for (const std::uint32_t index : tree_.subtree(last)) {
       const Step& step = steps_[index];
@@ -129,38 +133,39 @@ class Splitter {
         continue;
       }
       member_of_[index] = last;
-      part.members.push_back(index);
+      subproblem.members.push_back(index);
       for (const ValueId id : step.reads) {
-        if (part.reads.size() > kMostPartReads) break;
-        if (!inside(id) && std::ranges::count(part.reads, id) == 0) part.reads.push_back(id);
+        if (subproblem.reads.size() > kMaxReads) break;
+        if (!inside(id) && std::ranges::count(subproblem.reads, id) == 0)
+          subproblem.reads.push_back(id);
       }
     }
-    return part;
+    return subproblem;
   }
 
-  // A continuous value is tied to the table that holds it.
-  bool is_possible(const Part& part) const {
-    const auto continuous = [&](ValueId id) { return survey_.values[id].continuous; };
-    return !part.members.empty() && part.depth <= kMostPartDepth &&
-           part.reads.size() <= kMostPartReads && !continuous(steps_[part.last].value) &&
-           std::ranges::none_of(part.reads, continuous);
+  // A continuous value cannot leave its factor, which records the draws that it shares with others.
+  bool is_possible(const Subproblem& subproblem) const {
+    const auto continuous = [&](ValueId id) { return analysis_.values[id].continuous; };
+    return !subproblem.members.empty() && subproblem.depth <= kMaxDepth &&
+           subproblem.reads.size() <= kMaxReads && !continuous(steps_[subproblem.last].value) &&
+           std::ranges::none_of(subproblem.reads, continuous);
   }
 
-  bool is_useful(const Part& part) const {
-    if (part.members.size() == 1 && !steps_[part.last].loop) return false;
-    // A loop that runs once does best to move all its starting states together.
+  bool is_useful(const Subproblem& subproblem) const {
+    if (subproblem.members.size() == 1 && !steps_[subproblem.last].loop) return false;
+    // An outermost loop is quicker with all its starting states in one factor.
     const auto is_loop = [&](std::uint32_t member) { return steps_[member].loop != nullptr; };
-    if (!is_loop_body_ && std::ranges::any_of(part.members, is_loop)) return false;
-    if (part.outer == 0 && is_loop_body_) return !has_shortcut(part);
-    // One that reads just what the part around it reads would never be used twice.
-    const std::vector<ValueId>& outer = parts_[part.outer].reads;
-    return !std::ranges::is_permutation(part.reads, outer) && !has_shortcut(part);
+    if (!is_loop_body_ && std::ranges::any_of(subproblem.members, is_loop)) return false;
+    if (subproblem.outer == 0 && is_loop_body_) return !has_shortcut(subproblem);
+    // With the same reads as the enclosing subproblem, a memoised result would never be used again.
+    const std::vector<ValueId>& outer = subproblems_[subproblem.outer].reads;
+    return !std::ranges::is_permutation(subproblem.reads, outer) && !has_shortcut(subproblem);
   }
 
-  // Whether the part only compares a value with an independent one, or adds one to it and perhaps
-  // clamps the sum. Those are quicker for all states at once.
-  bool has_shortcut(const Part& part) const {
-    std::uint32_t top = part.last;
+  // Whether the subproblem only compares two independent values, or adds them and perhaps clamps
+  // the sum. The Propagator does those more quickly for all states at once.
+  bool has_shortcut(const Subproblem& subproblem) const {
+    std::uint32_t top = subproblem.last;
     const auto is = [&](Operator op) {
       return steps_[top].instruction.code == Code::kOperation && steps_[top].instruction.op == op;
     };
@@ -170,49 +175,49 @@ class Splitter {
     const Instruction& instruction = steps_[top].instruction;
     const bool adds = (is(Operator::kAdd) || is(Operator::kSubtract)) && instruction.range.whole;
     const bool compares = instruction.code == Code::kOperation && is_comparison(instruction.op);
-    if (part.reads.empty() || !(adds || compares)) return false;
-    return std::ranges::all_of(part.members, [&](std::uint32_t member) {
-      const auto inside = [&](ValueId id) { return is_inside(id, part.last); };
+    if (subproblem.reads.empty() || !(adds || compares)) return false;
+    return std::ranges::all_of(subproblem.members, [&](std::uint32_t member) {
+      const auto inside = [&](ValueId id) { return is_inside(id, subproblem.last); };
       return member == top || std::ranges::all_of(steps_[member].reads, inside);
     });
   }
 
-  Block assemble() {
-    if (parts_.size() == 1) return std::move(steps_);
+  Steps assemble() {
+    if (subproblems_.size() == 1) return std::move(steps_);
     for (std::uint32_t index = 0; index < steps_.size(); ++index) {
-      Part& part = parts_[part_of_[index]];
+      Subproblem& subproblem = subproblems_[subproblem_of_[index]];
       const ValueId value = steps_[index].value;
-      part.body.push_back(std::move(steps_[index]));
-      if (part.last != index) continue;
-      parts_[part.outer].body.push_back({.kind = Step::Kind::kPart,
-                                         .value = value,
-                                         .reads = std::move(part.reads),
-                                         .body = std::move(part.body)});
+      subproblem.body.push_back(std::move(steps_[index]));
+      if (subproblem.last != index) continue;
+      subproblems_[subproblem.outer].body.push_back({.kind = Step::Kind::kSubproblem,
+                                                     .value = value,
+                                                     .reads = std::move(subproblem.reads),
+                                                     .body = std::move(subproblem.body)});
     }
-    return std::move(parts_.front().body);
+    return std::move(subproblems_.front().body);
   }
 
-  Block steps_;
+  Steps steps_;
   bool is_loop_body_;
-  const Survey& survey_;
+  const Analysis& analysis_;
   const std::vector<std::uint32_t>& step_of_;
-  Meter& meter_;
-  EffectTree tree_;
-  std::vector<Part> parts_;
-  std::vector<std::size_t> part_of_;
+  Budget& budget_;
+  PostDominatorTree tree_;
+  std::vector<Subproblem> subproblems_;
+  std::vector<std::size_t> subproblem_of_;
   std::vector<std::uint32_t> member_of_;  // the `last` of the latest gather() that took each step
 };
 
 }  // namespace
 
-PartFinder::PartFinder(const Survey& survey, Meter& meter)
-    : survey_(survey), meter_(meter), step_of_(survey.values.size(), kNoStep) {}
+SubproblemFinder::SubproblemFinder(const Analysis& analysis, Budget& budget)
+    : analysis_(analysis), budget_(budget), step_of_(analysis.values.size(), kNoStep) {}
 
-Block PartFinder::split(Block steps, std::span<const ValueId> kept, bool is_loop_body) {
+Steps SubproblemFinder::split(Steps steps, std::span<const ValueId> kept, bool is_loop_body) {
   for (std::uint32_t index = 0; index < steps.size(); ++index) {
     for_each_result(steps[index], [&](ValueId id) { step_of_[id] = index; });
   }
-  return Splitter(std::move(steps), kept, is_loop_body, survey_, step_of_, meter_).split();
+  return Splitter(std::move(steps), kept, is_loop_body, analysis_, step_of_, budget_).split();
 }
 
 }  // namespace truehit::exact

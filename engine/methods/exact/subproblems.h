@@ -1,8 +1,8 @@
-// Finds the parts of a block that can be solved on their own.
+// Finds the subproblems of a block, which can be solved on their own and memoised.
 //
 // If some draws reach the rest of the block only through one value, such as the damage of one blow,
-// they and the steps between form a part. It is solved once for each set of values that it reads,
-// in small tables of its own, and only the distribution of its result meets the caller's states.
+// they and the steps between form a subproblem. A subproblem is solved in small factors of its own,
+// once for each set of values that it reads. The block sees only the distribution of its result.
 #pragma once
 
 #include <cstdint>
@@ -13,17 +13,17 @@
 
 namespace truehit::exact {
 
-class PartFinder {
+class SubproblemFinder {
  public:
-  PartFinder(const Survey& survey, Meter& meter);
+  SubproblemFinder(const Analysis& analysis, Budget& budget);
 
-  // Gathers steps into kPart steps. `kept` are read after the block. A loop's body must be split
+  // Nests steps in kSubproblem steps. `kept` are read after the block. A loop's body must be split
   // before the block around it.
-  Block split(Block steps, std::span<const ValueId> kept, bool is_loop_body);
+  Steps split(Steps steps, std::span<const ValueId> kept, bool is_loop_body);
 
  private:
-  const Survey& survey_;
-  Meter& meter_;
+  const Analysis& analysis_;
+  Budget& budget_;
   std::vector<std::uint32_t> step_of_;  // for each value, the step of its block that defines it
 };
 
