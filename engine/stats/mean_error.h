@@ -23,8 +23,7 @@ class MeanError {
   // The means whose p-value is above `level`.
   Interval interval(double sample_mean, double level) const;
 
-  // How far a shift of every value must go, either way, to be rejected at `level` nine times in
-  // ten.
+  // The least shift of every value, either way, that is rejected at `level` nine times in ten.
   double resolution(double level) const;
 
  private:

@@ -11,7 +11,7 @@
 #include "engine/methods/exact/failure.h"
 #include "engine/methods/program/evaluate.h"
 #include "engine/rule/faults.h"
-#include "engine/text/strings.h"
+#include "engine/rule/place.h"
 
 namespace truehit::exact {
 namespace {
@@ -29,27 +29,25 @@ bool share_a_draw(const DrawSum& a, const DrawSum& b) {
   });
 }
 
-}  // namespace
-
-void ContinuousValues::refuse(std::string_view what) const {
-  const Position at = instruction_->at;
-  const Source& source = program_.rule->sources[at.source];
-  const std::size_t line = line_and_column(source.text, at.offset).line;
-  throw Unsolved("line " + std::to_string(line) + " of " + source.name + " " + std::string(what) +
-                 ", which the solver has no closed form for");
-}
-
-ContinuousValues::AffineForm ContinuousValues::form_of(double cell) const {
-  if (!is_continuous(cell)) return {.offset = cell};
-  return forms_[std::bit_cast<std::uint64_t>(cell) - kQuietNan];
-}
-
 // Bounds the magnitude of the numbers that a trial adds up to get `form`, and so its rounding
 // error. That error stops shrinking at the least normal double.
-double ContinuousValues::magnitude_of(const AffineForm& form) {
+double magnitude_of(const AffineForm& form) {
   const Interval support = form.sum ? support_of(*form.sum) : Interval{0, 0};
   return std::abs(form.offset) + std::abs(form.scale) * std::max(-support.low, support.high) +
          std::numeric_limits<double>::min();
+}
+
+}  // namespace
+
+void ContinuousValues::refuse(std::string_view what) const {
+  const Place place = place_of(*program_.rule, instruction_->at);
+  throw Unsolved("line " + std::to_string(place.line) + " of " + place.file + " " +
+                 std::string(what) + ", which the solver has no closed form for");
+}
+
+AffineForm ContinuousValues::form_of(double cell) const {
+  if (!is_continuous(cell)) return {.offset = cell};
+  return forms_[std::bit_cast<std::uint64_t>(cell) - kQuietNan];
 }
 
 double ContinuousValues::cell_of(const AffineForm& form) {
@@ -57,9 +55,8 @@ double ContinuousValues::cell_of(const AffineForm& form) {
   if (!std::isfinite(size)) refuse("overflows with a continuous value");
   if (!form.sum || form.scale == 0) return form.offset + 0.0;
   budget_.spend(300);
-  const Interval support = support_of(*form.sum);
-  if (std::abs(form.scale) * (support.high - support.low) < kResolution * size)
-    refuse(kMostlyRounding);
+  const auto [low, high] = support_of(*form.sum);
+  if (std::abs(form.scale) * (high - low) < kResolution * size) refuse(kMostlyRounding);
   const auto [entry, is_new] = indices_.emplace(form, forms_.size());
   if (is_new) {
     budget_.hold(4 * sizeof(AffineForm));
@@ -69,7 +66,7 @@ double ContinuousValues::cell_of(const AffineForm& form) {
 }
 
 // Factors out the sign of the first draw, so that a - b and b - a share one sum.
-ContinuousValues::AffineForm ContinuousValues::form_of_sum(DrawSum draws, double offset) {
+AffineForm ContinuousValues::form_of_sum(DrawSum draws, double offset) {
   if (draws.empty()) return {.offset = offset};
   budget_.spend(300 + 40 * draws.size());
   const double first = draws.front().scale;
@@ -97,7 +94,7 @@ DrawSum ContinuousValues::scaled_draws(const AffineForm& form) const {
   return draws;
 }
 
-ContinuousValues::AffineForm ContinuousValues::add(const AffineForm& a, const AffineForm& b) {
+AffineForm ContinuousValues::add(const AffineForm& a, const AffineForm& b) {
   if (!a.sum || !b.sum || a.sum == b.sum) {
     AffineForm total = a.sum ? a : b;
     total.offset = a.offset + b.offset;
@@ -118,8 +115,7 @@ ContinuousValues::AffineForm ContinuousValues::add(const AffineForm& a, const Af
   return form_of_sum(std::move(draws), a.offset + b.offset);
 }
 
-ContinuousValues::AffineForm ContinuousValues::scaled(AffineForm form, Operator op,
-                                                      double by) const {
+AffineForm ContinuousValues::scaled(AffineForm form, Operator op, double by) const {
   if (by != -1) form.step = step_;
   form.offset = evaluate(op, form.offset, by);
   const bool stays_continuous = form.scale != 0 && by != 0;
@@ -130,8 +126,7 @@ ContinuousValues::AffineForm ContinuousValues::scaled(AffineForm form, Operator 
   return form;
 }
 
-void ContinuousValues::apply(const Instruction& instruction, double a, double b,
-                             std::vector<Piece>& pieces) {
+void ContinuousValues::apply(const Instruction& instruction, double a, double b, Pieces& pieces) {
   instruction_ = &instruction;
   if (instruction.code == Code::kDraw) return draw(a, b, pieces);
   if (instruction.code == Code::kOperation) return operate(a, b, pieces);
@@ -139,7 +134,7 @@ void ContinuousValues::apply(const Instruction& instruction, double a, double b,
   refuse("needs a whole number and gets a continuous one");
 }
 
-void ContinuousValues::draw(double a, double b, std::vector<Piece>& pieces) {
+void ContinuousValues::draw(double a, double b, Pieces& pieces) {
   const Draw kind = instruction_->draw;
   const bool plain = !is_continuous(a) && !is_continuous(b);
   if (kind == Draw::kChance && !plain) {
@@ -169,7 +164,7 @@ void ContinuousValues::draw(double a, double b, std::vector<Piece>& pieces) {
   }
 }
 
-void ContinuousValues::operate(double a, double b, std::vector<Piece>& pieces) {
+void ContinuousValues::operate(double a, double b, Pieces& pieces) {
   const Operator op = instruction_->op;
   const AffineForm x = form_of(a);
   const AffineForm y = form_of(b);
@@ -218,8 +213,7 @@ void ContinuousValues::operate(double a, double b, std::vector<Piece>& pieces) {
   refuse("applies a nonlinear function to a continuous value");
 }
 
-void ContinuousValues::compare(const AffineForm& x, const AffineForm& y,
-                               std::vector<Piece>& pieces) {
+void ContinuousValues::compare(const AffineForm& x, const AffineForm& y, Pieces& pieces) {
   const Operator op = instruction_->op;
   const AffineForm gap = add(x, minus(y));
   if (gap.scale == 0 && x != y && std::abs(gap.offset) < kResolution * magnitude_of(x)) {
@@ -231,7 +225,7 @@ void ContinuousValues::compare(const AffineForm& x, const AffineForm& y,
 
 // Gives `negative`, `positive` or the cell `tie`, by the sign of `test`.
 void ContinuousValues::choose(const AffineForm& test, const AffineForm& negative,
-                              const AffineForm& positive, double tie, std::vector<Piece>& pieces) {
+                              const AffineForm& positive, double tie, Pieces& pieces) {
   if (!test.sum || test.scale == 0) {
     pieces.push_back(
         {.value = test.offset == 0 ? tie : cell_of(test.offset < 0 ? negative : positive)});
@@ -242,7 +236,7 @@ void ContinuousValues::choose(const AffineForm& test, const AffineForm& negative
   }
 }
 
-void ContinuousValues::round(const AffineForm& form, std::vector<Piece>& pieces) {
+void ContinuousValues::round(const AffineForm& form, Pieces& pieces) {
   const Operator op = instruction_->op;
   const Interval support = support_of(*form.sum);
   const auto [low, high] =
@@ -262,7 +256,7 @@ void ContinuousValues::round(const AffineForm& form, std::vector<Piece>& pieces)
 
 // Gives results[i] where `form` is between edges[i] and edges[i + 1].
 void ContinuousValues::cut(const AffineForm& form, const std::vector<double>& edges,
-                           const std::vector<AffineForm>& results, std::vector<Piece>& pieces) {
+                           const std::vector<AffineForm>& results, Pieces& pieces) {
   const std::size_t first = pieces.size();
   double total = 0;
   for (std::size_t i = 0; i < results.size(); ++i) {

@@ -21,6 +21,20 @@ inline bool is_continuous(double cell) {
   return std::isnan(cell);
 }
 
+// offset + scale * sum, given that the sum is between `low` and `high`. A number has no sum.
+struct AffineForm {
+  double offset = 0;
+  double scale = 0;
+  const DrawSum* sum = nullptr;
+  double low = Interval{}.low;
+  double high = Interval{}.high;
+  // The step that computed the form. Equal forms from different steps may round differently.
+  std::uint64_t step = 0;
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
+  auto operator<=>(const AffineForm&) const = default;
+};
+
 // One result of an instruction, with its chance.
 struct Piece {
   double value = 0;
@@ -28,6 +42,7 @@ struct Piece {
   const DrawSum* sum = nullptr;  // if set, this result means that the sum lies in `window`
   Interval window;
 };
+using Pieces = std::vector<Piece>;
 
 class ContinuousValues {
  public:
@@ -37,7 +52,7 @@ class ContinuousValues {
   void start_step() { ++step_; }
 
   // Appends the pieces of a continuous draw, or of an instruction with a continuous operand.
-  void apply(const Instruction& instruction, double a, double b, std::vector<Piece>& pieces);
+  void apply(const Instruction& instruction, double a, double b, Pieces& pieces);
 
   // Another cell of the same row, conditioned on `instruction` having given `piece`.
   double condition_on(const Piece& piece, double cell, const Instruction& instruction);
@@ -46,20 +61,6 @@ class ContinuousValues {
   TruncatedMoments moments(double cell);
 
  private:
-  // offset + scale * sum, given that the sum is between `low` and `high`. A number has no sum.
-  struct AffineForm {
-    double offset = 0;
-    double scale = 0;
-    const DrawSum* sum = nullptr;
-    double low = Interval{}.low;
-    double high = Interval{}.high;
-    // The step that computed the form. Equal forms from different steps may round differently.
-    std::uint64_t step = 0;
-
-    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
-    auto operator<=>(const AffineForm&) const = default;
-  };
-
   AffineForm form_of(double cell) const;
   double cell_of(const AffineForm& form);
   AffineForm form_of_sum(DrawSum draws, double offset);
@@ -68,16 +69,14 @@ class ContinuousValues {
   AffineForm scaled(AffineForm form, Operator op, double by) const;
   AffineForm minus(const AffineForm& form) const { return scaled(form, Operator::kMultiply, -1); }
 
-  static double magnitude_of(const AffineForm& form);
-
-  void draw(double a, double b, std::vector<Piece>& pieces);
-  void operate(double a, double b, std::vector<Piece>& pieces);
-  void compare(const AffineForm& x, const AffineForm& y, std::vector<Piece>& pieces);
+  void draw(double a, double b, Pieces& pieces);
+  void operate(double a, double b, Pieces& pieces);
+  void compare(const AffineForm& x, const AffineForm& y, Pieces& pieces);
   void choose(const AffineForm& test, const AffineForm& negative, const AffineForm& positive,
-              double tie, std::vector<Piece>& pieces);
-  void round(const AffineForm& form, std::vector<Piece>& pieces);
+              double tie, Pieces& pieces);
+  void round(const AffineForm& form, Pieces& pieces);
   void cut(const AffineForm& form, const std::vector<double>& edges,
-           const std::vector<AffineForm>& results, std::vector<Piece>& pieces);
+           const std::vector<AffineForm>& results, Pieces& pieces);
   [[noreturn]] void refuse(std::string_view what) const;
 
   const Program& program_;

@@ -1,6 +1,5 @@
 #include "engine/methods/exact/distribution.h"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -45,10 +44,13 @@ Distribution sum_of_dice(double count, double sides, Budget& budget) {
 
 }  // namespace
 
-double pairwise_sum(std::span<const double> terms) {
-  if (terms.size() <= 256) return std::reduce(terms.begin(), terms.end());
-  return pairwise_sum(terms.first(terms.size() / 2)) +
-         pairwise_sum(terms.subspan(terms.size() / 2));
+// The order of the additions is spelled out, since that of std::reduce differs between libraries.
+double pairwise_sum(std::span<const double> x) {
+  const std::size_t size = x.size();
+  if (size > 256) return pairwise_sum(x.first(size / 2)) + pairwise_sum(x.subspan(size / 2));
+  double sum = 0;
+  for (; x.size() >= 4; x = x.subspan(4)) sum += (x[0] + x[1]) + (x[2] + x[3]);
+  return std::accumulate(x.begin(), x.end(), sum);
 }
 
 double normalise(std::span<double> weights) {

@@ -87,8 +87,8 @@ inline bool is_small_whole(double value) {
          static_cast<double>(static_cast<long long>(value)) == value;
 }
 
-// Pairwise summation, which keeps the rounding error small however many terms there are.
-double pairwise_sum(std::span<const double> terms);
+// Pairwise summation, which keeps the rounding error small however long the list.
+double pairwise_sum(std::span<const double> x);
 
 // Scales positive weights to add up to 1, within rounding, and returns their old sum.
 double normalise(std::span<double> weights);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <boost/multiprecision/cpp_bin_float.hpp>
-#include <cmath>
 #include <map>
 #include <numbers>
 #include <utility>
@@ -120,10 +119,6 @@ TruncatedMoments truncate_uniforms(const DrawSum& draws, Interval window, Budget
 }
 
 }  // namespace
-
-bool ScaledDraw::is_normal() const {
-  return std::isinf(high);
-}
 
 TruncatedMoments truncated_moments(const DrawSum& draws, Interval window, Budget& budget) {
   budget.spend(100);

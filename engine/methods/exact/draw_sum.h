@@ -1,6 +1,7 @@
 // The distribution of a sum of independent, scaled, continuous draws.
 #pragma once
 
+#include <cmath>
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -11,15 +12,14 @@
 
 namespace truehit::exact {
 
-// `scale` times one draw, which is uniform from `low` to `high`, or standard normal if those are
-// infinite.
+// `scale` times a draw that is uniform from `low` to `high`, or standard normal if unbounded.
 struct ScaledDraw {
   std::uint64_t draw = 0;  // identifies the roll, which several sums may share
   double scale = 1;
   double low = 0;
   double high = 0;
 
-  bool is_normal() const;
+  bool is_normal() const { return std::isinf(high); }
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
   auto operator<=>(const ScaledDraw&) const = default;
 };

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/methods/program/evaluate.h"
-#include "engine/text/error.h"
 
 namespace truehit::exact {
 
@@ -10,7 +9,7 @@ namespace truehit::exact {
 inline void check_failure(const Program& program, const Instruction& instruction, double a,
                           double b) {
   if (instruction.may_fail && fails(program, instruction, a, b)) {
-    throw TrialError(failure_message(program, instruction, a, b));
+    throw trial_error(program, instruction, a, b);
   }
 }
 

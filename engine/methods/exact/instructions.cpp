@@ -11,13 +11,6 @@
 namespace truehit::exact {
 namespace {
 
-// The joint factor of the step's guard and operands, less those already taken as distributions.
-Factor take_rest(JointDistribution& joint, const Step& step, Budget& budget) {
-  Factor factor = joint.take(step.reads);
-  factor.merge(budget);
-  return factor;
-}
-
 // A fast path, with no call for each row, for the commonest instructions that cannot fail. Returns
 // false for any other instruction.
 bool fill_inline(const Instruction& instruction, Cells guard, Cells a, Cells b, Cells c,
@@ -56,22 +49,21 @@ void Propagator::run_instruction(const Step& step) {
     return run_select(step);
   }
   if (instruction.code == Code::kOperation && !is_unary(instruction.op)) {
-    const ValueId a = instruction.operands[0];
-    const ValueId b = instruction.operands[1];
+    // Of two separable operands, the larger is kept as a distribution and the smaller as rows.
+    const auto size = [&](std::size_t i) { return joint_.size(instruction.operands[i]); };
     const std::size_t side =
-        is_separable(step, 1) && (!is_separable(step, 0) || joint_.size(b) >= joint_.size(a)) ? 1
-                                                                                              : 0;
-    if (is_separable(step, side)) {
-      const bool other_random = !joint_.is_known(side == 1 ? a : b);
-      if (is_comparison(instruction.op) && (other_random || joint_.undrawn(side == 1 ? b : a))) {
-        return run_comparison(step, side);
-      }
-      const bool adds = instruction.op == Operator::kAdd || instruction.op == Operator::kSubtract;
-      if (other_random && adds) return run_sum(step, side);
-      if ((instruction.op == Operator::kMin || instruction.op == Operator::kMax) &&
-          is_separable(step, 1 - side) && joint_.is_known(instruction.guard)) {
-        return run_extreme(step);
-      }
+        is_separable(step, 1) && (!is_separable(step, 0) || size(1) >= size(0));
+    if (!is_separable(step, side)) return run_in_each_row(step);
+    const Operator op = instruction.op;
+    const bool other_random = !joint_.is_known(instruction.operands[1 - side]);
+    if (is_comparison(op) && (other_random || joint_.undrawn(instruction.operands[side]))) {
+      return run_comparison(step, side);
+    }
+    if (other_random && (op == Operator::kAdd || op == Operator::kSubtract))
+      return run_sum(step, side);
+    if ((op == Operator::kMin || op == Operator::kMax) && is_separable(step, 1 - side) &&
+        joint_.is_known(instruction.guard)) {
+      return run_extreme(step);
     }
   }
   run_in_each_row(step);
@@ -145,18 +137,18 @@ void Propagator::run_in_each_row(const Step& step) {
 
 void Propagator::run_continuous(const Step& step) {
   const Instruction& instruction = step.instruction;
-  Factor factor = take_rest(joint_, step, budget_);
+  Factor factor = take_reads(step);
   const Cells guard = joint_.cells(factor, instruction.guard);
   const Cells a = joint_.cells(factor, instruction.operands[0]);
   const Cells b = joint_.cells(factor, instruction.operands[1]);
-  continuous_values_.start_step();
+  continuous_.start_step();
   Rows origins;
-  std::vector<Piece> pieces;
+  Pieces pieces;
   for (std::uint32_t row = 0; row < factor.rows(); ++row) {
     if (guard[row] == 0) {
       pieces.emplace_back();
     } else if (instruction.code == Code::kDraw || is_continuous(a[row]) || is_continuous(b[row])) {
-      continuous_values_.apply(instruction, a[row], b[row], pieces);
+      continuous_.apply(instruction, a[row], b[row], pieces);
       const auto is_pruned = [&](const Piece& x) { return x.sum && x.chance < prune_below_; };
       pieces.erase(std::remove_if(pieces.begin() + std::ssize(origins), pieces.end(), is_pruned),
                    pieces.end());
@@ -178,7 +170,7 @@ void Propagator::run_continuous(const Step& step) {
   factor.merged = false;
   for (Column& column : factor.columns) {
     for (std::size_t i = 0; i < pieces.size(); ++i) {
-      column.cells[i] = continuous_values_.condition_on(pieces[i], column.cells[i], instruction);
+      column.cells[i] = continuous_.condition_on(pieces[i], column.cells[i], instruction);
     }
   }
   factor.columns.push_back({step.value, std::move(results)});
@@ -207,11 +199,11 @@ void Propagator::run_select(const Step& step) {
   for (const std::size_t arm : {1, 2}) {
     if (is_separable(step, arm)) separable[arm] = &take_separable(operands[arm], storage[arm]);
   }
-  Factor factor = take_rest(joint_, step, budget_);
+  Factor factor = take_reads(step);
   const Cells guard = joint_.cells(factor, step.instruction.guard);
   const std::array cells{joint_.cells(factor, operands[0]), joint_.cells(factor, operands[1]),
                          joint_.cells(factor, operands[2])};
-  std::vector<ShiftedDistribution> sources(factor.rows());
+  std::vector<Shifted> sources(factor.rows());
   for (std::size_t row = 0; row < factor.rows(); ++row) {
     const std::size_t arm = cells[0][row] != 0 ? 1 : 2;
     if (guard[row] != 0) sources[row] = {separable[arm], separable[arm] ? 0 : cells[arm][row]};
@@ -219,13 +211,12 @@ void Propagator::run_select(const Step& step) {
   put_back_mixture(step, std::move(factor), sources);
 }
 
-// operands[side] is separable, so every row looks up the chances that it is below, at and above the
-// other operand.
+// operands[side] is separable, so each row looks up its chances of being below, at and above.
 void Propagator::run_comparison(const Step& step, std::size_t side) {
   const Instruction& instruction = step.instruction;
   std::optional<Distribution> storage;
   Distribution& separable = take_separable(instruction.operands[side], storage);
-  Factor factor = take_rest(joint_, step, budget_);
+  Factor factor = take_reads(step);
   budget_.spend(200 + 30 * factor.rows());
   check_factor_fits(2 * static_cast<double>(factor.rows()), factor.columns.size(), budget_);
   const Cells guard = joint_.cells(factor, instruction.guard);
@@ -282,10 +273,10 @@ void Propagator::run_sum(const Step& step, std::size_t side) {
     separable->list(budget_);
     separable = &storage.emplace(separable->negated(budget_));
   }
-  Factor factor = take_rest(joint_, step, budget_);
+  Factor factor = take_reads(step);
   const Cells guard = joint_.cells(factor, instruction.guard);
   const Cells other = joint_.cells(factor, instruction.operands[1 - side]);
-  std::vector<ShiftedDistribution> sources(factor.rows());
+  std::vector<Shifted> sources(factor.rows());
   for (std::size_t row = 0; row < factor.rows(); ++row) {
     if (guard[row] == 0) continue;
     const double shift = subtracts && side == 0 ? 0 - other[row] : other[row];

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 namespace truehit::exact {
@@ -22,7 +21,7 @@ struct GroupSupport {
   bool dense() const { return several_rows && whole && high - low < 2 * outcomes; }
   double slots() const { return dense() ? high - low + 1 : outcomes; }
 
-  void include(const ShiftedDistribution& source) {
+  void include(const Shifted& source) {
     const Distribution* from = source.distribution;
     several_rows = outcomes > 0;
     low = std::min(low, source.shift + (from ? from->lowest() : 0));
@@ -33,8 +32,8 @@ struct GroupSupport {
 };
 
 // Puts the outcomes of one row in its group's slots.
-void add_outcomes(const ShiftedDistribution& source, double weight, GroupSupport& support,
-                  double* values, double* weights) {
+void add_outcomes(const Shifted& source, double weight, GroupSupport& support, double* values,
+                  double* weights) {
   const Distribution* from = source.distribution;
   if (support.dense()) {
     const double first = source.shift + (from ? from->lowest() : 0);
@@ -54,7 +53,7 @@ void add_outcomes(const ShiftedDistribution& source, double weight, GroupSupport
 
 }  // namespace
 
-void add_mixture_column(Factor& factor, ValueId id, std::span<const ShiftedDistribution> sources,
+void add_mixture_column(Factor& factor, ValueId id, std::span<const Shifted> sources,
                         Budget& budget) {
   const Groups groups = factor.groups(budget);
   budget.check_memory(sizeof(GroupSupport) * groups.first_row.size());
@@ -66,7 +65,7 @@ void add_mixture_column(Factor& factor, ValueId id, std::span<const ShiftedDistr
   for (const GroupSupport& support : supports) slots += support.slots();
   check_factor_fits(slots, factor.columns.size() + 1, budget);
   double ticks = 200 + 6 * slots;
-  for (const ShiftedDistribution& source : sources) {
+  for (const Shifted& source : sources) {
     if (source.distribution) source.distribution->list(budget);
     ticks += static_cast<double>(12 + (source.distribution ? source.distribution->ticks() : 0));
   }

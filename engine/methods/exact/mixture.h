@@ -9,7 +9,7 @@
 namespace truehit::exact {
 
 // `shift`, plus a value from `distribution` if there is one.
-struct ShiftedDistribution {
+struct Shifted {
   Distribution* distribution = nullptr;
   double shift = 0;
 };
@@ -17,7 +17,7 @@ struct ShiftedDistribution {
 // Adds the column `id`, distributed as sources[row] in each row. The outcomes of equal rows are
 // summed as they are made, so a convolution never lists all pairs: the caller drops the column of
 // one summand, and passes its values as the shifts.
-void add_mixture_column(Factor& factor, ValueId id, std::span<const ShiftedDistribution> sources,
+void add_mixture_column(Factor& factor, ValueId id, std::span<const Shifted> sources,
                         Budget& budget);
 
 }  // namespace truehit::exact

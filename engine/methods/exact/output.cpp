@@ -25,12 +25,12 @@ struct OutputMoments {
 
 // The weights must add up to 1.
 OutputMoments moments_of(const std::vector<double>& cells, const std::vector<double>& weights,
-                         ContinuousValues& continuous_values) {
+                         ContinuousValues& continuous) {
   OutputMoments result;
   std::vector<double> means(cells.size());
   std::vector<double> products(cells.size());
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    const TruncatedMoments cell = continuous_values.moments(cells[i]);
+    const TruncatedMoments cell = continuous.moments(cells[i]);
     means[i] = cell.mean;
     products[i] = weights[i] * cell.mean;
     result.magnitude += std::abs(products[i]);
@@ -68,7 +68,7 @@ bool underflow_could_matter(const OutputMoments& moments, double given) {
 
 std::optional<ExactOutput> make_output(const Program& program, const Goal& goal,
                                        WeightedValues recorded, double neglected,
-                                       ContinuousValues& continuous_values, Budget& budget) {
+                                       ContinuousValues& continuous, Budget& budget) {
   ExactOutput output;
   if (recorded.values.empty()) {
     return neglected > 0 && goal.given != kFalse ? std::nullopt : std::optional(output);
@@ -85,12 +85,12 @@ std::optional<ExactOutput> make_output(const Program& program, const Goal& goal,
 
   OutputMoments moments;
   if (std::ranges::any_of(recorded.values, is_continuous)) {
-    moments = moments_of(recorded.values, recorded.weights, continuous_values);
+    moments = moments_of(recorded.values, recorded.weights, continuous);
   } else {
     const Distribution all(std::move(recorded.values), std::move(recorded.weights), budget);
     budget.spend(30 * all.size());
     budget.check_memory(48 * all.size());
-    moments = moments_of(all.values(), all.weights(), continuous_values);
+    moments = moments_of(all.values(), all.weights(), continuous);
     output.table.reserve(all.size());
     for (std::size_t i = 0; i < all.size(); ++i) {
       output.table.push_back({all.values()[i], all.weights()[i]});

@@ -12,6 +12,6 @@ namespace truehit::exact {
 // trials could change a figure.
 std::optional<ExactOutput> make_output(const Program& program, const Goal& goal,
                                        WeightedValues recorded, double neglected,
-                                       ContinuousValues& continuous_values, Budget& budget);
+                                       ContinuousValues& continuous, Budget& budget);
 
 }  // namespace truehit::exact

@@ -19,7 +19,7 @@ Propagator::Propagator(const Analysis& analysis, std::size_t goals, double max_t
     : analysis_(analysis),
       budget_(budget),
       joint_(analysis.program, analysis.values.size(), budget),
-      continuous_values_(analysis.program, budget),
+      continuous_(analysis.program, budget),
       max_tail_(max_tail),
       prune_below_(prune_below),
       recorded_(goals) {}
@@ -37,13 +37,20 @@ void Propagator::run(const Steps& steps) {
   }
 }
 
+// The merged factor of the step's guard and operands, less those already taken as distributions.
+Factor Propagator::take_reads(const Step& step) {
+  Factor factor = joint_.take(step.reads);
+  factor.merge(budget_);
+  return factor;
+}
+
 void Propagator::put_back(const Step& step, Factor factor) {
   factor.drop(step.drops);
   joint_.put(std::move(factor));
 }
 
 void Propagator::put_back_mixture(const Step& step, Factor factor,
-                                  std::span<const ShiftedDistribution> sources) {
+                                  std::span<const Shifted> sources) {
   factor.drop(step.drops);
   add_mixture_column(factor, step.value, sources, budget_);
   joint_.put(std::move(factor));
@@ -53,8 +60,7 @@ void Propagator::run_lookup(const Step& step) {
   if (std::ranges::all_of(step.reads, [&](ValueId id) { return joint_.is_known(id); })) {
     return joint_.set_undrawn(step.value, look_up(step, {.weights = {}}, 0));
   }
-  Factor factor = joint_.take(step.reads);
-  factor.merge(budget_);
+  Factor factor = take_reads(step);
   std::vector<Cells> reads;
   for (const ValueId id : step.reads) {
     if (factor.find(id)) reads.push_back(joint_.cells(factor, id));
@@ -66,7 +72,7 @@ void Propagator::run_lookup(const Step& step) {
   for (const std::uint32_t row : groups.first_row) results.push_back(&look_up(step, factor, row));
   budget_.release(factor.bytes());
 
-  std::vector<ShiftedDistribution> sources(factor.rows());
+  std::vector<Shifted> sources(factor.rows());
   for (std::size_t row = 0; row < factor.rows(); ++row) {
     sources[row].distribution = results[groups.group_of[row]];
   }

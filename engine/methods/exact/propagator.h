@@ -31,7 +31,7 @@ class Propagator {
   void run(const Steps& steps);
 
   std::vector<WeightedValues>& recorded() { return recorded_; }
-  ContinuousValues& continuous_values() { return continuous_values_; }
+  ContinuousValues& continuous() { return continuous_; }
 
   // An upper bound on the chance of the loops' tails that were left out.
   double neglected() const { return neglected_; }
@@ -42,10 +42,10 @@ class Propagator {
   Distribution& look_up(const Step& step, const Factor& factor, std::size_t row);
   Distribution solve_draw(const Step& step);
   Distribution take_distribution(ValueId id);
+  Factor take_reads(const Step& step);
   void record(const Step& step);
   void put_back(const Step& step, Factor factor);
-  void put_back_mixture(const Step& step, Factor factor,
-                        std::span<const ShiftedDistribution> sources);
+  void put_back_mixture(const Step& step, Factor factor, std::span<const Shifted> sources);
 
   // instructions.cpp
   void run_instruction(const Step& step);
@@ -66,7 +66,7 @@ class Propagator {
   const Analysis& analysis_;
   Budget& budget_;
   JointDistribution joint_;
-  ContinuousValues continuous_values_;
+  ContinuousValues continuous_;
   double max_tail_;
   double prune_below_;
   double neglected_ = 0;

@@ -1,6 +1,5 @@
 #include "engine/methods/exact/slice.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "engine/methods/exact/subproblems.h"

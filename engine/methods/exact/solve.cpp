@@ -4,8 +4,6 @@
 #include <array>
 #include <cmath>
 #include <map>
-#include <span>
-#include <string>
 #include <utility>
 
 #include "engine/methods/exact/output.h"
@@ -81,9 +79,7 @@ class Solver {
   void look_for_failures() {
     Goals goals;
     for (auto id = static_cast<ValueId>(program_.code.size()); id-- > 0;) {
-      if (!checked_[id] && program_[id].may_fail) {
-        goals.push_back({Goal::Kind::kFailure, id});
-      }
+      if (!checked_[id] && program_[id].may_fail) goals.push_back({Goal::Kind::kFailure, id});
     }
     if (goals.empty() || attempt(goals, 1) || goals.size() == 1) return;
     for (const Goal& goal : goals) {
@@ -126,7 +122,7 @@ class Solver {
       if (goals[i].kind == Goal::Kind::kFailure) continue;
       std::optional<ExactOutput> output =
           make_output(program_, goals[i], std::move(propagator.recorded()[i]),
-                      propagator.neglected(), propagator.continuous_values(), budget);
+                      propagator.neglected(), propagator.continuous(), budget);
       if (!output) return false;
       if (goals[i].kind == Goal::Kind::kCutOff) {
         solution_.cut_off = output->mean;
@@ -160,7 +156,7 @@ ExactSolution solve_unless_faulty(const Program& program, const ExactBudget& lim
     return Solver(program, limits, stop, alert, 0).solve();
   } catch (const TrialError& fault) {
     Solver(program, limits, stop, alert, kPruneBelow).solve();
-    const std::string reason =
+    const Message reason =
         "a trial could fail, but only after a rare cut-off or at the edge of a continuous draw: ";
     const ExactOutput none{.unsolved = reason + fault.text()};
     return {.outputs = std::vector(program.outputs.size(), none)};

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <functional>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "engine/methods/program/program.h"
@@ -13,9 +12,8 @@
 
 namespace truehit {
 
-// What the solver may spend on one case. The solver counts its steps and stored entries, and
-// converts them at fixed rates, so whether a case is solved never depends on the machine or its
-// load.
+// What the solver may spend on one case. Steps and stored entries are counted and converted at
+// fixed rates, so whether a case is solved never depends on the machine or its load.
 struct ExactBudget {
   double seconds = 1;
   double megabytes = 256;

@@ -24,8 +24,7 @@ class PostDominatorTree {
     const auto link = [&](ValueId id, std::uint32_t reader) {
       const std::uint32_t step = step_of[id];
       if (step == kNoStep || parent_[step] == root) return;
-      // Finds the common ancestor with the last reader, which is near because readers come in
-      // order.
+      // The common ancestor with the last reader is near, because readers come in order.
       std::uint32_t other = std::exchange(last_reader[step], reader);
       std::size_t climbed = 0;
       for (; other != kNoStep && reader != other; ++climbed) {
@@ -87,8 +86,8 @@ class Splitter {
         step_of_(step_of),
         budget_(budget),
         tree_(steps_, kept, step_of, budget),
-        subproblems_(1),
-        subproblem_of_(steps_.size()),
+        found_(1),
+        owner_(steps_.size()),
         member_of_(steps_.size(), kNoStep) {}
 
   Steps split() {
@@ -104,11 +103,10 @@ class Splitter {
         continue;
       }
       last_size[step] = size;
-      Subproblem subproblem = gather(step);
-      if (!is_possible(subproblem) || !is_useful(subproblem)) continue;
-      for (const std::uint32_t member : subproblem.members)
-        subproblem_of_[member] = subproblems_.size();
-      subproblems_.push_back(std::move(subproblem));
+      Subproblem sub = gather(step);
+      if (!is_possible(sub) || !is_useful(sub)) continue;
+      for (const std::uint32_t member : sub.members) owner_[member] = found_.size();
+      found_.push_back(std::move(sub));
     }
     return assemble();
   }
@@ -121,9 +119,7 @@ class Splitter {
   // The steps below `last` that depend on a draw below it. The others are left to the caller: a
   // function of some values never has more states than they have.
   Subproblem gather(std::uint32_t last) {
-    Subproblem subproblem{.last = last,
-                          .outer = subproblem_of_[last],
-                          .depth = subproblems_[subproblem_of_[last]].depth + 1};
+    Subproblem sub{.last = last, .outer = owner_[last], .depth = found_[owner_[last]].depth + 1};
     budget_.spend(100 + 30 * tree_.subtree(last).size());
     const auto inside = [&](ValueId id) { return is_inside(id, last); };
     for (const std::uint32_t index : tree_.subtree(last)) {
@@ -133,39 +129,37 @@ class Splitter {
         continue;
       }
       member_of_[index] = last;
-      subproblem.members.push_back(index);
+      sub.members.push_back(index);
       for (const ValueId id : step.reads) {
-        if (subproblem.reads.size() > kMaxReads) break;
-        if (!inside(id) && std::ranges::count(subproblem.reads, id) == 0)
-          subproblem.reads.push_back(id);
+        if (sub.reads.size() > kMaxReads) break;
+        if (!inside(id) && std::ranges::count(sub.reads, id) == 0) sub.reads.push_back(id);
       }
     }
-    return subproblem;
+    return sub;
   }
 
   // A continuous value cannot leave its factor, which records the draws that it shares with others.
-  bool is_possible(const Subproblem& subproblem) const {
+  bool is_possible(const Subproblem& sub) const {
     const auto continuous = [&](ValueId id) { return analysis_.values[id].continuous; };
-    return !subproblem.members.empty() && subproblem.depth <= kMaxDepth &&
-           subproblem.reads.size() <= kMaxReads && !continuous(steps_[subproblem.last].value) &&
-           std::ranges::none_of(subproblem.reads, continuous);
+    return !sub.members.empty() && sub.depth <= kMaxDepth && sub.reads.size() <= kMaxReads &&
+           !continuous(steps_[sub.last].value) && std::ranges::none_of(sub.reads, continuous);
   }
 
-  bool is_useful(const Subproblem& subproblem) const {
-    if (subproblem.members.size() == 1 && !steps_[subproblem.last].loop) return false;
+  bool is_useful(const Subproblem& sub) const {
+    if (sub.members.size() == 1 && !steps_[sub.last].loop) return false;
     // An outermost loop is quicker with all its starting states in one factor.
     const auto is_loop = [&](std::uint32_t member) { return steps_[member].loop != nullptr; };
-    if (!is_loop_body_ && std::ranges::any_of(subproblem.members, is_loop)) return false;
-    if (subproblem.outer == 0 && is_loop_body_) return !has_shortcut(subproblem);
+    if (!is_loop_body_ && std::ranges::any_of(sub.members, is_loop)) return false;
+    if (sub.outer == 0 && is_loop_body_) return !has_shortcut(sub);
     // With the same reads as the enclosing subproblem, a memoised result would never be used again.
-    const std::vector<ValueId>& outer = subproblems_[subproblem.outer].reads;
-    return !std::ranges::is_permutation(subproblem.reads, outer) && !has_shortcut(subproblem);
+    const std::vector<ValueId>& outer = found_[sub.outer].reads;
+    return !std::ranges::is_permutation(sub.reads, outer) && !has_shortcut(sub);
   }
 
   // Whether the subproblem only compares two independent values, or adds them and perhaps clamps
   // the sum. The Propagator does those more quickly for all states at once.
-  bool has_shortcut(const Subproblem& subproblem) const {
-    std::uint32_t top = subproblem.last;
+  bool has_shortcut(const Subproblem& sub) const {
+    std::uint32_t top = sub.last;
     const auto is = [&](Operator op) {
       return steps_[top].instruction.code == Code::kOperation && steps_[top].instruction.op == op;
     };
@@ -175,26 +169,26 @@ class Splitter {
     const Instruction& instruction = steps_[top].instruction;
     const bool adds = (is(Operator::kAdd) || is(Operator::kSubtract)) && instruction.range.whole;
     const bool compares = instruction.code == Code::kOperation && is_comparison(instruction.op);
-    if (subproblem.reads.empty() || !(adds || compares)) return false;
-    return std::ranges::all_of(subproblem.members, [&](std::uint32_t member) {
-      const auto inside = [&](ValueId id) { return is_inside(id, subproblem.last); };
+    if (sub.reads.empty() || !(adds || compares)) return false;
+    return std::ranges::all_of(sub.members, [&](std::uint32_t member) {
+      const auto inside = [&](ValueId id) { return is_inside(id, sub.last); };
       return member == top || std::ranges::all_of(steps_[member].reads, inside);
     });
   }
 
   Steps assemble() {
-    if (subproblems_.size() == 1) return std::move(steps_);
+    if (found_.size() == 1) return std::move(steps_);
     for (std::uint32_t index = 0; index < steps_.size(); ++index) {
-      Subproblem& subproblem = subproblems_[subproblem_of_[index]];
+      Subproblem& sub = found_[owner_[index]];
       const ValueId value = steps_[index].value;
-      subproblem.body.push_back(std::move(steps_[index]));
-      if (subproblem.last != index) continue;
-      subproblems_[subproblem.outer].body.push_back({.kind = Step::Kind::kSubproblem,
-                                                     .value = value,
-                                                     .reads = std::move(subproblem.reads),
-                                                     .body = std::move(subproblem.body)});
+      sub.body.push_back(std::move(steps_[index]));
+      if (sub.last != index) continue;
+      found_[sub.outer].body.push_back({.kind = Step::Kind::kSubproblem,
+                                        .value = value,
+                                        .reads = std::move(sub.reads),
+                                        .body = std::move(sub.body)});
     }
-    return std::move(subproblems_.front().body);
+    return std::move(found_.front().body);
   }
 
   Steps steps_;
@@ -203,8 +197,8 @@ class Splitter {
   const std::vector<std::uint32_t>& step_of_;
   Budget& budget_;
   PostDominatorTree tree_;
-  std::vector<Subproblem> subproblems_;
-  std::vector<std::size_t> subproblem_of_;
+  std::vector<Subproblem> found_;
+  std::vector<std::size_t> owner_;
   std::vector<std::uint32_t> member_of_;  // the `last` of the latest gather() that took each step
 };
 

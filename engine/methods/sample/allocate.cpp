@@ -1,8 +1,8 @@
-#include "engine/methods/sample/allocate.h"
-
-#include <algorithm>
+// Register allocation: gives each register of a plan its offset in a block's memory.
 #include <array>
 #include <vector>
+
+#include "engine/methods/sample/plan.h"
 
 namespace truehit::sample {
 namespace {

@@ -41,12 +41,13 @@ void unary(const Step& step, Block& block) {
   });
 }
 
+// Arithmetic or a comparison, which gives a mask.
 template <KernelName kName, class T>
 void binary(const Step& step, Block& block) {
   const Tag<T> d;
   const Reader<T> a(block, step.a);
   const Reader<T> b(block, step.b);
-  write_numbers(d, block, step.out, [=](At at) HWY_ATTR {
+  const auto compute = [=](At at) HWY_ATTR {
     const auto x = a.load(d, at);
     const auto y = b.load(d, at);
     if constexpr (kName == KernelName::kAdd) return hn::Add(x, y);
@@ -59,22 +60,16 @@ void binary(const Step& step, Block& block) {
     if constexpr (kName == KernelName::kModOfWholes) {
       return hn::Sub(x, hn::Mul(hn::Floor(hn::Div(x, y)), y));
     }
-  });
-}
-
-template <KernelName kName, class T>
-void compare(const Step& step, Block& block) {
-  const Tag<T> d;
-  const Reader<T> a(block, step.a);
-  const Reader<T> b(block, step.b);
-  write_mask(d, block, step.out, [=](At at) HWY_ATTR {
-    const auto x = a.load(d, at);
-    const auto y = b.load(d, at);
     if constexpr (kName == KernelName::kEqual) return hn::Eq(x, y);
     if constexpr (kName == KernelName::kNotEqual) return hn::Ne(x, y);
     if constexpr (kName == KernelName::kLess) return hn::Lt(x, y);
     if constexpr (kName == KernelName::kLessEqual) return hn::Not(hn::Lt(y, x));
-  });
+  };
+  if constexpr (std::is_same_v<decltype(compute(At{})), hn::Vec<Tag<T>>>) {
+    write_numbers(d, block, step.out, compute);
+  } else {
+    write_mask(d, block, step.out, compute);
+  }
 }
 
 void not_finite(const Step& step, Block& block) {

@@ -1,5 +1,4 @@
-#include "engine/methods/sample/fractions.h"
-
+// The pass clear_fractions().
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -9,6 +8,7 @@
 #include <vector>
 
 #include "engine/methods/program/ranges.h"
+#include "engine/methods/sample/optimize.h"
 #include "engine/methods/sample/rewriter.h"
 
 namespace truehit::sample {

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <limits>
 #include <optional>
-#include <utility>
 
 namespace truehit::sample {
 namespace {
@@ -76,9 +75,8 @@ std::optional<KernelChoice> choose_quotient(const Program& program, const Instru
   return binary_choice(program, KernelName::kFloorOfQuotient, LaneType::kInt16, x, d);
 }
 
-// A step on reals is bound by its loads and stores, so two common sequences are fused into one
-// step: x * b + c, and floor(x + b) into whole lanes. A fused kernel rounds just as its parts
-// would.
+// A step on reals is bound by its loads and stores, so two common sequences are fused: x * b + c,
+// and floor(x + b) into whole lanes. A fused kernel rounds just as its parts would.
 std::optional<KernelChoice> choose_fused(const Program& program, ValueId id) {
   const Instruction& instruction = program[id];
   const LaneType result = std::max(LaneType::kInt16, lane_type_for(instruction.range));
@@ -138,7 +136,7 @@ KernelChoice choose_operation(const Program& program, const Instruction& instruc
     case Operator::kRound: return on_reals(kRound);
     case Operator::kRoundEven: return on_reals(kRoundEven);
     case Operator::kSqrt: return on_reals(kSqrt);
-    // These have no vector kernel. A new function works as soon as it is listed with them.
+    // A function with no vector kernel needs only to be listed here.
     case Operator::kExp:
     case Operator::kLog:
     case Operator::kErf:

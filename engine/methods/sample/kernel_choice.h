@@ -29,8 +29,7 @@ struct KernelChoice {
   std::array<Operand, 3> operands{};
 };
 
-// `id` must be neither a constant nor part of a loop's frame. For a kCheck, only the operands
-// count.
+// `id` must be neither a constant nor is_loop_part(). For a kCheck, only the operands are used.
 KernelChoice choose_kernel(const Program& program, ValueId id);
 
 }  // namespace truehit::sample

@@ -57,10 +57,10 @@ Kernel number_kernel(KernelName name) {
     case kMultiply: return binary<kMultiply, T>;
     case kMin: return binary<kMin, T>;
     case kMax: return binary<kMax, T>;
-    case kEqual: return compare<kEqual, T>;
-    case kNotEqual: return compare<kNotEqual, T>;
-    case kLess: return compare<kLess, T>;
-    case kLessEqual: return compare<kLessEqual, T>;
+    case kEqual: return binary<kEqual, T>;
+    case kNotEqual: return binary<kNotEqual, T>;
+    case kLess: return binary<kLess, T>;
+    case kLessEqual: return binary<kLessEqual, T>;
     case kToInt16: return convert<std::int16_t, T>;
     case kToInt32: return convert<std::int32_t, T>;
     case kToReal: return convert<double, T>;

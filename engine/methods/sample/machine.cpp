@@ -131,7 +131,7 @@ void Machine::run_loop(std::size_t begin, const Frame& outer) {
 bool Machine::spend(std::size_t steps, const Step& step) {
   steps_taken_ += steps;
   if (steps_taken_ > kMaxWalkSteps) {
-    throw TrialError(too_many_steps_message(*program_.rule, program_[step.source].at));
+    throw TrialError(too_many_steps_error(*program_.rule, program_[step.source].at).diagnostics());
   }
   return !stopped();
 }
@@ -145,7 +145,7 @@ void Machine::check(const Step& step, const Frame& frame) const {
     const double b = block.value(step.b, lane);
     if (!fails(program_, instruction, a, b)) return;
     if (observer_ != nullptr) observer_->failed(first_trial_ + top_level_lane(frame, lane));
-    throw TrialError(failure_message(program_, instruction, a, b));
+    throw trial_error(program_, instruction, a, b);
   });
 }
 

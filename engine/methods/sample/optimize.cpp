@@ -2,9 +2,6 @@
 
 #include <utility>
 
-#include "engine/methods/sample/fractions.h"
-#include "engine/methods/sample/tabulate.h"
-
 namespace truehit::sample {
 
 Program optimize(Program program) {

@@ -8,8 +8,7 @@
 namespace truehit::sample {
 namespace {
 
-// Packing costs about as much as a few passes of a small body, so it must narrow the block this
-// much.
+// Packing costs a few passes of a small body, so it must narrow the block by at least this factor.
 constexpr std::size_t kPackingGain = 6;
 
 void copy_lanes(const Block& block, Register from, Register to) {

@@ -13,7 +13,7 @@ class LoopLanes {
   // Starts the loop with the live lanes of `block`, which it then keeps up to date.
   LoopLanes(const LoopPlan& loop, Register guard, Block& block);
 
-  // Each lane's lane outside the loop, or null until the first packing.
+  // For each lane, its lane outside the loop, or null until the first packing.
   const std::int16_t* origins() const;
 
   // Takes out of the loop the trials for which `again` is false.

@@ -4,7 +4,6 @@
 #include <map>
 #include <utility>
 
-#include "engine/methods/sample/allocate.h"
 #include "engine/methods/sample/kernel_choice.h"
 #include "engine/rule/limits.h"
 
@@ -12,11 +11,6 @@ namespace truehit::sample {
 namespace {
 
 using Kind = Step::Kind;
-
-bool is_loop_code(Code code) {
-  return code == Code::kLoop || code == Code::kCarried || code == Code::kEndLoop ||
-         code == Code::kResult;
-}
 
 class Planner {
  public:
@@ -75,7 +69,7 @@ class Planner {
     for (auto id = static_cast<ValueId>(program_.code.size()); id-- > 0;) {
       if (!is_needed(id)) continue;
       want(program_[id].guard, LaneType::kMask);
-      if (is_loop_code(program_[id].code)) continue;
+      if (is_loop_part(program_[id].code)) continue;
       for (const Operand& x : choose_kernel(program_, id).operands) want(x.id, x.type);
     }
   }
@@ -89,7 +83,7 @@ class Planner {
 
   void add_instruction(ValueId id) {
     const Instruction& instruction = program_[id];
-    set_guard(is_loop_code(instruction.code) ? kTrue : instruction.guard);
+    set_guard(is_loop_part(instruction.code) ? kTrue : instruction.guard);
     switch (instruction.code) {
       case Code::kLoop: return begin_loop(instruction);
       case Code::kEndLoop: return end_loop(instruction.index);
@@ -173,8 +167,7 @@ class Planner {
   void end_loop(std::uint32_t index) {
     const Loop& loop = program_.loops[index];
     LoopPlan& plan = plan_.loops[index];
-    // The variables are assigned in parallel, so a variable that is itself a source is copied
-    // first.
+    // The variables are assigned in parallel, so one that is itself a source is copied first.
     const auto read_before_changes = [&](ValueId id, LaneType type) {
       return program_[id].code == Code::kCarried ? copy(read(id, type)) : read(id, type);
     };
@@ -209,7 +202,7 @@ class Planner {
     }
   }
 
-  // Each run of steps under one guard starts with a step that skips it.
+  // Starts a run of steps under one guard with a kSkip, which passes over them if no trial is live.
   void set_guard(ValueId guard) {
     if (guard == guard_) return;
     if (guard_ != kTrue) {

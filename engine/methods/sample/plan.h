@@ -15,13 +15,8 @@ enum class LaneType : std::uint8_t { kMask, kInt16, kInt32, kReal };
 inline constexpr std::size_t kLaneTypes = 4;
 
 constexpr std::size_t bits_of(LaneType type) {
-  switch (type) {
-    case LaneType::kMask: return 1;
-    case LaneType::kInt16: return 16;
-    case LaneType::kInt32: return 32;
-    case LaneType::kReal: break;
-  }
-  return 64;
+  if (type == LaneType::kMask) return 1;
+  return type == LaneType::kInt16 ? 16 : type == LaneType::kInt32 ? 32 : 64;
 }
 
 // A block's width is a multiple of one word of a mask, which is a multiple of any vector's lanes.
@@ -114,5 +109,9 @@ struct Plan {
 
 // A program that makes Draws::kAll also gets the steps that an observer needs.
 Plan make_plan(const Program& program);
+
+// The last stage of make_plan(). Registers whose live ranges do not overlap share a slot. The block
+// is as wide as keeps all slots in a small cache, which depends on the plan and never on the CPU.
+void allocate_registers(Plan& plan);
 
 }  // namespace truehit::sample

@@ -1,5 +1,4 @@
-#include "engine/methods/sample/tabulate.h"
-
+// The pass tabulate().
 #include <algorithm>
 #include <bit>
 #include <iterator>
@@ -11,6 +10,7 @@
 #include "engine/methods/program/evaluate.h"
 #include "engine/methods/program/ranges.h"
 #include "engine/methods/sample/kernel_choice.h"
+#include "engine/methods/sample/optimize.h"
 #include "engine/methods/sample/rewriter.h"
 
 namespace truehit::sample {
@@ -48,8 +48,7 @@ Rows without_unused_conditions(Rows rows) {
   return rows;
 }
 
-// The selects that choose among rows: a binary decision diagram, in which equal subtrees are
-// shared.
+// The selects that choose among rows: a binary decision diagram, which shares equal subtrees.
 class DecisionDiagram {
  public:
   explicit DecisionDiagram(Rows rows) { add(rows); }

@@ -1,4 +1,4 @@
-// The solver's slow, obvious twin: walks the rule once for every sequence of draws.
+// The slow, obvious oracle for the solver: walks the rule once for every sequence of draws.
 #pragma once
 
 #include <map>

@@ -89,7 +89,7 @@ constexpr std::array kShortcutRules{
        output b = 1000 * randint(1, 3) - 77 * randint(1, 3) + randint(0, 3) / 10)",
     // The greater and the lesser of independent values.
     R"(output a = max(dice(2, 3), randint(3, 8)) - min(randint(0, 4) / 2, dice(1, 3)))",
-    // A part that reads a random value, under a guard.
+    // A subproblem that reads a random value, under a guard.
     R"(fn blow(hp) = if chance(0.3) then randint(1, hp) else dice(2, 2)
        var hp = 7
        var total = 0

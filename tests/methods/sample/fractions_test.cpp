@@ -1,5 +1,5 @@
-// Which floors leave doubles behind. replay_test.cpp checks that their values stay the same.
-#include "engine/methods/sample/fractions.h"
+// Which floors become integer divisions. replay_test.cpp checks that their values stay the same.
+#include "engine/methods/sample/optimize.h"
 
 #include <algorithm>
 #include <string>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/methods/sample/instruction_sets.h"
-// Only after that:
+// Highway's headers must come after instruction_sets.h.
 #include <hwy/targets.h>
 
 #include "tests/support/catch.h"
