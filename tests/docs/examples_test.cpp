@@ -1,23 +1,15 @@
-// Runs every example of the README, of docs/ and of each --help. A page's blocks share a scratch
-// folder that starts with a copy of scenarios/, and are checked in order, by their language:
-//
-//   rule [FILE]      a whole rule, which must compile
-//   json [FILE]      a whole scenario, which must load
-//   csv, tsv, jsonl FILE   data. Like the two above, it is written to FILE in the scratch folder.
-//   console          "$ " commands, each with the output that it must print (see markdown.h)
-//   sh               commands without output. Those of truehit are run. Any other must be one of
-//                    kOtherBuildsAndMachines, and only its syntax is checked.
-//   text             not an example: a formula or a diagram
-//   anything else PATH     an excerpt of the project's file PATH, which must still be in it
+// Runs the examples of the README, of docs/ and of each --help. A page's blocks share a scratch
+// folder that starts with a copy of scenarios/, and are checked in order. docs/internals/testing.md
+// gives the check for each language of block.
 //
 // `tools/run` stands for the binary under test, and `tools/test`, which is running, does nothing.
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <fstream>
 #include <sstream>
 
 #include "tests/docs/markdown.h"
+#include "tests/docs/project_file.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
 #include "tests/support/paths.h"
@@ -27,17 +19,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// How a command may start if it fetches, builds, installs or times the project, or needs a cluster.
-constexpr std::array<std::string_view, 12> kOtherBuildsAndMachines{
-    "git clone ", "cd ",    "cmake ", "cpack",   "ctest ", "sudo ",
-    "build",      "tools/", ".ci/",   "mpirun ", "srun ",  "sbatch "};
+// The only commands that are not run: they build, install or time the project, or need a cluster.
+constexpr std::array<std::string_view, 9> kOtherBuildsAndMachines{
+    "cmake ", "cpack ", "ctest ", "sudo ", "build", "tools/", ".ci/", "mpirun ", "srun "};
 
-std::string project_file(const fs::path& path) {
-  std::ifstream file(source_dir() / path);
-  REQUIRE(file.is_open());
-  std::ostringstream text;
-  text << file.rdbuf();
-  return text.str();
+// Whether the block is a file for the page's later commands.
+bool is_saved(const FencedBlock& block) {
+  constexpr std::array<std::string_view, 5> kLanguages{"rule", "json", "csv", "tsv", "jsonl"};
+  return !block.file.empty() && std::ranges::count(kLanguages, block.language) > 0;
 }
 
 class Scratch {
@@ -60,12 +49,11 @@ class Scratch {
 
   void check(const FencedBlock& block) const {
     const std::string& language = block.language;
-    if (language == "rule") {
-      check_accepted({"rules", save(block)});
-    } else if (language == "json") {
-      check_accepted({"run", save(block), "--trials", "0", "--no-exact"});
-    } else if (language == "csv" || language == "tsv" || language == "jsonl") {
-      CHECK(save(block) == block.file);
+    if (is_saved(block)) {
+      folder_.write(block.file, block.text());
+    } else if (language == "rule" || language == "json") {
+      folder_.write("unnamed." + language, block.text());
+      check(ShownCommand{.command = "truehit run unnamed." + language});
     } else if (language == "console") {
       for (const ShownCommand& shown : shown_commands(block.lines, "$ ")) check(shown);
     } else if (language == "sh") {
@@ -80,19 +68,6 @@ class Scratch {
  private:
   void write_script(const fs::path& name, const std::string& line) const {
     fs::permissions(folder_.write(name, "#!/bin/sh\n" + line + "\n"), fs::perms::owner_all);
-  }
-
-  std::string save(const FencedBlock& block) const {
-    std::string name = block.file.empty() ? "unnamed." + block.language : block.file;
-    folder_.write(name, block.text());
-    return name;
-  }
-
-  // A claim may fail here, since nothing is rolled or solved, but the file must not be refused.
-  void check_accepted(const std::vector<std::string>& arguments) const {
-    const CommandResult result = run_truehit(arguments, {.folder = folder_.path()});
-    INFO(result.out << result.err);
-    CHECK((result.status == 0 || result.status == 1));
   }
 
   void check_script(const FencedBlock& block) const {
@@ -121,9 +96,15 @@ class Scratch {
 void check_page() {
   const std::string page = Catch::getResultCapture().getCurrentTestName();
   const Scratch scratch;
-  for (const FencedBlock& block : fenced_blocks(project_file(page))) {
-    INFO(page << ":" << block.line << ": ```" << block.language);
-    scratch.check(block);
+  const std::vector<FencedBlock> blocks = fenced_blocks(project_file(page));
+  for (auto block = blocks.begin(); block != blocks.end(); ++block) {
+    INFO(page << ":" << block->line << ": ```" << block->language);
+    scratch.check(*block);
+    if (!is_saved(*block)) continue;
+    INFO("A file that no later block names is never run.");
+    CHECK(std::any_of(block + 1, blocks.end(), [&](const FencedBlock& later) {
+      return later.text().find(block->file) != std::string::npos;
+    }));
   }
 }
 

@@ -1,6 +1,7 @@
 #include "tests/docs/markdown.h"
 
 #include <algorithm>
+#include <cctype>
 #include <sstream>
 #include <stdexcept>
 
@@ -63,6 +64,21 @@ std::vector<FencedBlock> fenced_blocks(std::string_view page) {
     blocks.push_back(block);
   }
   return blocks;
+}
+
+std::vector<std::string> heading_anchors(std::string_view page) {
+  std::vector<std::string> anchors;
+  bool fenced = false;
+  for (const std::string& line : trimmed_lines(page)) {
+    if (line.starts_with("```")) fenced = !fenced;
+    if (fenced || !line.starts_with('#')) continue;
+    std::string& anchor = anchors.emplace_back();
+    for (const unsigned char letter : line.substr(line.find(' ') + 1)) {
+      if (letter == ' ' || letter == '-') anchor += '-';
+      if (std::isalnum(letter) != 0) anchor += static_cast<char>(std::tolower(letter));
+    }
+  }
+  return anchors;
 }
 
 int ShownCommand::status() const {

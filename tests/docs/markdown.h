@@ -1,4 +1,4 @@
-// Reads the examples out of a page, and compares the output that they show with the real one.
+// Reads the examples and links of a page, and compares the output that it shows with the real one.
 #pragma once
 
 #include <cstddef>
@@ -22,6 +22,9 @@ struct FencedBlock {
 std::vector<std::string> trimmed_lines(std::string_view text);
 
 std::vector<FencedBlock> fenced_blocks(std::string_view page);
+
+// The `#anchor` of each heading, as GitHub spells it, without the `#`.
+std::vector<std::string> heading_anchors(std::string_view page);
 
 struct ShownCommand {
   std::string command;

@@ -16,6 +16,11 @@ TEST_CASE("fenced blocks are found with their language, file and place") {
   CHECK_THROWS(fenced_blocks("```rule\nx\n"));
 }
 
+TEST_CASE("a heading's anchor drops its punctuation, and a comment in a block is no heading") {
+  CHECK(heading_anchors("# One false-alarm budget\n```sh\n# no\n```\n## 3. What's `run`?\n") ==
+        std::vector<std::string>{"one-false-alarm-budget", "3-whats-run"});
+}
+
 TEST_CASE("a console block splits into commands with their output and status") {
   const auto commands = shown_commands({"$ a \\", "  b", "one", "", "$ c  # exits with 2"}, "$ ");
   REQUIRE(commands.size() == 2);
