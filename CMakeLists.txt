@@ -1,10 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(truehit VERSION 0.1.0 LANGUAGES CXX
+project(truehit VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Rolls, solves and checks the random formulas of games")
 
 option(TRUEHIT_TESTS "Build the tests" OFF)
 option(TRUEHIT_BENCHMARKS "Build the benchmarks" OFF)
-option(TRUEHIT_MPI "Let truehit run spread its trials over MPI ranks" OFF)
+option(TRUEHIT_MPI "Let truehit run share out its trials among MPI ranks" OFF)
 option(TRUEHIT_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
