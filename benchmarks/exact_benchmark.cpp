@@ -10,8 +10,9 @@
 namespace truehit::bench {
 namespace {
 
-// The seconds that binding and solving one case takes.
-double seconds_to_solve(benchmark::State& state, const Scenario& scenario, std::size_t index) {
+// Times the binding and solving of one case.
+void solve(benchmark::State& state, const Scenario& scenario, std::size_t index,
+           double target_milliseconds) {
   const Inputs inputs = scenario.make_case(index).inputs;
   ExactSolution solution;
   const double seconds = best_seconds(
@@ -20,21 +21,7 @@ double seconds_to_solve(benchmark::State& state, const Scenario& scenario, std::
     if (!output.solved())
       throw std::runtime_error(scenario.name + ": " + output.unsolved.spelled());
   }
-  return seconds;
-}
-
-// `icepool_seconds` was recorded with icepool 2.2.2 on a machine like the one in
-// docs/performance.md.
-void against_icepool(benchmark::State& state, const Scenario& scenario, double icepool_seconds) {
-  const double seconds = seconds_to_solve(state, scenario, 0);
-  const double ratio = icepool_seconds / seconds;
-  state.SetLabel(fmt::format("{:.1f} ms, icepool's recorded {} s: {:.0f} times {}", seconds * 1e3,
-                             icepool_seconds, ratio, at_least(ratio, 100)));
-}
-
-void solve(benchmark::State& state, const Scenario& scenario, std::size_t index,
-           double target_milliseconds) {
-  const double milliseconds = seconds_to_solve(state, scenario, index) * 1e3;
+  const double milliseconds = seconds * 1e3;
   state.SetLabel(
       fmt::format("{:.3g} ms {}", milliseconds, at_most(milliseconds, target_milliseconds, " ms")));
 }
@@ -53,9 +40,8 @@ Scenario long_fight() {
   return rule_scenario("ohr-fight", {"aim=30", "dodge=30", "power=100", "defence=10", "hp=3000"});
 }
 
-TRUEHIT_BENCHMARK(against_icepool, duel, 9, acceptance_scenario("duel"), 37.5);
-TRUEHIT_BENCHMARK(against_icepool, long_kill, 9, acceptance_scenario("long-kill"), 8.5);
-
+TRUEHIT_BENCHMARK(solve, duel, 9, acceptance_scenario("duel"), 0, 150);
+TRUEHIT_BENCHMARK(solve, long_kill, 9, acceptance_scenario("long-kill"), 0, 10);
 TRUEHIT_BENCHMARK(solve, contest_of_50, 99, contest("50"), 0, 0.05);
 TRUEHIT_BENCHMARK(solve, contest_of_32767, 9, contest("32767"), 0, 5);
 TRUEHIT_BENCHMARK(solve, fight_of_3000_hp, 9, long_fight(), 0, 10);

@@ -16,7 +16,10 @@
 namespace truehit::bench {
 namespace {
 
+bool any_target_missed = false;
+
 std::string against(bool met, double target, std::string_view unit) {
+  any_target_missed |= !met;
   return fmt::format("(target {}{}: {})", target, unit, met ? "met" : "MISSED");
 }
 
@@ -65,13 +68,15 @@ double run_command(const std::vector<std::string>& arguments) {
 }  // namespace truehit::bench
 
 // Besides Google Benchmark's options, it takes the name of an instruction set to use, such as AVX2.
+// Exits with 1 if a target was missed, and with 2 if no benchmark was run.
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     if (argc > 1 && std::string_view(argv[1]) != hwy::TargetName(target)) continue;
     hwy::SetSupportedTargetsForTest(target);
     benchmark::AddCustomContext("Instruction set", hwy::TargetName(target));
-    return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 2;
+    if (benchmark::RunSpecifiedBenchmarks() == 0) return 2;
+    return truehit::bench::any_target_missed ? 1 : 0;
   }
   fmt::print(stderr, "{} is neither an option nor an instruction set of this CPU\n", argv[1]);
   return 2;

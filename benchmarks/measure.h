@@ -1,5 +1,5 @@
-// What the benchmarks share. Each one times its contenders in turn and keeps the best of each, so
-// that a busy machine slows them alike, and reports in its label against a target.
+// What the benchmarks share. A benchmark times its contenders in turn and keeps the best of each,
+// so that a busy machine slows them alike, and reports in its label against a target.
 #pragma once
 
 #include <benchmark/benchmark.h>
@@ -19,14 +19,15 @@ namespace truehit::bench {
 std::vector<double> best_seconds(benchmark::State& state,
                                  std::initializer_list<std::function<void()>> works);
 
-// "(target 12: met)" or "(target 12: MISSED)". `unit` follows the target.
+// "(target 12: met)" or "(target 12: MISSED)". `unit` follows the target. A miss makes the
+// program exit with 1.
 std::string at_least(double measured, double target, std::string_view unit = "");
 std::string at_most(double measured, double target, std::string_view unit = "");
 
 // A file of tests/acceptance/scenarios, by its stem.
 Scenario acceptance_scenario(std::string_view stem);
 
-// One case of a built-in rule, with settings as after --set.
+// One case of a built-in rule, with inputs such as "aim=20".
 Scenario rule_scenario(std::string rule, std::vector<std::string> assignments);
 
 // Runs the binary, and throws if it does not pass. Gives its peak memory in MB.
