@@ -31,7 +31,10 @@ void without_colour(std::ostream& out, const Document& document, bool /*unused*/
 
 constexpr std::array kFormats{
     Format{"table", ".txt", table_report, write_text},
-    Format{"json", ".json", without_options<json_report>},
+    Format{"json", ".json",
+           [](std::ostream& out, const ReportOptions& options) {
+             return json_report(out, options.spelling);
+           }},
     Format{"csv", ".csv", without_options<csv_report>, without_colour<write_csv>},
     Format{"markdown", ".md", markdown_report, without_colour<write_markdown>},
     Format{"junit", ".xml", junit_report, without_colour<write_junit>},

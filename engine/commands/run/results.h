@@ -141,6 +141,7 @@ struct ScenarioFacts {
   std::vector<Source> rule_text;  // the rule's own, then what it uses
   std::vector<GroupFacts> groups;
   std::vector<std::string> inputs;  // those that any of its cases sets, in the rule's order
+  std::string case_text;  // the names, notes and choices that its cases can show, in no order
 };
 
 // What is known before the first roll.

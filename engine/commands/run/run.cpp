@@ -5,50 +5,19 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <set>
 
 #include "engine/commands/run/batch.h"
 #include "engine/commands/run/checkpoint/checkpoint.h"
 #include "engine/commands/run/cluster/leader.h"
+#include "engine/commands/run/result_file/read.h"
 #include "engine/commands/run/run_case.h"
 #include "engine/commands/run/run_fingerprint.h"
-#include "engine/evaluate/describe.h"
+#include "engine/commands/run/scenario_facts.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/text/error.h"
 
 namespace truehit {
 namespace {
-
-std::set<std::size_t> inputs_set_by(const Scenario& scenario) {
-  std::set<std::size_t> inputs;
-  const auto add = [&](const std::vector<Assignment>& assignments) {
-    for (const Assignment& assignment : assignments) inputs.insert(assignment.input);
-  };
-  add(scenario.assignments);
-  add(scenario.overrides);
-  for (const CaseEntry& entry : scenario.entries) {
-    add(entry.assignments);
-    for (const Axis& axis : entry.axes) inputs.insert(axis.input());
-  }
-  return inputs;
-}
-
-ScenarioFacts describe_scenario(const Scenario& scenario) {
-  const Rule& rule = *scenario.rule;
-  ScenarioFacts facts{scenario.name, scenario.description, rule.name, rule.sources};
-  for (const CaseEntry& entry : scenario.entries) {
-    GroupFacts& group = facts.groups.emplace_back();
-    group.name = entry.name.empty() ? scenario.name : scenario.name + "/" + entry.name;
-    group.cases = entry.case_count;
-    for (const Axis& axis : entry.axes) {
-      group.axes.push_back({rule.inputs[axis.input()].name, axis.size()});
-    }
-  }
-  for (const std::size_t input : inputs_set_by(scenario)) {
-    facts.inputs.push_back(rule.inputs[input].name);
-  }
-  return facts;
-}
 
 RunOptions options_of(const RunRequest& request) {
   RunOptions options = request.options;
@@ -123,12 +92,22 @@ class Messenger {
   RunSummary summary_;  // changed only while the reporter is paused
 };
 
-class Collector final : public ResultSink {
- public:
-  void begin(const RunFacts& facts) override { results.facts = facts; }
-  void add(const CaseResult& result) override { results.cases.push_back(result); }
-  void end(const RunSummary& summary) override { results.summary = summary; }
+// Keeps a run's results, and passes them on if there is a next sink.
+struct Collector final : ResultSink {
+  void begin(const RunFacts& facts) override {
+    results.facts = facts;
+    if (next != nullptr) next->begin(facts);
+  }
+  void add(const CaseResult& result) override {
+    results.cases.push_back(result);
+    if (next != nullptr) next->add(result);
+  }
+  void end(const RunSummary& summary) override {
+    results.summary = summary;
+    if (next != nullptr) next->end(summary);
+  }
 
+  ResultSink* next = nullptr;
   Results results;
 };
 
@@ -168,10 +147,28 @@ void warn_of_damage(const Checkpoint& checkpoint, const Control& control) {
 
 }  // namespace
 
-RunSummary run(const RunRequest& request, const Settings& settings, const Control& control,
-               ResultSink& sink) {
-  return run(load_subject(request.subject, settings, control), options_of(request), settings,
-             control, sink);
+int RunResult::exit_status() const {
+  return std::max(summary.exit_status(), comparison && !comparison->passed() ? 1 : 0);
+}
+
+RunResult run(const RunRequest& request, const Settings& settings, const Control& control,
+              ResultSink& sink) {
+  const DiffOptions comparing{settings.alpha, request.tolerance};
+  comparing.check();
+  if (request.tolerance > 0 && !request.baseline) {
+    throw InputError(setting("tolerance") + " needs a " + setting("baseline") +
+                     " to compare with.");
+  }
+  const std::vector<Scenario> scenarios = load_subject(request.subject, settings, control);
+  if (!request.baseline) return {run(scenarios, options_of(request), settings, control, sink)};
+
+  Results baseline = read_results(*request.baseline, control.loader(settings));
+  Collector collector;
+  collector.next = &sink;
+  RunResult result{run(scenarios, options_of(request), settings, control, collector)};
+  if (result.summary.interrupted) return result;
+  result.comparison = compare_results(std::move(baseline), std::move(collector.results), comparing);
+  return result;
 }
 
 void serve(const RunRequest& request, const Settings& settings, const Control& control,
@@ -231,9 +228,9 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
 }
 
 Results run(std::span<const Scenario> scenarios, const RunOptions& options,
-            const Settings& settings) {
+            const Settings& settings, const Control& control) {
   Collector collector;
-  run(scenarios, options, settings, {}, collector);
+  run(scenarios, options, settings, control, collector);
   return std::move(collector.results);
 }
 

@@ -1,14 +1,13 @@
 // Rolls, solves and judges every case of some scenarios.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 
+#include "engine/commands/diff/diff.h"
 #include "engine/commands/run/results.h"
 #include "engine/commands/subject.h"
 #include "engine/evaluate/control.h"
@@ -35,6 +34,19 @@ struct RunOptions {
 struct RunRequest {
   Subject subject;  // with a precision, its `trials` takes the place of `most_trials`
   RunOptions options;
+  std::optional<std::string> baseline;  // the path of an earlier result to compare with
+  double tolerance = 0;                 // a drift from the baseline that is accepted
+};
+
+struct RunResult {
+  RunSummary summary;
+  std::optional<DiffResult> comparison;  // with the baseline, unless the run was interrupted
+
+  bool passed() const { return exit_status() == 0; }
+  int exit_status() const;  // that of the summary, or else 1 if the comparison failed
+
+  // A case that ends in an error has no figures, so a later run would have none to be held to.
+  bool may_replace_baseline() const { return !summary.interrupted && summary.errors == 0; }
 };
 
 // Takes a run's results as they come. The calls never overlap, but may come from any thread. An
@@ -43,21 +55,21 @@ class ResultSink {
  public:
   virtual ~ResultSink() = default;
 
-  // Once every case is known to be usable. `facts` lives until end() returns.
+  // Called once every case is known to be usable. `facts` lives until end() returns.
   virtual void begin(const RunFacts& facts) = 0;
 
-  // Each finished case, in the files' order.
+  // Called with each finished case, in the files' order.
   virtual void add(const CaseResult& result) = 0;
 
-  // Also after an interruption.
+  // Called last, also after an interruption.
   virtual void end(const RunSummary& summary) = 0;
 };
 
-// Holds only a bounded window of cases at a time. Before it rolls or calls the sink, it throws an
-// InputError that lists the refused cases, if there are any. A run that is stopped ends with the
-// cases that are finished, and says so in its summary.
-RunSummary run(const RunRequest& request, const Settings& settings, const Control& control,
-               ResultSink& sink);
+// Without a baseline, only a bounded window of cases is held at a time. Refused cases are listed in
+// one InputError, before anything is rolled or the sink is called. A run that is stopped ends with
+// the cases that are finished, and says so in its summary.
+RunResult run(const RunRequest& request, const Settings& settings, const Control& control,
+              ResultSink& sink);
 
 // For scenarios that are already loaded, and so have their seeds.
 RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
@@ -65,7 +77,7 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
 
 // For loaded scenarios whose cases all fit in memory.
 Results run(std::span<const Scenario> scenarios, const RunOptions& options = {},
-            const Settings& settings = {});
+            const Settings& settings = {}, const Control& control = {});
 
 // Rolls for a leader that runs the same request, until it is dismissed.
 void serve(const RunRequest& request, const Settings& settings, const Control& control,

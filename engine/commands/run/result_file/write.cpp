@@ -88,16 +88,16 @@ void write_shares(JsonWriter& json, const std::vector<Share>& shares) {
   });
 }
 
-void write_spread(JsonWriter& json, const DistributionSummary& spread) {
-  json.field("sd", spread.deviation).field("min", spread.lowest).field("max", spread.highest);
+void write_distribution_summary(JsonWriter& json, const DistributionSummary& summary) {
+  json.field("sd", summary.deviation).field("min", summary.lowest).field("max", summary.highest);
   json.key("quantiles").open_object();
-  for (const Quantile& quantile : spread.quantiles) {
+  for (const Quantile& quantile : summary.quantiles) {
     json.field(plain_percent_text(quantile.level), quantile.value);
   }
   json.close_object();
 }
 
-void write_output(JsonWriter& json, const OutputResult& output) {
+void write_output(JsonWriter& json, const OutputResult& output, Spelling spelling) {
   json.key(output.name).open_object().field("kind", name_of(output.kind)).field("n", output.n);
   if (output.kind == OutputKind::kRate) json.field("hits", output.hits);
   if (output.kind == OutputKind::kShares) {
@@ -105,7 +105,8 @@ void write_output(JsonWriter& json, const OutputResult& output) {
   } else {
     write_figure(json, output.figure);
   }
-  json.field_if_any("no_exact", output.no_exact.spelled()).field("formula", output.figure.formula);
+  json.field_if_any("no_exact", output.no_exact.spelled(spelling))
+      .field("formula", output.figure.formula);
   if (output.given_chance) json.field("given_chance", output.given_chance);
   write_comparison(json, output.figure.comparison);
   json.field("verdict", name_of(output.verdict));
@@ -155,7 +156,7 @@ void write_summary(JsonWriter& json, const RunSummary& summary) {
 
 class JsonReport final : public ResultSink {
  public:
-  explicit JsonReport(std::ostream& out) : json_(out) {}
+  JsonReport(std::ostream& out, Spelling spelling) : json_(out), spelling_(spelling) {}
 
   void begin(const RunFacts& facts) override {
     facts_ = &facts;
@@ -180,7 +181,7 @@ class JsonReport final : public ResultSink {
       json_.field("reached", result.precision->reached).close_object();
     }
     json_.key("outputs").open_object();
-    for (const OutputResult& output : result.outputs) write_output(json_, output);
+    for (const OutputResult& output : result.outputs) write_output(json_, output, spelling_);
     json_.close_object().key("claims").open_array();
     for (const ClaimResult& claim : result.claims) write_claim(json_, claim);
     json_.close_array().field_if_any("error", result.error);
@@ -243,6 +244,7 @@ class JsonReport final : public ResultSink {
   }
 
   JsonWriter json_;
+  Spelling spelling_;
   const RunFacts* facts_ = nullptr;
   std::vector<std::vector<std::uint64_t>> finished_;  // by scenario and group
   std::vector<const Source*> sources_;                // each distinct file of rule text
@@ -272,7 +274,7 @@ void write_inputs(JsonWriter& json, const std::vector<NamedInput>& inputs) {
 void write_distribution(JsonWriter& json, const DistributionResult& distribution) {
   json.open_object().key("empirical");
   if (distribution.sampled) {
-    write_spread(json.open_object(), *distribution.sampled);
+    write_distribution_summary(json.open_object(), *distribution.sampled);
     json.field("bin_width", distribution.histogram.width()).key("counts").open_array();
     for (const Histogram::Bin& bin : distribution.histogram.bins()) {
       json.open_array().value(bin.value).value(bin.count).close_array();
@@ -283,7 +285,7 @@ void write_distribution(JsonWriter& json, const DistributionResult& distribution
   }
   json.key("exact");
   if (distribution.exact) {
-    write_spread(json.open_object(), *distribution.exact);
+    write_distribution_summary(json.open_object(), *distribution.exact);
     json.key("chances").open_array();
     for (const Outcome& entry : distribution.table) {
       json.open_array().value(entry.value).value(entry.probability).close_array();
@@ -295,8 +297,8 @@ void write_distribution(JsonWriter& json, const DistributionResult& distribution
   json.field("p_value", distribution.p_value).close_object();
 }
 
-std::unique_ptr<ResultSink> json_report(std::ostream& out) {
-  return std::make_unique<JsonReport>(out);
+std::unique_ptr<ResultSink> json_report(std::ostream& out, Spelling spelling) {
+  return std::make_unique<JsonReport>(out, spelling);
 }
 
 }  // namespace truehit

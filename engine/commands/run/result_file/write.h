@@ -12,7 +12,7 @@ namespace truehit {
 // Goes up when a field changes its meaning or is dropped.
 inline constexpr unsigned kJsonFormat = 1;
 
-std::unique_ptr<ResultSink> json_report(std::ostream& out);
+std::unique_ptr<ResultSink> json_report(std::ostream& out, Spelling spelling = library_spelling);
 
 // Parts that other commands write in the same form, each as one object.
 void write_inputs(JsonWriter& json, const std::vector<NamedInput>& inputs);
