@@ -11,7 +11,7 @@
 #include "engine/report/run/csv_report.h"
 #include "engine/report/run/document_report.h"
 #include "engine/report/run/junit_report.h"
-#include "engine/report/run/table_report.h"
+#include "engine/report/run/sinks.h"
 #include "engine/text/error.h"
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"

@@ -7,8 +7,8 @@
 #include <limits>
 
 #include "engine/report/run/findings.h"
-#include "engine/report/run/scenario_blocks.h"
-#include "engine/report/run/uncertainty_report.h"
+#include "engine/report/run/scenario_charts.h"
+#include "engine/report/run/uncertainty_table.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 

@@ -7,7 +7,7 @@
 #include <numbers>
 
 #include "engine/report/figure_text.h"
-#include "engine/report/run/even_picks.h"
+#include "engine/report/run/size_budget.h"
 #include "engine/text/number_format.h"
 
 namespace truehit::report {

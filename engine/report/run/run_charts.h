@@ -9,7 +9,7 @@
 
 #include "engine/commands/run/results.h"
 #include "engine/report/charts/charts.h"
-#include "engine/report/run/sweep_side.h"
+#include "engine/report/run/sweep_axis.h"
 
 namespace truehit::report {
 

@@ -11,7 +11,7 @@
 
 #include "engine/commands/run/results.h"
 #include "engine/report/document/page.h"
-#include "engine/report/run/sweep_side.h"
+#include "engine/report/run/sweep_axis.h"
 
 namespace truehit::report {
 

@@ -1,11 +1,11 @@
-#include "engine/report/run/scenario_section.h"
+#include "engine/report/run/scenario_tables.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "engine/report/run/even_picks.h"
+#include "engine/report/run/size_budget.h"
 #include "engine/report/run/findings.h"
 #include "engine/text/number_format.h"
 

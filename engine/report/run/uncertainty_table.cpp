@@ -1,4 +1,4 @@
-#include "engine/report/run/uncertainty_report.h"
+#include "engine/report/run/uncertainty_table.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,9 +1,9 @@
-#include "engine/report/run/sweep_side.h"
+#include "engine/report/run/sweep_axis.h"
 
 #include <algorithm>
 
 #include "engine/report/figure_text.h"
-#include "engine/report/run/even_picks.h"
+#include "engine/report/run/size_budget.h"
 #include "engine/text/strings.h"
 
 namespace truehit::report {

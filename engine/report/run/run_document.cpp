@@ -1,4 +1,4 @@
-#include "engine/report/run/table_report.h"
+#include "engine/report/run/sinks.h"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,8 @@
 #include "engine/report/document/page.h"
 #include "engine/report/run/findings.h"
 #include "engine/report/run/folded_scenario.h"
-#include "engine/report/run/scenario_section.h"
-#include "engine/report/run/uncertainty_report.h"
+#include "engine/report/run/scenario_tables.h"
+#include "engine/report/run/uncertainty_table.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"

@@ -1,4 +1,4 @@
-#include "engine/report/run/table_report.h"
+#include "engine/report/run/sinks.h"
 
 #include <algorithm>
 #include <sstream>

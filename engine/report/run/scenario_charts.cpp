@@ -1,4 +1,4 @@
-#include "engine/report/run/scenario_blocks.h"
+#include "engine/report/run/scenario_charts.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "engine/report/figure_text.h"
 #include "engine/report/run/case_rows.h"
-#include "engine/report/run/even_picks.h"
+#include "engine/report/run/size_budget.h"
 #include "engine/report/run/findings.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
