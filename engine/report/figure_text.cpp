@@ -48,7 +48,7 @@ FigureText mean_text(const Figure& figure) {
   const double step = size > error ? std::min(error, size / 1000) : error;
   const auto write = [&](double value) { return measured_text(value, step); };
   FigureText text = text_of_values(figure, write);
-  // Nor may a wide interval round one to 0, unless it is mere rounding error.
+  // A wide interval must not round an analytic value to 0, unless the value is rounding error.
   const auto is_swamped = [&](const std::optional<double>& value) {
     return value && std::abs(*value) < step && std::abs(*value) > 1e-9 * error;
   };
@@ -77,13 +77,8 @@ std::string quantity_text(double value, OutputKind kind) {
   return kind == OutputKind::kMean ? rounded_text(value) : percent_text(value, 3);
 }
 
-std::optional<double> best_value(const Figure& figure) {
-  if (figure.exact) return figure.exact;
-  return figure.empirical ? figure.empirical : figure.formula;
-}
-
 bool can_occur(const Share& share) {
-  return share.count != 0 || best_value(share.figure).value_or(0) != 0;
+  return share.count != 0 || share.figure.best().value_or(0) != 0;
 }
 
 }  // namespace truehit

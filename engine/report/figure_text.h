@@ -2,10 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
-#include "engine/commands/run/results.h"
+#include "engine/evaluate/figure.h"
 
 namespace truehit {
 
@@ -23,9 +22,6 @@ FigureText figure_text(const Figure& figure, OutputKind kind, std::uint64_t tria
 
 // One value by itself: a mean as a number, and a rate or share as a percentage.
 std::string quantity_text(double value, OutputKind kind);
-
-// The exact value, else the simulated one, else the closed form.
-std::optional<double> best_value(const Figure& figure);
 
 // False for a choice that neither came up nor can, which tables leave out.
 bool can_occur(const Share& share);

@@ -7,10 +7,6 @@
 #include <array>
 
 #include "engine/commands/run/result_file/write.h"
-#include "engine/report/document/document.h"
-#include "engine/report/run/csv_report.h"
-#include "engine/report/run/document_report.h"
-#include "engine/report/run/junit_report.h"
 #include "engine/report/run/sinks.h"
 #include "engine/text/error.h"
 #include "engine/text/strings.h"
@@ -19,9 +15,32 @@
 namespace truehit {
 namespace {
 
-template <auto report>
-std::unique_ptr<ResultSink> without_options(std::ostream& out, const ReportOptions& /*unused*/) {
-  return report(out);
+std::unique_ptr<ResultSink> terminal_sink(std::ostream& out, const ReportOptions& options) {
+  return report::document_sink(terminal_writer(out, options.colour),
+                               {.sweep_cases = 40,
+                                .scenario_cases = 200,
+                                .thinned_cases = 11,
+                                .two_input_cases = 12,
+                                .unfolded_scenarios = 5,
+                                .failures = 20,
+                                .uncertain_rows = 200,
+                                .table_cases = 1000},
+                               options);
+}
+
+std::unique_ptr<ResultSink> markdown_sink(std::ostream& out, const ReportOptions& options) {
+  return report::document_sink(markdown_writer(out),
+                               {.rows = 400, .failures = 50, .uncertain_rows = 200}, options);
+}
+
+std::unique_ptr<ResultSink> html_sink(std::ostream& out, const ReportOptions& options) {
+  return report::document_sink(
+      html_writer(out),
+      {.rows = 20'000, .failures = 1000, .uncertain_rows = 200, .chart_marks = 50'000}, options);
+}
+
+std::unique_ptr<ResultSink> json_sink(std::ostream& out, const ReportOptions& options) {
+  return json_report(out, options.spelling);
 }
 
 template <auto write>
@@ -30,15 +49,12 @@ void without_colour(std::ostream& out, const Document& document, bool /*unused*/
 }
 
 constexpr std::array kFormats{
-    Format{"table", ".txt", table_report, write_text},
-    Format{"json", ".json",
-           [](std::ostream& out, const ReportOptions& options) {
-             return json_report(out, options.spelling);
-           }},
-    Format{"csv", ".csv", without_options<csv_report>, without_colour<write_csv>},
-    Format{"markdown", ".md", markdown_report, without_colour<write_markdown>},
-    Format{"junit", ".xml", junit_report, without_colour<write_junit>},
-    Format{"html", ".html", html_report, without_colour<write_html>},
+    Format{"table", ".txt", terminal_sink, write_text},
+    Format{"json", ".json", json_sink},
+    Format{"csv", ".csv", report::csv_sink, without_colour<write_csv>},
+    Format{"markdown", ".md", markdown_sink, without_colour<write_markdown>},
+    Format{"junit", ".xml", report::junit_sink, without_colour<write_junit>},
+    Format{"html", ".html", html_sink, without_colour<write_html>},
 };
 
 std::vector<std::string> of_each_format(std::string_view Format::*field) {
@@ -55,7 +71,7 @@ std::vector<std::string> format_names() {
 }
 
 const Format& format_named(std::string_view name) {
-  const auto* found = std::ranges::find(kFormats, name, &Format::name);
+  const auto found = std::ranges::find(kFormats, name, &Format::name);
   if (found != kFormats.end()) return *found;
   throw InputError(
       fmt::format("there is no format {}.{}", backticked(name), suggestion(name, format_names())));
@@ -63,7 +79,7 @@ const Format& format_named(std::string_view name) {
 
 const Format& format_of_file(const std::filesystem::path& path) {
   const std::string extension = lowered(path.extension().string());
-  const auto* found = std::ranges::find(kFormats, extension, &Format::extension);
+  const auto found = std::ranges::find(kFormats, extension, &Format::extension);
   if (found != kFormats.end()) return *found;
   throw InputError(fmt::format("{}: the file's extension chooses its format. Use one of {}.",
                                path.string(), fmt::join(of_each_format(&Format::extension), ", ")));

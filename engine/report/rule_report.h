@@ -6,6 +6,7 @@
 
 #include "engine/commands/rules/rules.h"
 #include "engine/report/document/document.h"
+#include "engine/report/document/page.h"
 #include "engine/report/formats.h"
 
 namespace truehit {

@@ -1,8 +1,7 @@
-#include "engine/report/run/sinks.h"
-
 #include <algorithm>
 #include <sstream>
 
+#include "engine/report/formats.h"
 #include "tests/support/catch.h"
 
 namespace truehit {
@@ -37,7 +36,7 @@ std::string table_of(const std::vector<CaseResult>& cases, std::vector<AxisFacts
                        .cases = cases.size(),
                        .scenarios = {{"s", "What it shows.", "duel", {}, {group}}}};
   std::ostringstream out;
-  const auto report = table_report(out, options);
+  const auto report = format_named("table").run_report(out, options);
   RunSummary summary{.seconds = 0.25};
   report->begin(facts);
   for (const CaseResult& result : cases) {

@@ -1,10 +1,9 @@
-#include "engine/report/document/columns.h"
-
 #include <algorithm>
 #include <array>
 #include <boost/random/mersenne_twister.hpp>
 #include <sstream>
 
+#include "engine/report/document/page.h"
 #include "engine/text/strings.h"
 #include "engine/text/utf8.h"
 #include "tests/support/catch.h"
@@ -12,10 +11,9 @@
 namespace truehit {
 namespace {
 
-std::string printed_columns(Columns& table, bool colour = false) {
+std::string printed_table(const Table& table, bool colour = false) {
   std::ostringstream out;
-  Page page(out, colour);
-  table.print(page);
+  write_text(out, {.blocks = {table}}, colour);
   return out.str();
 }
 
@@ -31,24 +29,48 @@ TEST_CASE("text wraps at spaces, at line ends, and within a word that is too lon
 }
 
 TEST_CASE("columns line up, wide characters too, and an empty one is left out") {
-  Columns table({{"ship"}, {"unused"}, {"hit", Align::kRight}, {"note"}});
-  table.add_row({{"雪風"}, {}, {"9%"}, {"lucky"}});
-  table.add_note({"between"}, 2);
-  table.add_row({{"Ayanami"}, {}, {"100%"}});
-  CHECK(printed_columns(table) ==
+  CHECK(printed_table({{{"ship"}, {"unused"}, {"hit", Align::kRight}, {"note"}},
+                       {{{"雪風"}, {}, {"9%"}, {"lucky"}},
+                        {{"雪風"}, note_cell("between")},
+                        {{"Ayanami"}, {}, {"100%"}}}}) ==
         "  ship      hit  note\n"
         "  雪風       9%  lucky\n"
         "    between\n"
         "  Ayanami  100%\n");
-  CHECK(printed_columns(table).empty());
+}
+
+TEST_CASE("names nest as an outline, and one that all rows share heads it") {
+  Table table{.columns = {{"case"}, {"output"}, {"value"}},
+              .rows = {{{"a"}, {"hit"}, {"1"}}, {{"b"}, {"hit"}, {"2"}}},
+              .name_columns = 2};
+  CHECK(printed_table(table) == "  hit  value\n  a    1\n  b    2\n");
+  table.rows.push_back({{"b"}, {"harm"}, {"3"}});
+  table.rows.push_back({{"b"}, note_cell("of b")});
+  CHECK(printed_table(table) ==
+        "          value\n"
+        "  a\n"
+        "    hit   1\n"
+        "  b\n"
+        "    hit   2\n"
+        "    harm  3\n"
+        "    of b\n");
+}
+
+TEST_CASE("columns of numbers that do not fit go on below") {
+  const std::string a(55, 'a');
+  const std::string b(55, 'b');
+  const std::string gap(56, ' ');
+  CHECK(printed_table({{{"", Align::kRight}, {a, Align::kRight}, {b, Align::kRight}},
+                       {{{"x"}, {"1"}, {"2"}}, {note_cell("end")}}}) ==
+        "     " + a + "\n  x" + gap + "1\n     " + b + "\n  x" + gap + "2\n  end\n");
 }
 
 TEST_CASE("colour is only added when asked for, and users' control codes never pass") {
-  Columns table({Column{}});
-  table.add_row({{"a\x1b[2Jb", Tone::kGood}});
-  CHECK(printed_columns(table) == "  a\\x1b[2Jb\n");
-  table.add_row({{"a", Tone::kGood}});
-  CHECK(printed_columns(table, true) == "  \x1b[32ma\x1b[0m\n");
+  const auto printed = [](const std::string& text, bool colour) {
+    return printed_table({.columns = {Column{}}, .rows = {{Cell{text, {}, Tone::kGood}}}}, colour);
+  };
+  CHECK(printed("a\x1b[2Jb", false) == "  a\\x1b[2Jb\n");
+  CHECK(printed("a", true) == "  \x1b[32ma\x1b[0m\n");
 }
 
 TEST_CASE("any cells fit the page, and none of their text is lost") {
@@ -63,19 +85,22 @@ TEST_CASE("any cells fit the page, and none of their text is lost") {
         made += std::array{"#", "艦", " ", "\t", "w"}[kind];
         marks += kind == 0 ? 1 : 0;
       }
-      return StyledText{made};
+      return Cell{made};
     };
     std::vector<Column> columns(1 + random() % 5);
     for (Column& column : columns)
       column = {"head", random() % 2 == 0 ? Align::kLeft : Align::kRight};
-    Columns table(columns);
+    Table table{columns};
     for (int row = 0; row < 3; ++row) {
-      std::vector<StyledText> cells(columns.size());
-      std::ranges::generate(cells, text);
-      table.add_row(cells);
-      table.add_note(text(), 4);
+      std::ranges::generate(table.rows.emplace_back(columns.size()), text);
+      // The names of a table of numbers may be printed twice, so those are left without marks.
+      const auto is_numeric = [](const Column& column) { return column.align == Align::kRight; };
+      if (std::ranges::all_of(columns, is_numeric)) {
+        marks -= std::erase(table.rows.back().front().text, '#');
+      }
+      table.rows.push_back({note_cell(text().text)});
     }
-    const std::string printed = printed_columns(table);
+    const std::string printed = printed_table(table);
     INFO(printed);
     REQUIRE(is_utf8(printed));
     REQUIRE(static_cast<std::size_t>(std::ranges::count(printed, '#')) == marks);

@@ -10,11 +10,12 @@ namespace truehit::cli {
 RunReports::RunReports(const Format* printed, std::span<const std::string> files, bool every_row)
     : out_([this](std::string_view text) { print(text); }) {
   if (printed != nullptr) {
-    sinks_.push_back(printed->run_report(out_, {takes_colour(STDOUT_FILENO), every_row}));
+    sinks_.push_back(
+        printed->run_report(out_, {takes_colour(STDOUT_FILENO), every_row, flag_spelling}));
   }
   for (const std::string& path : files) {
     ReportFile& file = files_.emplace_back(path);
-    sinks_.push_back(file.format().run_report(file.stream(), {.every_row = every_row}));
+    sinks_.push_back(file.format().run_report(file.stream(), {false, every_row, flag_spelling}));
   }
 }
 

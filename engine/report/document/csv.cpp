@@ -6,7 +6,7 @@
 namespace truehit {
 namespace {
 
-// That of a document without a table.
+// What CSV gives for a document without a table.
 Table verdict_table(const Document& document) {
   return {{{"title"}, {"verdict"}, {"summary"}},
           {{{document.title}, {document.verdict.text}, {document.summary}}}};
@@ -15,12 +15,12 @@ Table verdict_table(const Document& document) {
 void write_csv_table(std::ostream& out, const Table& table) {
   CsvWriter csv(out);
   for (const Column& column : table.columns) csv.expect(column.heading);
-  for (const std::vector<Cell>& row : table.rows) {
+  for (const TableRow& row : table.rows) {
     for (const Cell& cell : row) csv.expect(cell.value ? "" : cell.text);
   }
   for (const Column& column : table.columns) csv.text(column.heading);
   csv.end_row();
-  for (const std::vector<Cell>& row : table.rows) {
+  for (const TableRow& row : table.rows) {
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
       const Cell cell = report::cell_at(row, column);
       cell.value ? csv.number(cell.value) : csv.text(cell.text);

@@ -2,34 +2,65 @@
 // All of its text is plain: each format escapes it, so users' text can go anywhere.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <iosfwd>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
 #include "engine/report/charts/charts.h"
-#include "engine/report/document/columns.h"
-#include "engine/report/document/page.h"
 
 namespace truehit {
+
+// What a piece of text is for. A tone shows only in colour, so the words must be enough without it.
+enum class Tone : std::uint8_t { kPlain, kFaint, kStrong, kGood, kDoubtful, kBad };
+
+struct StyledText {
+  std::string text;
+  Tone tone = Tone::kPlain;
+};
+
+enum class Align : std::uint8_t { kLeft, kRight };
+
+struct Column {
+  std::string heading;
+  Align align = Align::kLeft;
+  std::size_t min_width = 0;  // in a terminal, so that tables of one kind line up
+  bool is_detail = false;     // worth sorting by, but not worth a terminal's width
+};
 
 struct Cell {
   std::string text;             // what people read: "98.889%"
   std::optional<double> value;  // what CSV gives and HTML sorts by, if it is a number: 0.98888...
   Tone tone = Tone::kPlain;
+  bool is_note = false;
 };
 
+// A note ends its row and runs across the other columns. Any cells before it name its subject.
+inline Cell note_cell(std::string text, Tone tone = Tone::kFaint) {
+  return {std::move(text), {}, tone, true};
+}
+
 // Cells that are left off a row's end are empty. Only CSV keeps a column with no text in any row.
+using TableRow = std::vector<Cell>;
+
 struct Table {
   std::vector<Column> columns;
-  std::vector<std::vector<Cell>> rows;
+  std::vector<TableRow> rows;
+  // The first columns name a row, from the general to the particular: a case, then its output. A
+  // terminal nests them as an outline.
+  std::size_t name_columns = 1;
+  std::string caption;
 };
 
 struct Heading {
   std::string text;
-  std::string remark;  // beside it, and fainter
+  std::string remark;  // beside the text, and fainter
+  Tone tone = Tone::kStrong;
 };
 
 struct Paragraph {
@@ -49,14 +80,14 @@ struct JunitCheck {
   enum class Outcome : std::uint8_t { kPassed, kFailed, kError, kSkipped };
 
   std::string suite;  // neighbours that share it are one test suite
-  std::string name;
+  std::string name;   // the writer tells apart those that repeat
   Outcome outcome = Outcome::kPassed;
   std::string message;  // why it did not pass
 };
 
 struct Document {
   std::string title;
-  // Both are optional. They come first on a page, and last in a terminal, where that stays in view.
+  // The verdict and summary may be empty. They come first in a file, and last in a terminal.
   StyledText verdict;   // a word or two: "Passed"
   std::string summary;  // a sentence that follows it
 
@@ -66,7 +97,10 @@ struct Document {
   std::vector<JunitCheck> checks;  // what JUnit gives; without any, the verdict is the one check
 };
 
-void print_table(Page& page, const Table& table);
+// Of an error, the first line is its message without the line that it quotes.
+inline std::string first_line(std::string_view text) {
+  return std::string(text.substr(0, text.find('\n')));
+}
 
 void write_text(std::ostream& out, const Document& document, bool colour = false);
 void write_markdown(std::ostream& out, const Document& document);

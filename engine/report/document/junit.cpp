@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <ostream>
 #include <span>
 
@@ -14,13 +15,33 @@ namespace {
 
 using report::markup_text;
 
+// The totals that <testsuites> and <testsuite> share. The schema of Jenkins' xUnit plugin allows
+// `skipped` only on <testsuite>.
 std::string junit_attributes(const std::string& name, std::span<const JunitCheck> checks) {
-  const auto count = [&](JunitCheck::Outcome outcome) {
-    return std::ranges::count(checks, outcome, &JunitCheck::outcome);
+  return fmt::format(R"(name="{}" tests="{}" failures="{}" errors="{}")", markup_text(name),
+                     checks.size(),
+                     std::ranges::count(checks, JunitCheck::Outcome::kFailed, &JunitCheck::outcome),
+                     std::ranges::count(checks, JunitCheck::Outcome::kError, &JunitCheck::outcome));
+}
+
+// CI services merge tests that share a name, and so can hide a failure. A name that another suite
+// has taken gets its own suite's name after it, and one that is still taken gets a number.
+void make_names_unique(std::vector<JunitCheck>& checks) {
+  struct Taken {
+    std::string_view suite;
+    int uses = 1;
   };
-  return fmt::format(R"(name="{}" tests="{}" failures="{}" errors="{}" skipped="{}")",
-                     markup_text(name), checks.size(), count(JunitCheck::Outcome::kFailed),
-                     count(JunitCheck::Outcome::kError), count(JunitCheck::Outcome::kSkipped));
+  std::map<std::string, Taken> taken;
+  for (JunitCheck& check : checks) {
+    const auto first = taken.find(check.name);
+    if (first != taken.end() && first->second.suite != check.suite) {
+      check.name += " (" + check.suite + ')';
+    }
+    const std::string stem = check.name;
+    while (!taken.try_emplace(check.name, Taken{check.suite}).second) {
+      check.name = fmt::format("{} ({})", stem, ++taken.at(stem).uses);
+    }
+  }
 }
 
 void write_test_case(std::ostream& out, const JunitCheck& check) {
@@ -44,8 +65,9 @@ void write_junit(std::ostream& out, const Document& document) {
                            document.verdict.tone == Tone::kBad ? JunitCheck::Outcome::kFailed
                                                                : JunitCheck::Outcome::kPassed,
                            document.summary};
-  std::span<const JunitCheck> rest = document.checks;
-  if (rest.empty()) rest = {&verdict, 1};
+  std::vector<JunitCheck> checks = document.checks.empty() ? std::vector{verdict} : document.checks;
+  make_names_unique(checks);
+  std::span<const JunitCheck> rest = checks;
 
   out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
   out << "<testsuites " << junit_attributes(document.title, rest) << ">\n";
@@ -54,7 +76,9 @@ void write_junit(std::ostream& out, const Document& document) {
     const std::span<const JunitCheck> suite(
         rest.begin(),
         std::ranges::find_if(rest, [&](const JunitCheck& c) { return c.suite != name; }));
-    out << "  <testsuite " << junit_attributes(name, suite) << ">\n";
+    out << "  <testsuite " << junit_attributes(name, suite) << " skipped=\""
+        << std::ranges::count(suite, JunitCheck::Outcome::kSkipped, &JunitCheck::outcome)
+        << "\">\n";
     for (const JunitCheck& check : suite) write_test_case(out, check);
     out << "  </testsuite>\n";
     rest = rest.subspan(suite.size());

@@ -1,9 +1,13 @@
 // A document as Markdown: CommonMark, with GitHub's tables.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <ostream>
+#include <sstream>
 
-#include "engine/report/document/document.h"
 #include "engine/report/document/table_cells.h"
+#include "engine/report/document/writer.h"
 #include "engine/text/strings.h"
 
 namespace truehit {
@@ -34,7 +38,7 @@ std::string inline_markdown(std::string_view raw) {
   return escaped;
 }
 
-std::string toned_markdown(std::string_view text, Tone tone) {
+std::string styled_markdown(std::string_view text, Tone tone) {
   const std::string escaped = inline_markdown(text);
   const bool is_bold = !escaped.empty() && (tone == Tone::kStrong || tone == Tone::kBad);
   return is_bold ? "**" + escaped + "**" : escaped;
@@ -61,7 +65,7 @@ struct MarkdownBlocks {
 
   void operator()(const Paragraph& paragraph) const {
     if (paragraph.text.empty()) return;
-    out << '\n' << markdown_line(toned_markdown(paragraph.text, paragraph.tone)) << '\n';
+    out << '\n' << markdown_line(styled_markdown(paragraph.text, paragraph.tone)) << '\n';
   }
 
   void operator()(const Listing& listing) const {
@@ -71,7 +75,24 @@ struct MarkdownBlocks {
     out << (listing.text.ends_with('\n') ? "" : "\n") << fence << '\n';
   }
 
+  // Markdown has no cell that spans columns, so the notes follow as a list.
   void operator()(const Table& table) const {
+    (*this)(Paragraph{table.caption});
+    if (!std::ranges::all_of(table.rows, report::is_note)) write_cells(table);
+    if (std::ranges::any_of(table.rows, report::is_note)) out << '\n';
+    for (const TableRow& row : table.rows) {
+      if (!report::is_note(row)) continue;
+      std::string item =
+          inline_markdown(fmt::format("{}", fmt::join(report::subject_of(row), ", ")));
+      if (!item.empty()) item += ": ";
+      out << "- " << markdown_line(item + styled_markdown(row.back().text, row.back().tone))
+          << '\n';
+    }
+  }
+
+  void operator()(const Chart& /*unused*/) const {}
+
+  void write_cells(const Table& table) const {
     const std::vector<std::size_t> columns = report::used_columns(table);
     if (columns.empty()) return;
     const auto write_row = [&](const auto& text_at) {
@@ -82,26 +103,48 @@ struct MarkdownBlocks {
     write_row([&](std::size_t at) { return inline_markdown(table.columns[at].heading); });
     write_row(
         [&](std::size_t at) { return table.columns[at].align == Align::kRight ? "--:" : "---"; });
-    for (const std::vector<Cell>& row : table.rows) {
+    for (const TableRow& row : table.rows) {
+      if (report::is_note(row)) continue;
       write_row([&](std::size_t at) {
         const Cell cell = report::cell_at(row, at);
-        return toned_markdown(cell.text, cell.tone);
+        return styled_markdown(cell.text, cell.tone);
       });
     }
   }
+};
 
-  void operator()(const Chart& /*unused*/) const {}
+class MarkdownWriter final : public DocumentWriter {
+ public:
+  explicit MarkdownWriter(std::ostream& out) : out_(out) {}
+
+  void write(const Block& block) override { std::visit(MarkdownBlocks{body_}, block); }
+
+  void finish(const Conclusion& conclusion) override {
+    out_ << "# " << inline_markdown(conclusion.title) << '\n';
+    std::string verdict = styled_markdown(conclusion.verdict.text, Tone::kStrong);
+    if (!verdict.empty() && !conclusion.summary.empty()) verdict += ' ';
+    verdict += inline_markdown(conclusion.summary);
+    if (!verdict.empty()) out_ << '\n' << markdown_line(verdict) << '\n';
+    const MarkdownBlocks top{out_};
+    if (!conclusion.aside.empty()) top(Paragraph{conclusion.aside.front()});
+    for (const Paragraph& remark : conclusion.remarks) top(remark);
+    for (const Block& block : conclusion.blocks) std::visit(top, block);
+    out_ << std::move(body_).str();
+  }
+
+ private:
+  std::ostream& out_;
+  std::ostringstream body_;
 };
 
 }  // namespace
 
+std::unique_ptr<DocumentWriter> markdown_writer(std::ostream& out) {
+  return std::make_unique<MarkdownWriter>(out);
+}
+
 void write_markdown(std::ostream& out, const Document& document) {
-  out << "# " << inline_markdown(document.title) << '\n';
-  std::string verdict = toned_markdown(document.verdict.text, Tone::kStrong);
-  if (!verdict.empty() && !document.summary.empty()) verdict += ' ';
-  verdict += inline_markdown(document.summary);
-  if (!verdict.empty()) out << '\n' << markdown_line(verdict) << '\n';
-  for (const Block& block : document.blocks) std::visit(MarkdownBlocks{out}, block);
+  write_whole(*markdown_writer(out), document);
 }
 
 }  // namespace truehit

@@ -19,7 +19,7 @@ std::string markup_text(std::string_view text) {
   const std::string safe = printable_lines(text);
   std::string escaped;
   for (std::string_view rest = safe; !rest.empty();) {
-    const auto* found = std::ranges::find_if(
+    const auto found = std::ranges::find_if(
         kEscapes, [&](const Escape& escape) { return rest.starts_with(escape.first); });
     const bool is_plain = found == kEscapes.end();
     escaped += is_plain ? rest.substr(0, 1) : found->second;

@@ -42,10 +42,6 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
   return lines;
 }
 
-std::string first_line(std::string_view text) {
-  return std::string(text.substr(0, text.find('\n')));
-}
-
 void Page::line(const std::vector<StyledText>& pieces) {
   constexpr std::array<std::string_view, 6> kCodes{"", "2", "1", "32", "33", "1;31"};
   std::string text;

@@ -3,30 +3,21 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <iosfwd>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "engine/report/document/document.h"
+
 namespace truehit {
 
 inline constexpr std::size_t kPageWidth = 100;
-
-// What a piece of text is for. It shows only in colour, so the words must be enough without it.
-enum class Tone : std::uint8_t { kPlain, kFaint, kStrong, kGood, kDoubtful, kBad };
-
-struct StyledText {
-  std::string text;
-  Tone tone = Tone::kPlain;
-};
+inline constexpr std::size_t kPageIndent = 2;
 
 // Printable lines of at most `width` columns, broken at line ends, else at spaces where there are
 // any. There is always at least one.
 std::vector<std::string> wrapped(std::string_view text, std::size_t width);
-
-// Of an error, this is its message without the line that it quotes.
-std::string first_line(std::string_view text);
 
 class Page {
  public:
@@ -38,7 +29,7 @@ class Page {
   // Text of any length. Its later lines are indented by `hang` more.
   void paragraph(const StyledText& text, std::size_t indent = 0, std::size_t hang = 0);
 
-  // A title, with a remark beside it if there is room and below it if not.
+  // The remark goes beside the title if there is room, and below it if not.
   void heading(const StyledText& title, const StyledText& remark);
 
   void flush();
@@ -47,5 +38,8 @@ class Page {
   std::ostream& out_;
   bool colour_;
 };
+
+// Lines up the columns to fit the page without losing any text.
+void print_table(Page& page, const Table& table);
 
 }  // namespace truehit

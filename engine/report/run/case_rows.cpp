@@ -2,21 +2,28 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "engine/report/distribution_text.h"
 #include "engine/report/figure_text.h"
 #include "engine/report/run/findings.h"
 #include "engine/text/number_format.h"
-#include "engine/text/numbers.h"
 
 namespace truehit::report {
 namespace {
 
-constexpr std::size_t kStep = 2;  // of indent, for what belongs to the line above
-
-std::vector<StyledText> figure_row(std::string label, const FigureText& text, StyledText verdict) {
-  return {{std::move(label)}, {text.empirical}, {text.interval, Tone::kFaint},
-          {text.exact},       {text.formula},   {text.resolution, Tone::kFaint},
-          std::move(verdict)};
+TableRow figure_row(TableRow names, const Figure& figure, const FigureText& text) {
+  const std::optional<double> none;
+  const std::optional<double> z = figure.comparison ? figure.comparison->z : none;
+  names.insert(
+      names.end(),
+      {{text.empirical, figure.empirical},
+       {text.interval, figure.interval ? figure.interval->low : none, Tone::kFaint},
+       {text.exact, figure.exact},
+       {text.formula, figure.formula},
+       {z ? fmt::format("{:.2f}", *z) : "", z},
+       {text.resolution, figure.comparison ? figure.comparison->resolution : none, Tone::kFaint}});
+  return names;
 }
 
 }  // namespace
@@ -28,75 +35,87 @@ std::string case_label(std::string_view id, std::string_view scenario_name) {
   return std::string(id);
 }
 
-CaseRows::CaseRows(std::string scenario_name, double confidence)
-    : scenario_name_(std::move(scenario_name)),
-      table_({{"", Align::kLeft, 24},
-              {"simulated", Align::kRight},
-              {plain_percent_text(confidence) + " interval", Align::kRight, 17},
-              {"exact", Align::kRight, 7},
-              {"formula", Align::kRight},
-              {"resolution", Align::kRight},
-              {"verdict"}}) {}
-
-void CaseRows::add_remark(const std::string& text, std::size_t indent) {
-  if (!text.empty()) table_.add_note({text, Tone::kFaint}, indent);
+std::string labelled(const std::string& label, const std::string& text) {
+  return label.empty() ? text : label + ": " + text;
 }
 
-void CaseRows::add_output(const OutputResult& output, const CaseResult& result, std::string label,
-                          std::size_t indent) {
-  const std::string margin(indent, ' ');
-  table_.add_row(figure_row(margin + std::move(label),
-                            figure_text(output.figure, output.kind, result.trials),
-                            verdict_cell(output.verdict)));
+std::uint64_t case_count(const ScenarioFacts& scenario) {
+  std::uint64_t cases = 0;
+  for (const GroupFacts& group : scenario.groups) cases += group.cases;
+  return cases;
+}
+
+CaseRows::CaseRows(std::string scenario_name, double confidence, Spelling spelling)
+    : scenario_name_(std::move(scenario_name)),
+      spelling_(spelling),
+      table_{.columns = {{"case", Align::kLeft, 24},
+                         {"output"},
+                         {"choice"},
+                         {"simulated", Align::kRight},
+                         {plain_percent_text(confidence) + " interval", Align::kRight, 17},
+                         {"exact", Align::kRight, 7},
+                         {"formula", Align::kRight},
+                         {.heading = "z", .align = Align::kRight, .is_detail = true},
+                         {"resolution", Align::kRight},
+                         {"verdict"}},
+             .name_columns = 3} {}
+
+void CaseRows::add_note(TableRow subject, std::string text, Tone tone) {
+  if (text.empty()) return;
+  subject.push_back(note_cell(std::move(text), tone));
+  table_.rows.push_back(std::move(subject));
+}
+
+void CaseRows::add_output(const OutputResult& output, const CaseResult& result,
+                          const std::string& label) {
+  table_.rows.push_back(figure_row({{label}, {output.name}, {}}, output.figure,
+                                   figure_text(output.figure, output.kind, result.trials)));
+  table_.rows.back().push_back(verdict_cell(output, result));
   for (const Share& share : output.shares) {
     if (!can_occur(share)) continue;
     FigureText text = figure_text(share.figure, output.kind, result.trials);
     text.resolution.clear();
-    table_.add_row(figure_row(margin + std::string(kStep, ' ') + share.choice, text, {}));
+    table_.rows.push_back(figure_row({{label}, {output.name}, {share.choice}}, share.figure, text));
   }
-  if (output.distribution) add_remark(distribution_text(*output.distribution), indent + kStep);
-  add_remark(given_text(output, result.trials), indent + kStep);
-  if (!output.no_exact.empty() &&
-      explained_.insert(output.name + ' ' + output.no_exact.spelled()).second) {
-    add_remark("no exact value: " + output.no_exact.spelled(), indent + kStep);
+  const TableRow subject{{label}, {output.name}};
+  if (output.distribution) add_note(subject, distribution_text(*output.distribution));
+  add_note(subject, given_text(output, result.trials));
+  const std::string no_exact = output.no_exact.spelled(spelling_);
+  if (!no_exact.empty() && is_first_mention(output.name + ' ' + no_exact)) {
+    add_note(subject, "no exact value: " + no_exact);
   }
 }
 
-void CaseRows::add_claims(const CaseResult& result, std::size_t indent) {
+void CaseRows::add(const CaseResult& result, std::uint64_t usual_trials) {
+  const std::string label = case_label(result.id, scenario_name_);
+  const std::string note =
+      std::exchange(noted_group_, result.group) == result.group ? "" : result.note;
+  // A case with one output is one row, and its notes all go below that.
+  const bool is_one_row = result.outputs.size() == 1;
+  TableRow subject{{label}};
+  if (is_one_row && label.empty()) subject.push_back({result.outputs.front().name});
+
+  if (!is_one_row) add_note(subject, note);
+  for (const OutputResult& output : result.outputs) add_output(output, result, label);
+  if (is_one_row) add_note(subject, note);
+
   for (const ClaimResult& claim : result.claims) {
     std::string text = claim_finding(claim, result);
-    if (!claim.note.empty() && explained_.insert(claim.note).second) text += "; " + claim.note;
-    if (!claim.passed()) {
-      table_.add_note({"FAILED " + text, Tone::kBad}, indent);
+    if (!claim.note.empty() && is_first_mention(claim.note)) text += "; " + claim.note;
+    if (claim.passed()) {
+      add_note(subject, text, claim.expect_refuted ? Tone::kDoubtful : Tone::kFaint);
     } else {
-      table_.add_note({text, claim.expect_refuted ? Tone::kDoubtful : Tone::kFaint}, indent);
+      add_note(subject, "FAILED " + text, Tone::kBad);
     }
   }
-}
-
-void CaseRows::add(const CaseResult& result) {
-  const std::string label = case_label(result.id, scenario_name_);
-  const std::size_t indent = label.empty() && result.outputs.size() != 1 ? 0 : kStep;
-  const auto add_case_note = [&] {
-    if (result.group != noted_group_) add_remark(result.note, indent);
-    noted_group_ = result.group;
-  };
-  if (result.outputs.size() == 1) {
-    const OutputResult& only = result.outputs.front();
-    if (!label.empty()) table_.set_heading(0, only.name);
-    add_output(only, result, label.empty() ? only.name : label, 0);
-    add_case_note();
-  } else {
-    if (!label.empty()) table_.add_note({label});
-    add_case_note();
-    for (const OutputResult& output : result.outputs)
-      add_output(output, result, output.name, indent);
-  }
-  add_claims(result, indent);
-  if (result.is_cut_off())
-    table_.add_note({"FAILED: " + cut_off_reason(result), Tone::kBad}, indent);
+  if (result.is_cut_off()) add_note(subject, "FAILED: " + cut_off_reason(result), Tone::kBad);
   if (!result.error.empty()) {
-    table_.add_note({"ERROR: " + first_line(result.error), Tone::kBad}, indent);
+    add_note(subject, "ERROR: " + first_line(result.error), Tone::kBad);
+  } else if (result.trials != usual_trials) {
+    add_note(subject, trials_text(result.trials));
+  }
+  if (result.precision && !result.precision->reached) {
+    add_note(subject, "short of the precision asked for", Tone::kDoubtful);
   }
 }
 

@@ -103,7 +103,7 @@ std::string claim_evidence(const ClaimResult& claim, OutputKind kind, std::uint6
     const FigureText text = figure_text(figure, kind, trials);
     return "simulated: " + (text.interval.empty() ? text.empirical : text.interval);
   }
-  // The nearest figure of the claim's sets how many digits it takes to see the gap.
+  // The claim's nearest number decides how many digits it takes to show the gap.
   double nearest = std::numeric_limits<double>::max();
   for (const auto& stated : {claim.is, claim.min, claim.max}) {
     if (stated && *stated != *claim.actual && claim.verdict == ClaimVerdict::kRefuted &&
@@ -153,10 +153,28 @@ std::vector<std::string> failure_reasons(const CaseResult& result) {
   return reasons;
 }
 
-StyledText verdict_cell(Verdict verdict) {
-  if (verdict == Verdict::kAgrees) return {"agrees", Tone::kGood};
-  if (verdict == Verdict::kDiffers) return {"DIFFERS", Tone::kBad};
-  return {"unchecked", Tone::kDoubtful};
+bool reads_as_cut_off(const OutputResult& output, const CaseResult& result) {
+  return result.is_cut_off() && output.verdict != Verdict::kDiffers;
+}
+
+Cell verdict_cell(const OutputResult& output, const CaseResult& result) {
+  if (reads_as_cut_off(output, result)) return {"CUT OFF", {}, Tone::kBad};
+  if (output.verdict == Verdict::kAgrees) return {"agrees", {}, Tone::kGood};
+  if (output.verdict == Verdict::kDiffers) return {"DIFFERS", {}, Tone::kBad};
+  return {"unchecked", {}, Tone::kDoubtful};
+}
+
+void count_case(RunSummary& counts, const CaseResult& result) {
+  counts.add(result);
+  for (const OutputResult& output : result.outputs) {
+    if (!reads_as_cut_off(output, result)) continue;
+    --(output.verdict == Verdict::kAgrees ? counts.agree : counts.unchecked);
+  }
+}
+
+std::string trials_text(std::uint64_t trials) {
+  if (trials == 0) return "no trials";
+  return trials == 1 ? "1 trial" : rough_count_text(static_cast<double>(trials)) + " trials";
 }
 
 std::string given_text(const OutputResult& output, std::uint64_t trials) {

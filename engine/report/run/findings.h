@@ -5,20 +5,27 @@
 #include <vector>
 
 #include "engine/commands/run/results.h"
-#include "engine/report/document/page.h"
+#include "engine/report/document/document.h"
 
 namespace truehit {
 
 // "claim refuted, as expected: hit is about 98.6% (exact: 98.889%)", for a claim of `result`.
 std::string claim_finding(const ClaimResult& claim, const CaseResult& result);
 
-// Why a case did not pass, a reason for each entry. Empty if it passed.
+// Why a case did not pass, in a sentence for each reason. Empty if it passed.
 std::vector<std::string> failure_reasons(const CaseResult& result);
 
-// The reason for a case that is_cut_off().
 std::string cut_off_reason(const CaseResult& result);
 
-StyledText verdict_cell(Verdict verdict);
+// A cut-off biases all methods alike, so an output that they agree on reads CUT OFF.
+bool reads_as_cut_off(const OutputResult& output, const CaseResult& result);
+Cell verdict_cell(const OutputResult& output, const CaseResult& result);
+
+// RunSummary::add(), but an output that reads CUT OFF counts neither as agreeing nor as unchecked.
+void count_case(RunSummary& counts, const CaseResult& result);
+
+// "no trials", "1 trial", "10 million trials"
+std::string trials_text(std::uint64_t trials);
 
 // How often the condition of an output with a `given` held, if it did not always.
 std::string given_text(const OutputResult& output, std::uint64_t trials);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/report/document/columns.h"
 #include "engine/report/figure_text.h"
 #include "engine/report/run/case_rows.h"
 #include "engine/report/run/findings.h"
@@ -16,13 +15,14 @@ constexpr std::size_t kFoldedLabel = 38;
 
 }  // namespace
 
-// Best is a checked rate that is not certain, from a case that refutes a claim about it.
+// The most telling figure is a checked rate that is not certain, from a case that refutes a claim
+// about it.
 void FoldedScenario::consider(const Figure& figure, const OutputResult& output,
                               const CaseResult& result, const std::string& name) {
   const auto refuted = std::ranges::find_if(result.claims, [&](const ClaimResult& claim) {
     return claim.expect_refuted && claim.of == output.name;
   });
-  const double value = best_value(figure).value_or(0);
+  const double value = figure.best().value_or(0);
   const int rank = (output.verdict == Verdict::kAgrees ? 8 : 0) +
                    (value != 0 && value != 1 ? 4 : 0) + (refuted != result.claims.end() ? 2 : 0) +
                    (output.kind != OutputKind::kMean ? 1 : 0);
@@ -33,9 +33,9 @@ void FoldedScenario::consider(const Figure& figure, const OutputResult& output,
   const FigureText text = figure_text(figure, output.kind, result.trials);
   row_ = {{shortened(printable(label.empty() ? name : name + ", " + label), kFoldedLabel)},
           {text.empirical},
-          {text.interval, Tone::kFaint},
+          {text.interval, {}, Tone::kFaint},
           {figure.exact ? text.exact : text.formula},
-          verdict_cell(output.verdict)};
+          verdict_cell(output, result)};
 }
 
 void FoldedScenario::add(const CaseResult& result) {
@@ -48,22 +48,21 @@ void FoldedScenario::add(const CaseResult& result) {
   }
 }
 
-void FoldedScenario::print(Page& page, double confidence, bool with_headings) const {
-  page.heading(
-      {scenario_.name, Tone::kStrong},
-      {'(' + counted(counts_.cases, "case") + ": " + summary_counts(counts_) + ')', Tone::kFaint});
-  if (!scenario_.description.empty()) page.paragraph({scenario_.description});
+std::vector<Block> FoldedScenario::blocks(double confidence, bool with_headings) const {
   const auto heading = [&](const std::string& text) { return with_headings ? text : ""; };
-  Columns table({{"", Align::kLeft, kFoldedLabel},
-                 {heading("simulated"), Align::kRight, 9},
-                 {heading(plain_percent_text(confidence) + " interval"), Align::kRight, 21},
-                 {heading("analytic"), Align::kRight, 9},
-                 {heading("verdict")}});
-  table.add_row(row_);
-  if (!refutation_.empty()) table.add_note({refutation_, Tone::kDoubtful}, Columns::kIndent);
-  table.print(page);
-  page.line();
-  page.flush();
+  Table table{{{"", Align::kLeft, kFoldedLabel},
+               {heading("simulated"), Align::kRight, 9},
+               {heading(plain_percent_text(confidence) + " interval"), Align::kRight, 21},
+               {heading("analytic"), Align::kRight, 9},
+               {heading("verdict")}}};
+  if (!row_.empty()) table.rows.push_back(row_);
+  if (!refutation_.empty())
+    table.rows.push_back({row_[0], note_cell(refutation_, Tone::kDoubtful)});
+  std::vector<Block> blocks{Heading{
+      scenario_.name, '(' + counted(counts_.cases, "case") + ": " + summary_counts(counts_) + ')'}};
+  if (!scenario_.description.empty()) blocks.emplace_back(Paragraph{scenario_.description});
+  blocks.emplace_back(std::move(table));
+  return blocks;
 }
 
 }  // namespace truehit::report

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/commands/run/results.h"
-#include "engine/report/document/page.h"
+#include "engine/report/document/document.h"
 
 namespace truehit::report {
 
@@ -16,9 +16,9 @@ class FoldedScenario {
   void add(const CaseResult& result);
   bool passed() const { return counts_.passed(); }
 
-  // Its counts, its most telling figure, and any claim that this refutes. The columns line up
-  // with those of any other, so they need headings only once.
-  void print(Page& page, double confidence, bool with_headings) const;
+  // The counts, the most telling figure, and any claim that the figure refutes. The columns of
+  // folded scenarios line up, so only the first in a row needs headings.
+  std::vector<Block> blocks(double confidence, bool with_headings) const;
 
  private:
   void consider(const Figure& figure, const OutputResult& output, const CaseResult& result,
@@ -27,7 +27,7 @@ class FoldedScenario {
   const ScenarioFacts& scenario_;
   RunSummary counts_;
   int best_rank_ = -1;
-  std::vector<StyledText> row_;
+  TableRow row_;
   std::string refutation_;
 };
 

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/report/figure_text.h"
 #include "engine/report/run/case_rows.h"
 
 namespace truehit::report {
 namespace {
 
-constexpr std::string_view kVersus = " vs ";
 constexpr std::size_t kMostMatchups = 20'000;
 
 using Places = std::map<std::string, std::size_t>;
@@ -28,20 +26,21 @@ MatchupCharts::MatchupCharts(const ScenarioFacts& scenario) {
   Places columns;
   for (const GroupFacts& group : scenario.groups) {
     const std::string name(case_label(group.name, scenario.name));
-    const std::size_t versus = name.find(kVersus);
+    const std::size_t versus = name.find(kMatchupSeparator);
     if (group.cases != 1 || versus == std::string::npos) {
       places_.clear();
       return;
     }
-    places_.push_back({.column = place_on(columns_, columns, name.substr(versus + kVersus.size())),
-                       .row = place_on(rows_, rows, name.substr(0, versus))});
+    places_.push_back(
+        {.column = place_on(columns_, columns, name.substr(versus + kMatchupSeparator.size())),
+         .row = place_on(rows_, rows, name.substr(0, versus))});
   }
 }
 
 void MatchupCharts::add(const CaseResult& result) {
   if (places_.empty()) return;
   for (const OutputResult& output : result.outputs) {
-    const std::optional<double> value = best_value(output.figure);
+    const std::optional<double> value = output.figure.best();
     if (!value || output.kind == OutputKind::kShares) continue;
     const std::string title = output.name + " by matchup";
     auto map = std::ranges::find(maps_, title, &HeatMap::title);

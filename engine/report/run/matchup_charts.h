@@ -1,8 +1,10 @@
-// Cases that are named "A vs B", as a heat map of every A against every B for each rate or mean.
+// Matchups. A case named "A vs B" sets the side A against the opponent B. A scenario of two or more
+// cases, all matchups and none swept, gets a heat map of sides by opponents for each rate and mean.
 #pragma once
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/commands/run/results.h"
@@ -10,9 +12,11 @@
 
 namespace truehit::report {
 
+// The first of these in a case's name ends the side's name. Scenario files rely on it.
+inline constexpr std::string_view kMatchupSeparator = " vs ";
+
 class MatchupCharts {
  public:
-  // It draws nothing unless each of several cases has such a name and no sweep.
   explicit MatchupCharts(const ScenarioFacts& scenario);
 
   void add(const CaseResult& result);
@@ -22,7 +26,7 @@ class MatchupCharts {
  private:
   ChartAxis rows_{"side"};
   ChartAxis columns_{"opponent"};
-  std::vector<HeatCell> places_;  // of each group
+  std::vector<HeatCell> places_;  // of each case; empty unless all are matchups
   std::vector<HeatMap> maps_;
 };
 

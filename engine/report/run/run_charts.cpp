@@ -6,7 +6,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/report/figure_text.h"
 #include "engine/report/run/size_budget.h"
 #include "engine/text/number_format.h"
 
@@ -25,7 +24,7 @@ SweepChart::SweepChart(std::string title, const OutputResult& output,
       value_{output.name, output.kind != OutputKind::kMean},
       simulated_name_("simulated, with " + plain_percent_text(confidence) + " interval"),
       across_{axes.back(), axes.size() == 1 ? kMostLinePoints : kMostHeatSide} {
-  if (axes.size() == 2) up_ = SweepSide{axes.front(), kMostHeatSide};
+  if (axes.size() == 2) up_ = SweepAxis{axes.front(), kMostHeatSide};
 }
 
 std::uint64_t SweepChart::most_marks() const {
@@ -48,7 +47,7 @@ void SweepChart::add_point(const std::string& name, Series::Style style, const C
 void SweepChart::add_points(const OutputResult& output, double x, bool failed) {
   for (const Share& share : output.shares) {
     const std::optional<double> value =
-        share.figure.empirical ? share.figure.empirical : best_value(share.figure);
+        share.figure.empirical ? share.figure.empirical : share.figure.best();
     if (!value) continue;
     add_point(share.choice, Series::Style::kLine, {x, *value, share.figure.interval, failed});
   }
@@ -77,11 +76,11 @@ void SweepChart::add(const CaseResult& result) {
   if (up_) {
     const std::optional<std::size_t> column = across_.place_of(result);
     const std::optional<std::size_t> row = up_->place_of(result);
-    const std::optional<double> value = has_output ? best_value(output->figure) : std::nullopt;
+    const std::optional<double> value = has_output ? output->figure.best() : std::nullopt;
     if (column && row && value) cells_.push_back({*column, *row, *value, failed});
     return;
   }
-  const bool is_shown = is_even_pick(cases_++, across_.axis.size, across_.most) ||
+  const bool is_shown = survives_thinning(cases_++, across_.axis.size, across_.most) ||
                         (failed && ++failures_ <= kMostExtraFailures);
   const ScalarValue* input = scalar_input(result, across_.axis.name);
   if (!is_shown || !has_output || input == nullptr) return;
@@ -107,20 +106,15 @@ std::optional<Chart> distribution_chart(std::string title, const OutputResult& o
   HistogramChart chart{.title = std::move(title),
                        .x = {output.name},
                        .name = "simulated",
+                       .bars = sample.shares(),
                        .reference_name = "exact",
+                       .reference = output.distribution->table,
                        .bin_width = sample.width()};
-  for (const Histogram::Bin& bin : sample.bins()) {
-    chart.bars.push_back(
-        {bin.value, static_cast<double>(bin.count) / static_cast<double>(output.n)});
-  }
-  for (const Outcome& entry : output.distribution->table) {
-    chart.reference.push_back({entry.value, entry.probability});
-  }
   if (chart.bars.size() < 2 && chart.reference.size() < 2) return std::nullopt;
   return chart;
 }
 
-void ScoreSpread::add(const CaseResult& result) {
+void ZScoreChart::add(const CaseResult& result) {
   const auto add_score = [&](const Figure& figure) {
     if (!figure.comparison || !figure.comparison->z) return;
     const double z = *figure.comparison->z;
@@ -136,11 +130,11 @@ void ScoreSpread::add(const CaseResult& result) {
   }
 }
 
-std::optional<Chart> ScoreSpread::chart() const {
+std::optional<Chart> ZScoreChart::chart() const {
   constexpr std::uint64_t kFewestScores = 20;
   if (scores_ < kFewestScores) return std::nullopt;
   HistogramChart chart{
-      .title = fmt::format("Spread of {} (the farthest is {})", counted(scores_, "z-score"),
+      .title = fmt::format("Histogram of {} (the farthest is {})", counted(scores_, "z-score"),
                            rounded_text(farthest_, 3)),
       .x = {"simulated minus analytic, in standard errors"},
       .name = "this run",

@@ -33,8 +33,8 @@ class SweepChart {
   std::string title_;
   ChartAxis value_;
   std::string simulated_name_;
-  SweepSide across_;
-  std::optional<SweepSide> up_;
+  SweepAxis across_;
+  std::optional<SweepAxis> up_;
   bool is_numeric_ = true;  // whether `across_` is
   std::uint64_t cases_ = 0;
   std::uint64_t failures_ = 0;
@@ -46,15 +46,15 @@ class SweepChart {
 std::optional<Chart> distribution_chart(std::string title, const OutputResult& output);
 
 // How far each simulated figure of a run lay from its analytic value, in standard errors.
-class ScoreSpread {
+class ZScoreChart {
  public:
   void add(const CaseResult& result);
 
-  // Over the standard normal. Nothing if the scores are too few to have a shape.
+  // A histogram under the standard normal. Nothing if the scores are too few to have a shape.
   std::optional<Chart> chart() const;
 
  private:
-  static constexpr double kReach = 6;  // scores beyond it count as on it
+  static constexpr double kReach = 6;  // a larger score counts as this one
   static constexpr double kBinWidth = 0.5;
 
   std::array<std::uint64_t, static_cast<std::size_t>(2 * kReach / kBinWidth)> counts_{};

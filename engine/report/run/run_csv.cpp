@@ -1,18 +1,19 @@
-#include "engine/report/run/csv_report.h"
-
+// A run as CSV, written as it comes.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <map>
+#include <sstream>
 
 #include "engine/commands/names.h"
-#include "engine/report/figure_text.h"
 #include "engine/report/run/findings.h"
+#include "engine/report/run/marked_output.h"
+#include "engine/report/run/sinks.h"
 #include "engine/text/csv_writer.h"
 
-namespace truehit {
+namespace truehit::report {
 namespace {
 
 constexpr auto kCaseColumns = std::to_array<std::string_view>({"id", "scenario"});
@@ -34,7 +35,7 @@ std::string record_list_text(const RecordList& records) {
   return text;
 }
 
-// An empty one if it was not measured.
+// Empty if the figure's uncertainty was not measured.
 UncertainFigure uncertain_figure(const CaseResult& result, const std::string& output,
                                  const std::string& choice) {
   if (!result.uncertainty) return {};
@@ -44,17 +45,18 @@ UncertainFigure uncertain_figure(const CaseResult& result, const std::string& ou
   return {};
 }
 
-class CsvReport final : public ResultSink {
+class RunCsv final : public ResultSink {
  public:
-  explicit CsvReport(std::ostream& out) : csv_(out) {}
+  explicit RunCsv(std::ostream& out) : out_(out) {}
 
   void begin(const RunFacts& facts) override {
     facts_ = &facts;
     std::vector<std::string> inputs;
     for (const ScenarioFacts& scenario : facts.scenarios) {
-      for (const GroupFacts& group : scenario.groups) csv_.expect(group.name);
+      out_.expect(scenario.case_text);
+      for (const GroupFacts& group : scenario.groups) out_.expect(group.name);
       for (const std::string& name : scenario.inputs) {
-        csv_.expect(name);
+        out_.expect(name);
         if (input_columns_.try_emplace(name, inputs.size()).second) inputs.push_back(name);
       }
     }
@@ -66,6 +68,7 @@ class CsvReport final : public ResultSink {
     }
     for (const std::string_view name : kFigureColumns) csv_.text(name);
     csv_.end_row();
+    pass_rows_on();
   }
 
   void add(const CaseResult& result) override {
@@ -82,11 +85,17 @@ class CsvReport final : public ResultSink {
       if (output.shares.empty()) write_row(result, output, {.figure = output.figure});
       for (const Share& share : output.shares) write_row(result, output, share);
     }
+    pass_rows_on();
   }
 
-  void end(const RunSummary& /*unused*/) override {}
+  void end(const RunSummary& /*unused*/) override { out_.release(); }
 
  private:
+  void pass_rows_on() {
+    out_.write(rows_.str());
+    rows_.str({});
+  }
+
   void write_row(const CaseResult& result, const OutputResult& output, const Share& share) {
     csv_.text(result.id).text(facts_->scenarios[result.scenario].name);
     for (const std::string& input : inputs_) csv_.text(input);
@@ -101,7 +110,9 @@ class CsvReport final : public ResultSink {
         .number(figure.formula)
         .number(figure.comparison ? figure.comparison->z : none)
         .number(figure.comparison ? figure.comparison->p_value : none);
-    csv_.text(ran ? name_of(output.verdict) : "error");
+    csv_.text(!ran                               ? "error"
+              : reads_as_cut_off(output, result) ? "cut_off"
+                                                 : name_of(output.verdict));
     csv_.count(result.trials).count(result.seed).count(result.cut_off);
     csv_.text(value_text(result.passed())).text(reason_);
     csv_.text(result.precision ? value_text(result.precision->reached) : "");
@@ -117,17 +128,19 @@ class CsvReport final : public ResultSink {
     csv_.number(figure.joint.low).number(figure.joint.high).text(causes);
   }
 
-  CsvWriter csv_;
+  MarkedOutput out_;
+  std::ostringstream rows_;  // on their way to `out_`
+  CsvWriter csv_{rows_};
   const RunFacts* facts_ = nullptr;
   std::map<std::string, std::size_t> input_columns_;
-  std::vector<std::string> inputs_;  // of the case at hand, as is the next
-  std::string reason_;
+  std::vector<std::string> inputs_;  // of the case at hand
+  std::string reason_;               // why the case at hand failed
 };
 
 }  // namespace
 
-std::unique_ptr<ResultSink> csv_report(std::ostream& out) {
-  return std::make_unique<CsvReport>(out);
+std::unique_ptr<ResultSink> csv_sink(std::ostream& out, const ReportOptions& /*unused*/) {
+  return std::make_unique<RunCsv>(out);
 }
 
-}  // namespace truehit
+}  // namespace truehit::report

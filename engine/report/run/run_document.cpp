@@ -1,145 +1,158 @@
-#include "engine/report/run/sinks.h"
-
+// Turns a run's cases into blocks as they come: each scenario, then the failures and the verdict.
 #include <fmt/format.h>
 
 #include <optional>
-#include <sstream>
 
-#include "engine/report/document/page.h"
 #include "engine/report/run/findings.h"
 #include "engine/report/run/folded_scenario.h"
+#include "engine/report/run/scenario_charts.h"
 #include "engine/report/run/scenario_tables.h"
+#include "engine/report/run/sinks.h"
 #include "engine/report/run/uncertainty_table.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
-#include "engine/text/strings.h"
 
-namespace truehit {
+namespace truehit::report {
 namespace {
 
-class TableReport final : public ResultSink {
+// What the run cost, from the fullest wording to the shortest.
+std::vector<std::string> cost_wordings(const RunSummary& summary, double alpha) {
+  const std::string time = duration_text(summary.seconds) + '.';
+  if (summary.trials < 2) return {time};
+  const std::string cost = rough_count_text(summary.trials) + " trials in " + time;
+  return {fmt::format("{} If all is right, the chance of any false alarm is at most {}.", cost,
+                      plain_percent_text(alpha)),
+          cost, time};
+}
+
+class RunDocument final : public ResultSink {
  public:
-  TableReport(std::ostream& out, const ReportOptions& options)
-      : out_(out),
-        page_(out, options.colour),
-        held_page_(held_, options.colour),
-        every_row_(options.every_row),
-        uncertainty_(every_row_) {}
+  RunDocument(std::unique_ptr<DocumentWriter> writer, const SizeBudget& budget, Spelling spelling)
+      : writer_(std::move(writer)), budget_(budget), spelling_(spelling) {}
 
   void begin(const RunFacts& facts) override { facts_ = &facts; }
 
   void add(const CaseResult& result) override {
-    if (result.scenario != scenario_) close_section();
-    if (!section_) {
-      scenario_ = result.scenario;
-      const ScenarioFacts& scenario = facts_->scenarios[scenario_];
-      if (!every_row_ && facts_->scenarios.size() > kMostUnfolded) folded_.emplace(scenario);
-      section_.emplace(folded_ ? held_page_ : page_, scenario, facts_->confidence, every_row_);
-    }
-    section_->add(result);
+    if (result.scenario != scenario_) close_scenario();
+    if (!tables_) open_scenario(result.scenario);
+    tables_->add(result);
+    if (charts_) charts_->add(result);
     if (folded_) folded_->add(result);
+    scores_.add(result);
     uncertainty_.add(result);
-    if (section_->is_complete()) close_section();
-    if (!result.passed() && result.error.empty() && failures_.size() < kMostFailures) {
-      failures_.push_back({result.id, failure_reasons(result)});
+    count_case(counts_, result);
+    if (!result.passed() && counts_.failed <= budget_.failures) {
+      for (const std::string& reason : failure_reasons(result)) {
+        failures_.rows.push_back(
+            {{result.id, {}, Tone::kStrong}, note_cell(first_line(reason), Tone::kPlain)});
+      }
+    }
+    if (tables_->is_complete()) {
+      close_scenario();
+    } else if (!folded_) {
+      write(tables_->take_blocks());
     }
   }
 
   void end(const RunSummary& summary) override {
-    close_section();
+    close_scenario();
     if (has_folded_) {
-      page_.paragraph(
-          {"A scenario that passes shows one figure here. Run it alone, or pass --all, for the "
-           "rest.",
-           Tone::kFaint});
-      page_.line();
+      writer_->write(
+          Paragraph{"A scenario that passes shows one figure here. Run it alone, or pass " +
+                        spelling_({"all"}) + ", for the rest.",
+                    Tone::kFaint});
     }
-    uncertainty_.print(page_);
-    print_failures(summary.failed - summary.errors);
-    print_summary(summary);
-    page_.flush();
+    write(uncertainty_.blocks(spelling_));
+    writer_->finish(conclusion(summary));
   }
 
  private:
-  static constexpr std::size_t kMostFailures = 20;
-  static constexpr std::size_t kMostUnfolded = 5;  // scenarios
+  bool is_batch() const { return facts_->scenarios.size() != 1; }
 
-  struct Failure {
-    std::string id;
-    std::vector<std::string> reasons;
-  };
+  void write(const std::vector<Block>& blocks) {
+    for (const Block& block : blocks) writer_->write(block);
+  }
 
-  void close_section() {
-    if (section_) section_->finish();
-    section_.reset();
-    if (!folded_) return;
-    if (folded_->passed()) {
-      folded_->print(page_, facts_->confidence, needs_headings_);
-      has_folded_ = true;
+  void open_scenario(std::size_t index) {
+    scenario_ = index;
+    const ScenarioFacts& scenario = facts_->scenarios[index];
+    tables_.emplace(*facts_, scenario, budget_, spelling_);
+    if (budget_.chart_marks > 0) charts_.emplace(scenario, facts_->confidence, marks_left_);
+    if (facts_->scenarios.size() > budget_.unfolded_scenarios) folded_.emplace(scenario);
+  }
+
+  void close_scenario() {
+    if (!tables_) return;
+    const bool folds = folded_ && folded_->passed();
+    if (folds) {
+      write(folded_->blocks(facts_->confidence, !follows_folded_));
     } else {
-      out_ << held_.str() << std::flush;
+      write(tables_->take_blocks());
+      if (charts_) write(charts_->finish(is_batch() ? std::nullopt : scores_.chart()));
+      write(tables_->finish());
     }
-    needs_headings_ = !folded_->passed();
-    held_.str({});
+    follows_folded_ = folds;
+    has_folded_ = has_folded_ || folds;
+    tables_.reset();
+    charts_.reset();
     folded_.reset();
   }
 
-  // The end of the output is what a terminal or a CI log leaves in view. Errors are left out,
-  // since standard error gives them at the same place.
-  void print_failures(std::uint64_t failed) {
-    if (failures_.empty()) return;
-    page_.line({{"Failures", Tone::kBad}});
-    for (const Failure& failure : failures_) {
-      page_.paragraph({failure.id, Tone::kStrong}, 2);
-      for (const std::string& reason : failure.reasons) page_.paragraph({reason}, 4, 2);
-    }
-    if (failed > failures_.size()) {
-      page_.paragraph({fmt::format("and {} more: --all or --out FILE.json gives each",
-                                   count_text(failed - failures_.size()))},
-                      2);
-    }
-    page_.line();
-  }
-
-  void print_summary(const RunSummary& summary) {
+  Conclusion conclusion(const RunSummary& summary) {
+    counts_.interrupted = summary.interrupted;
+    const RunVerdict verdict = run_verdict(counts_, facts_->cases);
+    Conclusion conclusion{
+        is_batch() ? counted(facts_->scenarios.size(), "scenario") : facts_->scenarios.front().name,
+        verdict.word, verdict.sentence, cost_wordings(summary, facts_->alpha)};
     if (summary.resumed_trials > 0) {
-      page_.line({{rough_count_text(summary.resumed_trials) + " trials came from the checkpoint.",
-                   Tone::kFaint}});
+      conclusion.remarks.push_back(
+          {rough_count_text(summary.resumed_trials) + " trials came from the checkpoint.",
+           Tone::kFaint});
     }
-    if (summary.imprecise > 0) {
-      page_.line({{imprecise_text(summary), Tone::kDoubtful}});
+    if (summary.imprecise > 0)
+      conclusion.remarks.push_back({imprecise_text(summary), Tone::kDoubtful});
+    if (counts_.failed > budget_.failures) {
+      failures_.rows.push_back(
+          {note_cell(fmt::format("and {} more: {} or {} gives each",
+                                 count_text(counts_.failed - budget_.failures), spelling_({"all"}),
+                                 spelling_({"out", "FILE.json"})),
+                     Tone::kPlain)});
     }
-    const auto [verdict, sentence] = run_verdict(summary, facts_->cases);
-    const std::string text = ' ' + sentence;
-
-    // It stays one line: the cost goes first if there is no room.
-    const std::size_t room = kPageWidth - verdict.text.size();
-    const std::string time = duration_text(summary.seconds);
-    std::string cost = fmt::format(" {} trials in {}.", rough_count_text(summary.trials), time);
-    if (summary.trials < 2 || text.size() + cost.size() > room) cost = ' ' + time + '.';
-    if (text.size() + cost.size() > room) cost.clear();
-    page_.line({verdict, {shortened(text, room)}, {cost, Tone::kFaint}});
+    if (counts_.failed > 0) {
+      conclusion.blocks = {Heading{.text = "Failures", .tone = Tone::kBad}, std::move(failures_)};
+    }
+    if (auto chart = scores_.chart(); chart && is_batch() && budget_.chart_marks > 0) {
+      conclusion.blocks.emplace_back(std::move(*chart));
+    }
+    return conclusion;
   }
 
-  std::ostream& out_;
-  Page page_;
-  std::ostringstream held_;  // a scenario in full, until it is known to pass
-  Page held_page_;
-  bool every_row_;
-  UncertaintySection uncertainty_;
+  std::unique_ptr<DocumentWriter> writer_;
+  SizeBudget budget_;
+  Spelling spelling_;
   const RunFacts* facts_ = nullptr;
+
   std::size_t scenario_ = 0;
-  std::optional<report::ScenarioSection> section_;
-  std::optional<report::FoldedScenario> folded_;
+  std::optional<ScenarioTables> tables_;
+  std::optional<ScenarioCharts> charts_;
+  std::optional<FoldedScenario> folded_;  // while it is there, `tables_` holds its blocks back
+  bool follows_folded_ = false;
   bool has_folded_ = false;
-  bool needs_headings_ = true;
-  std::vector<Failure> failures_;
+
+  RunSummary counts_;
+  std::uint64_t marks_left_ = budget_.chart_marks;
+  ZScoreChart scores_;
+  UncertaintyTable uncertainty_{budget_.uncertain_rows};
+  Table failures_{{{"case"}, {"reason"}}};
 };
 
 }  // namespace
 
-std::unique_ptr<ResultSink> table_report(std::ostream& out, const ReportOptions& options) {
-  return std::make_unique<TableReport>(out, options);
+std::unique_ptr<ResultSink> document_sink(std::unique_ptr<DocumentWriter> writer,
+                                          const SizeBudget& budget, const ReportOptions& options) {
+  const SizeBudget lifted{.table_cases = budget.table_cases, .chart_marks = budget.chart_marks};
+  return std::make_unique<RunDocument>(std::move(writer), options.every_row ? lifted : budget,
+                                       options.spelling);
 }
 
-}  // namespace truehit
+}  // namespace truehit::report

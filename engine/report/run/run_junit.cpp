@@ -1,5 +1,4 @@
-#include "engine/report/run/junit_report.h"
-
+// A run as JUnit XML.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -8,15 +7,16 @@
 #include "engine/report/document/document.h"
 #include "engine/report/run/case_rows.h"
 #include "engine/report/run/findings.h"
+#include "engine/report/run/sinks.h"
 #include "engine/text/number_format.h"
 
-namespace truehit {
+namespace truehit::report {
 namespace {
 
 // The totals come first in the file, so the checks are held, and must be bounded.
-class JunitReport final : public ResultSink {
+class RunJunit final : public ResultSink {
  public:
-  JunitReport(std::ostream& out, bool every_row) : out_(out), every_row_(every_row) {}
+  RunJunit(std::ostream& out, const ReportOptions& options) : out_(out), options_(options) {}
 
   void begin(const RunFacts& facts) override { facts_ = &facts; }
 
@@ -27,12 +27,13 @@ class JunitReport final : public ResultSink {
     const JunitCheck::Outcome outcome = result.passed()        ? JunitCheck::Outcome::kPassed
                                         : result.error.empty() ? JunitCheck::Outcome::kFailed
                                                                : JunitCheck::Outcome::kError;
-    if (++seen_[outcome] > kMostOfAnOutcome && !every_row_) {
+    count_case(counts_, result);
+    if (++seen_[outcome] > kMostOfAnOutcome && !options_.every_row) {
       ++unlisted_[outcome];
       return;
     }
     const std::string& suite = facts_->scenarios[scenario_].name;
-    const std::string label = report::case_label(result.id, suite);
+    const std::string label = case_label(result.id, suite);
     document_.checks.push_back({suite, label.empty() ? suite : label, outcome,
                                 fmt::format("{}", fmt::join(failure_reasons(result), "\n"))});
   }
@@ -44,8 +45,9 @@ class JunitReport final : public ResultSink {
                                   JunitCheck::Outcome::kSkipped, imprecise_text(summary)});
     }
     if (summary.interrupted) {
+      counts_.interrupted = true;
       document_.checks.push_back({"truehit", "the run finishes", JunitCheck::Outcome::kError,
-                                  "Interrupted " + run_verdict(summary, facts_->cases).sentence});
+                                  "Interrupted " + run_verdict(counts_, facts_->cases).sentence});
     }
     write_junit(out_, document_);
   }
@@ -54,15 +56,18 @@ class JunitReport final : public ResultSink {
   void close_suite() {
     for (const auto& [outcome, count] : unlisted_) {
       document_.checks.push_back({facts_->scenarios[scenario_].name, counted(count, "more case"),
-                                  outcome, "--all or --out FILE.csv gives each"});
+                                  outcome,
+                                  fmt::format("{} or {} gives each", options_.spelling({"all"}),
+                                              options_.spelling({"out", "FILE.csv"}))});
     }
     unlisted_.clear();
   }
 
   std::ostream& out_;
-  bool every_row_;
+  ReportOptions options_;
   const RunFacts* facts_ = nullptr;
   std::size_t scenario_ = 0;
+  RunSummary counts_;
   Document document_{.title = "truehit run"};
   std::map<JunitCheck::Outcome, std::uint64_t> seen_;
   std::map<JunitCheck::Outcome, std::uint64_t> unlisted_;  // of this scenario
@@ -70,8 +75,8 @@ class JunitReport final : public ResultSink {
 
 }  // namespace
 
-std::unique_ptr<ResultSink> junit_report(std::ostream& out, const ReportOptions& options) {
-  return std::make_unique<JunitReport>(out, options.every_row);
+std::unique_ptr<ResultSink> junit_sink(std::ostream& out, const ReportOptions& options) {
+  return std::make_unique<RunJunit>(out, options);
 }
 
-}  // namespace truehit
+}  // namespace truehit::report

@@ -5,138 +5,130 @@
 
 #include <algorithm>
 
-#include "engine/report/run/size_budget.h"
 #include "engine/report/run/findings.h"
 #include "engine/text/number_format.h"
+#include "engine/text/numbers.h"
 
 namespace truehit::report {
-namespace {
 
-constexpr std::uint64_t kSmallestGrid = 13;  // cases, as are the others
-constexpr std::uint64_t kLongSweep = 41;
-constexpr std::uint64_t kLongList = 201;
-constexpr std::uint64_t kPicksInDigest = 11;
-constexpr std::uint64_t kFailuresInDigest = 10;
-constexpr std::uint64_t kMostHeld = 1000;
+// A scenario gets an equal share of the rows, or one in proportion to its cases if that is more, so
+// that a small scenario stays whole beside a huge one.
+ScenarioTables::ScenarioTables(const RunFacts& run, const ScenarioFacts& scenario,
+                               const SizeBudget& budget, Spelling spelling)
+    : scenario_(scenario),
+      budget_(budget),
+      spelling_(spelling),
+      rows_(scenario.name, run.confidence, spelling),
+      cases_(case_count(scenario)),
+      most_rows_(budget.rows == kNoLimit
+                     ? kNoLimit
+                     : std::max<std::uint64_t>(budget.rows / run.scenarios.size(),
+                                               budget.rows * cases_ / run.cases)) {}
 
-std::string trials_text(std::uint64_t trials) {
-  if (trials == 0) return "no trials";
-  return trials == 1 ? "1 trial" : rough_count_text(static_cast<double>(trials)) + " trials";
+// Lowers a limit on cases to what the scenario's share of the rows can hold.
+std::uint64_t ScenarioTables::within_rows(std::uint64_t cases, const CaseResult& typical) const {
+  std::uint64_t rows = typical.claims.size();
+  for (const OutputResult& output : typical.outputs) rows += 1 + output.shares.size();
+  return std::clamp<std::uint64_t>(most_rows_ / std::max<std::uint64_t>(rows, 1), 2, cases);
 }
 
-}  // namespace
-
-ScenarioSection::ScenarioSection(Page& page, const ScenarioFacts& scenario, double confidence,
-                                 bool every_row)
-    : page_(page), scenario_(scenario), every_row_(every_row), rows_(scenario.name, confidence) {
-  std::uint64_t rows = 0;
-  for (const GroupFacts& group : scenario.groups) {
-    cases_ += group.cases;
-    rows += group.cases < kLongSweep ? group.cases : kPicksInDigest;
-  }
-  cases_left_ = cases_;
-  is_long_list_ = rows >= kLongList;
-}
-
-void ScenarioSection::print_heading(const CaseResult& first) {
+void ScenarioTables::begin(const CaseResult& first) {
   usual_trials_ = first.trials;
   std::vector<std::string> facts;
   const std::string& rule = scenario_.rule_name;
   if (!rule.empty() && rule != scenario_.name) facts.push_back(rule);
   if (first.precision && cases_ > 1) {
-    usual_trials_ = 0;  // so each case gives its own
+    usual_trials_ = 0;  // so that each case gives its own
     facts.push_back(fmt::format("to within {}", first.precision->target));
-  } else if (first.error.empty()) {  // or its trials never ran
+  } else if (first.error.empty()) {  // a case with an error may not have rolled at all
     facts.push_back(trials_text(first.trials) + (cases_ > 1 && first.trials != 0 ? " a case" : ""));
   }
-  const std::string remark = facts.empty() ? "" : fmt::format("({})", fmt::join(facts, ", "));
-  page_.heading({scenario_.name, Tone::kStrong}, {remark, Tone::kFaint});
-  if (!scenario_.description.empty()) page_.paragraph({scenario_.description});
-  page_.flush();
+  blocks_.emplace_back(
+      Heading{scenario_.name, facts.empty() ? "" : fmt::format("({})", fmt::join(facts, ", "))});
+  if (!scenario_.description.empty()) blocks_.emplace_back(Paragraph{scenario_.description});
+
+  std::uint64_t listed = 0;
+  for (const GroupFacts& group : scenario_.groups) {
+    listed += group.cases <= budget_.sweep_cases ? group.cases : budget_.thinned_cases;
+  }
+  is_thinned_whole_ = listed > within_rows(budget_.scenario_cases, first);
+  if (is_thinned_whole_) thinned_ = ThinnedCases{cases_};
 }
 
-void ScenarioSection::open_digest(const CaseResult& first) {
-  if (is_long_list_) {
-    digest_ = Digest{.cases = cases_};
-    return;
-  }
+void ScenarioTables::begin_group(const CaseResult& first) {
+  end_thinned();
+  group_ = first.group;
   const GroupFacts& group = scenario_.groups[first.group];
-  if (group.cases < kSmallestGrid) return;
-  std::optional<SweepGrid> grid = SweepGrid::for_group(group, first);
-  if (!grid && group.cases < kLongSweep) return;
-  digest_ = Digest{case_label(group.name, scenario_.name), group.cases, std::move(grid)};
+  std::optional<SweepGrid> grid;
+  if (group.cases > budget_.two_input_cases) grid = SweepGrid::for_group(scenario_, first);
+  if (grid || group.cases > budget_.sweep_cases) thinned_ = ThinnedCases{group.cases, grid};
 }
 
-void ScenarioSection::add_to_digest(const CaseResult& result) {
-  Digest& digest = *digest_;
-  if (digest.grid) {
-    digest.grid->add(result);
-  } else if (is_even_pick(digest.counts.cases, digest.cases, kPicksInDigest) ||
-             (!result.passed() && digest.counts.failed < kFailuresInDigest)) {
-    rows_.add(result);
-    ++digest.rows;
+void ScenarioTables::add(const CaseResult& result) {
+  if (cases_seen_++ == 0) begin(result);
+  if (group_ != result.group && !is_thinned_whole_) begin_group(result);
+  if (thinned_) return add_thinned(result);
+  rows_.add(result, usual_trials_);
+  if (++cases_listed_ % budget_.table_cases == 0) end_table();
+}
+
+void ScenarioTables::add_thinned(const CaseResult& result) {
+  ThinnedCases& thinned = *thinned_;
+  const std::uint64_t most = within_rows(budget_.thinned_cases, result);
+  const std::uint64_t most_failures = std::max<std::uint64_t>(most / 4, 10);
+  if (thinned.grid) {
+    thinned.shown += thinned.grid->add(result) ? 1 : 0;
+  } else if (survives_thinning(thinned.counts.cases, thinned.cases, most) ||
+             (!result.passed() && thinned.counts.failed < most_failures)) {
+    rows_.add(result, result.trials);  // the closing note gives the trials
+    ++thinned.shown;
   }
-  digest.counts.add(result);
+  count_case(thinned.counts, result);
   for (const OutputResult& output : result.outputs) {
-    if (digest.no_exact.empty()) digest.no_exact = output.no_exact.spelled();
+    if (thinned.no_exact.empty()) thinned.no_exact = output.no_exact;
     if (output.kind != OutputKind::kMean && output.figure.comparison) {
-      digest.resolution =
-          std::max(digest.resolution, output.figure.comparison->resolution.value_or(0));
+      thinned.resolution =
+          std::max(thinned.resolution, output.figure.comparison->resolution.value_or(0));
     }
   }
 }
 
-void ScenarioSection::close_digest() {
-  if (!digest_) return;
-  const Digest& digest = *digest_;
-  if (digest.grid) {
-    rows_.print(page_);
-    digest.grid->print(page_, digest.label);
+void ScenarioTables::end_thinned() {
+  if (!thinned_) return;
+  const ThinnedCases& thinned = *thinned_;
+  const RunSummary& counts = thinned.counts;
+  std::string text = counted(counts.cases, "case");
+  if (thinned.shown < counts.cases) text = count_text(thinned.shown) + " shown of " + text;
+  if (counts.trials != static_cast<double>(usual_trials_) * static_cast<double>(counts.cases)) {
+    text += ", " + rough_count_text(counts.trials) + " trials in all";
   }
-  std::string text = counted(digest.counts.cases, "case");
-  const std::uint64_t shown = digest.grid ? digest.grid->cases_shown() : digest.rows;
-  if (shown < digest.counts.cases) text = fmt::format("{} shown of {}", shown, text);
-  const auto trials = static_cast<double>(usual_trials_) * static_cast<double>(digest.counts.cases);
-  if (digest.counts.trials != trials)
-    text += ", " + rough_count_text(digest.counts.trials) + " trials in all";
-  text += ": " + summary_counts(digest.counts);
-  if (digest.resolution > 0) text += "; resolution " + percent_text(digest.resolution, 0);
-  const StyledText line{text + ". --all lists each.",
-                        digest.counts.failed == 0 ? Tone::kFaint : Tone::kBad};
-  rows_.add_note(line);
-  if (!digest.no_exact.empty()) {
-    rows_.add_note({"some have no exact value: " + digest.no_exact, Tone::kFaint});
+  text += ": " + summary_counts(counts);
+  if (thinned.resolution > 0) text += "; resolution " + percent_text(thinned.resolution, 0);
+
+  if (thinned.grid) {
+    end_table();
+    for (Table& table : thinned.grid->tables()) blocks_.emplace_back(std::move(table));
   }
-  if (digest.grid) rows_.print(page_);
-  digest_.reset();
+  Table& last = thinned.grid ? std::get<Table>(blocks_.back()) : rows_.table();
+  last.rows.push_back({note_cell(text + ". " + spelling_({"all"}) + " lists each.",
+                                 counts.failed == 0 ? Tone::kFaint : Tone::kBad)});
+  if (!thinned.no_exact.empty()) {
+    last.rows.push_back(
+        {note_cell("some have no exact value: " + thinned.no_exact.spelled(spelling_))});
+  }
+  thinned_.reset();
 }
 
-void ScenarioSection::add(const CaseResult& result) {
-  if (cases_left_-- == cases_) print_heading(result);
-  if (group_ != result.group && !every_row_) {
-    if (!is_long_list_) close_digest();
-    if (!digest_) open_digest(result);
-    group_ = result.group;
-  }
-  if (digest_) {
-    add_to_digest(result);
-    return;
-  }
-  rows_.add(result);
-  if (result.trials != usual_trials_ && result.error.empty()) {
-    rows_.add_note({"  " + trials_text(result.trials), Tone::kFaint});
-  }
-  if (result.precision && !result.precision->reached) {
-    rows_.add_note({"  short of the precision asked for", Tone::kDoubtful});
-  }
-  if (++held_cases_ % kMostHeld == 0) rows_.print(page_);
+void ScenarioTables::end_table() {
+  Table& table = rows_.table();
+  if (table.rows.empty()) return;
+  blocks_.emplace_back(Table{table.columns, std::exchange(table.rows, {}), table.name_columns});
 }
 
-void ScenarioSection::finish() {
-  close_digest();
-  rows_.print(page_);
-  page_.line();
-  page_.flush();
+std::vector<Block> ScenarioTables::finish() {
+  end_thinned();
+  end_table();
+  return take_blocks();
 }
 
 }  // namespace truehit::report

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/report/figure_text.h"
 #include "engine/report/run/size_budget.h"
 #include "engine/text/strings.h"
 
@@ -23,12 +22,12 @@ std::vector<AxisFacts> varying_axes(const GroupFacts& group, const CaseResult& f
   return varying;
 }
 
-std::optional<std::size_t> SweepSide::place_of(const CaseResult& result) {
+std::optional<std::size_t> SweepAxis::place_of(const CaseResult& result) {
   constexpr std::size_t kWidestLabel = 24;
   const ScalarValue* value = scalar_input(result, axis.name);
   if (value == nullptr) return std::nullopt;
   const auto [entry, is_new] = places.try_emplace(value_text(*value));
-  if (is_new && is_even_pick(places.size() - 1, axis.size, most)) {
+  if (is_new && survives_thinning(places.size() - 1, axis.size, most)) {
     entry->second = labels.size();
     labels.push_back(shortened(printable(entry->first), kWidestLabel));
   }

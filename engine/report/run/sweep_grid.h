@@ -10,33 +10,32 @@
 #include <vector>
 
 #include "engine/commands/run/results.h"
-#include "engine/report/document/page.h"
+#include "engine/report/document/document.h"
 #include "engine/report/run/sweep_axis.h"
 
 namespace truehit::report {
 
 class SweepGrid {
  public:
-  // Nothing unless just two of the group's inputs vary, both scalars, and there is a rate or a mean
-  // to show. `first` is any of its cases.
-  static std::optional<SweepGrid> for_group(const GroupFacts& group, const CaseResult& first);
+  // Nothing unless just two inputs vary in the group of `first`, both scalars, and there is a rate
+  // or a mean to show.
+  static std::optional<SweepGrid> for_group(const ScenarioFacts& scenario, const CaseResult& first);
 
-  void add(const CaseResult& result);
-  std::size_t cases_shown() const { return layers_.front().cells.size(); }
-  void print(Page& page, const std::string& label) const;
+  // Returns whether the case has a cell.
+  bool add(const CaseResult& result);
+  std::vector<Table> tables() const;
 
  private:
-  struct Layer {
+  struct OutputCells {
     std::string output;
-    std::map<std::pair<std::size_t, std::size_t>, StyledText> cells;
-    std::set<std::string_view> sources;  // of its values: "exact", "simulated" or "formula"
+    std::map<std::pair<std::size_t, std::size_t>, Cell> cells;  // by row and column
+    std::set<std::string_view> bases;                           // "exact", "formula" or "simulated"
   };
 
-  void print_layer(Page& page, const Layer& layer, const std::string& label) const;
-
-  SweepSide rows_;
-  SweepSide columns_;
-  std::vector<Layer> layers_;
+  std::string label_;
+  SweepAxis rows_;
+  SweepAxis columns_;
+  std::vector<OutputCells> outputs_;
 };
 
 }  // namespace truehit::report

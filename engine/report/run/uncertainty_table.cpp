@@ -4,17 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 
-#include "engine/commands/names.h"
 #include "engine/report/figure_text.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 
-namespace truehit {
+namespace truehit::report {
 namespace {
-
-constexpr std::size_t kMostUncertainRows = 200;
 
 std::string figure_range_text(const FigureRange& range, OutputKind kind) {
   const auto end = [&](std::optional<double> value) {
@@ -36,7 +32,7 @@ std::string causes_text(const UncertainFigure& figure) {
 
 }  // namespace
 
-void UncertaintySection::add(const CaseResult& result) {
+void UncertaintyTable::add(const CaseResult& result) {
   if (!result.uncertainty) return;
   ++cases_;
   refused_ += result.uncertainty->refused;
@@ -48,7 +44,7 @@ void UncertaintySection::add(const CaseResult& result) {
     });
     if (!known) constants_.push_back(constant);
   }
-  std::vector<std::vector<Cell>> rows;
+  std::vector<TableRow> rows;
   for (const UncertainFigure& figure : result.uncertainty->figures) {
     const bool simulated = figure.basis == Basis::kSimulation;
     simulated_ = simulated_ || simulated;
@@ -62,23 +58,14 @@ void UncertaintySection::add(const CaseResult& result) {
   }
   if (rows.empty()) {
     ++steady_;
-  } else if (every_row_ || rows_.size() < kMostUncertainRows) {
+  } else if (rows_.size() < most_rows_) {
     rows_.insert(rows_.end(), rows.begin(), rows.end());
   } else {
     ++unlisted_;
   }
 }
 
-Table UncertaintySection::table() const {
-  return {{{"case"},
-           {"output"},
-           {"value", Align::kRight},
-           {"range", Align::kRight},
-           {"moved by, most first"}},
-          rows_};
-}
-
-std::vector<std::string> UncertaintySection::remarks() const {
+std::vector<std::string> UncertaintyTable::remarks(Spelling spelling) const {
   if (constants_.empty()) return {"No case reads a constant that has a `within` range."};
   std::vector<std::string> free;
   std::vector<std::string> held;
@@ -90,7 +77,8 @@ std::vector<std::string> UncertaintySection::remarks() const {
   if (!free.empty()) lines.push_back(fmt::format("Moved: {}", fmt::join(free, ", ")));
   if (!held.empty()) lines.push_back(fmt::format("Held where set: {}", fmt::join(held, ", ")));
   if (steady_ > 0) lines.push_back("No result moves in " + counted(steady_, "case") + '.');
-  if (unlisted_ > 0) lines.push_back("--all lists " + counted(unlisted_, "more case") + '.');
+  if (unlisted_ > 0)
+    lines.push_back(spelling({"all"}) + " lists " + counted(unlisted_, "more case") + '.');
   if (refused_ > 0) lines.push_back("The rule refused " + counted(refused_, "setting") + '.');
   if (cut_off_ > 0) {
     lines.push_back("A loop's limit cuts trials off at " + counted(cut_off_, "setting") +
@@ -100,20 +88,16 @@ std::vector<std::string> UncertaintySection::remarks() const {
   return lines;
 }
 
-std::vector<Block> UncertaintySection::blocks() const {
+std::vector<Block> UncertaintyTable::blocks(Spelling spelling) const {
   if (cases_ == 0) return {};
-  std::vector<Block> blocks{Heading{"Uncertainty"}};
-  if (!rows_.empty()) blocks.emplace_back(table());
-  for (const std::string& remark : remarks()) blocks.emplace_back(Paragraph{remark, Tone::kFaint});
-  return blocks;
+  Table table{{{"case"},
+               {"output"},
+               {"value", Align::kRight},
+               {"range", Align::kRight},
+               {"moved by, most first"}},
+              rows_};
+  for (const std::string& remark : remarks(spelling)) table.rows.push_back({note_cell(remark)});
+  return {Heading{"Uncertainty"}, std::move(table)};
 }
 
-void UncertaintySection::print(Page& page) const {
-  if (cases_ == 0) return;
-  page.line({{"Uncertainty", Tone::kStrong}});
-  print_table(page, table());
-  for (const std::string& remark : remarks()) page.paragraph({remark, Tone::kFaint}, 2);
-  page.line();
-}
-
-}  // namespace truehit
+}  // namespace truehit::report

@@ -1,30 +1,30 @@
-// The part of a run's report that --uncertainty adds.
+// How far a run's figures move as their uncertain constants do.
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "engine/commands/run/results.h"
 #include "engine/report/document/document.h"
+#include "engine/text/message.h"
 
-namespace truehit {
+namespace truehit::report {
 
-// Gathers the cases of a run.
-class UncertaintySection {
+class UncertaintyTable {
  public:
-  explicit UncertaintySection(bool every_row) : every_row_(every_row) {}
+  explicit UncertaintyTable(std::uint64_t most_rows) : most_rows_(most_rows) {}
 
   void add(const CaseResult& result);
 
-  // Both give nothing unless a case had its uncertainty measured.
-  std::vector<Block> blocks() const;
-  void print(Page& page) const;
+  // Empty unless a case had its uncertainty measured.
+  std::vector<Block> blocks(Spelling spelling) const;
 
  private:
-  Table table() const;
-  std::vector<std::string> remarks() const;
+  std::vector<std::string> remarks(Spelling spelling) const;
 
-  bool every_row_;
-  std::vector<std::vector<Cell>> rows_;
+  std::uint64_t most_rows_;
+  std::vector<TableRow> rows_;
   std::vector<UncertainConstant> constants_;
   std::uint64_t cases_ = 0;
   std::uint64_t steady_ = 0;  // cases in which nothing moves
@@ -34,4 +34,4 @@ class UncertaintySection {
   bool simulated_ = false;
 };
 
-}  // namespace truehit
+}  // namespace truehit::report

@@ -6,11 +6,12 @@ const MORE_ROWS = 1000;
 const collator = new Intl.Collator("en", { numeric: true });
 
 /**
- * What a cell sorts by.
- * @param {HTMLTableCellElement} cell
+ * What a cell sorts by. A note counts as empty, and its row may have no cell in a column.
+ * @param {HTMLTableCellElement | undefined} cell
  * @returns {number | string}
  */
 function sortKey(cell) {
+  if (!cell || cell.hasAttribute("colspan")) return "";
   return cell.dataset.value === undefined ? cell.textContent || "" : Number(cell.dataset.value);
 }
 
@@ -37,7 +38,7 @@ function sorted(rows, column, direction) {
  * @param {HTMLTableElement} table
  * @returns {void}
  */
-function enliven(table) {
+function addControls(table) {
   const headings = [...table.rows[0].cells];
   const body = table.tBodies[0];
   const original = [...body.rows];
@@ -97,4 +98,4 @@ function enliven(table) {
   table.classList.add("live");
 }
 
-document.querySelectorAll("table").forEach(enliven);
+document.querySelectorAll("table").forEach(addControls);
