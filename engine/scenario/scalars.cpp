@@ -15,19 +15,22 @@
 namespace truehit::scenario {
 namespace {
 
-std::optional<double> parse_bool(std::string_view text) {
-  const std::string word = lowered(trimmed(text));
-  if (word == "true" || word == "yes" || word == "on" || parse_count(word) == 1U) return 1;
-  if (word == "false" || word == "no" || word == "off" || parse_count(word) == 0U) return 0;
-  return std::nullopt;
-}
-
 // Judged on the digits, since a double would round 20.0000000000000001 to a whole number.
 std::optional<double> parse_whole(std::string_view text) {
-  const std::optional<Decimal> number = parse_decimal(text);
-  const std::optional<std::int64_t> whole = number ? to_units(*number, 0) : std::nullopt;
-  if (!whole || std::abs(*whole) > static_cast<std::int64_t>(kMaxWhole)) return std::nullopt;
-  return static_cast<double>(*whole);
+  const std::optional<Fraction> fraction = parse_fraction(text);
+  if (!fraction) return std::nullopt;
+  const int unit = fraction->denominator.exponent;
+  const std::optional<std::int64_t> dividend = to_units(fraction->numerator, unit);
+  const std::optional<std::int64_t> divisor = to_units(fraction->denominator, unit);
+  if (!dividend || !divisor || *dividend % *divisor != 0) return std::nullopt;
+  const std::int64_t whole = *dividend / *divisor;
+  if (std::abs(whole) > static_cast<std::int64_t>(kMaxWhole)) return std::nullopt;
+  return static_cast<double>(whole);
+}
+
+std::optional<double> parse_of_kind(ScalarType::Kind kind, std::string_view text) {
+  if (kind == ScalarType::Kind::kBool) return parse_bool(text);
+  return kind == ScalarType::Kind::kInt ? parse_whole(text) : parse_number_or_fraction(text);
 }
 
 }  // namespace
@@ -67,32 +70,34 @@ Symbol parse_choice(const Rule& rule, std::span<const Symbol> choices, std::stri
 }
 
 void check_percent_sign(std::string_view name, const ScalarType& type, std::string_view text) {
-  const bool counts_points =
-      type.kind == ScalarType::Kind::kInt || name.find("percent") != std::string_view::npos;
-  if (counts_points && trimmed(text).ends_with('%')) {
-    throw InputError(fmt::format("{} does not take a fraction such as {}. Leave out the % sign.",
-                                 backticked(name), backticked(text)));
-  }
+  const bool is_int = type.kind == ScalarType::Kind::kInt;
+  if (!trimmed(text).ends_with('%')) return;
+  if (!is_int && name.find("percent") == std::string_view::npos) return;
+  throw InputError(
+      fmt::format("{} {}, so it counts points and does not take {}.", backticked(name),
+                  is_int ? "is an `int`" : "has `percent` in its name", backticked(text)),
+      "Leave out the % sign.");
 }
 
 double parse_scalar(const Rule& rule, std::string_view name, const ScalarType& type,
-                    std::string_view text) {
+                    std::string_view text, Fractions fractions) {
   if (type.kind == ScalarType::Kind::kChoice) return parse_choice(rule, type.choices, text);
   check_percent_sign(name, type, text);
-  const std::optional<double> value = type.kind == ScalarType::Kind::kBool  ? parse_bool(text)
-                                      : type.kind == ScalarType::Kind::kInt ? parse_whole(text)
-                                                                            : parse_number(text);
+  const bool is_refused =
+      fractions == Fractions::kRefused && text.find('/') != std::string_view::npos;
+  const std::optional<double> value = is_refused ? std::nullopt : parse_of_kind(type.kind, text);
   if (value && type.bounds.contains(*value)) return *value;
 
-  std::string advice;
+  std::string hint;
   if (value && type.kind == ScalarType::Kind::kReal && type.bounds.high == 1 && *value > 1 &&
       *value <= 100) {
-    advice = fmt::format(" For a percentage, write \"{}%\".", number_text(*value));
+    hint = fmt::format("For a percentage, write \"{}%\".", number_text(*value));
   } else if (!value && text.find(',') != std::string_view::npos) {
-    advice = " A number has a point for decimals, and no commas.";
+    hint = "A number has a point for decimals, and no commas.";
   }
-  throw InputError(fmt::format("expected {}, but found {}.{}", type_in_words(rule, type),
-                               text.empty() ? "nothing" : backticked(text), advice));
+  throw InputError(fmt::format("expected {}, but found {}.", type_in_words(rule, type),
+                               text.empty() ? "nothing" : backticked(text)),
+                   hint);
 }
 
 }  // namespace truehit::scenario

@@ -1,12 +1,20 @@
 // One bool, number or choice from text. An error says what was expected, but not where.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "engine/rule/tree.h"
+
+namespace truehit {
+
+// Whether "1/2" is a number. In a spreadsheet's cell it may be a date.
+enum class Fractions : std::uint8_t { kTaken, kRefused };
+
+}  // namespace truehit
 
 namespace truehit::scenario {
 
@@ -23,6 +31,6 @@ void check_percent_sign(std::string_view name, const ScalarType& type, std::stri
 
 // The value of the input or field `name`.
 double parse_scalar(const Rule& rule, std::string_view name, const ScalarType& type,
-                    std::string_view text);
+                    std::string_view text, Fractions fractions = Fractions::kTaken);
 
 }  // namespace truehit::scenario

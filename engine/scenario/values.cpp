@@ -39,8 +39,10 @@ void append_record(const Rule& rule, const Input& input, JsonValue record,
 
 }  // namespace
 
-InputValue parse_input(const Rule& rule, const Input& input, std::string_view text) {
-  if (!input.is_list()) return {scenario::parse_scalar(rule, input.name, input.type, text)};
+InputValue parse_input(const Rule& rule, const Input& input, std::string_view text,
+                       Fractions fractions) {
+  if (!input.is_list())
+    return {scenario::parse_scalar(rule, input.name, input.type, text, fractions)};
   return read_input(rule, input, JsonDocument(input.name, std::string(text)).root());
 }
 

@@ -6,13 +6,15 @@
 
 #include "engine/rule/inputs.h"
 #include "engine/rule/tree.h"
+#include "engine/scenario/scalars.h"
 #include "engine/text/json.h"
 
 namespace truehit {
 
 // Reads "20", "20.0", "85%", "true", "yes", a choice in any letter case, or JSON for a list.
 // Throws an InputError that says what was expected. The caller adds where the text came from.
-InputValue parse_input(const Rule& rule, const Input& input, std::string_view text);
+InputValue parse_input(const Rule& rule, const Input& input, std::string_view text,
+                       Fractions fractions = Fractions::kTaken);
 
 // The same from a JSON value, whose place the error names.
 InputValue read_input(const Rule& rule, const Input& input, JsonValue json);

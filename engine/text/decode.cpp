@@ -1,154 +1,172 @@
 #include "engine/text/decode.h"
 
+#include <fmt/format.h>
 #include <iconv.h>
+#include <uchardet.h>
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 
 #include "engine/text/error.h"
+#include "engine/text/strings.h"
 #include "engine/text/utf8.h"
 
 namespace truehit {
 namespace {
 
-constexpr char32_t kByteOrderMark = 0xFEFF;
-constexpr char32_t kReplacement = 0xFFFD;
+using namespace std::string_view_literals;
 
-// UTF-16 or UTF-32.
+constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+
 struct WideEncoding {
-  std::size_t width;
-  bool big_endian;
-
-  char32_t unit(std::string_view bytes, std::size_t index) const {
-    char32_t value = 0;
-    for (std::size_t i = 0; i < width; ++i) {
-      const char byte = bytes[index * width + (big_endian ? i : width - 1 - i)];
-      value = value << 8 | static_cast<unsigned char>(byte);
-    }
-    return value;
-  }
+  const char* name;
+  std::string_view mark;   // as long as one code unit
+  std::size_t ascii_byte;  // the byte of a code unit that holds an ASCII character
 };
 
 // UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
-constexpr std::array<WideEncoding, 4> kWideEncodings = {
-    {{4, false}, {4, true}, {2, false}, {2, true}}};
+constexpr std::array<WideEncoding, 4> kWideEncodings = {{{"UTF-32LE", "\xFF\xFE\0\0"sv, 0},
+                                                         {"UTF-32BE", "\0\0\xFE\xFF"sv, 3},
+                                                         {"UTF-16LE", "\xFF\xFE", 0},
+                                                         {"UTF-16BE", "\xFE\xFF", 1}}};
 
-// Without a mark, ASCII gives a wide encoding away: no narrow text has the zero bytes that pad it.
-// Every format read here has ASCII punctuation, even when its words are Japanese.
-std::optional<WideEncoding> wide_encoding_of(std::string_view bytes) {
+// Names the binary files that are often given in place of text.
+void refuse_binary(std::string_view bytes, const std::string& name) {
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
+    throw InputError(Place{name}, "this is a workbook or an archive.", "Save the sheet as CSV.");
+  }
+  if (bytes.starts_with("\x1F\x8B")) {
+    throw InputError(Place{name}, "this is compressed.", "Unpack it first.");
+  }
+}
+
+// The encoding that a byte order mark or zero bytes show, or else "". Every format read here has
+// ASCII punctuation, which UTF-16 and UTF-32 pad with zeros. No other text has zero bytes.
+std::string marked_encoding(std::string_view bytes) {
+  if (bytes.starts_with(kUtf8Mark)) return "UTF-8";
   bytes = bytes.substr(0, 4096);
-  std::optional<WideEncoding> best;
+  std::string best;
   std::size_t most_ascii_bytes = bytes.size() / 8;
-  for (const WideEncoding encoding : kWideEncodings) {
+  for (const auto& [name, mark, ascii_byte] : kWideEncodings) {
+    if (bytes.starts_with(mark)) return name;
     std::size_t ascii_bytes = 0;
-    for (std::size_t i = 0; i < bytes.size() / encoding.width; ++i) {
-      const char32_t unit = encoding.unit(bytes, i);
-      if (i == 0 && unit == kByteOrderMark) return encoding;
-      if (unit > 0 && unit < 0x80) ascii_bytes += encoding.width;
+    for (std::size_t at = 0; at + mark.size() <= bytes.size(); at += mark.size()) {
+      const std::string_view unit = bytes.substr(at, mark.size());
+      const bool is_padded = std::ranges::count(unit, '\0') == std::ssize(unit) - 1;
+      if (is_padded && static_cast<signed char>(unit[ascii_byte]) > 0) ascii_bytes += unit.size();
     }
-    if (ascii_bytes > most_ascii_bytes) {
-      best = encoding;
-      most_ascii_bytes = ascii_bytes;
-    }
+    if (ascii_bytes > most_ascii_bytes) best = name;
+    most_ascii_bytes = std::max(most_ascii_bytes, ascii_bytes);
   }
   return best;
 }
 
-std::string from_wide(std::string_view bytes, WideEncoding encoding) {
-  std::string text;
-  const std::size_t units = bytes.size() / encoding.width;
-  for (std::size_t i = 0; i < units; ++i) {
-    char32_t c = encoding.unit(bytes, i);
-    const char32_t next = i + 1 < units ? encoding.unit(bytes, i + 1) : 0;
-    if (c >> 10 == 0xD800 >> 10 && next >> 10 == 0xDC00 >> 10) {
-      c = 0x10000 + ((c & 0x3FF) << 10 | (next & 0x3FF));
-      ++i;
-    }
-    append_character(text, c > 0x10FFFF || (c >= 0xD800 && c <= 0xDFFF) ? kReplacement : c);
-  }
-  if (bytes.size() % encoding.width != 0) append_character(text, kReplacement);
-  return text;
+// The encoding that uchardet takes the bytes for, or "" if it cannot tell.
+std::string detected_encoding(std::string_view bytes) {
+  const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
+  uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
+  uchardet_data_end(detector.get());
+  return uchardet_get_charset(detector.get());
 }
 
-std::string from_windows_1252(std::string_view bytes) {
-  // Bytes 0x80 to 0x9F. Every other byte is the character with the same number.
-  constexpr std::u16string_view kFrom0x80 = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
-  std::string text;
-  for (const char c : bytes) {
-    const auto byte = static_cast<unsigned char>(c);
-    append_character(text, byte >= 0x80 && byte < 0xA0 ? kFrom0x80[byte - 0x80] : char16_t{byte});
-  }
-  return text;
+using Converter = std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)>;
+
+// Null if iconv does not know the encoding. Shift-JIS is read as Windows writes it, which is code
+// page 932: the standard's own table has no circled digits, and a yen sign for the backslash.
+Converter converter_from(const std::string& encoding) {
+  const std::string name = lowered(encoding);
+  const bool is_shift_jis = name == "shift-jis" || name == "shift_jis" || name == "sjis";
+  iconv_t converter = iconv_open("UTF-8", is_shift_jis ? "CP932" : encoding.c_str());
+  return {reinterpret_cast<std::intptr_t>(converter) == -1 ? nullptr : converter, iconv_close};
 }
 
-// As Windows writes it, which is code page 932. Nothing if the bytes are not valid in it.
-std::optional<std::string> from_shift_jis(std::string& bytes) {
-  std::string text(3 * bytes.size(), '\0');  // no byte grows to more than three
-  iconv_t converter = iconv_open("UTF-8", "CP932");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  char* from = bytes.data();
-  char* to = text.data();
-  std::size_t unread = bytes.size();
-  std::size_t room = text.size();
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  if (unread != 0) return std::nullopt;
-  text.resize(text.size() - room);
-  return text;
-}
-
-// Much Windows-1252 is valid Shift-JIS too: an accent or a curly quote and the letter after it make
-// a kanji. But those kanji stand alone and end in an ASCII byte, or are rare ones, from 0xE0 up.
-// Japanese is kana, and common kanji that come in runs or end in a high byte.
-bool reads_as_japanese(std::string_view bytes) {
-  std::size_t characters = 0;
-  std::size_t telling = 0;
-  bool follows_common = false;
-  for (std::size_t i = 0; i + 1 < bytes.size(); ++i) {
-    const auto lead = static_cast<unsigned char>(bytes[i]);
-    const auto trail = static_cast<unsigned char>(bytes[i + 1]);
-    const bool is_common = lead > 0x80 && lead < 0xA0;
-    if (is_common && (lead <= 0x83 || trail >= 0x80 || follows_common)) ++telling;
-    follows_common = is_common;
-    if (lead >= 0x80) ++characters;
-    if (is_common || lead >= 0xE0) ++i;
-  }
-  return telling > 0 && 3 * telling >= characters;
-}
-
-std::string from_legacy(std::string bytes, Encoding encoding) {
-  if (encoding == Encoding::kShiftJis ||
-      (encoding == Encoding::kAuto && reads_as_japanese(bytes))) {
-    if (std::optional<std::string> text = from_shift_jis(bytes)) return std::move(*text);
-    if (encoding == Encoding::kShiftJis) throw InputError("it cannot be read as Shift-JIS.");
-  }
-  return from_windows_1252(bytes);
-}
-
-void unify_line_ends(std::string& text) {
+// Without byte order marks or the end mark of DOS, and with \n for \r\n and \r.
+std::string normalised(std::string text) {
+  std::size_t marks = 0;
+  while (text.compare(marks, kUtf8Mark.size(), kUtf8Mark) == 0) marks += kUtf8Mark.size();
+  text.erase(0, marks);
+  if (text.ends_with('\x1A')) text.pop_back();
   std::size_t kept = std::min(text.find('\r'), text.size());
   for (std::size_t i = kept; i < text.size(); ++i) {
     if (text[i] == '\r' && text[i + 1] == '\n') continue;
     text[kept++] = text[i] == '\r' ? '\n' : text[i];
   }
   text.resize(kept);
+  return text;
+}
+
+// Says that `byte`, which follows the UTF-8 text `before`, does not fit `encoding`.
+Diagnostic bad_byte(const std::string& name, std::string before, char byte,
+                    std::string_view encoding) {
+  before = normalised(std::move(before));
+  const auto [line, column] = line_and_column(before, before.size());
+  return {{name, line, column, 1},
+          fmt::format("the byte 0x{:02X} is not valid {}.", static_cast<unsigned char>(byte),
+                      printable(encoding)),
+          "Retype it and save the file as UTF-8, or name the file's encoding with " +
+              setting("encoding", "NAME") + "."};
+}
+
+std::string converted(std::string& bytes, const std::string& name, const std::string& encoding) {
+  const Converter converter = converter_from(encoding);
+  std::string text;
+  std::array<char, 1 << 14> block{};
+  char* from = bytes.data();
+  std::size_t unread = bytes.size();
+  for (bool is_flushed = false; !is_flushed;) {
+    // A last call with no input gives up a letter that was held back in case an accent followed.
+    is_flushed = unread == 0;
+    char* to = block.data();
+    std::size_t room = block.size();
+    const std::size_t result =
+        iconv(converter.get(), is_flushed ? nullptr : &from, &unread, &to, &room);
+    const bool is_invalid = result == SIZE_MAX && errno != E2BIG;
+    text.append(block.data(), to);
+    if (is_invalid) throw InputError(std::vector{bad_byte(name, text, *from, encoding)});
+  }
+  return text;
 }
 
 }  // namespace
 
-std::string decode_text(std::string bytes, Encoding encoding) {
-  const std::optional<WideEncoding> wide = wide_encoding_of(bytes);
-  std::string text = wide ? from_wide(bytes, *wide) : std::move(bytes);
-  std::size_t marks = 0;
-  while (text.compare(marks, 3, "\xEF\xBB\xBF") == 0) marks += 3;
-  text.erase(0, marks);
-  const bool is_forced = encoding != Encoding::kAuto && !wide && marks == 0;
-  if (is_forced || !is_utf8(text)) text = from_legacy(std::move(text), encoding);
-  unify_line_ends(text);
-  return text;
+void check_encoding(const std::string& encoding) {
+  if (encoding.empty() || converter_from(encoding)) return;
+  throw InputError(std::vector{
+      Diagnostic{.message = "there is no encoding " + backticked(encoding) + ".",
+                 .hint = "Try `shift-jis`, `windows-1252` or another name that `iconv -l` lists.",
+                 .setting = "encoding"}});
+}
+
+std::string decode_text(std::string bytes, const std::string& name, const std::string& encoding,
+                        const std::function<void(const Message&)>& warn) {
+  check_encoding(encoding);
+  refuse_binary(bytes, name);
+  const std::string marked = marked_encoding(bytes);
+  if (!marked.empty() && marked != "UTF-8") return normalised(converted(bytes, name, marked));
+
+  const std::size_t valid = valid_utf8_length(bytes);
+  if (marked.empty() && !encoding.empty()) {
+    // ISO 2022 is ASCII with escape characters, and so passes for UTF-8.
+    const bool is_unicode = valid == bytes.size() && bytes.find('\x1B') == std::string::npos;
+    if (!is_unicode) return normalised(converted(bytes, name, encoding));
+  }
+  if (valid == bytes.size()) return normalised(std::move(bytes));
+
+  Diagnostic not_utf8 = bad_byte(name, bytes.substr(0, valid), bytes[valid], "UTF-8");
+  const std::string guess = marked.empty() ? detected_encoding(bytes) : "";
+  if (guess.empty() || guess == "UTF-8" || !converter_from(guess)) {
+    throw InputError(std::vector{not_utf8});
+  }
+  not_utf8.hint = "The file is read as " + guess + ". If that is wrong, name its encoding with " +
+                  setting("encoding", "NAME") + ".";
+  if (warn) warn(not_utf8.text());
+  return normalised(converted(bytes, name, guess));
 }
 
 }  // namespace truehit

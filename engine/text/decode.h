@@ -2,16 +2,31 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
+
+#include "engine/text/message.h"
 
 namespace truehit {
 
-// The encodings that their bytes alone cannot always tell apart.
-enum class Encoding : std::uint8_t { kAuto, kShiftJis, kWindows1252 };
+// Throws an InputError, blamed on the setting `encoding`, unless iconv knows the name or it is
+// empty.
+void check_encoding(const std::string& encoding);
 
-// UTF-8 with \n line ends and no byte order mark. It reads UTF-8, and UTF-16 and UTF-32 in either
-// byte order, with or without a mark. Anything else is Shift-JIS if it reads as Japanese, and
-// otherwise Windows-1252. Throws an InputError if the bytes are not in the `encoding` asked for.
-std::string decode_text(std::string bytes, Encoding encoding = Encoding::kAuto);
+// The bytes of the file `name` as UTF-8 with \n line ends and no byte order mark.
+// UTF-8, UTF-16 and UTF-32 are read as such, with or without a mark. Any other text is read in
+// `encoding`. If that is empty uchardet names one, and `warn` says which.
+// Throws an InputError with the place of a byte that does not fit.
+std::string decode_text(std::string bytes, const std::string& name = {},
+                        const std::string& encoding = {},
+                        const std::function<void(const Message&)>& warn = {});
+
+enum class Encoding : std::uint8_t { kAuto, kShiftJis, kWindows1252 };
+inline std::string decode_text(std::string bytes, Encoding encoding) {
+  return decode_text(std::move(bytes), "",
+                     encoding == Encoding::kAuto       ? ""
+                     : encoding == Encoding::kShiftJis ? "shift-jis"
+                                                       : "windows-1252");
+}
 
 }  // namespace truehit

@@ -9,7 +9,7 @@ namespace truehit {
 Message Diagnostic::text() const {
   Message text;
   for (const Message& line : context) text += line + "\n";
-  if (!setting.empty()) text += truehit::setting(setting) + ": ";
+  if (!setting.empty()) text += truehit::setting(setting, setting_part) + ": ";
   if (!place.file.empty()) {
     text += printable(place.file);
     if (place.line > 0) text += ':' + std::to_string(place.line);
@@ -44,8 +44,11 @@ void Error::add_context(const Message& context) {
   update_what();
 }
 
-void Error::blame_setting(const std::string& name) {
-  for (Diagnostic& each : diagnostics_) each.setting = name;
+void Error::blame_setting(const std::string& name, const std::string& part) {
+  for (Diagnostic& each : diagnostics_) {
+    each.setting = name;
+    each.setting_part = part;
+  }
   update_what();
 }
 

@@ -29,6 +29,7 @@ struct Diagnostic {
   std::string setting;              // the one whose value is at fault, if any is
   std::vector<Message> context;     // outermost first, such as "in the case duel[hp=10]:"
   std::vector<Diagnostic> related;  // other places, such as the call that led here
+  std::string setting_part;         // the part of the setting at fault: `aim` of `set`
 
   // "file:line:column: message hint", with no newline at its end.
   Message text() const;
@@ -48,7 +49,7 @@ class Error : public std::runtime_error {
 
   // For a caller that catches it, adds what it knows, and throws it on.
   void add_context(const Message& context);
-  void blame_setting(const std::string& name);
+  void blame_setting(const std::string& name, const std::string& part = {});
 
  private:
   void update_what();
@@ -85,15 +86,20 @@ decltype(auto) within(const Message& context, const Work& work) {
   }
 }
 
-// Returns read(), and blames an InputError from it on the setting `name`.
+// Returns read(), and blames an InputError from it on `part` of the setting `name`.
 template <class Read>
-decltype(auto) reading_setting(const std::string& name, const Read& read) {
+decltype(auto) reading_setting(const std::string& name, const std::string& part, const Read& read) {
   try {
     return read();
   } catch (InputError& error) {
-    error.blame_setting(name);
+    error.blame_setting(name, part);
     throw;
   }
+}
+
+template <class Read>
+decltype(auto) reading_setting(const std::string& name, const Read& read) {
+  return reading_setting(name, {}, read);
 }
 
 }  // namespace truehit

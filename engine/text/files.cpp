@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -10,14 +11,16 @@
 
 #include "engine/text/decode.h"
 #include "engine/text/error.h"
-#include "engine/text/strings.h"
 
 namespace truehit {
+
+namespace fs = std::filesystem;
+
 namespace {
 
-[[noreturn]] void fail_to_read(std::string_view name) {
+[[noreturn]] void fail_to_read(const fs::path& path) {
   const std::string cause = std::generic_category().message(errno);
-  throw InputError(fmt::format("{}: cannot read it: {}.", printable(name), cause));
+  throw InputError(Place{file_name(path)}, "cannot read it: " + cause + ".");
 }
 
 std::string size_text(std::size_t bytes) {
@@ -27,15 +30,16 @@ std::string size_text(std::size_t bytes) {
 }
 
 // Counts as it reads, since a pipe or a device has no size to ask for and may have no end.
-std::string read_stream(std::FILE* stream, std::string_view name, SizeLimit limit) {
+std::string read_stream(std::FILE* stream, const fs::path& path, SizeLimit limit) {
   std::string bytes;
   std::array<char, 1 << 14> block{};
   while (std::feof(stream) == 0) {
     const std::size_t count = std::fread(block.data(), 1, block.size(), stream);
-    if (std::ferror(stream) != 0) fail_to_read(name);
+    if (std::ferror(stream) != 0) fail_to_read(path);
     if (bytes.size() + count > limit.bytes) {
-      throw InputError(fmt::format("{}: too large: the limit for {} is {}.", printable(name),
-                                   limit.applies_to, size_text(limit.bytes)));
+      throw InputError(Place{file_name(path)},
+                       fmt::format("too large: the limit for {} is {}.", limit.applies_to,
+                                   size_text(limit.bytes)));
     }
     bytes.append(block.data(), count);
   }
@@ -44,19 +48,68 @@ std::string read_stream(std::FILE* stream, std::string_view name, SizeLimit limi
 
 }  // namespace
 
-std::string read_bytes(const std::filesystem::path& path, SizeLimit limit) {
-  const auto close = [](std::FILE* stream) { std::fclose(stream); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
-  if (!file) fail_to_read(path.native());
-  return read_stream(file.get(), path.native(), limit);
+Files::Kind Files::kind(const fs::path& path) const {
+  std::error_code unreadable;  // read() will report it
+  if (fs::is_directory(path, unreadable)) return Kind::kFolder;
+  const bool is_missing = fs::symlink_status(path, unreadable).type() == fs::file_type::not_found;
+  return is_missing ? Kind::kMissing : Kind::kFile;
 }
 
-std::string read_text(const std::filesystem::path& path, SizeLimit limit) {
-  return decode_text(read_bytes(path, limit));
+std::string Files::read(const fs::path& path, SizeLimit limit) const {
+  if (path == "-") return read_stream(stdin, path, limit);
+  const auto close = [](std::FILE* stream) { std::fclose(stream); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
+  if (!file) fail_to_read(path);
+  return read_stream(file.get(), path, limit);
+}
+
+std::vector<fs::path> Files::list(const fs::path& folder) const {
+  std::vector<fs::path> paths;
+  try {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      std::error_code unreadable;  // read() will report it
+      const bool is_linked_folder = entry.is_symlink() && entry.is_directory(unreadable);
+      if (!is_linked_folder && !entry.is_other(unreadable)) paths.push_back(entry.path());
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw InputError(Place{folder.string()},
+                     "cannot search this folder: " + error.code().message() + ".");
+  }
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
+fs::path Files::identity(const fs::path& path) const {
+  std::error_code not_on_disk;
+  const fs::path real = fs::canonical(path, not_on_disk);
+  return not_on_disk ? path.lexically_normal() : real;
+}
+
+std::vector<fs::path> Files::beside(const fs::path& path) const {
+  try {
+    std::vector<fs::path> paths = list(path.has_parent_path() ? path.parent_path() : ".");
+    for (fs::path& found : paths) found = path.parent_path() / found.filename();
+    return paths;
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+const Files& disk() {
+  static const Files files;
+  return files;
+}
+
+std::string file_name(const fs::path& path) {
+  return path == "-" ? "standard input" : path.string();
+}
+
+std::string read_text(const fs::path& path, SizeLimit limit) {
+  return decode_text(read_bytes(path, limit), file_name(path));
 }
 
 std::string read_standard_input(SizeLimit limit) {
-  return decode_text(read_stream(stdin, "standard input", limit));
+  return read_text("-", limit);
 }
 
 }  // namespace truehit

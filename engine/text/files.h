@@ -1,10 +1,12 @@
-// Reads users' files. Each function throws an InputError that names the file and the cause.
+// Where users' files come from: the disk, or whatever a front end puts in its place.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace truehit {
 
@@ -14,12 +16,37 @@ struct SizeLimit {
   std::string_view applies_to;
 };
 
-std::string read_bytes(const std::filesystem::path& path, SizeLimit limit);
+// The disk. A front end overrides it to serve files from memory, or to watch what is read.
+// read() and list() throw an InputError that names the path and the cause.
+class Files {
+ public:
+  enum class Kind : std::uint8_t { kMissing, kFile, kFolder };
 
-// The file as UTF-8 with \n line ends and no byte order mark, however it was saved.
+  virtual ~Files() = default;
+
+  virtual Kind kind(const std::filesystem::path& path) const;
+  // The path `-` is standard input.
+  virtual std::string read(const std::filesystem::path& path, SizeLimit limit) const;
+  // The paths in a folder, sorted. Pipes, devices and links to folders are left out, so that a
+  // search can neither hang nor run in a circle.
+  virtual std::vector<std::filesystem::path> list(const std::filesystem::path& folder) const;
+  // Equal for any two paths that lead to one file.
+  virtual std::filesystem::path identity(const std::filesystem::path& path) const;
+
+  // What is in the folder of `path`, for suggestions. Empty if the folder cannot be listed.
+  std::vector<std::filesystem::path> beside(const std::filesystem::path& path) const;
+};
+
+const Files& disk();
+
+// What messages call the file: its path, or "standard input" for `-`.
+std::string file_name(const std::filesystem::path& path);
+
+inline std::string read_bytes(const std::filesystem::path& path, SizeLimit limit) {
+  return disk().read(path, limit);
+}
+
 std::string read_text(const std::filesystem::path& path, SizeLimit limit);
-
-// All of standard input, in the same form.
 std::string read_standard_input(SizeLimit limit);
 
 }  // namespace truehit

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
@@ -29,7 +30,7 @@ std::string_view JsonValue::string() const {
 }
 
 double JsonValue::number() const {
-  const std::optional<double> value = parse_number(text());
+  const std::optional<double> value = parse_number_or_fraction(text());
   if (!value) fail_expecting("a number");
   return *value;
 }
@@ -67,7 +68,7 @@ std::vector<JsonValue> JsonValue::children() const {
   return found;
 }
 
-std::string JsonValue::place() const {
+std::string JsonValue::path_prefix() const {
   std::string path;
   for (JsonValue outer = document_->root(); outer.node_ != node_;) {
     const std::vector<JsonValue> inner = outer.children();
@@ -79,15 +80,19 @@ std::string JsonValue::place() const {
     }
     outer = *holder;
   }
-  return path;
+  return path.empty() ? path : path + ": ";
 }
 
-void JsonValue::fail(std::string_view message) const {
-  fail_at(node_, message);
+Place JsonValue::place() const {
+  return document_->place_of_token(document_->nodes_[node_].offset);
 }
 
-void JsonValue::fail_at_key(std::string_view message) const {
-  fail_at(node_ - 1, message);
+void JsonValue::fail(const Message& message, const Message& hint) const {
+  throw InputError(place(), path_prefix() + message, hint);
+}
+
+void JsonValue::fail_at_key(const Message& message, const Message& hint) const {
+  throw InputError(JsonValue(*document_, node_ - 1).place(), path_prefix() + message, hint);
 }
 
 void JsonValue::fail_expecting(std::string_view expected) const {
@@ -96,15 +101,19 @@ void JsonValue::fail_expecting(std::string_view expected) const {
   fail(fmt::format("expected {}, but found {}.", expected, found));
 }
 
-void JsonValue::fail_at(std::uint32_t node, std::string_view message) const {
-  const std::string path = place();
-  document_->fail(document_->nodes_[node].offset,
-                  fmt::format("{}{}{}", path, path.empty() ? "" : ": ", message));
-}
-
-void JsonDocument::fail(std::size_t offset, std::string_view message) const {
-  const auto [line, column] = line_and_column(text_, offset);
-  throw InputError(fmt::format("{}:{}:{}: {}", printable(name_), line, column, message));
+void JsonValue::fail_with(std::vector<Diagnostic> diagnostics) const {
+  const Place here = place();
+  const std::string prefix = path_prefix();
+  for (Diagnostic& each : diagnostics) {
+    if (!each.place.file.empty()) {
+      each.context.insert(each.context.begin(),
+                          Diagnostic{here, "in " + std::string(trimmed(prefix))}.text());
+    } else if (each.setting.empty()) {
+      each.place = here;
+      each.message = prefix + each.message;
+    }
+  }
+  throw InputError(std::move(diagnostics));
 }
 
 }  // namespace truehit

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine/text/error.h"
+#include "engine/text/strings.h"
 
 namespace truehit {
 
@@ -32,24 +33,27 @@ class JsonValue {
   std::string_view key() const;  // of an object's member
 
   std::string_view string() const;
-  double number() const;  // "20" and "85%" are numbers too
+  double number() const;  // "20", "85%" and "1/3" are numbers too
   std::vector<JsonValue> elements() const;
   std::vector<JsonValue> members() const;  // in the order written
   std::optional<JsonValue> find(std::string_view name) const;
   JsonValue at(std::string_view name) const;
 
-  // Each throws "name:line:column: cases[0].inputs: message".
-  [[noreturn]] void fail(std::string_view message) const;
-  [[noreturn]] void fail_at_key(std::string_view message) const;
+  Place place() const;  // of a scalar, or of the opening bracket
+
+  // These throw an InputError such as "name:line:column: cases[0].inputs: message".
+  [[noreturn]] void fail(const Message& message, const Message& hint = {}) const;
+  [[noreturn]] void fail_at_key(const Message& message, const Message& hint = {}) const;
   [[noreturn]] void fail_expecting(std::string_view expected) const;
 
-  // Returns read(), and adds this value's place to an InputError from it.
+  // Returns read(), and gives an InputError from it this value's place. An error with a place of
+  // its own, as in a rule that this value names, gets this value's place as its context.
   template <class Read>
   auto locating(Read read) const {
     try {
       return read();
     } catch (const InputError& error) {
-      fail(error.what());
+      fail_with(error.diagnostics());
     }
   }
 
@@ -58,8 +62,8 @@ class JsonValue {
   JsonValue(const JsonDocument& document, std::uint32_t node) : document_(&document), node_(node) {}
 
   std::vector<JsonValue> children() const;
-  std::string place() const;
-  [[noreturn]] void fail_at(std::uint32_t node, std::string_view message) const;
+  std::string path_prefix() const;  // "cases[0].inputs: ", or nothing for the root
+  [[noreturn]] void fail_with(std::vector<Diagnostic> diagnostics) const;
 
   const JsonDocument* document_;
   std::uint32_t node_;
@@ -68,9 +72,11 @@ class JsonValue {
 // Allows comments (//, /* */ and #) and trailing commas. Refuses a repeated key.
 class JsonDocument {
  public:
-  // `text` is UTF-8, as read_text() gives it. `name` is what errors call it. A list or an object
-  // with more than `max_entries` is refused as soon as it passes that.
-  JsonDocument(std::string name, std::string text, std::size_t max_entries = SIZE_MAX);
+  // `text` is UTF-8, as a Loader gives it. `name` is what errors call it. A list or an object
+  // with more than `max_entries` is refused as soon as it passes that. `start` is where the text
+  // begins in its file.
+  JsonDocument(std::string name, std::string text, std::size_t max_entries = SIZE_MAX,
+               LineAndColumn start = {});
   JsonDocument(const JsonDocument&) = delete;
   JsonDocument& operator=(const JsonDocument&) = delete;
 
@@ -80,7 +86,7 @@ class JsonDocument {
   friend class JsonValue;
   class Builder;
 
-  // A value or a key. They lie in one flat sequence, in the order written, so that a large
+  // A value or a key. Nodes lie in one flat sequence, in the order written, so that a large
   // document stays small and nothing recurses.
   struct Node {
     std::uint32_t offset = 0;    // in text_
@@ -89,15 +95,16 @@ class JsonDocument {
     JsonKind kind = JsonKind::kNull;
   };
 
-  [[noreturn]] void fail(std::size_t offset, std::string_view message) const;
+  Place place_of_token(std::size_t offset) const;
 
   std::string name_;
+  LineAndColumn start_;
   std::string text_;
   std::string scalars_;
   std::deque<Node> nodes_;
 };
 
-// UTF-8 text as a JSON string, quotes included.
+// Text as a JSON string, quotes included. A byte that is not UTF-8 becomes U+FFFD.
 std::string json_string(std::string_view text);
 
 }  // namespace truehit

@@ -14,7 +14,8 @@
 namespace truehit {
 namespace {
 
-// A table, since find_first_of() searches its set anew for each byte of a large document.
+// A set of bytes as an array, since find_first_of() searches its set anew for each byte of a large
+// document.
 class ByteSet {
  public:
   constexpr explicit ByteSet(std::string_view bytes) {
@@ -23,7 +24,7 @@ class ByteSet {
 
   bool has(char byte) const { return has_[static_cast<unsigned char>(byte)]; }
 
-  // Each gives the text's size if it finds none.
+  // find() and skip() give the text's size if they reach its end.
   std::size_t find(std::string_view text, std::size_t at) const {
     while (at < text.size() && !has(text[at])) ++at;
     return at;
@@ -67,7 +68,7 @@ std::size_t ignored_length(std::string_view rest) {
   return rest.starts_with("\xC2\xA0") ? 2 : 0;
 }
 
-// With spaces over comments and trailing commas, so that all else stays where it was.
+// The text with spaces in place of comments and trailing commas, so that no offset changes.
 std::string strict_json(std::string text) {
   std::optional<std::size_t> comma;  // the last token, if that is a comma after a value
   bool after_value = false;
@@ -76,7 +77,7 @@ std::string strict_json(std::string text) {
       text.replace(at, length, length, ' ');
       continue;
     }
-    // The parser stops at a comment that has no end. Each later one would search the rest again.
+    // The parser will stop at this unclosed comment. Going on would take quadratic time.
     if (text.compare(at, 2, "/*") == 0) break;
     const char c = text[at];
     if (comma && (c == ']' || c == '}')) text[*comma] = ' ';
@@ -87,37 +88,20 @@ std::string strict_json(std::string text) {
   return text;
 }
 
-// The library's complaint about `rest`, in the words of someone who edits the file.
-std::string syntax_advice(std::string_view complaint, std::string_view rest, bool is_value) {
-  const auto says = [&](std::string_view words) {
-    return complaint.substr(0, complaint.find("last read")).find(words) != std::string_view::npos;
-  };
-  if (rest.empty()) return "the text ends too soon. Is a closing } or ] missing?";
-  if (rest.starts_with("/*")) return "this comment has no closing */.";
-  if (says("number overflow")) return "this number is too large.";
-  if (says("missing closing quote") || says("U+000A")) return "this string has no closing quote.";
-  if (says("backslash") || says("\\u'")) return "a backslash in a string is written \\\\.";
-  if (says("invalid string")) {
+// What is wrong with a token that starts with a quote and is not a JSON string.
+std::string_view string_fault(std::string_view token) {
+  if (token.size() < 2 || !token.ends_with('"')) return "this string has no closing quote.";
+  const bool has_control = std::ranges::any_of(token, [](unsigned char c) { return c < ' '; });
+  if (has_control || token.find('\\') == std::string_view::npos) {
     return "this string has a tab or another character that JSON forbids.";
   }
-
-  const std::string found = backticked(rest.substr(0, token_end(rest, 0)));
-  const auto expected = [&](std::string_view what) {
-    return fmt::format("expected {}, but found {}.", what, found);
-  };
-  if (is_value || (says("parsing value") && !complaint.ends_with("expected end of input"))) {
-    return expected("a JSON value") + " Text goes in straight double quotes.";
-  }
-  if (says("object key")) return expected("a key in straight double quotes");
-  if (says("object separator")) return expected("a colon after the key");
-  if (says("parsing object")) return expected("a comma or }");
-  if (says("parsing array")) return expected("a comma or ]");
-  return expected("the end of the text");
+  return "a backslash in a string is written \\\\.";
 }
 
 }  // namespace
 
-// Receives the parser's events. They carry no positions, so it steps through the tokens alongside.
+// Receives the parser's events. Events carry no positions, so the builder steps through the tokens
+// alongside the parser.
 class JsonDocument::Builder {
  public:
   Builder(JsonDocument& document, std::size_t max_entries)
@@ -131,36 +115,67 @@ class JsonDocument::Builder {
   bool number_unsigned(std::uint64_t) { return add(JsonKind::kNumber); }
   bool number_float(double, const std::string&) { return add(JsonKind::kNumber); }
   bool string(const std::string& contents) { return add(JsonKind::kString, contents); }
-  bool key(const std::string& contents) { return append(JsonKind::kString, contents); }
+  bool key(const std::string& contents) {
+    last_key_ = node_count();
+    return append(JsonKind::kString, contents);
+  }
   bool binary(const nlohmann::json::binary_t&) { return false; }  // not in JSON text
   bool start_array(std::size_t) { return open(JsonKind::kList); }
   bool start_object(std::size_t) { return open(JsonKind::kObject); }
   bool end_array() { return close(); }
   bool end_object() { return close(); }
 
-  bool parse_error(std::size_t bytes_read, const std::string&, const std::exception& error) {
-    // The culprit is the token that holds the last byte read. Only punctuation can lie between it
-    // and the last value accepted, of which it may be the tail, as in 85%.
-    std::size_t at = last_token_;
+  bool parse_error(std::size_t bytes_read, const std::string&,
+                   const nlohmann::json::exception& error) const {
+    // The bad token holds the last byte read. Only punctuation can lie between it and the last
+    // value accepted, of which it may be the tail, as in 85%.
+    std::size_t at = kJsonSpace.skip(strict_, last_token_);
     while (token_end(strict_, at) < bytes_read && at < strict_.size() &&
            (at < cursor_ || kJsonPunctuation.has(strict_[at]))) {
       at = kJsonSpace.skip(strict_, token_end(strict_, at));
     }
-    document_.fail(at,
-                   syntax_advice(error.what(), std::string_view(strict_).substr(at), at < cursor_));
+    const std::string token = strict_.substr(at, token_end(strict_, at) - at);
+    if (token.empty()) fail(at, "the text ends too soon.", "Is a closing } or ] missing?");
+    if (strict_.compare(at, 2, "/*") == 0) fail(at, "this comment has no closing */.");
+    if (error.id == kNumberOverflow) fail(at, "this number is too large.");
+    if (token[0] == '"' && !nlohmann::json::accept(token)) fail(at, string_fault(token));
+    const std::string_view expected = expected_at(at);
+    fail(at, fmt::format("expected {}, but found {}.", expected, backticked(token)),
+         expected == kValue ? "Text goes in straight double quotes." : "");
   }
 
  private:
+  static constexpr int kNumberOverflow = 406;  // json.exception.out_of_range.406
+  static constexpr std::string_view kValue = "a JSON value";
+
   struct Open {
     std::uint32_t node;
     std::size_t entries = 0;
   };
 
+  [[noreturn]] void fail(std::size_t offset, std::string_view message,
+                         const Message& hint = {}) const {
+    throw InputError(document_.place_of_token(offset), message, hint);
+  }
+
+  // What the grammar allows at an offset, from the token before it and the innermost bracket.
+  std::string_view expected_at(std::size_t at) const {
+    if (at < cursor_ || document_.nodes_.empty()) return kValue;
+    if (open_.empty()) return "the end of the text";
+    const char before = strict_[strict_.find_last_not_of(" \t\n\r", at - 1)];
+    if (document_.nodes_[open_.back().node].kind == JsonKind::kList) {
+      return before == '[' || before == ',' ? kValue : "a comma or ]";
+    }
+    if (before == '{' || before == ',') return "a key in straight double quotes";
+    if (before == ':') return kValue;
+    return last_key_ + 1 == node_count() ? "a colon after the key" : "a comma or }";
+  }
+
   bool add(JsonKind kind, std::optional<std::string_view> text = std::nullopt) {
     if (!open_.empty() && ++open_.back().entries > max_entries_) {
-      document_.fail(document_.nodes_[open_.back().node].offset,
-                     fmt::format("too long: the limit for a list or an object is {} entries.",
-                                 count_text(max_entries_)));
+      fail(document_.nodes_[open_.back().node].offset,
+           fmt::format("too long: the limit for a list or an object is {} entries.",
+                       count_text(max_entries_)));
     }
     return append(kind, text);
   }
@@ -180,8 +195,8 @@ class JsonDocument::Builder {
     add(kind, "");
     open_.push_back({node_count() - 1});
     if (open_.size() > kMaxJsonNesting) {
-      document_.fail(last_token_, fmt::format("nested too deeply: the limit on nesting is {}.",
-                                              kMaxJsonNesting));
+      fail(last_token_,
+           fmt::format("nested too deeply: the limit on nesting is {}.", kMaxJsonNesting));
     }
     return true;
   }
@@ -199,19 +214,22 @@ class JsonDocument::Builder {
   std::size_t max_entries_;
   std::size_t last_token_ = 0;  // where the last node starts
   std::size_t cursor_ = 0;      // and where it ends
+  std::uint32_t last_key_ = 0;  // the node of the last key
   std::vector<Open> open_;
 };
 
-JsonDocument::JsonDocument(std::string name, std::string text, std::size_t max_entries)
-    : name_(std::move(name)), text_(std::move(text)) {
+JsonDocument::JsonDocument(std::string name, std::string text, std::size_t max_entries,
+                           LineAndColumn start)
+    : name_(std::move(name)), start_(start), text_(std::move(text)) {
   if (text_.size() >= std::numeric_limits<std::uint32_t>::max()) {
-    fail(0, "too large: the limit for JSON is 4 GB.");
+    throw InputError(Place{name_}, "too large: the limit for JSON is 4 GB.");
   }
-  // The library would take a zero byte for the end, and pass over what follows.
+  // nlohmann/json would take a zero byte for the end, and pass over what follows.
   if (const std::size_t zero = text_.find('\0'); zero != std::string::npos) {
-    fail(zero, "expected JSON text, but found binary data.");
+    throw InputError(place_of_token(zero), "expected JSON text, but found binary data.");
   }
-  if (trimmed(text_).empty()) fail(0, "expected JSON, but it is empty.");
+  if (trimmed(text_).empty())
+    throw InputError(place_of_token(0), "expected JSON, but it is empty.");
   Builder(*this, max_entries).build();
 
   for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
@@ -220,14 +238,18 @@ JsonDocument::JsonDocument(std::string name, std::string text, std::size_t max_e
     std::ranges::sort(members, {}, [](JsonValue m) { return std::pair(m.key(), m.node_); });
     const auto first = std::ranges::adjacent_find(members, {}, &JsonValue::key);
     if (first != members.end()) {
-      first[1].fail_at_key(
-          fmt::format("the key {} is repeated. Keep one.", backticked(first->key())));
+      first[1].fail_at_key(fmt::format("the key {} is repeated.", backticked(first->key())),
+                           "Keep one.");
     }
   }
 }
 
-std::string json_string(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+Place JsonDocument::place_of_token(std::size_t offset) const {
+  const auto [line, column] = line_and_column(text_, offset);
+  const std::string_view token =
+      std::string_view(text_).substr(offset, token_end(text_, offset) - offset);
+  return {name_, start_.line + line - 1, line == 1 ? start_.column + column - 1 : column,
+          character_count(token.substr(0, token.find('\n')))};
 }
 
 }  // namespace truehit

@@ -9,12 +9,20 @@
 #include <string_view>
 #include <variant>
 
+#include "engine/text/json.h"
+
 namespace truehit {
 
-// Puts in the commas. The text reaches the stream at each new_line() and at finish().
+// Puts in the commas and the indentation. The text reaches the stream at each new_line() and at
+// finish().
 class JsonWriter {
  public:
-  explicit JsonWriter(std::ostream& out) : out_(out) {}
+  // kReadable is for files that people edit: it has spaces after commas and colons, and indents by
+  // two.
+  enum class Style : std::uint8_t { kCompact, kReadable };
+
+  explicit JsonWriter(std::ostream& out, Style style = Style::kCompact)
+      : out_(out), is_readable_(style == Style::kReadable) {}
 
   JsonWriter& open_object() { return open('{'); }
   JsonWriter& close_object() { return close('}'); }
@@ -22,11 +30,14 @@ class JsonWriter {
   JsonWriter& close_array() { return close(']'); }
   JsonWriter& key(std::string_view name);
 
-  JsonWriter& null();
-  JsonWriter& value(bool truth);
+  JsonWriter& raw(std::string_view json);  // a value that is JSON text already
+  JsonWriter& null() { return raw("null"); }
+  JsonWriter& value(bool truth) { return raw(truth ? "true" : "false"); }
+  JsonWriter& value(int number) { return value(static_cast<double>(number)); }
   JsonWriter& value(double number);  // with every bit; null unless it is finite
   JsonWriter& value(std::uint64_t count);
-  JsonWriter& value(std::string_view text);  // a byte that is not UTF-8 becomes U+FFFD
+  JsonWriter& value(std::string_view text);  // as json_string() gives it
+  JsonWriter& value(JsonValue parsed);       // numbers keep their digits
   JsonWriter& value(const char* text) { return value(std::string_view(text)); }
 
   template <std::unsigned_integral Count>
@@ -62,7 +73,7 @@ class JsonWriter {
     return text.empty() ? *this : field(name, text);
   }
 
-  // Puts the next key or element on a line of its own.
+  // Puts the next key or element, or in the readable style a closing bracket, on a line of its own.
   JsonWriter& new_line();
 
   void finish();
@@ -71,12 +82,17 @@ class JsonWriter {
   JsonWriter& open(char bracket);
   JsonWriter& close(char bracket);
   void start_element();
+  void start_line();
 
   std::ostream& out_;
+  bool is_readable_;
   std::string text_;
   std::size_t depth_ = 0;
   bool needs_comma_ = false;
   bool needs_line_ = false;
 };
+
+// A parsed value as compact, strict JSON.
+std::string json_text(JsonValue value);
 
 }  // namespace truehit

@@ -1,33 +1,16 @@
-// How the engine gets users' files. A front end may supply them from anywhere.
+// How the engine gets the text of users' files.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <string>
-#include <vector>
+#include <utility>
 
+#include "engine/text/decode.h"
 #include "engine/text/files.h"
 #include "engine/text/message.h"
 
 namespace truehit {
-
-// The disk. A front end overrides it to serve files from memory, or to watch what is read.
-// Each function throws an InputError that names the file and the cause.
-class Files {
- public:
-  enum class Kind : std::uint8_t { kMissing, kFile, kFolder };
-
-  virtual ~Files() = default;
-
-  virtual Kind kind(const std::filesystem::path& path) const;
-  // The path `-` is standard input.
-  virtual std::string read(const std::filesystem::path& path, SizeLimit limit) const;
-  // The paths in a folder, sorted.
-  virtual std::vector<std::filesystem::path> list(const std::filesystem::path& folder) const;
-};
-
-const Files& disk();
 
 struct Loader {
   const Files* files = &disk();
@@ -35,7 +18,14 @@ struct Loader {
   std::function<void(const Message&)> warn;
 
   // The file as UTF-8 with \n line ends and no byte order mark, however it was saved.
-  std::string read_text(const std::filesystem::path& path, SizeLimit limit) const;
+  std::string read_text(const std::filesystem::path& path, SizeLimit limit) const {
+    return decode(file_name(path), files->read(path, limit));
+  }
+
+  // As read_text(), for bytes that are at hand. `name` is what messages call them.
+  std::string decode(const std::string& name, std::string bytes) const {
+    return decode_text(std::move(bytes), name, encoding, warn);
+  }
 };
 
 }  // namespace truehit

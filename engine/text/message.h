@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -26,6 +27,7 @@ class Message {
  public:
   Message() = default;
   Message(std::string text);
+  Message(std::string_view text) : Message(std::string(text)) {}
   Message(const char* text) : Message(std::string(text)) {}
   explicit Message(SettingName setting) : pieces_{std::move(setting)} {}
 

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
+#include <utility>
 
 #include "engine/text/strings.h"
 
@@ -53,14 +56,11 @@ std::optional<std::uint64_t> magnitude(const Decimal& number, int exponent) {
 
 // The nearest double, or nothing if it is too large for one. Zero has no sign.
 std::optional<double> to_double(const Decimal& number) {
-  if (number.digits.empty()) return 0.0;
-  const std::string text = number.digits + "e" + std::to_string(number.exponent);
-  double value = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc{}) {
-    const bool too_small = std::ssize(number.digits) + number.exponent < 0;
-    return too_small ? std::optional(0.0) : std::nullopt;
-  }
-  return number.negative ? -value : value;
+  // The text has no decimal mark, which is all that strtod takes from the locale.
+  const std::string text = '0' + number.digits + 'e' + std::to_string(number.exponent);
+  const double value = std::strtod(text.c_str(), nullptr);
+  if (std::isinf(value)) return std::nullopt;
+  return number.negative && value != 0 ? -value : value;
 }
 
 }  // namespace
@@ -107,6 +107,44 @@ double from_units(std::int64_t units, int exponent) {
 std::optional<double> parse_number(std::string_view text) {
   const std::optional<Decimal> number = parse_decimal(text);
   return number ? to_double(*number) : std::nullopt;
+}
+
+std::optional<Fraction> parse_fraction(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  const std::optional<Decimal> numerator = parse_decimal(text.substr(0, slash));
+  if (!numerator) return std::nullopt;
+  if (slash == std::string_view::npos) return Fraction{*numerator};
+  const std::optional<Decimal> denominator = parse_decimal(text.substr(slash + 1));
+  const bool is_positive = denominator && !denominator->negative && !denominator->digits.empty();
+  if (!is_positive || text.find('%') != std::string_view::npos) return std::nullopt;
+  return Fraction{*numerator, *denominator};
+}
+
+std::optional<double> parse_number_or_fraction(std::string_view text) {
+  if (text.find('/') == std::string_view::npos) return parse_number(text);
+  const std::optional<Fraction> fraction = parse_fraction(text);
+  if (!fraction) return std::nullopt;
+  const double quotient =
+      to_double(fraction->numerator).value_or(NAN) / to_double(fraction->denominator).value_or(NAN);
+  // Adding 0 takes the sign from a quotient that has rounded to -0.
+  return std::isfinite(quotient) ? std::optional(quotient + 0.0) : std::nullopt;
+}
+
+std::optional<bool> parse_bool(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kWords = {
+      {{"true", "false"},
+       {"yes", "no"},
+       {"on", "off"},
+       {"y", "n"},
+       {"t", "f"},
+       {"hit", "miss"},
+       {"success", "failure"}}};
+  const std::string word = lowered(trimmed(text));
+  for (const auto& [yes, no] : kWords) {
+    if (word == yes || word == no) return word == yes;
+  }
+  const std::optional<std::uint64_t> number = parse_count(word);
+  return number && *number <= 1 ? std::optional(*number == 1) : std::nullopt;
 }
 
 std::optional<std::uint64_t> parse_count(std::string_view text) {

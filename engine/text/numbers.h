@@ -27,6 +27,21 @@ double from_units(std::int64_t units, int exponent);
 // A finite number. It is rounded once, so "1.1%" gives the same bits as "0.011".
 std::optional<double> parse_number(std::string_view text);
 
+// "1/5000", or a plain number over 1. The denominator is above 0, and neither part of a fraction is
+// a percentage, since "1/2%" could be read in two ways.
+struct Fraction {
+  Decimal numerator;
+  Decimal denominator{.digits = "1"};
+};
+
+std::optional<Fraction> parse_fraction(std::string_view text);
+
+// A finite number as a user may type it. "1/3" gives the bits that 1 / 3 gives in a rule.
+std::optional<double> parse_number_or_fraction(std::string_view text);
+
+// true, yes, on, y, t, hit, success or 1, or its opposite, in any letter case.
+std::optional<bool> parse_bool(std::string_view text);
+
 // A whole number from 0 to 2^64 - 1, without rounding: "20", "20.0" or "1e9".
 std::optional<std::uint64_t> parse_count(std::string_view text);
 

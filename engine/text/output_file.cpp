@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,7 +13,6 @@
 #include <utility>
 
 #include "engine/text/error.h"
-#include "engine/text/strings.h"
 
 namespace truehit {
 namespace {
@@ -48,6 +48,21 @@ std::string descriptor_path(int descriptor) {
 
 }  // namespace
 
+std::error_code write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(written);
+    } else if (errno == EAGAIN) {
+      pollfd writable{descriptor, POLLOUT, 0};
+      ::poll(&writable, 1, -1);
+    } else if (errno != EINTR) {
+      return {errno, std::generic_category()};
+    }
+  }
+  return {};
+}
+
 OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   struct stat earlier {};
   const bool exists = ::stat(path_.c_str(), &earlier) == 0;
@@ -61,7 +76,7 @@ OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
     // A rename would succeed over a read-only file, which its owner meant to keep.
     if (exists && ::access(path_.c_str(), W_OK) != 0) fail(errno);
     target_ = std::filesystem::absolute(end_of_links(path_));
-    open_draft();
+    open_temporary();
     if (exists) ::fchmod(descriptor_, earlier.st_mode & 0777);
   }
   if (descriptor_ < 0) fail(errno);
@@ -69,11 +84,12 @@ OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
 
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) ::close(descriptor_);
-  if (!draft_.empty()) ::unlink(draft_.c_str());
+  if (!temporary_.empty()) ::unlink(temporary_.c_str());
 }
 
-// Where the system allows, the draft has no name until it is whole, so a kill leaves no litter.
-void OutputFile::open_draft() {
+// Where the system allows, the temporary file has no name until it is whole, so a kill leaves no
+// litter.
+void OutputFile::open_temporary() {
 #ifdef O_TMPFILE
   descriptor_ = ::open(target_.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, kNewFileMode);
   if (descriptor_ >= 0) {
@@ -81,12 +97,12 @@ void OutputFile::open_draft() {
     ::close(std::exchange(descriptor_, -1));
   }
 #endif
-  name_draft();
+  name_temporary();
 }
 
-// Gives the open draft an unused name, or makes a draft under one if none is open.
-void OutputFile::name_draft() {
-  for (int attempt = 0; draft_.empty(); ++attempt) {
+// Gives the open temporary file an unused name, or makes a file under one if none is open.
+void OutputFile::name_temporary() {
+  for (int attempt = 0; temporary_.empty(); ++attempt) {
     const std::filesystem::path name =
         target_.parent_path() / fmt::format(".truehit-{}-{}.tmp", ::getpid(), attempt);
     int result = 0;
@@ -98,7 +114,7 @@ void OutputFile::name_draft() {
       result = descriptor_;
     }
     if (result >= 0) {
-      draft_ = name;
+      temporary_ = name;
     } else if (errno != EEXIST) {
       fail(errno);
     }
@@ -111,14 +127,8 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::flush() {
-  while (!buffer_.empty()) {
-    const ssize_t written = ::write(descriptor_, buffer_.data(), buffer_.size());
-    if (written >= 0) {
-      buffer_.erase(0, written);
-    } else if (errno != EINTR) {
-      fail(errno);
-    }
-  }
+  if (const std::error_code error = write_all(descriptor_, buffer_)) fail(error.value());
+  buffer_.clear();
 }
 
 void OutputFile::commit() {
@@ -126,10 +136,10 @@ void OutputFile::commit() {
   if (target_.empty()) return;
   // Without this, a power cut could leave the new name on contents that never reached the disk.
   if (::fsync(descriptor_) != 0 && errno != EINVAL) fail(errno);
-  name_draft();
+  name_temporary();
   if (::close(std::exchange(descriptor_, -1)) != 0) fail(errno);
-  if (std::rename(draft_.c_str(), target_.c_str()) != 0) fail(errno);
-  draft_.clear();
+  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
+  temporary_.clear();
 }
 
 void OutputFile::commit_beside(const std::filesystem::path& name) {
@@ -140,7 +150,11 @@ void OutputFile::commit_beside(const std::filesystem::path& name) {
 void OutputFile::fail(int error) const {
   const std::string cause =
       error == ENOENT ? "its folder does not exist" : std::generic_category().message(error);
-  throw InputError(fmt::format("{}: cannot write it: {}.", printable(path_.native()), cause));
+  const Message message = "cannot write it: " + cause + ".";
+  for (const int bad_path : {ENOENT, ENOTDIR, EISDIR, ELOOP, ENAMETOOLONG, EACCES, EPERM, EROFS}) {
+    if (error == bad_path) throw InputError(Place{path_.string()}, message);
+  }
+  throw SystemError(Place{path_.string()}, message);
 }
 
 void replace_file(const std::filesystem::path& path, std::string_view bytes) {

@@ -18,16 +18,18 @@ std::string_view trimmed(std::string_view text);
 std::string lowered(std::string_view text);
 
 // One line that a terminal shows and does not obey: control characters, line breaks, marks that
-// reorder text and invalid bytes are spelled out, as in \n, \x1b and \u202e.
+// reorder text and invalid bytes are escaped, as in \n, \x1b and \u202e.
 std::string printable(std::string_view text);
 
-// The same, but line breaks stay, as in a whole error message.
+// As printable(), but line breaks stay, as a whole error message needs.
 std::string printable_lines(std::string_view text);
 
 // A user's text for use in a message: printable, cut short if it is long, and in backticks.
 std::string backticked(std::string_view text);
 
-// Both count from 1, and the column counts characters.
+std::size_t character_count(std::string_view text);
+
+// Lines and columns count from 1. A column counts characters.
 struct LineAndColumn {
   std::size_t line = 1;
   std::size_t column = 1;

@@ -34,8 +34,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-// The edits between two names in lower case, if they are few enough to be a slip.
-std::optional<std::size_t> slips_between(const std::string& typed, const std::string& meant) {
+// The edits between two names in lower case, if they are few enough to be a typo.
+std::optional<std::size_t> typo_distance(const std::string& typed, const std::string& meant) {
   if (std::max(typed.size(), meant.size()) > kLongestCompared) return std::nullopt;
   const std::size_t allowed = std::clamp<std::size_t>(typed.size() / 3, 1, 4);
   const std::size_t edits = edit_distance(typed, meant);
@@ -55,21 +55,21 @@ std::optional<std::string> nearest_name(std::string_view name,
   std::optional<std::string> nearest;
   std::size_t fewest = 0;
   for (const std::string& candidate : candidates) {
-    const std::optional<std::size_t> slips = slips_between(typed, lowered(candidate));
-    if (slips && (!nearest || *slips < fewest)) {
+    const std::optional<std::size_t> edits = typo_distance(typed, lowered(candidate));
+    if (edits && (!nearest || *edits < fewest)) {
       nearest = candidate;
-      fewest = *slips;
+      fewest = *edits;
     }
   }
   return nearest;
 }
 
-std::string suggestion(std::string_view name, std::span<const std::string> candidates) {
+std::string spelling_hint(std::string_view name, std::span<const std::string> candidates) {
   if (const std::optional<std::string> nearest = nearest_name(name, candidates)) {
-    return " Did you mean " + backticked(*nearest) + "?";
+    return "Did you mean " + backticked(*nearest) + "?";
   }
   if (candidates.empty() || candidates.size() > kMostListed) return "";
-  std::string sentence = " Expected ";
+  std::string sentence = "Expected ";
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     if (i > 0) sentence += i + 1 < candidates.size() ? ", " : " or ";
     sentence += backticked(candidates[i]);

@@ -12,8 +12,14 @@ namespace truehit {
 std::optional<std::string> nearest_name(std::string_view name,
                                         std::span<const std::string> candidates);
 
-// A sentence to end an error with: "Did you mean `dodge`?", else one that lists the candidates if
-// they are few, else nothing. It starts with a space unless it is empty.
-std::string suggestion(std::string_view name, std::span<const std::string> candidates);
+// An error's hint: "Did you mean `dodge`?", else a sentence that lists the candidates if they are
+// few, else nothing.
+std::string spelling_hint(std::string_view name, std::span<const std::string> candidates);
+
+// spelling_hint() with a space in front, to end a message with.
+inline std::string suggestion(std::string_view name, std::span<const std::string> candidates) {
+  const std::string hint = spelling_hint(name, candidates);
+  return hint.empty() ? hint : ' ' + hint;
+}
 
 }  // namespace truehit

@@ -1,6 +1,7 @@
-// Reads and writes UTF-8 a character at a time.
+// Reads and writes UTF-8 a character at a time, through utf8proc.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,11 @@ std::optional<char32_t> take_character(std::string_view& text);
 
 void append_character(std::string& text, char32_t character);
 
-bool is_utf8(std::string_view bytes);
+// The number of bytes before the first one that is not valid UTF-8.
+std::size_t valid_utf8_length(std::string_view bytes);
+
+inline bool is_utf8(std::string_view bytes) {
+  return valid_utf8_length(bytes) == bytes.size();
+}
 
 }  // namespace truehit

@@ -28,8 +28,8 @@ install(TARGETS truehit_engine EXPORT truehit-targets INCLUDES DESTINATION ${CMA
 install(DIRECTORY engine/api/include/ TYPE INCLUDE)
 install(EXPORT truehit-targets NAMESPACE truehit:: DESTINATION ${package_folder})
 write_basic_package_version_file(truehit-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES tools/cmake/truehit-config.cmake ${PROJECT_BINARY_DIR}/truehit-config-version.cmake
-  DESTINATION ${package_folder})
+install(FILES tools/cmake/truehit-config.cmake tools/cmake/text-libraries.cmake
+  ${PROJECT_BINARY_DIR}/truehit-config-version.cmake DESTINATION ${package_folder})
 
 # A package's maintainer is whoever makes it, as git knows them, or else the last commit's author.
 if(NOT CPACK_PACKAGE_CONTACT)
@@ -54,5 +54,5 @@ with a command line, example scenarios and a C++ library.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libhwy-dev, libtbb-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libhwy-dev, libtbb-dev, libuchardet-dev, libutf8proc-dev")
 include(CPack)
