@@ -44,11 +44,4 @@ std::unique_ptr<MeanError> error_from_bounds(double width, double deviation, std
 // Student's t, for two or more values. Approximate unless the values are normal.
 std::unique_ptr<MeanError> error_from_spread(double deviation, std::uint64_t n);
 
-namespace stats {
-
-// The distribution function of a standardised sum of n values is within this * E|X - mean|^3 /
-// (deviation^3 sqrt(n)) of the normal one (Shevtsova 2011).
-inline constexpr double kBerryEsseen = 0.4748;
-
-}  // namespace stats
 }  // namespace truehit

@@ -39,23 +39,22 @@ double passes_allowed(const Program& program, const Loop& loop) {
   double passes = std::numeric_limits<double>::infinity();
   std::vector<ValueId> conjuncts{loop.again};
   for (int seen = 0; seen < kMaxConjuncts && !conjuncts.empty(); ++seen) {
-    const Instruction& conjunct = program[conjuncts.back()];
+    const Instruction& test = program[conjuncts.back()];
     conjuncts.pop_back();
-    if (conjunct.code == Code::kAnd)
-      conjuncts.insert(conjuncts.end(), {conjunct.operands[0], conjunct.operands[1]});
-    passes = std::min(passes, passes_allowed(program, loop, conjunct));
+    const auto [a, b, unused] = test.operands;
+    if (test.code == Code::kAnd) conjuncts.insert(conjuncts.end(), {a, b});
+    passes = std::min(passes, passes_allowed(program, loop, test));
   }
   return passes;
 }
 
 bool gives_continuous(const Instruction& instruction, const std::vector<ValueFacts>& values) {
   if (instruction.code == Code::kDraw) return traits(instruction.draw).continuous();
-  if (instruction.code == Code::kOperation ? !traits(instruction.op).continuous()
-                                           : instruction.code != Code::kSelect) {
-    return false;
-  }
-  return std::ranges::any_of(instruction.operands,
-                             [&](ValueId operand) { return values[operand].continuous; });
+  const auto continuous = [&](ValueId operand) { return values[operand].continuous; };
+  const bool passes_on =
+      instruction.code == Code::kSelect ||
+      (instruction.code == Code::kOperation && traits(instruction.op).continuous());
+  return passes_on && std::ranges::any_of(instruction.operands, continuous);
 }
 
 // Iterates to a fixed point, since a loop's variable can get a continuous value from the end of the

@@ -59,8 +59,8 @@ void Propagator::run_instruction(const Step& step) {
     if (is_comparison(op) && (other_random || joint_.undrawn(instruction.operands[side]))) {
       return run_comparison(step, side);
     }
-    if (other_random && (op == Operator::kAdd || op == Operator::kSubtract))
-      return run_sum(step, side);
+    const bool adds = op == Operator::kAdd || op == Operator::kSubtract;
+    if (adds && other_random) return run_sum(step, side);
     if ((op == Operator::kMin || op == Operator::kMax) && is_separable(step, 1 - side) &&
         joint_.is_known(instruction.guard)) {
       return run_extreme(step);

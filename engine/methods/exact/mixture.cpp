@@ -29,27 +29,26 @@ struct GroupSupport {
     outcomes += from ? static_cast<double>(from->size()) : 1;
     whole = whole && is_small_whole(source.shift) && (!from || from->whole());
   }
-};
 
-// Puts the outcomes of one row in its group's slots.
-void add_outcomes(const Shifted& source, double weight, GroupSupport& support, double* values,
-                  double* weights) {
-  const Distribution* from = source.distribution;
-  if (support.dense()) {
-    const double first = source.shift + (from ? from->lowest() : 0);
-    double* sums = weights + static_cast<std::ptrdiff_t>(first - support.low);
-    if (from) return from->add_to(sums, weight);
-    *sums += weight;
-  } else if (from) {
-    for (std::size_t i = 0; i < from->size(); ++i, ++support.filled) {
-      values[support.filled] = source.shift + from->values()[i];
-      weights[support.filled] = chance_of_both(weight, from->weights()[i]);
+  // Puts the outcomes of one row in the group's slots of the new column.
+  void fill(const Shifted& source, double weight, double* values, double* weights) {
+    const Distribution* from = source.distribution;
+    if (dense()) {
+      const double first = source.shift + (from ? from->lowest() : 0);
+      double* sums = weights + start + static_cast<std::ptrdiff_t>(first - low);
+      if (from) return from->add_to(sums, weight);
+      *sums += weight;
+    } else if (from) {
+      for (std::size_t i = 0; i < from->size(); ++i, ++filled) {
+        values[start + filled] = source.shift + from->values()[i];
+        weights[start + filled] = chance_of_both(weight, from->weights()[i]);
+      }
+    } else {
+      values[start + filled] = source.shift;
+      weights[start + filled++] = weight;
     }
-  } else {
-    values[support.filled] = source.shift;
-    weights[support.filled++] = weight;
   }
-}
+};
 
 }  // namespace
 
@@ -79,8 +78,7 @@ void add_mixture_column(Factor& factor, ValueId id, std::span<const Shifted> sou
   std::vector<double> weights(size);
   for (std::size_t row = 0; row < sources.size(); ++row) {
     GroupSupport& support = supports[groups.group_of[row]];
-    add_outcomes(sources[row], factor.weights[row], support, &values[support.start],
-                 &weights[support.start]);
+    support.fill(sources[row], factor.weights[row], values.data(), weights.data());
   }
 
   // Closes the gaps that no outcome fell in.

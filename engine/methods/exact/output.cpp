@@ -1,8 +1,9 @@
-#include "engine/methods/exact/output.h"
-
+// How the Propagator turns the weighted values that it recorded for a goal into an ExactOutput.
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
+#include "engine/methods/exact/propagator.h"
 
 namespace truehit::exact {
 namespace {
@@ -66,31 +67,31 @@ bool underflow_could_matter(const OutputMoments& moments, double given) {
 
 }  // namespace
 
-std::optional<ExactOutput> make_output(const Program& program, const Goal& goal,
-                                       WeightedValues recorded, double neglected,
-                                       ContinuousValues& continuous, Budget& budget) {
+std::optional<ExactOutput> Propagator::take_output(const Goal& goal, std::size_t index) {
+  const Program& program = analysis_.program;
+  WeightedValues recorded = std::move(recorded_[index]);
   ExactOutput output;
   if (recorded.values.empty()) {
-    return neglected > 0 && goal.given != kFalse ? std::nullopt : std::optional(output);
+    return neglected_ > 0 && goal.given != kFalse ? std::nullopt : std::optional(output);
   }
   const double given = normalise(recorded.weights);
   output.given = given / (given + recorded.not_given);
-  if (recorded.not_given > 0 || (neglected > 0 && goal.given != kTrue)) {
+  if (recorded.not_given > 0 || (neglected_ > 0 && goal.given != kTrue)) {
     output.given = std::min(output.given, kMaxChance);
   }
-  if (neglected > kTolerance * output.given) return std::nullopt;
+  if (neglected_ > kTolerance * output.given) return std::nullopt;
   if (output.given < kMinGiven) {
     return ExactOutput{.unsolved = "its `given` is too unlikely for the solver's arithmetic"};
   }
 
   OutputMoments moments;
   if (std::ranges::any_of(recorded.values, is_continuous)) {
-    moments = moments_of(recorded.values, recorded.weights, continuous);
+    moments = moments_of(recorded.values, recorded.weights, continuous_);
   } else {
-    const Distribution all(std::move(recorded.values), std::move(recorded.weights), budget);
-    budget.spend(30 * all.size());
-    budget.check_memory(48 * all.size());
-    moments = moments_of(all.values(), all.weights(), continuous);
+    const Distribution all(std::move(recorded.values), std::move(recorded.weights), budget_);
+    budget_.spend(30 * all.size());
+    budget_.check_memory(48 * all.size());
+    moments = moments_of(all.values(), all.weights(), continuous_);
     output.table.reserve(all.size());
     for (std::size_t i = 0; i < all.size(); ++i) {
       output.table.push_back({all.values()[i], all.weights()[i]});
@@ -104,9 +105,9 @@ std::optional<ExactOutput> make_output(const Program& program, const Goal& goal,
 
   const bool is_cut_off = goal.kind == Goal::Kind::kCutOff;
   const bool is_rate = is_cut_off || program.rule->outputs[goal.index].kind == OutputKind::kRate;
-  const bool incomplete = neglected > 0 && (is_cut_off || !program.is_constant(goal.value));
+  const bool incomplete = neglected_ > 0 && (is_cut_off || !program.is_constant(goal.value));
   if (incomplete && !is_cut_off &&
-      tail_could_matter(program[goal.value].range, moments, neglected / output.given)) {
+      tail_could_matter(program[goal.value].range, moments, neglected_ / output.given)) {
     return std::nullopt;
   }
   if (incomplete && is_rate && output.table.size() == 1) {
@@ -118,7 +119,7 @@ std::optional<ExactOutput> make_output(const Program& program, const Goal& goal,
   }
   output.mean = is_rate ? output.probability(1) : moments.mean;
   // A chance of a cut-off that is within the error is harmless, but its size is unknown.
-  if (is_cut_off && output.mean > 0 && output.mean <= std::max(neglected, kMinGiven)) {
+  if (is_cut_off && output.mean > 0 && output.mean <= std::max(neglected_, kMinGiven)) {
     output.mean.reset();
   }
   output.variance = is_rate ? output.probability(0) * output.probability(1) : moments.variance;

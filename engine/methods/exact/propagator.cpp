@@ -1,18 +1,12 @@
 #include "engine/methods/exact/propagator.h"
 
 #include <algorithm>
-#include <string_view>
 #include <utility>
 
 #include "engine/methods/exact/failure.h"
 #include "engine/rule/faults.h"
 
 namespace truehit::exact {
-
-std::size_t Propagator::KeyHash::operator()(const std::vector<double>& key) const {
-  return std::hash<std::string_view>{}(
-      {reinterpret_cast<const char*>(key.data()), key.size() * sizeof(double)});
-}
 
 Propagator::Propagator(const Analysis& analysis, std::size_t goals, double max_tail,
                        double prune_below, Budget& budget)

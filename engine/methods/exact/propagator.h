@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <span>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "engine/methods/exact/joint_distribution.h"
 #include "engine/methods/exact/mixture.h"
 #include "engine/methods/exact/slice.h"
+#include "engine/methods/exact/solve.h"
 
 namespace truehit::exact {
 
@@ -30,11 +32,9 @@ class Propagator {
 
   void run(const Steps& steps);
 
-  std::vector<WeightedValues>& recorded() { return recorded_; }
-  ContinuousValues& continuous() { return continuous_; }
-
-  // An upper bound on the chance of the loops' tails that were left out.
-  double neglected() const { return neglected_; }
+  // output.cpp: the figures of goal number `index`, after run(). Returns nothing if the tails that
+  // were left out could change them.
+  std::optional<ExactOutput> take_output(const Goal& goal, std::size_t index);
 
  private:
   // propagator.cpp: draws and subproblems, which have one distribution for each set of values read.
@@ -69,10 +69,13 @@ class Propagator {
   ContinuousValues continuous_;
   double max_tail_;
   double prune_below_;
-  double neglected_ = 0;
+  double neglected_ = 0;  // bounds the chance of the tails that were left out
   std::vector<WeightedValues> recorded_;
   struct KeyHash {
-    std::size_t operator()(const std::vector<double>& key) const;
+    std::size_t operator()(const std::vector<double>& key) const {
+      const auto* const bytes = reinterpret_cast<const char*>(key.data());
+      return std::hash<std::string_view>{}({bytes, key.size() * sizeof(double)});
+    }
   };
   // The key is the step's ValueId, negated for a subproblem, then the values that the step reads.
   std::unordered_map<std::vector<double>, Distribution, KeyHash> memo_;

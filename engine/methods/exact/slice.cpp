@@ -16,7 +16,7 @@ class Slicer {
         goals_(goals),
         budget_(budget),
         marks_(analysis.values.size()),
-        subproblems_(analysis, budget) {}
+        subproblems_{analysis, budget} {}
 
   Slice slice() {
     for (const Goal& goal : goals_) {

@@ -6,7 +6,6 @@
 #include <map>
 #include <utility>
 
-#include "engine/methods/exact/output.h"
 #include "engine/methods/exact/propagator.h"
 #include "engine/methods/exact/slice.h"
 #include "engine/text/error.h"
@@ -120,9 +119,7 @@ class Solver {
     propagator.run(slice.steps);
     for (std::size_t i = 0; i < goals.size(); ++i) {
       if (goals[i].kind == Goal::Kind::kFailure) continue;
-      std::optional<ExactOutput> output =
-          make_output(program_, goals[i], std::move(propagator.recorded()[i]),
-                      propagator.neglected(), propagator.continuous(), budget);
+      std::optional<ExactOutput> output = propagator.take_output(goals[i], i);
       if (!output) return false;
       if (goals[i].kind == Goal::Kind::kCutOff) {
         solution_.cut_off = output->mean;

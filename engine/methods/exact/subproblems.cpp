@@ -6,8 +6,6 @@
 namespace truehit::exact {
 namespace {
 
-constexpr std::uint32_t kNoStep = ~std::uint32_t{0};
-
 // A subproblem that reads more values than this would seldom see the same ones twice.
 constexpr std::size_t kMaxReads = 16;
 constexpr std::size_t kMaxDepth = 32;
@@ -78,14 +76,12 @@ struct Subproblem {
 
 class Splitter {
  public:
-  Splitter(Steps steps, std::span<const ValueId> kept, bool is_loop_body, const Analysis& analysis,
-           const std::vector<std::uint32_t>& step_of, Budget& budget)
+  Splitter(Steps steps, std::span<const ValueId> kept, bool is_loop_body,
+           const SubproblemFinder& finder)
       : steps_(std::move(steps)),
         is_loop_body_(is_loop_body),
-        analysis_(analysis),
-        step_of_(step_of),
-        budget_(budget),
-        tree_(steps_, kept, step_of, budget),
+        finder_(finder),
+        tree_(steps_, kept, finder.step_of, finder.budget),
         found_(1),
         owner_(steps_.size()),
         member_of_(steps_.size(), kNoStep) {}
@@ -113,14 +109,14 @@ class Splitter {
 
  private:
   bool is_inside(ValueId id, std::uint32_t last) const {
-    return step_of_[id] != kNoStep && member_of_[step_of_[id]] == last;
+    return finder_.step_of[id] != kNoStep && member_of_[finder_.step_of[id]] == last;
   }
 
   // The steps below `last` that depend on a draw below it. The others are left to the caller: a
   // function of some values never has more states than they have.
   Subproblem gather(std::uint32_t last) {
     Subproblem sub{.last = last, .outer = owner_[last], .depth = found_[owner_[last]].depth + 1};
-    budget_.spend(100 + 30 * tree_.subtree(last).size());
+    finder_.budget.spend(100 + 30 * tree_.subtree(last).size());
     const auto inside = [&](ValueId id) { return is_inside(id, last); };
     for (const std::uint32_t index : tree_.subtree(last)) {
       const Step& step = steps_[index];
@@ -140,7 +136,7 @@ class Splitter {
 
   // A continuous value cannot leave its factor, which records the draws that it shares with others.
   bool is_possible(const Subproblem& sub) const {
-    const auto continuous = [&](ValueId id) { return analysis_.values[id].continuous; };
+    const auto continuous = [&](ValueId id) { return finder_.analysis.values[id].continuous; };
     return !sub.members.empty() && sub.depth <= kMaxDepth && sub.reads.size() <= kMaxReads &&
            !continuous(steps_[sub.last].value) && std::ranges::none_of(sub.reads, continuous);
   }
@@ -164,7 +160,7 @@ class Splitter {
       return steps_[top].instruction.code == Code::kOperation && steps_[top].instruction.op == op;
     };
     while ((is(Operator::kMin) || is(Operator::kMax)) && steps_[top].reads.size() == 1) {
-      top = step_of_[steps_[top].reads.front()];
+      top = finder_.step_of[steps_[top].reads.front()];
     }
     const Instruction& instruction = steps_[top].instruction;
     const bool adds = (is(Operator::kAdd) || is(Operator::kSubtract)) && instruction.range.whole;
@@ -193,9 +189,7 @@ class Splitter {
 
   Steps steps_;
   bool is_loop_body_;
-  const Analysis& analysis_;
-  const std::vector<std::uint32_t>& step_of_;
-  Budget& budget_;
+  const SubproblemFinder& finder_;
   PostDominatorTree tree_;
   std::vector<Subproblem> found_;
   std::vector<std::size_t> owner_;
@@ -204,14 +198,11 @@ class Splitter {
 
 }  // namespace
 
-SubproblemFinder::SubproblemFinder(const Analysis& analysis, Budget& budget)
-    : analysis_(analysis), budget_(budget), step_of_(analysis.values.size(), kNoStep) {}
-
 Steps SubproblemFinder::split(Steps steps, std::span<const ValueId> kept, bool is_loop_body) {
   for (std::uint32_t index = 0; index < steps.size(); ++index) {
-    for_each_result(steps[index], [&](ValueId id) { step_of_[id] = index; });
+    for_each_result(steps[index], [&](ValueId id) { step_of[id] = index; });
   }
-  return Splitter(std::move(steps), kept, is_loop_body, analysis_, step_of_, budget_).split();
+  return Splitter(std::move(steps), kept, is_loop_body, *this).split();
 }
 
 }  // namespace truehit::exact

@@ -13,18 +13,17 @@
 
 namespace truehit::exact {
 
-class SubproblemFinder {
- public:
-  SubproblemFinder(const Analysis& analysis, Budget& budget);
+inline constexpr std::uint32_t kNoStep = ~std::uint32_t{0};
+
+struct SubproblemFinder {
+  const Analysis& analysis;
+  Budget& budget;
+  // For each value, the step of its block that defines it, once that block has been split.
+  std::vector<std::uint32_t> step_of = std::vector(analysis.values.size(), kNoStep);
 
   // Nests steps in kSubproblem steps. `kept` are read after the block. A loop's body must be split
   // before the block around it.
   Steps split(Steps steps, std::span<const ValueId> kept, bool is_loop_body);
-
- private:
-  const Analysis& analysis_;
-  Budget& budget_;
-  std::vector<std::uint32_t> step_of_;  // for each value, the step of its block that defines it
 };
 
 }  // namespace truehit::exact

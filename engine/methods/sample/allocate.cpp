@@ -20,11 +20,9 @@ constexpr std::size_t kMaxBytes = std::size_t{4} << 20;
 // count as used at both ends of the loop, which keeps them live through all passes.
 template <class Visit>
 void for_each_variable(Plan& plan, Step& step, const Visit& visit) {
-  const auto visit_variable = [&](Register& where) {
-    if (!where.constant) visit(where);
-  };
-  for (Register* where : {&step.a, &step.b, &step.c, &step.guard, &step.out})
-    visit_variable(*where);
+  for (Register* where : {&step.a, &step.b, &step.c, &step.guard, &step.out}) {
+    if (!where->constant) visit(*where);
+  }
   if (step.kind != Step::Kind::kLoop && step.kind != Step::Kind::kEndLoop) return;
   LoopPlan& loop = plan.loops[step.index];
   visit(loop.active);

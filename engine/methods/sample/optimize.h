@@ -2,12 +2,11 @@
 // draws, and computes the same values to the bit.
 #pragma once
 
+#include <utility>
+
 #include "engine/methods/program/program.h"
 
 namespace truehit::sample {
-
-// Runs both passes.
-Program optimize(Program program);
 
 // Replaces arithmetic that depends on only a few bools with selects among its precomputed results.
 // Games pick modifiers by a few rolls, and then take roots and floors of them.
@@ -18,5 +17,12 @@ Program tabulate(Program program);
 // lanes and so a quarter of the vectors. A floor is replaced only where no rounding of its doubles
 // could tell the two apart: floor(0.7 * x) stays, since 0.7 * 90 falls just short of 63.
 Program clear_fractions(Program program);
+
+inline Program optimize(Program program) {
+  // A longer program would take longer to optimise than a short run gains.
+  constexpr std::size_t kMaxCode = 4096;
+  if (program.code.size() > kMaxCode) return program;
+  return clear_fractions(tabulate(std::move(program)));
+}
 
 }  // namespace truehit::sample

@@ -29,6 +29,8 @@ class Planner {
   }
 
  private:
+  using enum LaneType;
+
   // A value is converted, where it is computed, to every lane type that a reader wants.
   struct Value {
     std::array<bool, kLaneTypes> wanted{};
@@ -47,8 +49,7 @@ class Planner {
   }
 
   LaneType type_of(const ProgramOutput& output) const {
-    return program_.is_constant(output.value) ? LaneType::kReal
-                                              : lane_type_for(program_[output.value].range);
+    return program_.is_constant(output.value) ? kReal : lane_type_for(program_[output.value].range);
   }
 
   void find_wanted_types() {
@@ -56,7 +57,7 @@ class Planner {
       if (id != Operand::kNumber) values_[id].wanted[static_cast<int>(type)] = true;
     };
     for (const Loop& loop : program_.loops) {
-      want(loop.again, LaneType::kMask);
+      want(loop.again, kMask);
       for (const LoopVariable& variable : loop.variables) {
         want(variable.initial, type_of(variable));
         want(variable.next, type_of(variable));
@@ -64,11 +65,11 @@ class Planner {
     }
     for (const ProgramOutput& output : program_.outputs) {
       want(output.value, type_of(output));
-      want(output.given, LaneType::kMask);
+      want(output.given, kMask);
     }
     for (auto id = static_cast<ValueId>(program_.code.size()); id-- > 0;) {
       if (!is_needed(id)) continue;
-      want(program_[id].guard, LaneType::kMask);
+      want(program_[id].guard, kMask);
       if (is_loop_part(program_[id].code)) continue;
       for (const Operand& x : choose_kernel(program_, id).operands) want(x.id, x.type);
     }
@@ -108,7 +109,7 @@ class Planner {
               .a = read(choice.operands[0]),
               .b = read(choice.operands[1]),
               .c = read(choice.operands[2]),
-              .guard = read(instruction.guard, LaneType::kMask)};
+              .guard = read(instruction.guard, kMask)};
     const auto add_with_operands = [&](Kind kind, Register c) {
       plan_.steps.push_back(
           {.kind = kind, .source = id, .a = step.a, .b = step.b, .c = c, .guard = step.guard});
@@ -124,8 +125,7 @@ class Planner {
     step.out = new_register(choice.result);
     plan_.steps.push_back(step);
     if (instruction.may_fail && instruction.code == Code::kOperation) {
-      add_with_operands(Kind::kCheck, compute(KernelName::kNotFinite, LaneType::kReal,
-                                              LaneType::kMask, step.out));
+      add_with_operands(Kind::kCheck, compute(KernelName::kNotFinite, kReal, kMask, step.out));
     }
     if (is_draw && program_.draws == Draws::kAll) add_with_operands(Kind::kReport, step.out);
     define(id, step.out);
@@ -137,7 +137,7 @@ class Planner {
     const Range& b = program_[instruction.operands[1]].range;
     const LaneType type = step.a.type;
     const auto less = [&](Register x, Register y) {
-      return compute(KernelName::kLess, type, LaneType::kMask, x, y);
+      return compute(KernelName::kLess, type, kMask, x, y);
     };
     const bool modest = std::max({-a.low, a.high, -b.low, b.high}) < kMaxWhole / 2;
     if (instruction.code != Code::kDraw || !modest) return kAllLanes;
@@ -151,8 +151,8 @@ class Planner {
     const Loop& loop = program_.loops[instruction.index];
     LoopPlan& plan = plan_.loops[instruction.index];
     plan.limit = loop.limit;
-    plan.active = new_register(LaneType::kMask);
-    plan.origins = new_register(LaneType::kInt16);
+    plan.active = new_register(kMask);
+    plan.origins = new_register(kInt16);
     for (const LoopVariable& variable : loop.variables) {
       const LaneType type = type_of(variable);
       plan.variables.push_back({new_register(type), copy(read(variable.initial, type))});
@@ -160,7 +160,7 @@ class Planner {
     plan_.steps.push_back({.kind = Kind::kLoop,
                            .index = instruction.index,
                            .source = loop.begin,
-                           .guard = read(instruction.guard, LaneType::kMask)});
+                           .guard = read(instruction.guard, kMask)});
     open_loops_.push_back({instruction.index});
   }
 
@@ -168,14 +168,13 @@ class Planner {
     const Loop& loop = program_.loops[index];
     LoopPlan& plan = plan_.loops[index];
     // The variables are assigned in parallel, so one that is itself a source is copied first.
-    const auto read_before_changes = [&](ValueId id, LaneType type) {
+    const auto read_source = [&](ValueId id, LaneType type) {
       return program_[id].code == Code::kCarried ? copy(read(id, type)) : read(id, type);
     };
-    const Register again = read_before_changes(loop.again, LaneType::kMask);
+    const Register again = read_source(loop.again, kMask);
     std::vector<Register> next;
     next.reserve(loop.variables.size());
-    for (const LoopVariable& v : loop.variables)
-      next.push_back(read_before_changes(v.next, type_of(v)));
+    for (const LoopVariable& v : loop.variables) next.push_back(read_source(v.next, type_of(v)));
     for (std::size_t i = 0; i < next.size(); ++i) {
       const Register variable = plan.variables[i].inside;
       plan_.steps.push_back({.kernel = find_kernel(KernelName::kSelect, variable.type),
@@ -192,8 +191,8 @@ class Planner {
   void add_output(std::uint32_t index) {
     const ProgramOutput& output = program_.outputs[index];
     const Register value = read(output.value, type_of(output));
-    const Register given = read(output.given, LaneType::kMask);
-    const Kernel kernel = value.constant ? find_kernel(KernelName::kCountConstant, LaneType::kMask)
+    const Register given = read(output.given, kMask);
+    const Kernel kernel = value.constant ? find_kernel(KernelName::kCountConstant, kMask)
                                          : find_kernel(KernelName::kCount, value.type);
     plan_.steps.push_back(
         {.kind = Kind::kCount, .index = index, .kernel = kernel, .a = value, .guard = given});
@@ -210,30 +209,28 @@ class Planner {
     }
     guard_ = guard;
     skip_ = plan_.steps.size();
-    if (guard != kTrue)
-      plan_.steps.push_back({.kind = Kind::kSkip, .guard = read(guard, LaneType::kMask)});
+    if (guard != kTrue) plan_.steps.push_back({.kind = Kind::kSkip, .guard = read(guard, kMask)});
   }
 
   void define(ValueId id, Register computed) {
     Value& value = values_[id];
     value.depth = open_loops_.size();
-    for (std::size_t type = 0; type < kLaneTypes; ++type) {
-      if (value.wanted[type])
-        value.registers[type] = convert(computed, static_cast<LaneType>(type));
+    for (std::size_t i = 0; i < kLaneTypes; ++i) {
+      if (value.wanted[i]) value.registers[i] = convert(computed, static_cast<LaneType>(i));
     }
   }
 
   Register convert(Register from, LaneType to) {
     if (from.type == to) return from;
-    if (from.type == LaneType::kMask) {
+    if (from.type == kMask) {
       return compute(KernelName::kSelect, to, to, from, constant(1, to), constant(0, to));
     }
-    if (to == LaneType::kMask) {
+    if (to == kMask) {
       return compute(KernelName::kNotEqual, from.type, to, from, constant(0, from.type));
     }
-    const KernelName kernel = to == LaneType::kInt16   ? KernelName::kToInt16
-                              : to == LaneType::kInt32 ? KernelName::kToInt32
-                                                       : KernelName::kToReal;
+    const KernelName kernel = to == kInt16   ? KernelName::kToInt16
+                              : to == kInt32 ? KernelName::kToInt32
+                                             : KernelName::kToReal;
     return compute(kernel, from.type, to, from);
   }
 
@@ -257,7 +254,7 @@ class Planner {
   }
 
   Register constant(double value, LaneType type) {
-    if (type == LaneType::kMask) return value == 0 ? kNoLanes : kAllLanes;
+    if (type == kMask) return value == 0 ? kNoLanes : kAllLanes;
     const Register next{static_cast<std::uint32_t>(plan_.constants_bytes), type};
     const auto [entry, is_new] = constants_.try_emplace({value, type}, next);
     if (is_new) {

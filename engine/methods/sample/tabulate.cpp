@@ -1,5 +1,6 @@
 // The pass tabulate().
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <iterator>
 #include <optional>
@@ -139,8 +140,7 @@ class Tabulator {
   // Appends selects that give the value of `original`, if they cost less than its arithmetic.
   std::optional<ValueId> select_from(const TruthTable& table, const Instruction& original) {
     const DecisionDiagram diagram(table.rows);
-    if (diagram.selects() * bits_of(lane_type_for(original.range)) >= table.cost)
-      return std::nullopt;
+    if (diagram.selects() * bits_of(lane_type_for(original.range)) >= table.cost) return {};
     std::vector<ValueId> ids;
     for (const Rows rows : diagram.nodes()) {
       const std::size_t half = rows.size() / 2;

@@ -59,7 +59,7 @@ std::vector<Bin> count_some(std::span<const double>& values, double width, std::
 }  // namespace
 
 Histogram::Histogram(std::vector<Bin> bins, double width) : bins_(std::move(bins)), width_(width) {
-  shrink_to_fit();
+  coarsen_to_fit();
 }
 
 double Histogram::edge(double value, double width) {
@@ -82,7 +82,7 @@ void Histogram::merge(const Histogram& other) {
   std::ranges::merge(bins_, other.bins_, both.begin(), {}, &Bin::value, &Bin::value);
   bins_ = std::move(both);
   widen(std::max(width_, other.width_));
-  shrink_to_fit();
+  coarsen_to_fit();
 }
 
 std::uint64_t Histogram::count(double value) const {
@@ -113,7 +113,7 @@ void Histogram::widen(double width) {
 
 // Adding values never lowers the number of occupied bins, and widening never raises it. A subset
 // thus never needs wider bins than the whole set, so the final width does not depend on the order.
-void Histogram::shrink_to_fit() {
+void Histogram::coarsen_to_fit() {
   if (bins_.size() <= kMaxBins) return;
   const auto is_whole = [](const Bin& bin) { return bin.value == std::floor(bin.value); };
   if (width_ == 0 && bins_.size() <= kMaxWholeValues && std::ranges::all_of(bins_, is_whole)) {

@@ -53,7 +53,7 @@ class Histogram {
 
  private:
   void widen(double width);
-  void shrink_to_fit();
+  void coarsen_to_fit();
 
   std::vector<Bin> bins_;
   double width_ = 0;
