@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "engine/commands/run/results.h"
+#include "engine/evaluate/figure.h"
 
 namespace truehit {
 
@@ -13,7 +13,7 @@ namespace truehit {
 // sum.
 std::string sparkline(std::span<const Outcome> entries);
 
-// The histogram, spread and quantiles: of the exact distribution if it is known, else of the
+// The histogram, deviation and quantiles: of the exact distribution if it is known, else of the
 // sample. Empty if there is neither, or only one value.
 std::string distribution_text(const DistributionResult& distribution);
 

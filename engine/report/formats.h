@@ -1,4 +1,4 @@
-// The formats that results can be written in. A new one is a line of formats.cpp.
+// The formats that results can be written in. A new format is a row in formats.cpp.
 #pragma once
 
 #include <filesystem>
@@ -16,7 +16,7 @@ struct Document;
 
 struct ReportOptions {
   bool colour = false;     // with a terminal's escape codes
-  bool every_row = false;  // where a long sweep would be summed up
+  bool every_row = false;  // lifts the limits on rows: the setting "all"
   Spelling spelling = library_spelling;
 };
 
@@ -30,7 +30,7 @@ struct Format {
 
 std::vector<std::string> format_names();
 
-// Both throw an InputError that says what there is to choose from.
+// These two throw an InputError that says what there is to choose from.
 const Format& format_named(std::string_view name);
 const Format& format_of_file(const std::filesystem::path& path);
 

@@ -39,6 +39,50 @@ TEST_CASE_METHOD(FormatsFolder, "CSV guards text from a spreadsheet, and leaves 
   CHECK_THAT(csv, !ContainsSubstring("\n=") && !ContainsSubstring(",="));
 }
 
+TEST_CASE_METHOD(FormatsFolder,
+                 "CSV has a byte order mark for any text beyond ASCII, and only so") {
+  const auto is_marked = [&](const std::string& rule, const std::string& cases) {
+    folder.write("r.rule", "input a: int = 1\n" + rule);
+    folder.write("s.json", R"({"rule": "r.rule", "trials": 10, "cases": [)" + cases + "]}");
+    const std::string csv = shell("truehit run s.json --format csv").out;
+    REQUIRE_THAT(csv, ContainsSubstring("id,scenario,"));
+    return csv.starts_with("\ufeff");
+  };
+  const std::string plain = "output x = 1 / a  # 命中";
+  const std::string long_sweep = R"({"sweep": {"a": {"from": 1, "to": 1500}}})";
+  CHECK(!is_marked(plain, "{}"));
+  CHECK(!is_marked(plain, long_sweep));
+  CHECK(is_marked(R"(output x = if chance(0.5) then "命中" else "miss")", "{}"));
+  CHECK(is_marked(plain, R"({"name": "命中"})"));
+  CHECK(is_marked(plain, R"({"inputs": {"a": 0}})"));  // the error quotes the rule's line
+  CHECK(is_marked(plain, long_sweep + R"(, {"note": "命中"})"));
+}
+
+TEST_CASE_METHOD(FormatsFolder, "a case that is cut off reads as agreeing in no format") {
+  folder.write("short.rule", R"(var misses = 0
+while not chance(0.03) limit 20 { misses += 1 }
+output misses = misses)");
+  const auto written = [&](const std::string& format) {
+    return shell("truehit run short.rule --trials 1000 --format " + format).out;
+  };
+  for (const char* format : {"table", "markdown", "html"}) {
+    CHECK_THAT(written(format), ContainsSubstring("CUT OFF") && !ContainsSubstring("agree"));
+  }
+  CHECK_THAT(written("csv"), ContainsSubstring(",cut_off,1000,") && !ContainsSubstring("agree"));
+  CHECK_THAT(written("junit"), ContainsSubstring("<failure") && !ContainsSubstring("agree"));
+}
+
+TEST_CASE_METHOD(FormatsFolder, "cases get a heat map if all are named as matchups") {
+  const auto page = [&](const std::string& second) {
+    folder.write("m.json", R"({"rule": "bet.rule", "trials": 0, "inputs": {"p": 0.5},
+        "cases": [{"name": "Bob vs Bat"}, {"name": ")" +
+                               second + R"("}]})");
+    return shell("truehit run m.json --format html").out;
+  };
+  CHECK_THAT(page("Ada vs Bat"), ContainsSubstring("opponent = Bat, side = Ada: 50%"));
+  CHECK_THAT(page("Ada alone"), !ContainsSubstring("by matchup"));
+}
+
 TEST_CASE_METHOD(FormatsFolder, "a name stays text in Markdown and in the table") {
   const std::string markdown = hostile("markdown");
   CHECK(markdown.starts_with("# =1+1 &lt;script&gt;alert(1)&lt;/script&gt;\n\n**FAILED** 1 of 2"));
@@ -94,7 +138,8 @@ TEST_CASE_METHOD(FormatsFolder, "a long sweep is thinned, but for its failures, 
                                 "claims": [{"of": "win", "max": 0.9985}]})");
   const std::string thinned = shell("truehit run long.json --format markdown").out;
   CHECK(std::ranges::count(thinned, '\n') < 700);
-  CHECK_THAT(thinned, ContainsSubstring(" of 1,001 cases. --all") &&
+  CHECK_THAT(thinned, ContainsSubstring(" shown of 1,001 cases: ") &&
+                          ContainsSubstring("--all lists each") &&
                           ContainsSubstring("| p=0.999 | win |") &&
                           !ContainsSubstring("| p=0.001 | win |"));
   CHECK_THAT(shell("truehit run long.json --format markdown --all").out,

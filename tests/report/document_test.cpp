@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "engine/report/charts/chart_bins.h"
+#include "engine/report/charts/bins.h"
 #include "engine/report/charts/chart_scale.h"
 #include "engine/report/charts/chart_svg.h"
 #include "tests/support/catch.h"
@@ -45,6 +45,21 @@ TEST_CASE("without checks, the verdict is JUnit's one test") {
                  ContainsSubstring(R"(<failure message="a&lt;b">)"));
 }
 
+TEST_CASE("JUnit's test names are unique, and only a suite counts what is skipped") {
+  const std::string xml =
+      written(write_junit, {.title = "t",
+                            .checks = {{"a", "x"},
+                                       {"a", "x"},
+                                       {"a", "x (2)"},
+                                       {"b", "x"},
+                                       {"b", "x", JunitCheck::Outcome::kSkipped}}});
+  CHECK_THAT(xml, ContainsSubstring(R"(<testsuites name="t" tests="5" failures="0" errors="0">)"));
+  CHECK_THAT(xml, ContainsSubstring(R"(name="b" tests="2" failures="0" errors="0" skipped="1">)"));
+  for (const std::string name : {"x", "x (2)", "x (2) (2)", "x (b)", "x (b) (2)"}) {
+    CHECK_THAT(xml, ContainsSubstring(" name=\"" + name + '"'));
+  }
+}
+
 TEST_CASE("an axis is labelled at round values") {
   const report::Scale scale =
       report::make_scale({.percent = true}, {0.12, 0.58}, 6, report::Ends::kAtTicks);
@@ -54,13 +69,20 @@ TEST_CASE("an axis is labelled at round values") {
 }
 
 TEST_CASE("a flat distribution stays flat in a chart's bins") {
-  HistogramChart chart;
-  for (int face = 1; face <= 100; ++face) chart.bars.push_back({1.0 * face, 0.01});
-  chart.reference = chart.bars;
-  const report::ChartBins bins = report::gather_bins(chart);
+  std::vector<Outcome> faces;
+  for (int face = 1; face <= 100; ++face) faces.push_back({1.0 * face, 0.01});
+  const report::Bins bins = report::choose_bins(faces, 60);
   CHECK(bins.start == 0.5);
-  CHECK(bins.bars == std::vector(50, 0.02));
-  CHECK(bins.reference == bins.bars);
+  CHECK(bins.gather(faces) == std::vector(50, 0.02));
+}
+
+TEST_CASE("bins do not split the intervals that a sample was counted in") {
+  std::vector<Outcome> middles;
+  for (int i = 0; i < 90; ++i) middles.push_back({2.125 + 0.25 * i, 1});
+  const report::Bins bins = report::choose_bins(middles, 60, 0.25);
+  CHECK(bins.start == 2);
+  CHECK(bins.width == 0.5);
+  CHECK(bins.gather(middles) == std::vector(45, 2.0));
 }
 
 TEST_CASE("any values can be drawn, and a chart's labels stay text") {

@@ -116,6 +116,16 @@ TEST_CASE("a sweep of two inputs is a grid that marks its failures") {
   CHECK_THAT(table, ContainsSubstring("Failures\n  s[x=4,y=1]\n"));
 }
 
+TEST_CASE("a terminal shows a scenario as soon as its last case has come") {
+  const RunFacts facts{.cases = 2,
+                       .scenarios = {{"s", "", "", {}, {{"s"}}}, {"t", "", "", {}, {{"t"}}}}};
+  std::ostringstream out;
+  const auto report = format_named("table").run_report(out, {});
+  report->begin(facts);
+  report->add(case_with("s", agreeing_rate(0.5)));
+  CHECK_THAT(out.str(), ContainsSubstring("50.000%       0.20%  agrees\n"));
+}
+
 TEST_CASE("ten thousand cases fit a screen, hide no failure, and can all be listed") {
   std::vector<CaseResult> cases = swept_cases(100, 100);
   make_it_differ(cases[4321]);

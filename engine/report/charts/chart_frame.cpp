@@ -15,20 +15,20 @@ std::string tip_element(std::string_view tip) {
   return tip.empty() ? "" : "<title>" + markup_text(tip) + "</title>";
 }
 
-std::string fitted_label(std::string_view text, double room) {
-  return shortened(printable(text), static_cast<std::size_t>(room / ChartFrame::kCharacter));
+std::string fitted_label(std::string_view text, double width) {
+  return shortened(printable(text), static_cast<std::size_t>(width / ChartFrame::kCharacter));
 }
 
 }  // namespace
 
-ChartFrame::ChartFrame(const ChartAxis& x, Extent extent, bool whole, Scale y, Shape shape)
+ChartFrame::ChartFrame(const ChartAxis& x, Interval range, bool whole, Scale y, Shape shape)
     : y_(std::move(y)),
       height_(shape.height),
       left_((y_.label.empty() ? 10 : 28) + kCharacter * y_.widest_label()),
       right_(kWidth - shape.right_margin),
       bottom_(shape.height - 40) {
   for (int most = 12; most >= 2; --most) {
-    x_ = make_scale(x, extent, most, Ends::kAtData, whole);
+    x_ = make_scale(x, range, most, Ends::kAtData, whole);
     const double needed =
         kCharacter * (x_.widest_label() + 2) * static_cast<double>(x_.ticks.size());
     if (needed <= right_ - left_) break;
@@ -48,7 +48,7 @@ void ChartFrame::draw_axes(bool has_grid) {
   }
   line("axis", left_, bottom_, right_, bottom_);
   text("label", (left_ + right_) / 2, height_ - 5, fitted_label(x_.label, right_ - left_));
-  upright_text(11, y_.label);
+  vertical_text(11, y_.label);
 }
 
 void ChartFrame::line(std::string_view style, double x1, double y1, double x2, double y2) {
@@ -84,7 +84,7 @@ void ChartFrame::text(std::string_view style, double x, double y, std::string_vi
                         markup_text(content));
 }
 
-void ChartFrame::upright_text(double x, std::string_view content) {
+void ChartFrame::vertical_text(double x, std::string_view content) {
   if (content.empty()) return;
   marks_ += fmt::format("<g transform=\"translate({:.1f} {:.1f}) rotate(-90)\">", x,
                         (kTop + bottom_) / 2);

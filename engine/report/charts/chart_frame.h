@@ -21,8 +21,8 @@ class ChartFrame {
     bool has_grid = true;
   };
 
-  // The x scale is made here, with as many ticks as fit.
-  ChartFrame(const ChartAxis& x, Extent extent, bool whole, Scale y, Shape shape);
+  // Makes the x scale, with as many ticks as fit.
+  ChartFrame(const ChartAxis& x, Interval range, bool whole, Scale y, Shape shape);
 
   double x(double value) const { return left_ + x_.fraction(value) * (right_ - left_); }
   double y(double value) const { return bottom_ - y_.fraction(value) * (bottom_ - kTop); }
@@ -39,7 +39,7 @@ class ChartFrame {
            std::string_view tip = {});
   void cross(double x, double y);  // the mark of a failure
   void text(std::string_view style, double x, double y, std::string_view content);
-  void upright_text(double x, std::string_view content);
+  void vertical_text(double x, std::string_view content);
 
   void add_key(std::string_view style, std::string_view name);
 

@@ -9,7 +9,6 @@
 namespace truehit::report {
 namespace {
 
-constexpr double kLargestPlotted = 1e300;  // so that no span overflows
 constexpr std::size_t kWidestTick = 22;
 
 double round_step(double least) {
@@ -20,23 +19,22 @@ double round_step(double least) {
   return 10 * unit;
 }
 
-// Room around a lone value, or around values that differ only by rounding.
-Extent opened(Extent extent, bool is_chance) {
-  if (extent.low > extent.high) return {0, 1};
-  const double size = std::max(std::abs(extent.low), std::abs(extent.high));
-  if (extent.high - extent.low > std::max(size * 1e-9, 1 / kLargestPlotted)) return extent;
-  const double room = size > 1 / kLargestPlotted ? size / 10 : 1;
-  const Extent wider{extent.low - room, extent.high + room};
-  if (!is_chance || extent.low < 0 || extent.high > 1) return wider;
+// Adds a margin around a lone value, or around values that differ only by rounding.
+Interval with_margin(Interval range, bool is_chance) {
+  if (range.low > range.high) return {0, 1};
+  const double size = std::max(std::abs(range.low), std::abs(range.high));
+  if (range.high - range.low > std::max(size * 1e-9, 1 / kLargestPlotted)) return range;
+  const double margin = size > 1 / kLargestPlotted ? size / 10 : 1;
+  const Interval wider{range.low - margin, range.high + margin};
+  if (!is_chance || range.low < 0 || range.high > 1) return wider;
   return {std::max(wider.low, 0.0), std::min(wider.high, 1.0)};
 }
 
 }  // namespace
 
-void Extent::add(double value) {
+void widen(Interval& range, double value) {
   value = std::clamp(value, -kLargestPlotted, kLargestPlotted);
-  low = std::min(low, value);
-  high = std::max(high, value);
+  range = {std::min(range.low, value), std::max(range.high, value)};
 }
 
 double Scale::fraction(double value) const {
@@ -56,20 +54,20 @@ std::string axis_text(const ChartAxis& axis, double value, int digits) {
   return axis.percent ? rounded_text(100 * value, digits) + '%' : rounded_text(value, digits);
 }
 
-Scale make_scale(const ChartAxis& axis, Extent extent, double most, Ends ends, bool whole) {
+Scale make_scale(const ChartAxis& axis, Interval range, double most, Ends ends, bool whole) {
   const bool is_named = !axis.names.empty();
-  extent = is_named ? Extent{-0.5, static_cast<double>(axis.names.size()) - 0.5}
-                    : opened(extent, axis.percent);
-  double step = round_step((extent.high - extent.low) / most);
+  range = is_named ? Interval{-0.5, static_cast<double>(axis.names.size()) - 0.5}
+                   : with_margin(range, axis.percent);
+  double step = round_step((range.high - range.low) / most);
   if (is_named || whole) step = std::max(step, 1.0);
   constexpr double kSlack = 1e-6;  // of a step, so that rounding neither adds nor drops a tick
   if (ends == Ends::kAtTicks && !is_named) {
-    extent = {std::floor(extent.low / step + kSlack) * step,
-              std::ceil(extent.high / step - kSlack) * step};
+    range = {std::floor(range.low / step + kSlack) * step,
+             std::ceil(range.high / step - kSlack) * step};
   }
-  Scale scale{axis.label, extent.low, extent.high};
-  const auto last = static_cast<std::int64_t>(std::floor(extent.high / step + kSlack));
-  for (auto i = static_cast<std::int64_t>(std::ceil(extent.low / step - kSlack)); i <= last; ++i) {
+  Scale scale{axis.label, range.low, range.high};
+  const auto last = static_cast<std::int64_t>(std::floor(range.high / step + kSlack));
+  for (auto i = static_cast<std::int64_t>(std::ceil(range.low / step - kSlack)); i <= last; ++i) {
     const double value = static_cast<double>(i) * step;
     scale.ticks.push_back({value, shortened(printable(axis_text(axis, value, 12)), kWidestTick)});
   }

@@ -9,13 +9,13 @@
 
 namespace truehit::report {
 
-// The least interval that holds some values.
-struct Extent {
-  double low = std::numeric_limits<double>::infinity();
-  double high = -std::numeric_limits<double>::infinity();
+inline constexpr double kLargestPlotted = 1e300;  // so that no span overflows
 
-  void add(double value);
-};
+// The interval that holds nothing, for widen() to start from.
+inline constexpr Interval kNoValues{std::numeric_limits<double>::infinity(),
+                                    -std::numeric_limits<double>::infinity()};
+
+void widen(Interval& range, double value);
 
 struct Tick {
   double value = 0;
@@ -37,7 +37,7 @@ enum class Ends : bool { kAtData, kAtTicks };
 
 // Ticks at multiples of 1, 2 or 5 times a power of ten, or at the axis's names: at most about
 // `most` of them. Where the data are whole numbers, so are the ticks.
-Scale make_scale(const ChartAxis& axis, Extent extent, double most, Ends ends, bool whole = false);
+Scale make_scale(const ChartAxis& axis, Interval range, double most, Ends ends, bool whole = false);
 
 // A value as the axis words it: "12.5%", "3000" or a name.
 std::string axis_text(const ChartAxis& axis, double value, int digits = 5);

@@ -6,13 +6,13 @@
 #include <array>
 #include <cmath>
 
-#include "engine/report/charts/chart_bins.h"
+#include "engine/report/charts/bins.h"
 #include "engine/report/charts/chart_frame.h"
 
 namespace truehit::report {
 namespace {
 
-constexpr double kUprightTicks = 6;
+constexpr double kVerticalTicks = 6;
 
 void add_step(std::string& steps, double x, double y) {
   steps += fmt::format("{}{:.1f} {:.1f}", steps.empty() ? 'M' : 'L', x, y);
@@ -78,23 +78,23 @@ void draw_levels(ChartFrame& frame, const LineChart& chart) {
   }
 }
 
-std::string figure_of(const LineChart& chart) {
-  Extent xs;
-  Extent ys;
+std::string draw_chart(const LineChart& chart) {
+  Interval xs = kNoValues;
+  Interval ys = kNoValues;
   bool whole = !chart.x.percent;
   for (const Series& series : chart.series) {
     for (const ChartPoint& point : series.points) {
       whole = whole && point.x == std::floor(point.x);
-      xs.add(point.x);
-      ys.add(point.y);
+      widen(xs, point.x);
+      widen(ys, point.y);
       if (!point.interval) continue;
-      ys.add(point.interval->low);
-      ys.add(point.interval->high);
+      widen(ys, point.interval->low);
+      widen(ys, point.interval->high);
     }
   }
-  for (const Level& level : chart.x_levels) xs.add(level.value);
-  for (const Level& level : chart.y_levels) ys.add(level.value);
-  ChartFrame frame(chart.x, xs, whole, make_scale(chart.y, ys, kUprightTicks, Ends::kAtTicks), {});
+  for (const Level& level : chart.x_levels) widen(xs, level.value);
+  for (const Level& level : chart.y_levels) widen(ys, level.value);
+  ChartFrame frame(chart.x, xs, whole, make_scale(chart.y, ys, kVerticalTicks, Ends::kAtTicks), {});
   for (std::size_t i = 0; i < chart.series.size(); ++i) draw_series(frame, chart, i);
   draw_levels(frame, chart);
   for (const Series& series : chart.series) {
@@ -105,7 +105,7 @@ std::string figure_of(const LineChart& chart) {
   return frame.figure(chart.title);
 }
 
-// Through five colours of viridis (van der Walt and Smith), whose lightness rises evenly, so that
+// A colour between five of viridis (van der Walt and Smith), whose lightness rises evenly, so that
 // it reads in grey and with any kind of colour blindness.
 std::string heat_fill(double fraction) {
   constexpr std::array<std::array<double, 3>, 5> kStops{
@@ -130,15 +130,15 @@ void draw_colour_bar(ChartFrame& frame, const Scale& colours) {
   for (const Tick& tick : colours.ticks) {
     frame.text("start", left + 14, y(colours.fraction(tick.value)) + 4, tick.label);
   }
-  frame.upright_text(ChartFrame::kWidth - 4, colours.label);
+  frame.vertical_text(ChartFrame::kWidth - 4, colours.label);
 }
 
-std::string figure_of(const HeatMap& chart) {
-  Extent values;
-  for (const HeatCell& cell : chart.cells) values.add(cell.value);
-  const Scale colours = make_scale(chart.colour, values, kUprightTicks, Ends::kAtTicks);
+std::string draw_chart(const HeatMap& chart) {
+  Interval values = kNoValues;
+  for (const HeatCell& cell : chart.cells) widen(values, cell.value);
+  const Scale colours = make_scale(chart.colour, values, kVerticalTicks, Ends::kAtTicks);
   ChartFrame frame(
-      chart.x, {}, true, make_scale(chart.y, {}, 12, Ends::kAtData),
+      chart.x, kNoValues, true, make_scale(chart.y, kNoValues, 12, Ends::kAtData),
       {.right_margin = 44 + ChartFrame::kCharacter * colours.widest_label(), .has_grid = false});
   for (const HeatCell& cell : chart.cells) {
     const auto column = static_cast<double>(cell.column);
@@ -148,7 +148,7 @@ std::string figure_of(const HeatMap& chart) {
     const double top = frame.y(row + 0.5);
     const double bottom = frame.y(row - 0.5);
     const double fraction = colours.fraction(cell.value);
-    constexpr double kOverlap = 0.05;  // or rounding would leave seams
+    constexpr double kOverlap = 0.05;  // so that rounding leaves no gaps between cells
     frame.box(
         heat_fill(fraction), left, top, right + kOverlap, bottom + kOverlap,
         fmt::format("{} = {}, {} = {}: {}", chart.x.label, axis_text(chart.x, column),
@@ -172,37 +172,42 @@ std::string figure_of(const HeatMap& chart) {
   return frame.figure(chart.title);
 }
 
-std::string bin_text(const ChartAxis& axis, const ChartBins& bins, double low) {
-  const double inset = bins.whole ? 0.5 : 0;
-  const std::string first = axis_text(axis, low + inset);
-  const std::string last = axis_text(axis, low + bins.width - inset);
-  return first == last ? first : first + " to " + last;
-}
+std::string draw_chart(const HistogramChart& chart) {
+  constexpr double kMostBins = 60;
+  std::vector<Outcome> middles = chart.bars;
+  for (Outcome& bar : middles) bar.value += chart.bin_width / 2;
+  std::vector<Outcome> both = middles;
+  both.insert(both.end(), chart.reference.begin(), chart.reference.end());
+  std::ranges::sort(both, {}, &Outcome::value);
+  const Bins bins = choose_bins(both, kMostBins, chart.bin_width);
+  const std::vector<double> bars = bins.gather(middles);
+  const std::vector<double> reference = bins.gather(chart.reference);
 
-std::string figure_of(const HistogramChart& chart) {
-  const ChartBins bins = gather_bins(chart);
-  const auto edge = [&](std::size_t i) { return bins.start + bins.width * static_cast<double>(i); };
-  Extent shares{0, 0};
-  for (const double share : bins.bars) shares.add(share);
-  for (const double share : bins.reference) shares.add(share);
-  const bool is_binned = !bins.whole || bins.width > 1;
-  const ChartAxis y{
-      is_binned ? "share per " + axis_text({.percent = chart.x.percent}, bins.width, 3) : "share",
-      true};
+  Interval shares{0, 0};
+  for (std::size_t i = 0; i < bins.count; ++i) widen(shares, std::max(bars[i], reference[i]));
+  const bool whole =
+      bins.step > 0 && std::fmod(bins.step, 1) == 0 && std::fmod(bins.bulk.low, 1) == 0;
+  const std::string width = axis_text({.percent = chart.x.percent}, bins.width, 3);
+  const ChartAxis y{bins.width > bins.step ? "share per " + width : "share", true};
   ChartAxis x = chart.x;
-  if (bins.has_tails) x.label += " (end bars hold the tails)";
-  ChartFrame frame(x, {edge(0), edge(bins.bars.size())}, bins.whole,
-                   make_scale(y, shares, kUprightTicks, Ends::kAtTicks), {});
+  const Interval range{bins.edge(0), bins.edge(bins.count)};
+  const auto is_shown = [&](const Outcome& outcome) { return range.contains(outcome.value); };
+  if (!std::ranges::all_of(both, is_shown)) x.label += " (end bars hold the tails)";
+  ChartFrame frame(x, range, whole, make_scale(y, shares, kVerticalTicks, Ends::kAtTicks), {});
   std::string outline;
-  add_step(outline, frame.x(edge(0)), frame.bottom());
-  for (std::size_t i = 0; i < bins.bars.size(); ++i) {
-    const double left = frame.x(edge(i));
-    const double right = frame.x(edge(i + 1));
-    if (bins.bars[i] > 0) {
-      frame.box("class=\"bar\"", left + 0.5, frame.y(bins.bars[i]), right - 0.5, frame.bottom(),
-                bin_text(chart.x, bins, edge(i)) + ": " + axis_text(y, bins.bars[i]));
+  add_step(outline, frame.x(range.low), frame.bottom());
+  for (std::size_t i = 0; i < bins.count; ++i) {
+    const double left = frame.x(bins.edge(i));
+    const double right = frame.x(bins.edge(i + 1));
+    const double inset = whole ? bins.step / 2 : 0;
+    const std::string first = axis_text(chart.x, bins.edge(i) + inset);
+    const std::string last = axis_text(chart.x, bins.edge(i + 1) - inset);
+    if (bars[i] > 0) {
+      frame.box("class=\"bar\"", left + 0.5, frame.y(bars[i]), right - 0.5, frame.bottom(),
+                fmt::format("{}{}: {}", first, first == last ? "" : " to " + last,
+                            axis_text(y, bars[i])));
     }
-    outline += fmt::format("V{:.1f}H{:.1f}", frame.y(bins.reference[i]), right);
+    outline += fmt::format("V{:.1f}H{:.1f}", frame.y(reference[i]), right);
   }
   if (!chart.bars.empty()) frame.add_key("bar", chart.name);
   if (!chart.reference.empty()) {
@@ -212,19 +217,19 @@ std::string figure_of(const HistogramChart& chart) {
   return frame.figure(chart.title);
 }
 
-std::string figure_of(const ChangeChart& chart) {
-  Extent values;
+std::string draw_chart(const ChangeChart& chart) {
+  Interval values = kNoValues;
   ChartAxis labels;
   for (const BeforeAndAfter& row : chart.rows) {
-    values.add(row.before);
-    values.add(row.after);
+    widen(values, row.before);
+    widen(values, row.after);
     labels.names.push_back(row.label);
   }
   std::ranges::reverse(labels.names);  // an axis runs upwards
-  const double room = chart.rows.empty() ? 0 : (values.high - values.low) / 20;
+  const double margin = chart.rows.empty() ? 0 : (values.high - values.low) / 20;
   const auto rows = static_cast<double>(std::max<std::size_t>(chart.rows.size(), 1));
-  ChartFrame frame(chart.x, {values.low - room, values.high + room}, false,
-                   make_scale(labels, {}, rows, Ends::kAtData), {.height = 60 + 20 * rows});
+  ChartFrame frame(chart.x, {values.low - margin, values.high + margin}, false,
+                   make_scale(labels, kNoValues, rows, Ends::kAtData), {.height = 60 + 20 * rows});
   double place = rows;
   for (const BeforeAndAfter& row : chart.rows) {
     const double y = frame.y(--place);
@@ -242,7 +247,7 @@ std::string figure_of(const ChangeChart& chart) {
 }  // namespace
 
 std::string chart_figure(const Chart& chart) {
-  return std::visit([](const auto& one) { return figure_of(one); }, chart);
+  return std::visit([](const auto& one) { return draw_chart(one); }, chart);
 }
 
 }  // namespace truehit::report

@@ -45,7 +45,7 @@ struct LineChart {
   ChartAxis x;
   ChartAxis y;
   std::vector<Series> series;
-  std::vector<Level> x_levels;  // upright
+  std::vector<Level> x_levels;  // vertical
   std::vector<Level> y_levels;
 };
 
@@ -82,7 +82,7 @@ struct BeforeAndAfter {
   double after = 0;
 };
 
-// A row for each, from the top. Twenty or so are the most that read well.
+// A row for each change, from the top. Twenty or so are the most that read well.
 struct ChangeChart {
   std::string title;
   ChartAxis x;
