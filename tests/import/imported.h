@@ -6,7 +6,7 @@
 
 #include "engine/commands/run/results.h"
 #include "tests/support/game_builder.h"
-#include "tools/import/draft.h"
+#include "tools/import/imported_scenario.h"
 #include "tools/import/ohr/import.h"
 
 namespace truehit::test {

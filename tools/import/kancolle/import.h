@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "tools/import/draft.h"
+#include "tools/import/imported_scenario.h"
 #include "tools/import/kancolle/deck.h"
 #include "tools/import/kancolle/master.h"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/import/draft.h"
+#include "tools/import/imported_scenario.h"
 #include "tools/import/ohr/game.h"
 
 namespace truehit::ohr {

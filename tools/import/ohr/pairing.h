@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "tools/import/draft.h"
+#include "tools/import/imported_scenario.h"
 #include "tools/import/ohr/game.h"
 
 namespace truehit::ohr {

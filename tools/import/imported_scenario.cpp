@@ -1,4 +1,4 @@
-#include "tools/import/draft.h"
+#include "tools/import/imported_scenario.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
