@@ -4,6 +4,7 @@
 
 #include "engine/commands/run/run.h"
 #include "engine/scenario/load.h"
+#include "engine/text/json_writer.h"
 
 namespace truehit::test {
 
@@ -11,28 +12,30 @@ ohr::Game read_built(const GameBuilder& game) {
   return ohr::read_game(ohr::unlump(game.file()));
 }
 
-Draft import_built(const GameBuilder& game, const ohr::Options& options) {
-  return ohr::import_game(read_built(game), "game", options);
+ImportedScenario import_built(const GameBuilder& game, const ohr::ImportRequest& request) {
+  return ohr::scenario_of(read_built(game), request);
 }
 
-std::string input_of(const Draft& draft, std::size_t index, std::string_view name) {
-  for (const Members* inputs : {&draft.cases.at(index).inputs, &draft.inputs}) {
-    for (const Member& input : *inputs) {
-      if (input.key == name) return input.json;
-    }
+std::string input_of(const ImportedScenario& scenario, std::size_t index, std::string_view name) {
+  const JsonDocument document("imported.json", scenario_text(scenario));
+  const JsonValue top = document.root();
+  for (const JsonValue layer : {top.at("cases").elements().at(index), top}) {
+    const auto inputs = layer.find("inputs");
+    if (const auto value = inputs ? inputs->find(name) : std::nullopt) return json_text(*value);
   }
   return "";
 }
 
-std::string notes_of(const Draft& draft) {
+std::string notes_of(const ImportedScenario& scenario) {
   std::string text;
-  for (const std::string& note : draft.notes) text += note + '\n';
+  for (const std::string& note : scenario.notes) text += note + '\n';
   return text;
 }
 
-Results solved(const Draft& draft) {
-  const Scenario scenario = parse_scenario(scenario_text(draft), "imported.json", {.trials = 0});
-  return run({&scenario, 1});
+Results solved(const ImportedScenario& scenario) {
+  const Scenario loaded =
+      parse_scenario(checked_result(scenario).scenario, "imported.json", {.trials = 0});
+  return run({&loaded, 1});
 }
 
 double exact_of(const CaseResult& result, std::string_view output) {

@@ -12,15 +12,15 @@
 namespace truehit::test {
 
 ohr::Game read_built(const GameBuilder& game);
-Draft import_built(const GameBuilder& game, const ohr::Options& options = {});
+ImportedScenario import_built(const GameBuilder& game, const ohr::ImportRequest& request = {});
 
-// The JSON of an input, from the case or else from the top. Empty if neither has it.
-std::string input_of(const Draft& draft, std::size_t index, std::string_view name);
+// The compact JSON of an input, from the case or else from the top. Empty if neither has it.
+std::string input_of(const ImportedScenario& scenario, std::size_t index, std::string_view name);
 
-std::string notes_of(const Draft& draft);
+std::string notes_of(const ImportedScenario& scenario);
 
 // Through its text, as a user would, and without trials.
-Results solved(const Draft& draft);
+Results solved(const ImportedScenario& scenario);
 double exact_of(const CaseResult& result, std::string_view output);
 
 }  // namespace truehit::test

@@ -26,11 +26,12 @@ constexpr std::string_view kMasterJson = R"({"api_mst_ship": [
 constexpr std::string_view kOneShip =
     R"({"f1":{"name":"a&b }","s1":{"id":1,"lv":100,"items":{"i1":{"id":1,"rf":4}}}}})";
 
-Draft import_text(std::string_view deck, const std::vector<std::string>& assignments = {},
-                  std::string_view master = kMasterJson) {
-  return kancolle::import_deck(kancolle::read_deck("deck", deck),
-                               kancolle::read_master("master", std::string(master)), "deck",
-                               assignments);
+ImportedScenario import_text(std::string_view deck,
+                             const std::vector<std::string>& assignments = {},
+                             std::string_view master = kMasterJson) {
+  return kancolle::scenario_of(kancolle::read_deck("deck", deck),
+                               kancolle::read_master("master", std::string(master)),
+                               {.set = assignments});
 }
 
 std::string percent_encoded(std::string_view text) {
@@ -42,15 +43,15 @@ std::string percent_encoded(std::string_view text) {
 }  // namespace
 
 TEST_CASE("a ship's night attack follows from its deck and the master data") {
-  const Draft draft = import_text(kOneShip, {"target.evasion=30", "target.luck=8"});
-  CHECK(draft.cases.at(0).name == "1-1 駆逐");
-  CHECK(input_of(draft, 0, "attacker.firepower") == "53");
-  CHECK(input_of(draft, 0, "attacker.torpedo") == "81");
-  CHECK(input_of(draft, 0, "attacker.flagship") == "true");
+  const ImportedScenario scenario = import_text(kOneShip, {"target.evasion=30", "target.luck=8"});
+  CHECK(scenario.cases.at(0).name == "1-1 駆逐");
+  CHECK(input_of(scenario, 0, "attacker.firepower") == "53");
+  CHECK(input_of(scenario, 0, "attacker.torpedo") == "81");
+  CHECK(input_of(scenario, 0, "attacker.flagship") == "true");
   // Accuracy is floor(69 + 2 * 10 + 1.5 * 4 + 2 + 1.3 * 2) = 99, and evasion 30 + 4 + 5.
-  CHECK_THAT(exact_of(solved(draft).cases.at(0), "hit"), WithinAbs(0.61, 1e-12));
+  CHECK_THAT(exact_of(solved(scenario).cases.at(0), "hit"), WithinAbs(0.61, 1e-12));
 
-  const std::string notes = notes_of(draft);
+  const std::string notes = notes_of(scenario);
   for (const char* assumed : {"target.hp=80", "attacker.morale=49", "attacker.formation=line_ahead",
                               "starting luck", "full modernisation"}) {
     CHECK_THAT(notes, ContainsSubstring(assumed));
@@ -75,44 +76,45 @@ TEST_CASE("every dialect of a deck and of the master data gives one scenario") {
 }
 
 TEST_CASE("displayed stats already hold the gear") {
-  const Draft draft = import_text(
+  const ImportedScenario scenario = import_text(
       R"({"f1":{"s1":{"id":1,"lv":9,"luck":30,"fp":64,"tp":90,"items":{"i1":{"id":1}}},
                 "s2":{"id":1,"lv":0,"spi":[{"kind":1,"fp":1,"tp":2}]}}})");
-  CHECK(input_of(draft, 0, "attacker.firepower") == "64");
-  CHECK(input_of(draft, 0, "attacker.torpedo") == "90");
-  CHECK(draft.cases[0].notes.empty());
-  CHECK(input_of(draft, 1, "attacker.torpedo") == "82");
-  CHECK_THAT(draft.cases[1].notes.at(0), ContainsSubstring("level 99"));
+  CHECK(input_of(scenario, 0, "attacker.firepower") == "64");
+  CHECK(input_of(scenario, 0, "attacker.torpedo") == "90");
+  CHECK(scenario.cases[0].notes.empty());
+  CHECK(input_of(scenario, 1, "attacker.torpedo") == "82");
+  CHECK_THAT(scenario.cases[1].notes.at(0), ContainsSubstring("level 99"));
 }
 
 TEST_CASE("skipped ships are named, and still lend their night gear to their own fleet") {
-  const Draft draft = import_text(R"({"f1":{
+  const ImportedScenario scenario = import_text(R"({"f1":{
       "s1":{"id":2,"items":{"i1":{"id":2},"i2":{"id":2}}}, "s2":{"id":3,"items":{"i1":{"id":3}}},
       "s3":{"id":1501}, "s7":{"id":1,"lv":70,"items":{"i1":{"id":4},"i2":{"id":4},"i4":{"id":2}}}},
       "f2":{"s1":{"id":4,"items":{"i1":{"id":1},"i2":{"id":4,"ac":0}}}}})");
-  REQUIRE(solved(draft).cases.size() == 2);
-  CHECK(input_of(draft, 0, "fleet.star_shells") == "2");
-  CHECK(input_of(draft, 0, "fleet.searchlight") == "true");
-  CHECK(input_of(draft, 0, "fleet.night_recons") == R"([{"accuracy": 2, "los": 7, "level": 70}])");
-  CHECK(input_of(draft, 0, "attacker.flagship").empty());
-  CHECK(input_of(draft, 1, "fleet.searchlight") == "false");
-  CHECK(input_of(draft, 1, "fleet.night_recons") == "[]");
-  CHECK(input_of(draft, 1, "battle.combined").empty());
+  REQUIRE(solved(scenario).cases.size() == 2);
+  CHECK(input_of(scenario, 0, "fleet.star_shells") == "2");
+  CHECK(input_of(scenario, 0, "fleet.searchlight") == "true");
+  CHECK(input_of(scenario, 0, "fleet.night_recons") == R"([{"accuracy":2,"los":7,"level":70}])");
+  CHECK(input_of(scenario, 0, "attacker.flagship").empty());
+  CHECK(input_of(scenario, 1, "fleet.searchlight") == "false");
+  CHECK(input_of(scenario, 1, "fleet.night_recons") == "[]");
+  CHECK(input_of(scenario, 1, "battle.combined").empty());
   for (const char* remark : {"1-1 Sub: the rule does not cover submarines",
                              "1-2 Flattop: the rule does not cover carriers",
                              "1-3 Foe: the master data has no stats", "2-1 Big: Gun fit is not"}) {
-    CHECK_THAT(notes_of(draft), ContainsSubstring(remark));
+    CHECK_THAT(notes_of(scenario), ContainsSubstring(remark));
   }
 }
 
 TEST_CASE("a ship's formation follows its fleet and its place") {
-  const Draft combined = import_text(R"({"f1":{"t":1,"s1":{"id":1}},"f2":{"s1":{"id":1}}})");
+  const ImportedScenario combined =
+      import_text(R"({"f1":{"t":1,"s1":{"id":1}},"f2":{"s1":{"id":1}}})");
   REQUIRE(solved(combined).cases.size() == 1);
   CHECK(input_of(combined, 0, "attacker.formation") == "\"cf4\"");
   CHECK_THAT(notes_of(combined), ContainsSubstring("Skipped 1-1 駆逐: in a combined fleet"));
 
-  const Draft vanguard = import_text(R"({"f1":{"s1":{"id":1},"s2":{"id":1},"s3":{"id":1}}})",
-                                     {"attacker.formation=Vanguard"});
+  const ImportedScenario vanguard = import_text(
+      R"({"f1":{"s1":{"id":1},"s2":{"id":1},"s3":{"id":1}}})", {"attacker.formation=Vanguard"});
   CHECK(input_of(vanguard, 0, "attacker.formation") == "\"vanguard_top\"");
   CHECK(input_of(vanguard, 1, "attacker.formation") == "\"vanguard_bottom\"");
 }
@@ -127,8 +129,8 @@ TEST_CASE("a bad deck or bad master data is refused with the reason") {
       {R"({"f1":{}})", "expected a deck"},
       {R"({"rule":"ohr-engine"})", "this is a scenario, not a deck"},
       {R"({"format":1,"version":"0.1.0","cases":[]})", "this is a result of `truehit run`"},
-      {std::string(kMasterJson), "goes after --master"},
-      {"svdata={}", "goes after --master"},
+      {std::string(kMasterJson), "goes in `master`"},
+      {"svdata={}", "goes in `master`"},
       {R"({"f1":{"s1")", "deck:1:"},
       {"?predeck=%7", "deck:1:"},
   }));
@@ -137,7 +139,7 @@ TEST_CASE("a bad deck or bad master data is refused with the reason") {
 }
 
 TEST_CASE("a scenario that the rule would refuse is never written") {
-  CHECK_THROWS_WITH(scenario_text(import_text(kOneShip, {"attacker.formation=cf1"})),
+  CHECK_THROWS_WITH(checked_result(import_text(kOneShip, {"attacker.formation=cf1"})),
                     ContainsSubstring("mod_formation.accuracy.cf1"));
 }
 

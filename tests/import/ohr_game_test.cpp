@@ -129,15 +129,15 @@ TEST_CASE("a game with random damage is refused, or gives a scenario that is not
     for (int i = 0; i <= round / 2; ++i) {
       damaged[random() % file.size()] = static_cast<char>(random());
     }
-    Draft draft;
+    ImportedScenario scenario;
     try {
-      draft = ohr::import_game(
-          ohr::read_game(ohr::unlump(damaged)), "game",
+      scenario = ohr::scenario_of(
+          ohr::read_game(ohr::unlump(damaged)),
           {.spells = true, .enemies_attack = round % 2 == 0, .fights = round % 3 != 0});
     } catch (const InputError&) {
       continue;
     }
-    CHECK_NOTHROW(scenario_text(draft));
+    CHECK_NOTHROW(checked_result(scenario));
     ++imported;
   }
   CHECK((imported > 30 && imported < 300));

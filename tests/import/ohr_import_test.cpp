@@ -7,7 +7,7 @@ namespace truehit::test {
 namespace {
 
 // Bob has Aim 20 and Atk 30, and the towel Dodge 16, Def 10 and 100 HP.
-ohr::Options bob_and_towel(bool fights) {
+ohr::ImportRequest bob_and_towel(bool fights) {
   return {.heroes = {"bob"}, .enemies = {"0"}, .fights = fights};
 }
 
@@ -19,15 +19,15 @@ TEST_CASE("each named hero's weapon meets each enemy, under an id of its own") {
   game.enemy("Bat", {5});
   game.enemy("\x88", {5});
   game.enemy("", {});
-  const Draft draft = import_built(game);
-  const Results results = solved(draft);
+  const ImportedScenario scenario = import_built(game);
+  const Results results = solved(scenario);
   REQUIRE(results.cases.size() == 10);
   CHECK(results.cases[0].id == "game/Bob #0 vs Towel #0");
   CHECK(results.cases[3].id == "game/Bob #0 vs Bat #3");
   CHECK(results.cases[9].id == "game/Ada #1 vs enemy #4");
   // 5..34 against 1..6, where only 5 against 6 misses.
   CHECK_THAT(exact_of(results.cases[0], "hit"), WithinAbs(179.0 / 180, 1e-12));
-  CHECK_THAT(notes_of(draft), ContainsSubstring("Left out 1 enemy slot"));
+  CHECK_THAT(notes_of(scenario), ContainsSubstring("Left out 1 enemy slot"));
   CHECK(import_built(game, {.heroes = {"#2"}, .enemies = {"BAT", "Bat #2"}}).cases.size() == 2);
   CHECK_THROWS_WITH(import_built(game, {.enemies = {"Towl"}}), ContainsSubstring("mean `Towel`"));
   CHECK_THROWS_WITH(import_built(game, {.attacks = {"3"}}), ContainsSubstring("no attack `3`"));
@@ -79,20 +79,21 @@ TEST_CASE("a game with items in the newer lump is warned of") {
 TEST_CASE("a fight that can outlast its limit says so on its own case") {
   GameBuilder game = towel_game();
   game.enemy("Wall", {30'000, 0, 1, 1, 10, 1});  // 50 blows of at most 30 come nowhere near
-  const Draft draft = import_built(game, {.heroes = {"Bob"}, .fights = true});
-  CHECK(draft.cases.at(0).notes.empty());
-  CHECK_THAT(draft.cases.at(3).notes.at(0), ContainsSubstring("`uses` is too low"));
-  CHECK_THAT(notes_of(draft), ContainsSubstring("On 1 case: The target can outlast"));
+  const ImportedScenario scenario = import_built(game, {.heroes = {"Bob"}, .fights = true});
+  CHECK(scenario.cases.at(0).notes.empty());
+  CHECK_THAT(scenario.cases.at(3).notes.at(0), ContainsSubstring("`uses` is too low"));
+  CHECK_THAT(notes_of(scenario), ContainsSubstring("On 1 case: The target can outlast"));
 }
 
 TEST_CASE("enemies attack with their own lists, and heroes with their spells") {
-  const Draft turned = import_built(towel_game(), {.enemies = {"Bat"}, .enemies_attack = true});
+  const ImportedScenario turned =
+      import_built(towel_game(), {.enemies = {"Bat"}, .enemies_attack = true});
   REQUIRE(turned.cases.size() == 4);
   CHECK(turned.cases[3].name == "Bat #2 (Lunge #1) vs Ada #1");
   CHECK(input_of(turned, 3, "aim") == "20");
   CHECK(input_of(turned, 3, "dodge") == "14");
 
-  const Draft spells = import_built(towel_game(), {.enemies = {"Bat"}, .spells = true});
+  const ImportedScenario spells = import_built(towel_game(), {.enemies = {"Bat"}, .spells = true});
   CHECK(spells.cases.at(2).name == "Ada #1 (Spark #2) vs Bat #2");
   CHECK(input_of(spells, 2, "magic") == "25");
   CHECK(input_of(spells, 2, "will") == "12");
@@ -161,11 +162,11 @@ TEST_CASE("what the rules do not model is skipped and counted, or noted on its c
   GameBuilder game = towel_game();
   game.enemies[0].real(239 + 2, -1);
   change(game.attacks[0]);
-  const Draft draft = import_built(game, {.enemies = {"Towel"}, .fights = true});
-  CHECK_THAT(notes_of(draft), ContainsSubstring(remark));
+  const ImportedScenario scenario = import_built(game, {.enemies = {"Towel"}, .fights = true});
+  CHECK_THAT(notes_of(scenario), ContainsSubstring(remark));
   const bool is_noted = remark.starts_with("On");
-  CHECK(draft.cases.size() == (is_noted ? 2 : 1));
-  CHECK(draft.cases[0].notes.size() == (is_noted ? 1 : 0));
+  CHECK(scenario.cases.size() == (is_noted ? 2 : 1));
+  CHECK(scenario.cases[0].notes.size() == (is_noted ? 1 : 0));
 }
 
 TEST_CASE("an import with no pairing left says why") {
@@ -174,14 +175,14 @@ TEST_CASE("an import with no pairing left says why") {
   CHECK_THROWS_WITH(import_built(game, bob_and_towel(true)), ContainsSubstring("has no HP"));
 }
 
-TEST_CASE("a setting replaces what the game says, or sweeps it") {
-  ohr::Options options = bob_and_towel(false);
-  options.assignments = {"aim_math=BAD", "aim=10", "dodge=10,20"};
-  const Results results = solved(import_built(towel_game(), options));
+TEST_CASE("an assignment replaces what the game says, or sweeps it") {
+  ohr::ImportRequest request = bob_and_towel(false);
+  request.set = {"aim_math=BAD", "aim=10", "dodge=10,20"};
+  const Results results = solved(import_built(towel_game(), request));
   REQUIRE(results.cases.size() == 2);
   CHECK_THAT(exact_of(results.cases[0], "hit"), WithinAbs(17.0 / 32, 1e-12));
-  options.assignments = {"doge=1"};
-  CHECK_THROWS_WITH(import_built(towel_game(), options), ContainsSubstring("`dodge`"));
+  request.set = {"doge=1"};
+  CHECK_THROWS_WITH(import_built(towel_game(), request), ContainsSubstring("`dodge`"));
 }
 
 }  // namespace truehit::test

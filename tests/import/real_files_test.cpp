@@ -15,7 +15,7 @@ namespace {
 using Numbers = std::vector<int>;
 
 std::string shared_text(const std::string& path) {
-  return read_text(shared_dir() / path, {std::size_t{16} << 20, "a sample"});
+  return Loader().read_text(shared_dir() / path, {std::size_t{16} << 20, "a sample"});
 }
 
 int whole(JsonValue json) {
@@ -124,13 +124,12 @@ std::size_t check_hit_chances(const ohr::Game& game, JsonValue top, bool enemies
   const std::vector<JsonValue> chances = list ? list->elements() : std::vector<JsonValue>{};
   for (const JsonValue expected : chances) {
     const auto id = [&](const char* key) { return std::string(expected.at(key).text()); };
-    const Draft draft = ohr::import_game(game, "game",
-                                         {.heroes = {id("hero")},
-                                          .enemies = {id("enemy")},
-                                          .attacks = {id("attack")},
-                                          .level = whole(expected.at("level")),
-                                          .enemies_attack = enemies_attack});
-    CHECK_THAT(exact_of(solved(draft).cases.at(0), "hit"),
+    const ImportedScenario scenario = ohr::scenario_of(game, {.heroes = {id("hero")},
+                                                              .enemies = {id("enemy")},
+                                                              .attacks = {id("attack")},
+                                                              .level = whole(expected.at("level")),
+                                                              .enemies_attack = enemies_attack});
+    CHECK_THAT(exact_of(solved(scenario).cases.at(0), "hit"),
                WithinAbs(expected.at("engine_decimal").number(), 1e-11));
   }
   return chances.size();
@@ -161,9 +160,9 @@ TEST_CASE("real games read as expected, hit chances included") {
   CHECK(check_hit_chances(game, top, false) + check_hit_chances(game, top, true) == chance_count);
 
   // The rule accepts every attack of the game that is not skipped.
-  ohr::Options every_attack{.heroes = {"1"}, .enemies = {"2"}, .fights = true};
+  ohr::ImportRequest every_attack{.heroes = {"1"}, .enemies = {"2"}, .fights = true};
   for (const auto one : each("attacks")) every_attack.attacks.emplace_back(one.at("id").text());
-  CHECK_NOTHROW(scenario_text(ohr::import_game(game, "game", every_attack)));
+  CHECK_NOTHROW(checked_result(ohr::scenario_of(game, every_attack)));
 }
 
 TEST_CASE("real decks import and run") {
@@ -175,7 +174,7 @@ TEST_CASE("real decks import and run") {
       {{"classic-string-ids", 4}, {"displayed-stats", 1}, {"numeric-ids", 6}}));
   const auto deck =
       kancolle::read_deck(name, shared_text("kancolle/samples/deck/" + name + ".json"));
-  const Results results = solved(kancolle::import_deck(deck, master, name, {}));
+  const Results results = solved(kancolle::scenario_of(deck, master, {}));
   CHECK(results.cases.size() == ships);
   CHECK(results.summary.exit_status() == 0);
 }

@@ -3,41 +3,55 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
+
+#include "engine/evaluate/control.h"
 
 namespace truehit {
 
-// A member of a JSON object.
-struct Member {
-  std::string key;
+struct Member;
+using Members = std::vector<Member>;  // a JSON object
+
+// A value that the user typed, once the engine has checked it and written it as JSON.
+struct JsonText {
   std::string json;
 };
-using Members = std::vector<Member>;
 
-Member number_member(std::string key, double value);
-Member text_member(std::string key, std::string_view value);
-Member bool_member(std::string key, bool value);
-Member list_member(std::string key, std::span<const Members> objects);
+struct Member {
+  using Value = std::variant<bool, int, double, std::string, std::vector<Members>, JsonText>;
 
-struct DraftCase {
+  std::string key;
+  Value value;
+};
+
+struct ImportedCase {
   std::string name;
   Members inputs;
   std::vector<std::string> notes;  // what the rule leaves out of this case
 };
 
-struct Draft {
+struct ImportedScenario {
   std::string name;
   std::vector<std::string> rule;   // a built-in name, or the lines of a rule
   std::vector<std::string> notes;  // what was assumed and skipped, a line each
   std::uint64_t trials = 0;
   Members inputs;
-  Members sweep;
+  std::vector<std::pair<std::string, std::vector<Member::Value>>> sweep;
   std::vector<Members> claims;
-  std::vector<DraftCase> cases;
+  std::vector<ImportedCase> cases;
+};
+
+// What each importer's one function gives.
+struct ImportResult {
+  std::string scenario;  // strict JSON, laid out for editing
+  std::vector<std::string> notes;
+  std::size_t cases = 0;
 };
 
 // Counts how often each remark comes up, in the order of their first use.
@@ -45,18 +59,24 @@ class RemarkCounts {
  public:
   void add(std::string_view remark);
 
-  // A line for each, as in "Skipped 3 pairings: REMARK".
-  std::vector<std::string> lines(std::string_view verb, std::string_view noun) const;
+  // Adds a line for each remark to `notes`, as in "Skipped 3 pairings: REMARK".
+  void write(std::string_view verb, std::string_view noun, std::vector<std::string>& notes) const;
 
  private:
   std::vector<std::pair<std::string, std::size_t>> counts_;
 };
 
-// Puts each NAME=VALUE of --set at the top of the scenario, in place of what the importer found.
-void apply_settings(Draft& draft, std::span<const std::string> assignments);
+// The name of a scenario made from `path`: its stem, also of "game.rpgdir/" and of ".".
+std::string scenario_name(const std::filesystem::path& path, const Loader& loader);
 
-// Strict JSON, laid out for editing. Throws an InputError rather than give a scenario that `run`
-// would refuse.
-std::string scenario_text(const Draft& draft);
+// Puts each NAME=VALUE at the top of the scenario, in place of what the importer found.
+void apply_assignments(ImportedScenario& imported, std::span<const std::string> assignments);
+
+// Throws an InputError if the text would pass the limit on a scenario's size.
+std::string scenario_text(const ImportedScenario& imported);
+
+// Throws an InputError rather than give a scenario that `run` would refuse.
+ImportResult checked_result(const ImportedScenario& imported, const Settings& settings = {},
+                            const Control& control = {});
 
 }  // namespace truehit

@@ -14,8 +14,11 @@ namespace {
 constexpr int kFleets = 4;
 constexpr int kShipsInFleet = 7;
 constexpr int kLargestId = 99999;
-constexpr std::string_view kMasterAsDeck =
-    "this is the game's own data, not a deck. Master data goes after --master.";
+
+[[noreturn]] void refuse_master_data(const std::string& name) {
+  throw InputError({name}, "this is the game's own data, not a deck.",
+                   "Master data goes in " + setting("master") + ".");
+}
 
 std::string percent_decoded(std::string_view text) {
   std::string bytes;
@@ -31,7 +34,7 @@ std::string percent_decoded(std::string_view text) {
     }
     bytes += static_cast<char>(byte);
   }
-  return decode_text(std::move(bytes));
+  return decode_text(std::move(bytes), "the deck", "UTF-8");
 }
 
 // The object that `text` starts with, without the parameters that follow it in an address.
@@ -52,7 +55,7 @@ std::string_view leading_object(std::string_view text) {
   return text;
 }
 
-// What follows the mark with which an address brings in a deck.
+// The part of a deck builder's address that follows `predeck=` or `#import:`.
 std::optional<std::string_view> deck_in_address(std::string_view text) {
   if (trimmed(text).starts_with('{')) return std::nullopt;
   for (const std::string_view mark : {"predeck=", "#import:"}) {
@@ -78,7 +81,7 @@ std::optional<int> given(JsonValue object, const std::string& key, int high) {
   return whole_number_in(*value, 0, high);
 }
 
-// 0 for an empty place.
+// The id of a ship or an item, or 0 for an empty place.
 int id_at(std::optional<JsonValue> place) {
   return place ? given(*place, "id", kLargestId).value_or(0) : 0;
 }
@@ -113,13 +116,14 @@ DeckShip read_ship(JsonValue json, int position) {
   return ship;
 }
 
-void refuse_other_files(JsonValue top) {
+void refuse_other_files(const std::string& name, JsonValue top) {
   const auto refuse = [&](std::string_view kind) {
-    top.fail(fmt::format("this is {}, not a deck. Export one from a deck builder.", kind));
+    throw InputError({name}, fmt::format("this is {}, not a deck.", kind),
+                     "Export one from a deck builder.");
   };
   if (top.find("format") && top.find("cases")) refuse("a result of `truehit run`");
   if (top.find("rule")) refuse("a scenario");
-  if (top.find("api_data") || top.find("api_mst_ship")) top.fail(kMasterAsDeck);
+  if (top.find("api_data") || top.find("api_mst_ship")) refuse_master_data(name);
 }
 
 Deck read_fleets(JsonValue top) {
@@ -161,14 +165,12 @@ bool is_pasted_deck(std::string_view text) {
 }
 
 Deck read_deck(const std::string& name, std::string_view text) {
-  if (trimmed(text).starts_with(kReplyPrefix)) {
-    throw InputError(fmt::format("{}: {}", printable(name), kMasterAsDeck));
-  }
+  if (trimmed(text).starts_with(kReplyPrefix)) refuse_master_data(name);
   const std::optional<std::string_view> encoded = deck_in_address(text);
   const JsonDocument document(
       name, encoded ? std::string(leading_object(percent_decoded(*encoded))) : std::string(text));
   const JsonValue top = document.root();
-  refuse_other_files(top);
+  refuse_other_files(name, top);
   return read_fleets(top.find("predeck").value_or(top));
 }
 

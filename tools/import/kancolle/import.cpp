@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "engine/scenario/layer.h"
 #include "engine/text/strings.h"
@@ -11,10 +12,12 @@
 namespace truehit::kancolle {
 namespace {
 
+constexpr SizeLimit kDeckLimit{std::size_t{16} << 20, "a deck"};
+constexpr SizeLimit kMasterLimit{std::size_t{64} << 20, "master data"};
 constexpr std::uint64_t kNightTrials = 1'000'000;
 constexpr int kAssumedLevel = 99;
 
-// The game's own numbers.
+// Numbers from the game's master data.
 constexpr int kStarShellType = 33;
 constexpr int kNightReconIcon = 50;
 constexpr int kNightZuiunId = 490;
@@ -70,9 +73,9 @@ const Entry& look_up(const Master& master, const std::map<int, Entry>& table, in
                      std::string_view place, std::string_view kind) {
   const auto found = table.find(id);
   if (found == table.end()) {
-    throw InputError(fmt::format(
-        "{}: {} has no {} with the id {}. The master data may be old: try a newer api_start2.",
-        place, printable(master.name), kind, id));
+    throw InputError(
+        fmt::format("{}: {} has no {} with the id {}.", place, printable(master.name), kind, id),
+        "The master data may be old: try a newer api_start2.");
   }
   return found->second;
 }
@@ -80,7 +83,7 @@ const Entry& look_up(const Master& master, const std::map<int, Entry>& table, in
 Ship identify(const DeckShip& held, int fleet, const Master& master) {
   const std::string place = fmt::format("fleet {}, ship {}", fleet, held.position);
   const MasterShip& known = look_up(master, master.ships, held.id, place, "ship");
-  // The place keeps the ids of twin ships apart.
+  // With its place in the label, two copies of a ship get different case ids.
   Ship ship{fmt::format("{}-{} {}", fleet, held.position, known.name), held, known};
   for (const DeckItem& item : held.items) {
     const int room = item.slot <= std::ssize(known.planes) ? known.planes[item.slot - 1] : 1;
@@ -102,14 +105,15 @@ Members night_gear(const std::vector<Ship>& fleet) {
     for (const Gear& item : ship.gear) {
       searchlight = searchlight || is_one_of(item.master.type, {29, 42});
       if (item.master.icon == kNightReconIcon && item.has_planes) {
-        recons.push_back({number_member("accuracy", item.master.accuracy),
-                          number_member("los", item.master.los),
-                          number_member("level", ship.level())});
+        recons.push_back({{"accuracy", item.master.accuracy},
+                          {"los", item.master.los},
+                          {"level", ship.level()}});
       }
     }
   }
-  return {number_member("fleet.star_shells", star_shells),
-          bool_member("fleet.searchlight", searchlight), list_member("fleet.night_recons", recons)};
+  return {{"fleet.star_shells", star_shells},
+          {"fleet.searchlight", searchlight},
+          {"fleet.night_recons", recons}};
 }
 
 Members ship_inputs(const Ship& ship, const ShipStats& stats) {
@@ -121,19 +125,21 @@ Members ship_inputs(const Ship& ship, const ShipStats& stats) {
   std::vector<Members> gear;
   gear.reserve(ship.gear.size());
   for (const Gear& item : ship.gear) {
-    gear.push_back({number_member("id", item.held.id), number_member("type", item.master.type),
-                    number_member("accuracy", item.master.accuracy),
-                    number_member("los", item.master.los), number_member("stars", item.held.stars),
-                    text_member("note", item.master.name)});
+    gear.push_back({{"id", item.held.id},
+                    {"type", item.master.type},
+                    {"accuracy", item.master.accuracy},
+                    {"los", item.master.los},
+                    {"stars", item.held.stars},
+                    {"note", item.master.name}});
   }
-  Members inputs{text_member("attacker.type", covered_type(ship.master.type)),
-                 number_member("attacker.level", ship.level()),
-                 number_member("attacker.luck", held.luck.value_or(stats.starting_luck)),
-                 number_member("attacker.firepower", std::max(firepower, 0)),
-                 number_member("attacker.torpedo", std::max(torpedo, 0)),
-                 list_member("attacker.gear", gear)};
+  Members inputs{{"attacker.type", std::string(covered_type(ship.master.type))},
+                 {"attacker.level", ship.level()},
+                 {"attacker.luck", held.luck.value_or(stats.starting_luck)},
+                 {"attacker.firepower", std::max(firepower, 0)},
+                 {"attacker.torpedo", std::max(torpedo, 0)},
+                 {"attacker.gear", gear}};
   if (ship.carries(is_night_zuiun)) {
-    inputs.push_back(bool_member("attacker.planes_left", ship.carries(is_flying_zuiun)));
+    inputs.push_back({"attacker.planes_left", ship.carries(is_flying_zuiun)});
   }
   return inputs;
 }
@@ -148,60 +154,67 @@ std::optional<std::string_view> reason_to_skip(const MasterShip& ship, bool is_m
 
 // What a deck never holds. The target is a made-up heavy cruiser.
 Members example_battle() {
-  return {text_member("target.type", "CA"),
-          number_member("target.hp", 80),
-          number_member("target.armour", 70),
-          number_member("target.evasion", 60),
-          number_member("target.luck", 20),
-          text_member("target.formation", "line_ahead"),
-          number_member("target.morale", 49),
-          number_member("target.fuel", 100),
-          bool_member("target.searchlight", false),
-          number_member("enemy.star_shells", 0),
-          bool_member("enemy.searchlight", false),
-          bool_member("battle.night_only", false),
-          text_member("attacker.formation", "line_ahead"),
-          number_member("attacker.morale", 49),
-          number_member("attacker.hp_percent", 100),
-          number_member("attacker.ammo", 100)};
+  return {{"target.type", "CA"},
+          {"target.hp", 80},
+          {"target.armour", 70},
+          {"target.evasion", 60},
+          {"target.luck", 20},
+          {"target.formation", "line_ahead"},
+          {"target.morale", 49},
+          {"target.fuel", 100},
+          {"target.searchlight", false},
+          {"enemy.star_shells", 0},
+          {"enemy.searchlight", false},
+          {"battle.night_only", false},
+          {"attacker.formation", "line_ahead"},
+          {"attacker.morale", 49},
+          {"attacker.hp_percent", 100},
+          {"attacker.ammo", 100}};
+}
+
+std::string plain_text(const Member::Value& example) {
+  if (const bool* truth = std::get_if<bool>(&example)) return fmt::to_string(*truth);
+  if (const int* number = std::get_if<int>(&example)) return fmt::to_string(*number);
+  return std::get<std::string>(example);
 }
 
 class DeckImporter {
  public:
-  DeckImporter(const Deck& deck, std::span<const std::string> assignments)
-      : deck_(deck), settings_(assignments.begin(), assignments.end()) {
+  DeckImporter(const Deck& deck, const ImportRequest& request)
+      : deck_(deck), spelling_(request.spelling), assignments_(request.set) {
     // The rule has a formation for each half of vanguard, and only the deck knows who is in which.
     is_vanguard_ =
-        std::erase_if(settings_, [](const std::string& assignment) {
+        std::erase_if(assignments_, [](const std::string& assignment) {
           return scenario::setting_name(assignment) == "attacker.formation" &&
                  lowered(trimmed(assignment.substr(assignment.find('=') + 1))) == "vanguard";
         }) > 0;
   }
 
-  Draft build(const Master& master, std::string name) && {
-    draft_ = {.name = std::move(name), .rule = {"kancolle-night-attack"}, .trials = kNightTrials};
+  ImportedScenario build(const Master& master) && {
+    imported_ = {.name = "deck", .rule = {"kancolle-night-attack"}, .trials = kNightTrials};
     assume_battle();
     for (const DeckFleet& fleet : deck_.fleets) {
       std::vector<Ship> ships;
       ships.reserve(fleet.ships.size());
-      for (const DeckShip& ship : fleet.ships)
+      for (const DeckShip& ship : fleet.ships) {
         ships.push_back(identify(ship, fleet.number, master));
+      }
       add_fleet(ships, deck_.is_combined ? fleet.number : 0);
     }
-    if (draft_.cases.empty()) {
+    if (imported_.cases.empty()) {
       throw InputError(fmt::format("there is nothing to import.\n{}", fmt::join(skips_, "\n")));
     }
-    draft_.notes.insert(draft_.notes.end(), skips_.begin(), skips_.end());
-    apply_settings(draft_, settings_);
-    return std::move(draft_);
+    imported_.notes.insert(imported_.notes.end(), skips_.begin(), skips_.end());
+    apply_assignments(imported_, assignments_);
+    return std::move(imported_);
   }
 
  private:
-  void note(std::string line) { draft_.notes.push_back(std::move(line)); }
+  void note(const Message& line) { imported_.notes.push_back(line.spelled(spelling_)); }
 
   bool is_set(std::string_view input) const {
     return (is_vanguard_ && input == "attacker.formation") ||
-           std::ranges::any_of(settings_, [&](const std::string& assignment) {
+           std::ranges::any_of(assignments_, [&](const std::string& assignment) {
              return scenario::setting_name(assignment) == input;
            });
   }
@@ -210,13 +223,12 @@ class DeckImporter {
     std::vector<std::string> assumed;
     for (Member& input : example_battle()) {
       if (is_set(input.key)) continue;
-      std::string value = input.json;
-      std::erase(value, '"');
-      assumed.push_back(input.key + '=' + value);
-      draft_.inputs.push_back(std::move(input));
+      assumed.push_back(fmt::format("{}={}", input.key, plain_text(input.value)));
+      imported_.inputs.push_back(std::move(input));
     }
     if (!assumed.empty()) {
-      note(fmt::format("Assumed, as an example to change with --set: {}", fmt::join(assumed, " ")));
+      note("Assumed, as an example to change with " + setting("set") +
+           fmt::format(": {}", fmt::join(assumed, " ")));
     }
     if (deck_.has_sortie) note("The deck's sortie, with its enemies and formations, is not used.");
   }
@@ -233,25 +245,26 @@ class DeckImporter {
                                      reason.value_or("the master data has no stats for it")));
         continue;
       }
-      DraftCase entry{.name = ship.label, .inputs = ship_inputs(ship, *ship.master.stats)};
+      ImportedCase entry{.name = ship.label, .inputs = ship_inputs(ship, *ship.master.stats)};
       entry.inputs.insert(entry.inputs.end(), shared.begin(), shared.end());
-      if (index == 0) entry.inputs.push_back(bool_member("attacker.flagship", true));
-      if (part == 2) entry.inputs.push_back(bool_member("battle.combined", true));
+      if (index == 0) entry.inputs.push_back({"attacker.flagship", true});
+      if (part == 2) entry.inputs.push_back({"battle.combined", true});
       if (is_vanguard_) {
-        entry.inputs.push_back(text_member(
-            "attacker.formation", index < ships.size() / 2 ? "vanguard_top" : "vanguard_bottom"));
+        entry.inputs.push_back(
+            {"attacker.formation", index < ships.size() / 2 ? "vanguard_top" : "vanguard_bottom"});
       } else if (part == 2 && !is_set("attacker.formation")) {
-        entry.inputs.push_back(text_member("attacker.formation", "cf4"));
+        entry.inputs.push_back({"attacker.formation", "cf4"});
         entry.notes.emplace_back("Assumed attacker.formation=cf4, for a combined fleet.");
       }
       add_caveats(ship, follows_zuiun, entry.notes);
       follows_zuiun = follows_zuiun || ship.carries(is_flying_zuiun);
       for (const std::string& caveat : entry.notes) note(ship.label + ": " + caveat);
-      draft_.cases.push_back(std::move(entry));
+      imported_.cases.push_back(std::move(entry));
     }
-    const bool has_recon = shared.back().json != "[]";
+    const bool has_recon = !std::get<std::vector<Members>>(shared.back().value).empty();
     if (has_recon && part != 1 && !is_set("fleet.night_recons")) {
-      note("Assumed that the air state lets night recons fly. If not: --set fleet.night_recons=[]");
+      note("Assumed that the air state lets night recons fly. If not: " +
+           setting("set", "fleet.night_recons=[]"));
     }
   }
 
@@ -279,17 +292,33 @@ class DeckImporter {
   }
 
   const Deck& deck_;
-  std::vector<std::string> settings_;
+  Spelling spelling_;
+  std::vector<std::string> assignments_;
   bool is_vanguard_ = false;
-  Draft draft_;
+  ImportedScenario imported_;
   std::vector<std::string> skips_;
 };
 
 }  // namespace
 
-Draft import_deck(const Deck& deck, const Master& master, std::string name,
-                  std::span<const std::string> assignments) {
-  return DeckImporter(deck, assignments).build(master, std::move(name));
+ImportedScenario scenario_of(const Deck& deck, const Master& master, const ImportRequest& request) {
+  return DeckImporter(deck, request).build(master);
+}
+
+ImportResult import_deck(const ImportRequest& request, const Settings& settings,
+                         const Control& control) {
+  settings.check();
+  const Loader loader = control.loader(settings);
+  const bool is_pasted =
+      is_pasted_deck(request.deck) && control.files->kind(request.deck) != Files::Kind::kFile;
+  const bool is_file = !is_pasted && request.deck != "-";
+  const Deck deck = read_deck(is_file ? request.deck : "the deck",
+                              is_pasted ? loader.decode("the deck", request.deck)
+                                        : loader.read_text(request.deck, kDeckLimit));
+  const Master master = read_master(request.master, loader.read_text(request.master, kMasterLimit));
+  ImportedScenario imported = scenario_of(deck, master, request);
+  if (is_file) imported.name = scenario_name(request.deck, loader);
+  return checked_result(imported, settings, control);
 }
 
 }  // namespace truehit::kancolle

@@ -46,7 +46,7 @@ MasterItem read_master_item(JsonValue json) {
 
 MasterShip read_master_ship(JsonValue json) {
   MasterShip ship{.name = master_name(json), .type = small_number(json.at("api_stype"))};
-  // Each stat is a pair: its starting value and its maximum.
+  // A stat is a pair: its starting value and its maximum.
   if (json.find("api_houg")) {
     ship.stats = {number_at(json.at("api_houg"), 1), number_at(json.at("api_raig"), 1),
                   number_at(json.at("api_luck"), 0)};
@@ -60,7 +60,7 @@ MasterShip read_master_ship(JsonValue json) {
 }  // namespace
 
 Master read_master(std::string name, std::string text) {
-  // Spaces in its place keep the columns of an error right.
+  // The prefix becomes spaces, so that an error's column stays right.
   if (trimmed(text).starts_with(kReplyPrefix)) {
     text.replace(text.find(kReplyPrefix), kReplyPrefix.size(), kReplyPrefix.size(), ' ');
   }

@@ -29,11 +29,11 @@ struct MasterShip {
   std::string name;
   int type = 0;
   std::optional<ShipStats> stats;  // an enemy has none
-  std::vector<int> planes;         // that each slot holds
+  std::vector<int> planes;         // how many each slot holds
 };
 
 struct Master {
-  std::string name;  // what errors call it
+  std::string name;  // of the file, for errors
   std::map<int, MasterShip> ships;
   std::map<int, MasterItem> items;
 };

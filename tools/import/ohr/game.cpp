@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <system_error>
 
 #include "engine/text/error.h"
-#include "engine/text/files.h"
 #include "engine/text/strings.h"
 #include "tools/import/ohr/heroes.h"
 #include "tools/import/ohr/record.h"
@@ -34,7 +32,7 @@ enum Upgrade : std::uint8_t {
 };
 
 // A lump of records that have one size.
-struct Table {
+struct RecordLump {
   std::string_view bytes;
   std::size_t record_size = 0;
 
@@ -53,9 +51,8 @@ std::string lump_prefix(const Lumps& lumps) {
   }
   const auto is_general = [](const auto& lump) { return lump.first.ends_with(".gen"); };
   if (std::ranges::count_if(lumps, is_general) != 1) {
-    throw InputError(
-        "not an OHRRPGCE game: it has no archinym.lmp, and no single .gen lump. Give a .rpg file "
-        "or a .rpgdir folder.");
+    throw InputError("not an OHRRPGCE game: it has no archinym.lmp, and no single .gen lump.",
+                     "Give a .rpg file or a .rpgdir folder.");
   }
   const std::string& name = std::ranges::find_if(lumps, is_general)->first;
   return name.substr(0, name.rfind('.'));
@@ -68,14 +65,14 @@ class GameReader {
 
   Game read() && {
     const Record general = general_record();
-    read_settings(general);
+    read_general(general);
     read_heroes(general.word(35));
     read_attacks(general.word(34));
-    const Table enemies = table(required(prefix_ + ".dt1"), record_size(11, 320));
+    const RecordLump enemies = records(required(prefix_ + ".dt1"), record_size(11, 320));
     for (std::size_t id = 0; id < enemies.count(); ++id) {
       game_.enemies.push_back(read_enemy(Record(enemies.record(id))));
     }
-    const Table items = table(prefix_ + ".itm", record_size(12, 200));
+    const RecordLump items = records(prefix_ + ".itm", record_size(12, 200));
     if (items.bytes.empty()) game_.warnings.emplace_back("The game has no items, so no weapons.");
     if (lumps_.contains("items.reld")) {
       game_.warnings.emplace_back(
@@ -97,9 +94,8 @@ class GameReader {
 
   std::string required(std::string name) const {
     if (lump(name).empty()) {
-      throw InputError(
-          fmt::format("cut off or incomplete: the lump {} is missing or empty. Try a fresh copy.",
-                      backticked(name)));
+      throw damaged_game(
+          fmt::format("cut off or incomplete: the lump {} is missing or empty.", backticked(name)));
     }
     return name;
   }
@@ -108,44 +104,43 @@ class GameReader {
     const std::string_view sizes = lump("binsize.bin");
     const int size = sizes.size() / 2 > entry ? Record(std::string(sizes)).word(entry) : fallback;
     if (size < 0 || size % 2 != 0 || (size == 0 && fallback > 0)) {
-      throw InputError(fmt::format(
-          "corrupted: binsize.bin gives a record size of {} bytes. Try a fresh copy.", size));
+      throw damaged_game(
+          fmt::format("corrupted: binsize.bin gives a record size of {} bytes.", size));
     }
     return size;
   }
 
-  Table table(const std::string& name, std::size_t size) {
-    const Table records{lump(name), size};
-    if (records.count() > kMostRecords) {
+  RecordLump records(const std::string& name, std::size_t size) {
+    const RecordLump found{lump(name), size};
+    if (found.count() > kMostRecords) {
       throw InputError(fmt::format("corrupted: the lump {} has {} records, and the limit is {}.",
-                                   backticked(name), records.count(), kMostRecords));
+                                   backticked(name), found.count(), kMostRecords));
     }
-    if (records.bytes.size() % size != 0) {
+    if (found.bytes.size() % size != 0) {
       game_.warnings.push_back(fmt::format(
           "The lump {} ends inside a record, so it may be cut off. The rest is read as zeros.",
           backticked(name)));
     }
-    return records;
+    return found;
   }
 
   Record general_record() const {
     const std::string name = required(prefix_ + ".gen");
     const std::string_view bytes = lump(name);
     if (bytes.size() < kGeneralHeader + kGeneralBytes || bytes.front() != '\xfd') {
-      throw InputError(fmt::format(
-          "cut off or corrupted: the lump {} is not a game's general data. Try a fresh copy.",
-          backticked(name)));
+      throw damaged_game(fmt::format(
+          "cut off or corrupted: the lump {} is not a game's general data.", backticked(name)));
     }
     return Record(std::string(bytes.substr(kGeneralHeader, kGeneralBytes)));
   }
 
-  void read_settings(const Record& general) {
+  void read_general(const Record& general) {
     game_.format_version = general.word(95);
     if (game_.format_version < kOldestFormat) {
-      throw InputError(fmt::format(
-          "its format version is {}, and the oldest that can be read is {}. Open it in a current "
-          "OHRRPGCE editor and save it.",
-          game_.format_version, kOldestFormat));
+      throw InputError(
+          fmt::format("its format version is {}, and the oldest that can be read is {}.",
+                      game_.format_version, kOldestFormat),
+          "Open it in a current OHRRPGCE editor and save it.");
     }
     if (game_.format_version > kNewestFormat) {
       game_.warnings.push_back(
@@ -167,24 +162,20 @@ class GameReader {
   void read_heroes(int last_id) {
     const bool has_newer = lumps_.contains("heroes.reld");
     const std::string name = prefix_ + ".dt0";
-    const Table older = table(has_newer ? name : required(name), record_size(10, 636));
+    const RecordLump older = records(has_newer ? name : required(name), record_size(10, 636));
     const std::size_t count = has_newer ? std::max(last_id + 1, 0) : older.count();
     for (std::size_t id = 0; id < count; ++id) {
       game_.heroes.push_back(
           read_hero(Record(older.record(id)), game_.element_count, has(kHeroElementFloats)));
     }
-    try {
-      if (has_newer) read_newer_heroes(lump("heroes.reld"), game_);
-    } catch (const InputError& error) {
-      throw InputError(std::string("heroes.reld is ") + error.what());
-    }
+    if (has_newer) read_newer_heroes(lump("heroes.reld"), game_);
   }
 
   // An attack starts in the .dt6 lump and goes on in attack.bin.
   void read_attacks(int last_id) {
-    const Table starts = table(required(prefix_ + ".dt6"), kOldAttackBytes);
+    const RecordLump starts = records(required(prefix_ + ".dt6"), kOldAttackBytes);
     const std::size_t rest_size = record_size(0, 0);
-    const Table rests = rest_size > 0 ? table("attack.bin", rest_size) : Table{};
+    const RecordLump rests = rest_size > 0 ? records("attack.bin", rest_size) : RecordLump{};
     if (rest_size > 0 && rests.bytes.empty()) {
       game_.warnings.emplace_back("The lump `attack.bin` is missing. It is read as zeros.");
     }
@@ -214,7 +205,7 @@ class GameReader {
                   .chain_rate = record.word(13),
                   .has_other_chain = record.word(105) > 0 || record.word(111) > 0,
                   .cures = record.bit(20, 0),
-                  .divides_spread = record.bit(20, 1),
+                  .divides_among_targets = record.bit(20, 1),
                   .ignores_extra_hits = flag(49),
                   .only_shows_damage = flag(51),
                   .resets_stat_first = flag(57),
@@ -281,15 +272,15 @@ Game read_game(const Lumps& lumps) {
   return GameReader(lumps).read();
 }
 
-Game load_game(const std::filesystem::path& path) {
-  std::error_code missing;
-  const bool is_folder = std::filesystem::is_directory(path, missing);
-  const Lumps files = is_folder ? read_lump_folder(path) : Lumps{};
-  const std::string bytes = is_folder ? "" : read_bytes(path, kGameLimit);
+Game load_game(const std::filesystem::path& path, const Files& files) {
   try {
-    return is_folder ? read_game(files) : read_game(unlump(bytes));
+    const bool is_folder = files.kind(path) == Files::Kind::kFolder;
+    return read_game(is_folder ? read_lump_folder(path, files)
+                               : unlump(files.read(path, kGameLimit)));
   } catch (const InputError& error) {
-    throw InputError(printable(path.string()) + ": " + error.what());
+    Diagnostic fault = error.diagnostics().front();
+    if (fault.place.file.empty()) fault.place.file = path.string();
+    throw InputError(std::vector{fault});
   }
 }
 

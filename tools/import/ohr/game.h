@@ -59,11 +59,14 @@ struct Enemy {
   ElementFactors element_factors;
   bool harmed_by_cure = false;
   std::array<std::vector<int>, 3> attacks;  // normally, when weak and when alone
+
+  // Whether it is a slot that the editor has made and no one has filled.
+  bool is_blank() const { return name.empty() && stats == Stats{}; }
 };
 
 struct Attack {
   std::string name;
-  // The editor's settings, by their numbers.
+  // The editor's choices, by their numbers.
   int target_class = 0;
   int target_setting = 0;
   int target_stat = 0;
@@ -80,7 +83,7 @@ struct Attack {
   std::vector<int> elements;
   bool can_fail = false;  // on the target's status or elements
   bool cures = false;
-  bool divides_spread = false;
+  bool divides_among_targets = false;
   bool ignores_extra_hits = false;
   bool only_shows_damage = false;
   bool resets_stat_first = false;
@@ -104,7 +107,7 @@ struct Item {
 struct Game {
   int format_version = 0;
   int max_level = 99;
-  int damage_cap = 0;  // 0 for none, as for each stat's
+  int damage_cap = 0;  // 0 for no cap, as in stat_caps
   Stats stat_caps{};
   int element_count = 0;
   bool zero_damage_when_immune = false;
@@ -114,13 +117,13 @@ struct Game {
   std::vector<Enemy> enemies;
   std::vector<Attack> attacks;
   std::vector<Item> items;
-  std::vector<std::string> warnings;  // signs of damage that the engine would overlook
+  std::vector<std::string> warnings;  // signs of damage that the OHRRPGCE would overlook
 };
 
 // Throws an InputError for lumps that are no game, or a damaged or too old one.
 Game read_game(const Lumps& lumps);
 
-// The same from a .rpg file or a .rpgdir folder, which the error names.
-Game load_game(const std::filesystem::path& path);
+// Reads a .rpg file or a .rpgdir folder. An InputError has `path` as its place.
+Game load_game(const std::filesystem::path& path, const Files& files = disk());
 
 }  // namespace truehit::ohr

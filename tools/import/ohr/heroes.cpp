@@ -4,7 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/text/error.h"
 #include "engine/text/numbers.h"
 #include "tools/import/ohr/reload.h"
 
@@ -19,8 +18,8 @@ constexpr double kLargestNodeValue = 1e8;
 
 int whole_value(const ReloadNode& node) {
   if (!std::isfinite(node.number) || std::abs(node.number) > kLargestNodeValue) {
-    throw InputError("corrupted: a `" + std::string(node.name) + "` is " +
-                     number_text(node.number) + ". Try a fresh copy.");
+    throw damaged_game("heroes.reld is corrupted: a `" + std::string(node.name) + "` is " +
+                       number_text(node.number) + '.');
   }
   return static_cast<int>(node.number);
 }
@@ -124,7 +123,7 @@ Stats stats_at_level(const Hero& hero, int level) {
   for (std::size_t stat = 0; stat < kStatCount; ++stat) {
     const double base = hero.at_level_0[stat];
     const double step = (hero.at_level_99[stat] - base) / 275.222;
-    // In the engine's order, and with halves to even.
+    // In the OHRRPGCE's order, and with halves to even.
     stats[stat] = static_cast<int>(std::rint((0.8 + level / 50.0) * level * step + base + 0.1));
   }
   return stats;

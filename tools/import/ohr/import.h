@@ -10,7 +10,8 @@
 
 namespace truehit::ohr {
 
-struct Options {
+struct ImportRequest {
+  std::string game;  // a .rpg file or a .rpgdir folder
   // Ids or names, as typed. With none, every named hero and every enemy takes part, with the
   // attacks that the attacker has.
   std::vector<std::string> heroes;
@@ -22,13 +23,16 @@ struct Options {
   bool enemies_attack = false;
   bool fights = false;
   std::optional<double> min_hit;
-  std::vector<std::string> assignments;  // as after --set
+  std::vector<std::string> set;          // "aim=20", or a sweep such as "dodge=0,8,16"
+  Spelling spelling = library_spelling;  // of the settings that notes name
 };
 
 // Throws an InputError for a choice that the game lacks, or if no pairing is left.
-Draft import_game(const Game& game, std::string name, const Options& options);
+ImportResult import_game(const ImportRequest& request, const Settings& settings,
+                         const Control& control);
 
-// An editor's unused slot, which has no name and no stats.
-bool is_blank(const Enemy& enemy);
+// The middle step of import_game(), for a game that has been read. The scenario is named "game".
+ImportedScenario scenario_of(const Game& game, const ImportRequest& request,
+                             const Settings& settings = {}, const Control& control = {});
 
 }  // namespace truehit::ohr

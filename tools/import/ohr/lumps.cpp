@@ -4,10 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <system_error>
 
-#include "engine/text/error.h"
-#include "engine/text/files.h"
 #include "engine/text/strings.h"
 
 namespace truehit::ohr {
@@ -38,12 +35,10 @@ std::size_t lump_size(std::string_view field) {
 
 [[noreturn]] void refuse_lump(std::size_t offset, std::string_view fault) {
   if (offset == 0) {
-    throw InputError(
-        "not an OHRRPGCE game, or cut off near its start. Give a .rpg file or a .rpgdir folder, "
-        "and unpack a .zip first.");
+    throw InputError("not an OHRRPGCE game, or cut off near its start.",
+                     "Give a .rpg file or a .rpgdir folder, and unpack a .zip first.");
   }
-  throw InputError(
-      fmt::format("cut off or corrupted at byte {}: {}. Try a fresh copy.", offset, fault));
+  throw damaged_game(fmt::format("cut off or corrupted at byte {}: {}.", offset, fault));
 }
 
 }  // namespace
@@ -69,19 +64,15 @@ Lumps unlump(std::string_view bytes) {
   return lumps;
 }
 
-Lumps read_lump_folder(const std::filesystem::path& folder) {
+Lumps read_lump_folder(const std::filesystem::path& folder, const Files& files) {
   Lumps lumps;
-  std::error_code failure;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, failure)) {
-    const std::string name = lowered(entry.path().filename().string());
-    // macOS leaves a hidden twin, ._NAME, beside each file that it copies.
-    if (holds_battle_data(name) && !name.starts_with('.') && entry.is_regular_file()) {
-      lumps[name] = read_bytes(entry.path(), kLumpLimit);
+  for (const std::filesystem::path& path : files.list(folder)) {
+    const std::string name = lowered(path.filename().string());
+    // macOS leaves a hidden ._NAME beside each file that it copies.
+    if (holds_battle_data(name) && !name.starts_with('.') &&
+        files.kind(path) == Files::Kind::kFile) {
+      lumps[name] = files.read(path, kLumpLimit);
     }
-  }
-  if (failure) {
-    throw InputError(
-        fmt::format("{}: cannot read it: {}.", printable(folder.string()), failure.message()));
   }
   return lumps;
 }

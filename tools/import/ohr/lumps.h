@@ -6,16 +6,24 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
+
+#include "engine/text/error.h"
+#include "engine/text/loader.h"
 
 namespace truehit::ohr {
 
-// Their bytes, by name in lower case. Maps, pictures and music are left out.
+// The lumps' bytes, by name in lower case. Maps, pictures and music are left out.
 using Lumps = std::map<std::string, std::string, std::less<>>;
 
 // Splits the bytes of a .rpg file. Throws an InputError that names the byte where it went wrong.
 Lumps unlump(std::string_view bytes);
 
-// The same from a .rpgdir, which has a file for each lump.
-Lumps read_lump_folder(const std::filesystem::path& folder);
+// Reads a .rpgdir, which has a file for each lump.
+Lumps read_lump_folder(const std::filesystem::path& folder, const Files& files);
+
+inline InputError damaged_game(std::string message) {
+  return InputError(std::move(message), "Try a fresh copy.");
+}
 
 }  // namespace truehit::ohr

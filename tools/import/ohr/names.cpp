@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "engine/text/decode.h"
 #include "engine/text/error.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
@@ -25,7 +26,9 @@ bool starts_with_icon(std::string_view name) {
 
 }  // namespace
 
-std::string readable_name(std::string_view name) {
+std::string readable_name(std::string_view name, const std::string& encoding) {
+  if (!encoding.empty())
+    return printable(trimmed(decode_text(std::string(name), "a name in the game", encoding)));
   if (starts_with_icon(name)) name.remove_prefix(1);
   std::string text;
   for (const unsigned char code : name) {
@@ -51,9 +54,9 @@ std::vector<int> Names::matches(std::string_view text) const {
   }
   if (ids.empty()) {
     const auto nearest = number ? std::nullopt : nearest_name(text, by_id);
-    throw InputError(fmt::format("the game has no {} {}.{} --list shows every id and name.", kind,
-                                 backticked(text),
-                                 nearest ? " Did you mean " + backticked(*nearest) + "?" : ""));
+    throw InputError(fmt::format("the game has no {} {}.", kind, backticked(text)),
+                     (nearest ? "Did you mean " + backticked(*nearest) + "? " : "") +
+                         setting("list") + " shows every id and name.");
   }
   return ids;
 }

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
+
+#include "engine/text/numbers.h"
 
 namespace truehit::ohr {
 namespace {
@@ -38,7 +41,7 @@ constexpr int kPowerPerTarget = 59;
 // The target classes of allies, of oneself and of the dead.
 constexpr std::array kNoLivingFoe{1, 2, 4, 5, 10, 11, 12, 15};
 
-// Keeps the strongest blow within the whole numbers that a double holds.
+// Keeps the largest damage within the whole numbers that a double holds.
 constexpr double kLargestElementProduct = 1e6;
 
 bool is_in(int value, int first, int count) {
@@ -46,19 +49,20 @@ bool is_in(int value, int first, int count) {
 }
 
 // HP and MP are spent during a fight, so their current values are no constants.
-std::optional<int> steady_stat(const Fighter& fighter, int stat) {
+std::optional<int> constant_stat(const Fighter& fighter, int stat) {
   return stat > kMp && stat < kStatCount ? std::optional(fighter.stats[stat]) : std::nullopt;
 }
 
-// The least power, or nothing if it changes during a fight.
+// The least power, or nothing if it changes during a fight. The numbers are the editor's choices of
+// "Base ATK Stat": current stats from 6 (attacker) and 23 (target), and maximums from 35 and 47.
 std::optional<int> power_of(const Pairing& pairing) {
   const int base = pairing.attack.base_attack;
   if (base == 0) return pairing.attacker.stats[kAtk];
   if (base == kMagicPower) return pairing.attacker.stats[kMagic];
   if (base == kRandomPower) return 0;
   if (base == 5 || base == kPowerPerTarget) return 100;
-  if (is_in(base, 6, kStatCount)) return steady_stat(pairing.attacker, base - 6);
-  if (is_in(base, 23, kStatCount)) return steady_stat(pairing.target, base - 23);
+  if (is_in(base, 6, kStatCount)) return constant_stat(pairing.attacker, base - 6);
+  if (is_in(base, 23, kStatCount)) return constant_stat(pairing.target, base - 23);
   if (is_in(base, 35, kStatCount)) return pairing.attacker.stats[base - 35];
   if (is_in(base, 47, kStatCount)) return pairing.target.stats[base - 47];
   return std::nullopt;
@@ -66,7 +70,7 @@ std::optional<int> power_of(const Pairing& pairing) {
 
 std::optional<int> defence_of(const Pairing& pairing) {
   const Attack& attack = pairing.attack;
-  if (attack.base_defence > 0) return steady_stat(pairing.target, attack.base_defence - 1);
+  if (attack.base_defence > 0) return constant_stat(pairing.target, attack.base_defence - 1);
   return pairing.target.stats[attack.base_attack == kMagicPower ? kWill : kDef];
 }
 
@@ -109,17 +113,16 @@ std::optional<std::string_view> reason_to_skip_damage(const Pairing& pairing) {
 
 void add_aim(const Pairing& pairing, Members& inputs) {
   if (deals_no_damage(pairing.attack)) {
-    inputs.push_back(bool_member("no_damage", true));
+    inputs.push_back({"no_damage", true});
     return;
   }
   const AimMath& math = kAimMaths[pairing.attack.aim_math];
-  inputs.push_back(text_member("aim_math", math.name));
+  inputs.push_back({"aim_math", std::string(math.name)});
   if (const auto stat = math.offence) {
-    inputs.push_back(number_member(*stat == kAim ? "aim" : "magic", pairing.attacker.stats[*stat]));
+    inputs.push_back({*stat == kAim ? "aim" : "magic", pairing.attacker.stats[*stat]});
   }
   if (const auto stat = math.evasion) {
-    inputs.push_back(
-        number_member(*stat == kDodge ? "dodge" : "will", pairing.target.stats[*stat]));
+    inputs.push_back({*stat == kDodge ? "dodge" : "will", pairing.target.stats[*stat]});
   }
 }
 
@@ -128,28 +131,29 @@ void add_elements(const Pairing& pairing, Members& inputs) {
   std::vector<Members> others;
   bool is_first = true;
   for (const float factor : factors_of(pairing)) {
+    const double shortest = parse_number(fmt::to_string(factor)).value_or(factor);
     if (std::exchange(is_first, false)) {
-      inputs.push_back({"element_factor", fmt::format("{}", factor)});
+      inputs.push_back({"element_factor", shortest});
     } else {
-      others.push_back({{"factor", fmt::format("{}", factor)}});
+      others.push_back({{"factor", shortest}});
     }
   }
-  if (!others.empty()) inputs.push_back(list_member("other_elements", others));
+  if (!others.empty()) inputs.push_back({"other_elements", others});
 }
 
 // Leaves out what equals the rule's default, so that a case shows what is special about it.
 void add_damage(const Pairing& pairing, Members& inputs) {
   const Attack& attack = pairing.attack;
   const auto add_unless = [&](int usual, const char* name, int value) {
-    if (value != usual) inputs.push_back(number_member(name, value));
+    if (value != usual) inputs.push_back({name, value});
   };
   if (attack.damage_math != 0) {
-    inputs.push_back(text_member("damage_math", kDamageMaths[attack.damage_math]));
+    inputs.push_back({"damage_math", std::string(kDamageMaths[attack.damage_math])});
   }
-  inputs.push_back(number_member("power", power_of(pairing).value_or(0)));
-  if (attack.base_attack == kRandomPower) inputs.push_back(number_member("max_power", 999));
+  inputs.push_back({"power", power_of(pairing).value_or(0)});
+  if (attack.base_attack == kRandomPower) inputs.push_back({"max_power", 999});
   if (attack.damage_math != kPureDamage) {
-    inputs.push_back(number_member("defence", defence_of(pairing).value_or(0)));
+    inputs.push_back({"defence", defence_of(pairing).value_or(0)});
   }
   add_unless(0, "extra_damage", attack.extra_damage);
   add_elements(pairing, inputs);
@@ -159,9 +163,9 @@ void add_damage(const Pairing& pairing, Members& inputs) {
   }
   if (attack.ignores_damage_cap) add_unless(pairing.game.damage_cap, "damage_cap", 0);
   if (attack.randomization != 20) {
-    inputs.push_back(number_member("damage_spread", attack.randomization / 100.0));
+    inputs.push_back({"damage_spread", attack.randomization / 100.0});
   }
-  if (attack.can_be_zero) inputs.push_back(bool_member("damage_can_be_zero", true));
+  if (attack.can_be_zero) inputs.push_back({"damage_can_be_zero", true});
 }
 
 std::vector<std::string> caveats(const Pairing& pairing) {
@@ -175,8 +179,8 @@ std::vector<std::string> caveats(const Pairing& pairing) {
   }
   if (!pairing.is_fight || deals_no_damage(attack)) return notes;
 
-  const bool can_spread = attack.target_setting == 1 || attack.target_setting == 2;
-  if (can_spread && (attack.divides_spread || attack.base_attack == kPowerPerTarget)) {
+  const bool hits_several = attack.target_setting == 1 || attack.target_setting == 2;
+  if (hits_several && (attack.divides_among_targets || attack.base_attack == kPowerPerTarget)) {
     notes.emplace_back("The attack's damage depends on the number of targets, taken to be one.");
   }
   if (attack.limited_to_stat) {
@@ -221,11 +225,11 @@ std::optional<std::string_view> reason_to_skip(const Pairing& pairing) {
   return deals_no_damage(attack) ? std::nullopt : reason_to_skip_damage(pairing);
 }
 
-DraftCase case_of(const Pairing& pairing) {
-  DraftCase entry{.notes = caveats(pairing)};
+ImportedCase case_of(const Pairing& pairing) {
+  ImportedCase entry{.notes = caveats(pairing)};
   add_aim(pairing, entry.inputs);
   if (pairing.is_fight) {
-    entry.inputs.push_back(number_member("hp", pairing.target.stats[kHp]));
+    entry.inputs.push_back({"hp", pairing.target.stats[kHp]});
     if (!deals_no_damage(pairing.attack)) add_damage(pairing, entry.inputs);
   }
   return entry;

@@ -27,17 +27,17 @@ struct Pairing {
   bool is_fight = false;
 };
 
-// Why the rule would give a wrong number for it, or refuse it; nothing if it is covered.
+// Why the rule would refuse a pairing or give a wrong number for it; nothing if it is covered.
 std::optional<std::string_view> reason_to_skip(const Pairing& pairing);
 
 // The inputs and notes of a pairing that is covered.
-DraftCase case_of(const Pairing& pairing);
+ImportedCase case_of(const Pairing& pairing);
 
-// The rule's word for a setting, or nothing if it has none.
+// The rule's word for an attack's kind of math, or nothing if it has none.
 std::optional<std::string_view> aim_math_name(const Attack& attack);
 std::optional<std::string_view> damage_math_name(const Attack& attack);
 
-// Its damage math is "No Damage", so it skips the hit roll.
+// An attack whose damage math is "No Damage" skips the hit roll.
 bool deals_no_damage(const Attack& attack);
 
 }  // namespace truehit::ohr

@@ -10,7 +10,7 @@
 
 namespace truehit::ohr {
 
-// Each offset counts words. Records grew with the engine, so whatever lies past the end reads as 0.
+// Offsets count words. Records grew with the OHRRPGCE, so whatever lies past the end reads as 0.
 class Record {
  public:
   explicit Record(std::string bytes) : bytes_(std::move(bytes)) {}
@@ -19,7 +19,7 @@ class Record {
   bool bit(std::size_t offset, std::size_t number) const;  // counts on into the words that follow
   Stats stats(std::size_t offset, std::size_t stride = 1) const;
 
-  // Text has a word for each character. A hero's name takes the low byte of each, and the others
+  // Text has a word for each character. A hero's name takes each word's low byte, and other names
   // drop a word that is no byte.
   enum class WideWords : bool { kDrop, kLowByte };
   std::string text(std::size_t offset, int length, int most,

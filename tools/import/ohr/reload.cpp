@@ -3,7 +3,7 @@
 #include <bit>
 #include <string>
 
-#include "engine/text/error.h"
+#include "tools/import/ohr/lumps.h"
 
 namespace truehit::ohr {
 namespace {
@@ -14,10 +14,10 @@ constexpr std::int64_t kMostNodeNames = 1 << 16;
 enum ValueType : std::uint8_t { kNoValue, kInt8, kInt16, kInt32, kInt64, kDouble, kString };
 
 [[noreturn]] void refuse_reload(const std::string& fault) {
-  throw InputError("cut off or corrupted: " + fault + ". Try a fresh copy.");
+  throw damaged_game("heroes.reld is cut off or corrupted: " + fault + '.');
 }
 
-// Every read goes through here, so this is the one check of a size.
+// Every read goes through take_bytes(), so no other function needs to check a size.
 std::string_view take_bytes(std::string_view& bytes, std::int64_t count) {
   if (count < 0 || static_cast<std::uint64_t>(count) > bytes.size()) {
     refuse_reload("a size of " + std::to_string(count) + " bytes does not fit in the " +
@@ -38,7 +38,7 @@ std::int64_t take_integer(std::string_view& bytes, int width) {
 }
 
 // Six bits and a sign, then seven bits a byte for as long as the top bit is set.
-std::int64_t take_varying(std::string_view& bytes) {
+std::int64_t take_varint(std::string_view& bytes) {
   std::int64_t byte = take_integer(bytes, 1);
   const bool negative = (byte & 0x40) != 0;
   std::int64_t value = byte & 0x3f;
@@ -58,15 +58,15 @@ ReloadDocument::ReloadDocument(std::string_view bytes) : names_(1) {
   take_integer(nodes, 4);  // the header's size, which is fixed
   take_bytes(bytes, take_integer(nodes, 4));
 
-  const std::int64_t count = take_varying(bytes);
+  const std::int64_t count = take_varint(bytes);
   if (count < 0 || count > kMostNodeNames) refuse_reload("its table of names has an absurd size");
-  for (std::int64_t i = 0; i < count; ++i) names_.push_back(take_bytes(bytes, take_varying(bytes)));
+  for (std::int64_t i = 0; i < count; ++i) names_.push_back(take_bytes(bytes, take_varint(bytes)));
   root_ = take_node(nodes);
 }
 
 ReloadNode ReloadDocument::take_node(std::string_view& bytes) const {
   std::string_view body = take_bytes(bytes, take_integer(bytes, 4));
-  const std::int64_t name = take_varying(body);
+  const std::int64_t name = take_varint(body);
   if (name < 0 || name >= std::ssize(names_)) refuse_reload("a node has an unknown name");
 
   ReloadNode node{.name = names_[name]};
@@ -76,11 +76,11 @@ ReloadNode ReloadDocument::take_node(std::string_view& bytes) const {
   } else if (type == kDouble) {
     node.number = std::bit_cast<double>(take_integer(body, 8));
   } else if (type == kString) {
-    node.text = take_bytes(body, take_varying(body));
+    node.text = take_bytes(body, take_varint(body));
   } else if (type != kNoValue) {
     refuse_reload("a node has an unknown type");
   }
-  node.child_count = take_varying(body);
+  node.child_count = take_varint(body);
   if (node.child_count < 0) refuse_reload("a node has a negative number of children");
   node.child_bytes = body;
   return node;

@@ -1,4 +1,4 @@
-// RELOAD, the OHRRPGCE's binary tree format.
+// RELOAD, the OHRRPGCE's binary tree format, in which heroes.reld is written.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,7 @@ struct ReloadNode {
   std::string_view child_bytes;
 };
 
-// Each function throws an InputError if the bytes that it reads are damaged.
+// Throws an InputError as soon as it reads damaged bytes.
 class ReloadDocument {
  public:
   // `bytes` must outlive the document and its nodes.
