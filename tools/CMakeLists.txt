@@ -21,7 +21,7 @@ if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenarios ${PROJECT_BINARY_DIR}/scenarios SYMBOLIC)
 endif()
 
-# Once installed, it still finds libraries that are outside the system's folders.
+# Once installed, the program still finds libraries that are outside the system's folders.
 set_target_properties(truehit PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 if(NOT CMAKE_CROSSCOMPILING)
   add_custom_command(TARGET truehit POST_BUILD VERBATIM

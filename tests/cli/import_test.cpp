@@ -31,6 +31,15 @@ TEST_CASE("an import goes to standard output or a file, and its notes to standar
   CHECK_THAT(result.err, ContainsSubstring("Bob #0: level 0, with Stick #0."));
 }
 
+TEST_CASE("an import's notes name options as the command line spells them") {
+  const CommandResult result =
+      run_among_samples("truehit import kancolle deck.txt --master start2.txt");
+  CHECK_THAT(result.out, ContainsSubstring("If not: --set fleet.night_recons=[]"));
+  CHECK_THAT(result.out, ContainsSubstring(R"(
+          {"id": 2, "type": 5, "accuracy": 1, "los": 0, "stars": 6, "note": "Torpedo"},
+)"));
+}
+
 TEST_CASE("the HTML report draws each hero against each enemy") {
   const CommandResult result =
       run_among_samples("truehit import ohr towel.rpg | truehit run - --trials 0 --format html");
@@ -54,15 +63,18 @@ TEST_CASE("a bad import exits with 2, says why, and leaves its input alone") {
       {start + "ohr .", "not an OHRRPGCE game"},
       {start + "ohr gone.rpg", "cannot read it"},
       {start + "ohr towel.rpg --min-hit 60", "such as 60%"},
-      {start + "ohr towel.rpg --out ./towel.rpg", "would overwrite"},
+      {start + "ohr towel.rpg --out ./towel.rpg", "Try --out ./towel.json"},
+      {start + "ohr gone.rpg --out game.txt", "Try --out game.json"},
       {"ln -s towel.rpg link; " + start + "ohr towel.rpg --out link", "would overwrite"},
-      {start + "ohr . --out towel.rpg", "would overwrite"},
+      {"ln -s towel.rpg link; " + start + "ohr . --out link", "inside the game"},
       {start + "ohr towel.rpg --out start2.txt", "Try --out start2.json"},
       {start + "ohr . --out new.json", "inside the game"},
       {start + "kancolle towel.rpg --master start2.txt", "towel.rpg:"},
       {start + "kancolle deck.txt --master deck.txt", "api_start2"},
-      {start + "kancolle deck.txt --master start2.txt --out deck.txt", "would overwrite"},
-      {start + "kancolle deck.txt --master start2.txt --out start2.txt", "would overwrite"},
+      {"ln -s deck.txt link; " + start + "kancolle deck.txt --master start2.txt --out link",
+       "would overwrite"},
+      {"ln start2.txt a.json; " + start + "kancolle deck.txt --master start2.txt --out a.json",
+       "would overwrite"},
   }));
   const CommandResult result = run_among_samples(line);
   CAPTURE(line);

@@ -1,68 +1,51 @@
 #include "tools/cli/help.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include "engine/report/document/columns.h"
 
 namespace truehit::cli {
-namespace {
 
-void print_title(Page& page, const std::string& title) {
-  page.line();
-  page.line({{title, Tone::kStrong}});
-}
-
-}  // namespace
-
-std::string spelled_out(const Argument& argument) {
-  if (argument.is_operand()) return argument.name + (argument.repeatable ? "..." : "");
-  return argument.value.empty() ? argument.name : argument.name + ' ' + argument.value;
-}
-
-std::string usage_line(const Command& command, const std::string& called) {
-  if (!command.subcommands.empty()) return called + " COMMAND ...";
-  std::string line = called;
-  for (const Argument& argument : command.arguments) {
-    if (argument.required) {
-      line += ' ' + spelled_out(argument);
-    } else if (argument.is_operand()) {
-      line += " [" + spelled_out(argument) + ']';
+std::string usage_line(const Command& command) {
+  if (!command.run) return command.called + " COMMAND ...";
+  std::string line = command.called;
+  for (const CLI::Option* argument : command.get_options()) {
+    if (argument->get_required()) {
+      line += ' ' + form_of(*argument);
+    } else if (argument->get_positional()) {
+      line += fmt::format(" [{}]", form_of(*argument));
     }
   }
   return line + " [OPTIONS]";
 }
 
-std::string argument_help(const Argument& argument) {
-  std::string help = argument.help;
-  if (!argument.choices.empty()) help += fmt::format(": {}", fmt::join(argument.choices, ", "));
-  return argument.repeatable && !argument.is_operand() ? help + " (repeatable)" : help;
+std::string help_of(const CLI::Option& argument) {
+  const bool repeats = argument.nonpositional() &&
+                       argument.get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
+  return argument.get_description() + (repeats ? " (repeatable)" : "");
 }
 
-void print_help(Page& page, const Command& command, const std::string& called) {
-  page.paragraph({command.summary + '.'});
-  page.line();
-  page.line({{"Usage: ", Tone::kStrong}, {usage_line(command, called)}});
-  if (!command.details.empty()) {
-    page.line();
-    page.paragraph({command.details});
+Document help_of(const Command& command) {
+  Table list{.columns = {{}, {}}};
+  for (const Command* child : command.subcommands()) {
+    list.rows.push_back({{child->get_name()}, {child->get_description()}});
   }
-
-  Columns list({{}, {}});
-  for (const Command& subcommand : command.subcommands) {
-    list.add_row({{subcommand.name}, {subcommand.summary}});
+  for (const CLI::Option* argument : command.get_options()) {
+    list.rows.push_back({{form_of(*argument)}, {help_of(*argument)}});
   }
-  for (const Argument& argument : command.arguments) {
-    list.add_row({{spelled_out(argument)}, {argument_help(argument)}});
-  }
-  print_title(page, command.subcommands.empty() ? "Arguments:" : "Commands:");
-  list.print(page);
-
-  print_title(page, "Examples:");
+  std::string examples;
   for (const Example& example : command.examples) {
-    page.line({{"  # " + example.purpose, Tone::kFaint}});
-    page.line({{"  " + example.line}});
+    examples += fmt::format("# {}\n{}\n", example.purpose, example.line);
   }
+  examples.pop_back();
+
+  Document help{.blocks = {Paragraph{command.get_description() + '.'},
+                           Heading{"Usage: " + usage_line(command)}}};
+  if (!command.details.empty()) help.blocks.emplace_back(Paragraph{command.details});
+  if (!list.rows.empty()) {
+    help.blocks.insert(help.blocks.end(),
+                       {Heading{command.run ? "Arguments:" : "Commands:"}, std::move(list)});
+  }
+  help.blocks.insert(help.blocks.end(), {Heading{"Examples:"}, Listing{examples}});
+  return help;
 }
 
 }  // namespace truehit::cli

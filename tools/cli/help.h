@@ -1,21 +1,24 @@
-// What --help prints.
+// What the program says of its commands: --help, --man-page and --complete.
 #pragma once
 
+#include <span>
 #include <string>
 
-#include "engine/report/document/page.h"
+#include "engine/report/document/document.h"
 #include "tools/cli/command.h"
 
 namespace truehit::cli {
 
-// As in "--seed N" or "PATH...".
-std::string spelled_out(const Argument& argument);
+std::string usage_line(const Command& command);
+std::string help_of(const CLI::Option& argument);
+Document help_of(const Command& command);
 
-// With its choices.
-std::string argument_help(const Argument& argument);
+// The help of every command, as roff.
+std::string man_page(const Command& program);
 
-// For both, `called` is the words that lead to the command, as in "truehit run".
-std::string usage_line(const Command& command, const std::string& called);
-void print_help(Page& page, const Command& command, const std::string& called);
+// For the scripts in tools/completion. `words` follow the program's name, and the last is being
+// typed. The first line is "files" if the shell should offer file names too, and else "words".
+// Each other line is a candidate, a tab and a description.
+std::string completions(Command& program, std::span<const std::string> words);
 
 }  // namespace truehit::cli

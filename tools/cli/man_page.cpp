@@ -1,5 +1,3 @@
-#include "tools/cli/man_page.h"
-
 #include <fmt/format.h>
 
 #include "tools/cli/help.h"
@@ -29,10 +27,10 @@ std::string roff_item(const std::string& term, const std::string& meaning) {
 }
 
 std::string roff_description(const Command& command) {
-  std::string text = roff(command.summary + '.');
+  std::string text = roff(command.get_description() + '.');
   if (!command.details.empty()) text += roff(command.details);
-  for (const Argument& argument : command.arguments) {
-    text += roff_item(spelled_out(argument), argument_help(argument));
+  for (const CLI::Option* argument : command.get_options()) {
+    text += roff_item(form_of(*argument), help_of(*argument));
   }
   for (const Example& example : command.examples) {
     text += ".PP\n" + roff(example.purpose + ':') + ".RS\n.EX\n" + roff(example.line);
@@ -41,12 +39,11 @@ std::string roff_description(const Command& command) {
   return text;
 }
 
-std::string roff_subcommands(const Command& parent, const std::string& parent_called) {
+std::string roff_subcommands(const Command& parent) {
   std::string text;
-  for (const Command& command : parent.subcommands) {
-    const std::string called = parent_called + ' ' + command.name;
-    text += ".SS " + roff(usage_line(command, called)) + roff_description(command);
-    text += roff_subcommands(command, called);
+  for (const Command* command : parent.subcommands()) {
+    text += ".SS " + roff(usage_line(*command));
+    text += roff_description(*command) + roff_subcommands(*command);
   }
   return text;
 }
@@ -55,10 +52,10 @@ std::string roff_subcommands(const Command& parent, const std::string& parent_ca
 
 std::string man_page(const Command& program) {
   std::string page = ".TH TRUEHIT 1 \"\" \"truehit " TRUEHIT_VERSION "\"\n";
-  page += fmt::format(".SH NAME\n{} \\- {}\n", program.name, program.summary);
-  page += ".SH SYNOPSIS\n.B " + roff(usage_line(program, program.name));
+  page += fmt::format(".SH NAME\n{} \\- {}\n", program.called, program.get_description());
+  page += ".SH SYNOPSIS\n.B " + roff(usage_line(program));
   page += ".SH DESCRIPTION\n" + roff_description(program);
-  page += ".SH COMMANDS\n" + roff_subcommands(program, program.name);
+  page += ".SH COMMANDS\n" + roff_subcommands(program);
   page += ".SH EXIT STATUS\n";
   for (const auto& [status, meaning] :
        {std::pair{kPassed, "Everything passed."},

@@ -1,10 +1,10 @@
-// How far a long run has come, on standard error if that is a terminal.
+// How far a long command has come, on standard error if that is a terminal.
 #pragma once
 
 #include <chrono>
 #include <string_view>
 
-#include "engine/commands/run/run.h"
+#include "engine/evaluate/control.h"
 
 namespace truehit::cli {
 

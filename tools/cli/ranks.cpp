@@ -17,7 +17,7 @@
 namespace truehit::cli {
 namespace {
 
-// The variables by which Open MPI, MPICH and its kin, and Slurm tell a process of its place.
+// The variables by which Open MPI, MPICH, and Slurm tell a process of its place.
 struct Launcher {
   const char* size;
   const char* rank;
@@ -31,25 +31,10 @@ std::uint64_t count_in_environment(const char* name) {
   return text != nullptr ? parse_count(text).value_or(0) : 0;
 }
 
-// MPI has one world for each process.
-const Ranks*& current_ranks() {
-  static const Ranks* current = nullptr;
-  return current;
-}
-
 }  // namespace
 
-Ranks::Ranks() {
-  current_ranks() = this;
-}
-
-Ranks::~Ranks() {
-  current_ranks() = nullptr;
-}
-
-const Ranks& Ranks::of_process() {
-  return *current_ranks();
-}
+Ranks::Ranks() = default;
+Ranks::~Ranks() = default;
 
 void Ranks::join() {
   const Launcher* launcher = nullptr;
@@ -67,7 +52,8 @@ void Ranks::join() {
       return;
     }
     worker_ = std::make_unique<Worker>(*network_);
-    catch_interrupts();  // and goes on: the leader decides when to stop
+    catch_interrupts();
+    allow_slow_stop();  // the leader decides when a worker stops
     const int nowhere = ::open("/dev/null", O_WRONLY | O_CLOEXEC);
     ::dup2(nowhere, STDOUT_FILENO);
     return;
@@ -77,12 +63,12 @@ void Ranks::join() {
   if (started == 0) return;
   is_first_ = count_in_environment(launcher->rank) == 0;
   if (!is_first_) return;
-  throw InputError(fmt::format(
-      "truehit was started as {} ranks, but {}. To run separate copies on purpose, unset {}.",
-      started,
-      has_mpi ? "each is alone. Use the launcher of the MPI that it was built with"
-              : "was built without MPI. Configure it with -DTRUEHIT_MPI=ON, or start one process",
-      launcher->size));
+  throw InputError(fmt::format("truehit was started as {} ranks, but {}.", started,
+                               has_mpi ? "each is alone" : "was built without MPI"),
+                   fmt::format("{}. To run separate copies on purpose, unset {}.",
+                               has_mpi ? "Use the launcher of the MPI that it was built with"
+                                       : "Configure it with -DTRUEHIT_MPI=ON, or start one process",
+                               launcher->size));
 }
 
 }  // namespace truehit::cli

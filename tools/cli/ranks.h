@@ -11,24 +11,19 @@ class Worker;
 
 namespace truehit::cli {
 
-// main() holds the only one, so that ranks part in good order however a command ends.
 class Ranks {
  public:
   Ranks();
   ~Ranks();
-  Ranks(const Ranks&) = delete;
-  Ranks& operator=(const Ranks&) = delete;
-
-  static const Ranks& of_process();
 
   // Does nothing in a process that was started alone. If there are several that cannot reach each
-  // other, it throws an InputError in the first. It silences the others' standard output.
+  // other, the first throws an InputError. The standard output of every other rank is discarded.
   void join();
 
   bool is_first() const { return is_first_; }
   bool are_several() const { return network_ != nullptr; }
 
-  // At most one of the two is not null.
+  // A process has a leader or a worker, or neither if it is alone.
   Leader* leader() const { return leader_.get(); }
   Worker* worker() const { return worker_.get(); }
 

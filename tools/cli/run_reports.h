@@ -1,50 +1,38 @@
-// Sends a run's results to standard output and to each --out file at once.
+// Sends a run's results, as they come, to standard output and to each --out file.
 #pragma once
 
-#include <exception>
 #include <list>
 #include <memory>
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "engine/commands/diff/diff.h"
 #include "engine/commands/run/run.h"
-#include "engine/report/formats.h"
-#include "tools/cli/progress_bar.h"
-#include "tools/cli/report_file.h"
-#include "tools/cli/streams.h"
+#include "tools/cli/console.h"
 
 namespace truehit::cli {
 
-class RunReports : public ResultSink {
+// With a baseline, JSON takes the run's results, so that they can be the next baseline, and every
+// other format takes the comparison. A terminal's table gets both.
+class RunReports final : public ResultSink {
  public:
-  // Opens the files, so that one that cannot be written is found before any rolling.
-  // With a null `printed`, nothing goes to standard output.
-  RunReports(const Format* printed, std::span<const std::string> files, bool every_row);
-
-  void show(const Progress& progress) { bar_.show(progress); }
+  RunReports(Console& console, std::optional<std::string> baseline);
 
   void begin(const RunFacts& facts) override;
   void add(const CaseResult& result) override;
   void end(const RunSummary& summary) override;
 
-  // After end().
-  virtual int exit_status(const RunSummary& summary) const { return summary.exit_status(); }
+  void add_comparison(const DiffResult& comparison);
 
  private:
-  // Whether the results may take the place of an earlier file.
-  virtual bool replaces(const ReportFile& /*file*/, const RunSummary& summary) const {
-    return !summary.interrupted;
-  }
+  bool is_baseline(const std::filesystem::path& path) const;
 
-  void print(std::string_view text);
-
-  ProgressBar bar_;
-  ForwardingStream out_;
-  std::list<ReportFile> files_;
+  Console& console_;
+  std::optional<std::string> baseline_;
+  std::list<OutFile> files_;  // those that take the results; the console keeps the others
   std::vector<std::unique_ptr<ResultSink>> sinks_;
-  std::vector<std::string> errors_;  // the first few of the cases'
-  std::exception_ptr print_failure_;
+  std::vector<std::string> first_errors_;
 };
 
 }  // namespace truehit::cli

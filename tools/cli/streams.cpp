@@ -1,36 +1,19 @@
 #include "tools/cli/streams.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
 #include <utility>
 
 #include "engine/text/error.h"
+#include "engine/text/output_file.h"
 #include "engine/text/strings.h"
 
 namespace truehit::cli {
 namespace {
-
-// 0, or the error number.
-int write_all(int descriptor, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = ::write(descriptor, text.data(), text.size());
-    if (written >= 0) {
-      text.remove_prefix(written);
-    } else if (errno == EAGAIN) {  // some parents hand down a pipe that does not block
-      pollfd writable{descriptor, POLLOUT, 0};
-      ::poll(&writable, 1, -1);
-    } else if (errno != EINTR) {
-      return errno;
-    }
-  }
-  return 0;
-}
 
 std::string_view environment_variable(const char* name) {
   const char* value = std::getenv(name);
@@ -73,12 +56,15 @@ void prepare_streams() {
 }
 
 void write_standard_output(std::string_view text) {
-  const int error = write_all(STDOUT_FILENO, text);
-  if (error == EPIPE) throw ClosedPipe();
-  if (error != 0) {
-    throw InputError("cannot write to standard output: " + std::generic_category().message(error) +
-                     ".");
-  }
+  const std::error_code error = write_all(STDOUT_FILENO, text);
+  if (error == std::errc::broken_pipe) throw ClosedPipe();
+  if (error) throw SystemError("cannot write to standard output: " + error.message() + ".");
+}
+
+void print_document(const Document& document) {
+  ForwardingStream out(write_standard_output);
+  write_text(out, document, takes_colour(STDOUT_FILENO));
+  out.flush();
 }
 
 void write_standard_error(std::string_view text) {
@@ -104,19 +90,6 @@ bool is_terminal(int descriptor) {
 
 bool takes_colour(int descriptor) {
   return is_terminal(descriptor) && environment_variable("NO_COLOR").empty();
-}
-
-void print_to_stream(const std::function<void(std::ostream&)>& print) {
-  ForwardingStream out(write_standard_output);
-  print(out);
-  out.flush();
-}
-
-void print_to_page(const std::function<void(Page&)>& print) {
-  print_to_stream([&](std::ostream& out) {
-    Page page(out, takes_colour(STDOUT_FILENO));
-    print(page);
-  });
 }
 
 }  // namespace truehit::cli

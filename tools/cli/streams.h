@@ -1,12 +1,13 @@
 // Standard output, standard error and files, as streams that never fail in silence.
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <ostream>
 #include <string>
 #include <string_view>
 
-#include "engine/report/document/page.h"
+#include "engine/report/document/document.h"
 #include "engine/text/message.h"
 
 namespace truehit::cli {
@@ -36,35 +37,31 @@ class ForwardingStream : public std::ostream {
   Buffer buffer_;
 };
 
-// Call first. It makes a write that cannot succeed fail, rather than kill the program or go astray.
+// Call first. Makes a write that cannot succeed fail, rather than kill the program or go astray.
 void prepare_streams();
 
 // Whoever read standard output has gone, as `head` does.
 struct ClosedPipe : std::exception {};
 
-// Throws ClosedPipe, or an InputError that gives the cause, such as a full disk.
+// Throws ClosedPipe, or a SystemError that gives the cause, such as a full disk.
 void write_standard_output(std::string_view text);
 
-// There is nowhere to report a failure of this one.
+void print_document(const Document& document);
+
+// Ignores a failure, since there is nowhere left to report it.
 void write_standard_error(std::string_view text);
 
 // `--exact-budget`, or `--set aim=20` with a value.
 std::string flag_spelling(const SettingName& setting);
 
-// On standard error, after "error:".
+// On standard error, after "error:" or "warning:".
 void print_error(std::string_view message);
-
-// The same, after "warning:".
 void print_warning(std::string_view message);
 
 // Whether a descriptor is a terminal that obeys control codes.
 bool is_terminal(int descriptor);
 
-// The same, unless the user has set NO_COLOR.
+// Whether a descriptor is such a terminal, and the user has not set NO_COLOR.
 bool takes_colour(int descriptor);
-
-// For a command that prints its answer in one go.
-void print_to_stream(const std::function<void(std::ostream&)>& print);
-void print_to_page(const std::function<void(Page&)>& print);
 
 }  // namespace truehit::cli

@@ -14,8 +14,8 @@
 namespace truehit {
 namespace {
 
-// MPI's own waiting calls spin on a core, which the trials need. So this polls, ever more slowly,
-// and only one thread is in MPI at a time. MPI itself ends the job on any error.
+// MPI's own waiting calls spin on a core, which the trials need, so MpiNetwork polls with growing
+// pauses. Only one thread is in MPI at a time. MPI itself ends the job on any error.
 class MpiNetwork final : public Network {
  public:
   MpiNetwork() {
@@ -23,7 +23,7 @@ class MpiNetwork final : public Network {
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     if (provided < MPI_THREAD_SERIALIZED) {
       MPI_Finalize();
-      throw InputError("this MPI library does not support threads. Build with one that does.");
+      throw SystemError("this MPI library does not support threads.", "Build with one that does.");
     }
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);

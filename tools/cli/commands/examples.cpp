@@ -5,7 +5,6 @@
 #include "engine/text/error.h"
 #include "engine/text/strings.h"
 #include "tools/cli/command.h"
-#include "tools/cli/streams.h"
 
 namespace truehit::cli {
 namespace {
@@ -14,29 +13,29 @@ namespace {
 std::filesystem::path examples_folder() {
   const std::filesystem::path home = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   const std::filesystem::path installed = (home / TRUEHIT_DATA_FROM_BIN).lexically_normal();
-  // A build folder has a link to them beside the program.
+  // A build folder has a link to the scenarios beside the program.
   for (const std::filesystem::path& data : {installed, home}) {
     std::error_code missing;
     std::filesystem::path folder = std::filesystem::canonical(data / "scenarios", missing);
     if (!missing) return folder;
   }
-  throw InputError("the example scenarios are not in " + printable(installed.string()) +
-                   ". `cmake --install` puts them there.");
+  throw InputError("the example scenarios are not in " + printable(installed.string()) + '.',
+                   "`cmake --install` puts them there.");
 }
 
 }  // namespace
 
-Command examples_command() {
-  return {.name = "examples",
-          .summary = "Print the folder that holds the example scenarios",
-          .details = "Its folder rules/ has the text of the built-in rules.",
-          .examples = {{"Run one of them",
-                        "truehit run \"$(truehit examples)/ohrrpgce/wiki-example.json\""},
-                       {"A copy to change", "cp -r \"$(truehit examples)\" my-scenarios"}},
-          .run = [] {
-            write_standard_output(examples_folder().string() + '\n');
-            return kPassed;
-          }};
+void add_examples(Command& program) {
+  Command& command =
+      program.subcommand("examples", "Print the folder that holds the example scenarios");
+  command.details = "Its folder rules/ has the text of the built-in rules.";
+  command.examples = {
+      {"Run one of them", R"x(truehit run "$(truehit examples)/ohrrpgce/wiki-example.json")x"},
+      {"A copy to change", R"x(cp -r "$(truehit examples)" my-scenarios)x"}};
+  command.run = [](Console& /*unused*/) {
+    write_standard_output(examples_folder().string() + '\n');
+    return kPassed;
+  };
 }
 
 }  // namespace truehit::cli

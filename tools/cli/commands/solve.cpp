@@ -1,82 +1,44 @@
 // truehit solve: finds the values of an input at which a target is met.
-#include <memory>
-#include <utility>
+#include "engine/commands/solve/solve.h"
 
-#include "engine/commands/chosen_cases.h"
 #include "engine/report/solve_report.h"
-#include "engine/scenario/load.h"
-#include "engine/text/error.h"
-#include "tools/cli/command.h"
-#include "tools/cli/progress_bar.h"
-#include "tools/cli/reports.h"
-#include "tools/cli/targets.h"
+#include "tools/cli/options.h"
 
 namespace truehit::cli {
-namespace {
 
-struct SolveArguments {
-  std::string path;
-  Overrides overrides;
-  std::optional<std::string> chosen;
-  std::string domain;
-  std::string want;
-  SearchOptions options;
-  Settings settings;
-  ReportRequest report;
-};
+void add_solve(Command& program) {
+  Command& command =
+      program.subcommand("solve", "Find the values of an input at which an output meets a target");
+  command.details =
+      "Exits with 1 if no value does, or if the rule's formula is wrong at the answer.";
+  command.examples = {
+      {"The Aim that hits nine times in ten",
+       R"(truehit solve ohr-engine --set dodge=40 --for aim=0..999 --want "hit >= 90%")"},
+      {"The chance at which a wager breaks even",
+       R"(truehit solve wager --set gain=3 --set risk=1 --for p --want "value = 0")"}};
 
-int carry_out(const SolveArguments& request) {
-  const std::vector<Scenario> scenarios = load_scenarios({&request.path, 1}, request.overrides);
-  Reports reports(request.report, input_files(scenarios));
-  const SolveResult solved =
-      solve({{{request.path}, request.overrides.assignments, request.overrides.trials},
-             request.chosen,
-             request.domain,
-             request.want,
-             request.options.formula},
-            request.settings, {});
-  reports.write(solved);
-  return solved.passed() ? kPassed : kFailed;
-}
-
-}  // namespace
-
-Command solve_command() {
-  const auto request = std::make_shared<SolveArguments>();
-  Overrides& overrides = request->overrides;
-  SearchOptions& options = request->options;
-  return {
-      .name = "solve",
-      .summary = "Find the values of an input at which an output meets a target",
-      .details = "Exits with 1 if no value does, or if the rule's formula is wrong at the answer.",
-      .arguments =
-          {subject_operand(request->path),
-           {.name = "--for",
-            .value = "NAME[=LOW..HIGH]",
-            .help = "Name the input to vary, by default over its declared range",
-            .target = into(request->domain),
-            .required = true},
-           {.name = "--want",
-            .value = "TARGET",
-            .help = R"(Give the target in quotes, such as "hit >= 90%" or "kind.torpedo > 0.5")",
-            .target = into(request->want),
-            .required = true},
-           set_option(request->overrides.assignments),
-           case_option(request->chosen),
-           {"--no-formula", "", "Search on exact values, even where there is a formula",
-            switch_to(options.formula, false)},
-           {"--exact-budget", "SECONDS", "The work allowed for each exact value (default: 1)",
-            positive_number(request->settings.budget.seconds)},
-           {"--trials", "N", "Trials at each value that cannot be solved (default: 1e5)",
-            [&](const std::string& text) { overrides.trials = parse_trials(text); }},
-           format_option(request->report),
-           out_option(request->report)},
-      .examples =
-          {{"The Aim that hits nine times in ten",
-            R"(truehit solve ohr-engine --set dodge=40 --for aim=0..999 --want "hit >= 90%")"},
-           {"The chance at which a wager breaks even",
-            R"(truehit solve wager --set gain=3 --set risk=1 --for p --want "value = 0")"}},
-      .run = [request] { return carry_out(*request); }};
+  auto& request = command.make<SolveRequest>();
+  add_path_operand(command, request.subject);
+  command
+      .option("--for NAME[=LOW..HIGH]",
+              "Name the input to vary, by default over its declared range", into(request.vary))
+      ->required();
+  command
+      .option("--want TARGET",
+              R"(Give the target in quotes, such as "hit >= 90%" or "kind.torpedo > 0.5")",
+              into(request.want))
+      ->required();
+  add_set_option(command, request.subject.set);
+  add_case_option(command, request.case_name);
+  command.flag("--no-formula", "Search on exact values, even where there is a formula",
+               request.formula, false);
+  add_trials_option(command, "Trials at each value that cannot be solved (default: 1e5)",
+                    request.subject.trials);
+  add_settings(command, {kWork, kAlpha, kConfidence, kEncoding});
+  add_report_options(command);
+  command.run = [&request](Console& console) {
+    return console.report(solve(request, console.settings, console.control));
+  };
 }
 
 }  // namespace truehit::cli

@@ -1,0 +1,80 @@
+#include "tools/cli/console.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <system_error>
+
+#include "engine/text/error.h"
+#include "engine/text/strings.h"
+#include "tools/cli/interrupt.h"
+
+namespace truehit::cli {
+
+std::string GuardedFiles::read(const std::filesystem::path& path, SizeLimit limit) const {
+  const std::filesystem::path input = path == "-" ? "/dev/stdin" : path;
+  for (const std::string& output : outputs) {
+    std::error_code missing;
+    if (!std::filesystem::equivalent(output, input, missing)) continue;
+    throw InputError(setting("out", printable(output)) + " would overwrite the input " +
+                         printable(input.string()) + ".",
+                     "Choose another name.");
+  }
+  return Files::read(path, limit);
+}
+
+void OutFile::commit(bool is_whole) {
+  stream.flush();
+  std::error_code missing;
+  if (is_whole || !std::filesystem::is_regular_file(path, missing)) return file.commit();
+  const std::string name = path.stem().string() + ".partial" + path.extension().string();
+  file.commit_beside(name);
+  write_standard_error(fmt::format("{} is kept. The finished cases are beside it, in {}.\n",
+                                   printable(path.string()), printable(name)));
+}
+
+Console::Console(const SharedOptions& options, const Ranks& process_ranks)
+    : settings(options.settings),
+      ranks(process_ranks),
+      format(format_named(options.format)),
+      printed_options{takes_colour(STDOUT_FILENO), options.every_row, flag_spelling},
+      file_options{false, options.every_row, flag_spelling},
+      control{.stop = &catch_interrupts(),
+              .progress = [this](const Progress& progress) { bar.show(progress); },
+              .warn =
+                  [this](const Message& warning) {
+                    bar.erase();
+                    if (ranks.is_first()) print_warning(warning.spelled(flag_spelling));
+                  },
+              .files = &inputs} {
+  if (!ranks.is_first()) return;
+  inputs.outputs = options.out;
+  for (const std::string& path : options.out) files.emplace_back(path);
+}
+
+void Console::print(std::string_view text) {
+  bar.make_way_for(text);
+  try {
+    if (!print_failure_) write_standard_output(text);
+  } catch (const ClosedPipe&) {
+    if (!outlasts_printing) throw;
+  } catch (const SystemError&) {
+    if (!outlasts_printing) throw;
+    print_failure_ = std::current_exception();
+  }
+}
+
+void Console::deliver(const std::function<void(std::ostream&)>& write) {
+  write(files.empty() ? printed : files.front().stream);
+  control.throw_if_stopped();
+  for (OutFile& out : files) out.commit();
+  flush();
+}
+
+void Console::flush() {
+  bar.erase();
+  printed.flush();
+  if (print_failure_) std::rethrow_exception(print_failure_);
+}
+
+}  // namespace truehit::cli
