@@ -53,8 +53,8 @@ Type Checker::membership(Expr& expr) {
 
 Type Checker::match(Expr& expr) {
   const Type subject = scalar(expr.operands[0]);
-  for (const Literal& pattern : draft_.patterns[std::exchange(expr.index, 0)]) {
-    spend(1, pattern.at);
+  for (const Literal& pattern : resolved_.patterns[std::exchange(expr.index, 0)]) {
+    count_steps(1, pattern.at);
     check_comparable(subject, {.kind = pattern.type}, pattern.at);
     if (pattern.type == ValueKind::kChoice) {
       compare(pattern.at, static_cast<Symbol>(pattern.values.low), subject);
@@ -77,15 +77,14 @@ Type Checker::branches(Expr& expr, const Type& selector) {
                                                     described(types.back()), described(types[0])));
   }
   if (selector.random && !types[0].is_scalar()) {
-    throw CompileError(
-        expr.operands[0].at,
-        "a draw cannot choose between lists or records. Choose between the numbers that "
-        "you need from them.");
+    throw CompileError(expr.operands[0].at, "a draw cannot choose between lists or records.",
+                       "Choose between the numbers that you need from them.");
   }
   return join(types);
 }
 
-// Finds the gaps that can be proved. A computed number that no arm takes is a fault of its trial.
+// Refuses a match with a gap that can be proved. Any other gap is a fault of the trial that meets
+// it.
 void Checker::check_coverage(const Expr& match, const Type& subject) const {
   const auto refuse = [&](const std::string& value) {
     // A misspelt pattern leaves a gap too, and is the better thing to report.
@@ -94,12 +93,12 @@ void Checker::check_coverage(const Expr& match, const Type& subject) const {
         for (const Interval& pattern : patterns) {
           const auto symbol = static_cast<Symbol>(pattern.low);
           if (std::ranges::binary_search(subject.choices, symbol)) continue;
-          throw CompileError(match.at, not_among(symbol, subject.choices));
+          throw not_among(match.at, symbol, subject.choices);
         }
       }
     }
-    throw CompileError(
-        match.at, fmt::format("this match has no arm for {}. Add one, or `else => ...`.", value));
+    throw CompileError(match.at, fmt::format("this match has no arm for {}.", value),
+                       "Add one, or `else => ...`.");
   };
   if (subject.kind == ValueKind::kChoice) {
     std::set<double> covered;
@@ -130,29 +129,32 @@ void Checker::compare(const Expr& side, const Type& against) {
   compare(side.at, static_cast<Symbol>(side.number), against);
 }
 
-// A string is judged at the end, since a later pass or another call may bring its value.
+// Records a comparison for check_comparisons(). A later pass or another call may yet make it
+// possible.
 void Checker::compare(Position at, Symbol symbol, const Type& against) {
   Comparison& seen =
       comparisons_.try_emplace({at.source, at.offset}, Comparison{at, symbol}).first->second;
   seen.possible = seen.possible || std::ranges::binary_search(against.choices, symbol);
   if (seen.possible) return;
-  spend((seen.against.choices.size() + against.choices.size()) / 8, at);
+  count_steps((seen.against.choices.size() + against.choices.size()) / 8, at);
   seen.against = join(std::array{std::move(seen.against), against});
 }
 
 void Checker::check_comparisons() const {
-  for (const auto& [place, seen] : comparisons_) {
+  for (const auto& [position, seen] : comparisons_) {
     if (seen.possible || seen.against.origin == Origin::kArgument) continue;
     // `let mode = "easy"` is a switch that its author flips by hand.
     if (seen.against.origin == Origin::kWritten && seen.against.choices.size() == 1) continue;
-    throw CompileError(seen.at, not_among(seen.symbol, seen.against.choices));
+    throw not_among(seen.at, seen.symbol, seen.against.choices);
   }
 }
 
-std::string Checker::not_among(Symbol symbol, const std::vector<Symbol>& choices) const {
+CompileError Checker::not_among(Position at, Symbol symbol,
+                                const std::vector<Symbol>& choices) const {
   const std::vector<std::string> names = choice_names(rule_, choices);
   const std::string& name = rule_.symbols[symbol];
-  return fmt::format("\"{}\" is not one of the possible choices.{}", name, suggestion(name, names));
+  return {at, fmt::format("\"{}\" is not one of the possible choices.", name),
+          spelling_hint(name, names)};
 }
 
 }  // namespace truehit::rule

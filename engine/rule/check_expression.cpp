@@ -9,18 +9,18 @@
 namespace truehit::rule {
 
 Type Checker::expression(Expr& expr) {
-  reach(1, expr.at);
+  note_height(1, expr.at);
   ++depth_;
   Type type = infer(expr);
   --depth_;
-  spend(1 + type.choices.size() / 8, expr.at);
+  count_steps(1 + type.choices.size() / 8, expr.at);
   type.random = type.random || std::ranges::any_of(expr.operands, &Expr::random);
   expr.type = type.kind;
   expr.random = type.random;
   return type;
 }
 
-// The type of `expr`, but for the randomness that it takes from its operands.
+// The type of `expr`, without the randomness that it takes from its operands.
 Type Checker::infer(Expr& expr) {
   switch (expr.kind) {
     case ExprKind::kConstant:
@@ -57,21 +57,20 @@ Type Checker::infer(Expr& expr) {
 Type Checker::numeric(Expr& expr) {
   Type type = expression(expr);
   if (type.is_numeric()) return type;
-  std::string_view advice = "Turn it into one with `match`, or compare it with `==` or `in`.";
-  if (type.kind == ValueKind::kList) advice = "Add it up with sum(E for x in LIST).";
-  if (type.kind == ValueKind::kRecord) advice = "Read one of its fields, as in `item.power`.";
-  throw CompileError(expr.at,
-                     fmt::format("expected a number, but this is {}. {}", described(type), advice));
+  std::string_view hint = "Turn it into one with `match`, or compare it with `==` or `in`.";
+  if (type.kind == ValueKind::kList) hint = "Add it up with sum(E for x in LIST).";
+  if (type.kind == ValueKind::kRecord) hint = "Read one of its fields, as in `item.power`.";
+  throw CompileError(expr.at, fmt::format("expected a number, but this is {}.", described(type)),
+                     hint);
 }
 
 Type Checker::condition(Expr& expr) {
   Type type = expression(expr);
   if (type.kind == ValueKind::kBool) return type;
-  throw CompileError(expr.at,
-                     fmt::format("a condition must be a bool, but this is {}.{}", described(type),
-                                 type.kind == ValueKind::kNumber
-                                     ? " Compare it, as in `x > 0`, or roll it with chance(x)."
-                                     : ""));
+  throw CompileError(
+      expr.at, fmt::format("a condition must be a bool, but this is {}.", described(type)),
+      type.kind == ValueKind::kNumber ? "Compare it, as in `x > 0`, or roll it with chance(x)."
+                                      : "");
 }
 
 Type Checker::scalar(Expr& expr) {
@@ -81,7 +80,7 @@ Type Checker::scalar(Expr& expr) {
                                           described(type)));
 }
 
-// Checks what a for, sum or any walks, and gives its elements to `slot`.
+// Checks the list of a for, sum or any, and gives `slot` the type of its elements.
 Type Checker::each_element(Expr& list, std::uint32_t slot) {
   Type type = expression(list);
   if (type.kind != ValueKind::kList) {
@@ -95,31 +94,30 @@ Type Checker::each_element(Expr& list, std::uint32_t slot) {
 
 Type Checker::input(const Expr& expr) {
   frame_.inputs_needed = std::max(frame_.inputs_needed, expr.index + 1);
-  reach(default_heights_[expr.index], expr.at);
+  note_height(default_heights_[expr.index], expr.at);
   const Input& declared = rule_.inputs[expr.index];
   if (!declared.is_list()) return declared_type(declared.type);
   return list_type({.kind = ValueKind::kRecord, .input = expr.index});
 }
 
 Type Checker::field(Expr& expr) {
-  const std::string_view name = draft_.field_names[expr.index];
+  const std::string_view name = resolved_.field_names[expr.index];
   const Type record = expression(expr.operands[0]);
   if (record.kind != ValueKind::kRecord) {
-    throw CompileError(
-        expr.operands[0].at,
-        fmt::format("this is {}, so it has no field `{}`. Only the elements of a list "
-                    "input have fields.",
-                    described(record), name));
+    throw CompileError(expr.operands[0].at,
+                       fmt::format("this is {}, so it has no field `{}`.", described(record), name),
+                       "Only the elements of a list input have fields.");
   }
   const Input& list = rule_.inputs[record.input];
-  spend(list.fields.size() / 8, expr.at);
+  count_steps(list.fields.size() / 8, expr.at);
   const auto found = std::ranges::find(list.fields, name, &Field::name);
   if (found == list.fields.end()) {
     std::vector<std::string> names;
     names.reserve(list.fields.size());
     for (const Field& known : list.fields) names.push_back(known.name);
-    throw CompileError(expr.at, fmt::format("the elements of `{}` have no field `{}`.{}", list.name,
-                                            name, suggestion(name, names)));
+    throw CompileError(expr.at,
+                       fmt::format("the elements of `{}` have no field `{}`.", list.name, name),
+                       spelling_hint(name, names));
   }
   expr.index = static_cast<std::uint32_t>(found - list.fields.begin());
   return declared_type(found->type);
@@ -151,7 +149,7 @@ Type Checker::draw(Expr& expr) {
 }
 
 Type Checker::call(Expr& expr) {
-  const bool in_other_file = draft_.definitions[expr.index].at.source != expr.at.source;
+  const bool in_other_file = resolved_.definitions[expr.index].at.source != expr.at.source;
   std::vector<Type> arguments;
   for (Expr& operand : expr.operands) {
     Type& type = arguments.emplace_back(expression(operand));
@@ -165,7 +163,7 @@ Type Checker::call(Expr& expr) {
     found = instances_.emplace(std::pair(expr.index, std::move(arguments)), std::move(made)).first;
   }
   const Instance& instance = found->second;
-  reach(instance.height, expr.at);
+  note_height(instance.height, expr.at);
   frame_.inputs_needed = std::max(frame_.inputs_needed, instance.inputs_needed);
   frame_.draws = frame_.draws || instance.draws;
   expr.index = instance.index;
@@ -173,12 +171,12 @@ Type Checker::call(Expr& expr) {
 }
 
 Checker::Instance Checker::instantiate(const Expr& call, const std::vector<Type>& arguments) {
-  Function function = draft_.definitions[call.index].function;
+  Function function = resolved_.definitions[call.index].function;
   Frame caller = std::move(frame_);
   const std::size_t deepest_before = std::exchange(deepest_, depth_);
   Instance instance;
   try {
-    instance.result = settle(function, arguments);
+    instance.result = check_body(function, arguments);
   } catch (CompileError& error) {
     error.called_from = call.at;
     throw;

@@ -11,11 +11,10 @@
 namespace truehit::rule {
 namespace {
 
-// The innermost part of a random expression that makes it so.
-const Expr& source_of_chance(const Expr& expr) {
+// The innermost part of a random expression that is random itself.
+const Expr& random_part(const Expr& expr) {
   const auto part = std::ranges::find_if(expr.operands, &Expr::random);
-  return expr.kind == ExprKind::kDraw || part == expr.operands.end() ? expr
-                                                                     : source_of_chance(*part);
+  return expr.kind == ExprKind::kDraw || part == expr.operands.end() ? expr : random_part(*part);
 }
 
 std::optional<double> written_number(const Expr& expr) {
@@ -29,32 +28,32 @@ void check_number_outputs(const std::vector<Output>& outputs) {
   std::size_t numbers = 0;
   for (const Output& output : outputs) {
     if (output.kind != OutputKind::kMean || ++numbers <= kMaxNumberOutputs) continue;
-    throw CompileError(output.at,
-                       fmt::format("this is past the limit of {} outputs that are numbers. "
-                                   "Split the rule, or sweep an input.",
-                                   kMaxNumberOutputs));
+    throw CompileError(
+        output.at,
+        fmt::format("this is past the limit of {} outputs that are numbers.", kMaxNumberOutputs),
+        "Split the rule, or sweep an input.");
   }
 }
 
 }  // namespace
 
-void check_rule(Draft& draft) {
-  Checker(draft).whole_rule();
+void check_rule(ResolvedRule& resolved) {
+  Checker(resolved).whole_rule();
 }
 
-void check_query(Draft& draft, Formula& query) {
-  Checker(draft).query(query);
+void check_query(ResolvedRule& resolved, Formula& query) {
+  Checker(resolved).query(query);
 }
 
-Checker::Checker(Draft& draft)
-    : draft_(draft), rule_(draft.rule), default_heights_(rule_.inputs.size()) {}
+Checker::Checker(ResolvedRule& resolved)
+    : resolved_(resolved), rule_(resolved.rule), default_heights_(rule_.inputs.size()) {}
 
 void Checker::whole_rule() {
   for (std::uint32_t i = 0; i < rule_.inputs.size(); ++i) {
     if (rule_.inputs[i].default_value) default_value(i);
   }
   Function top_level{.slots = rule_.slots, .body = std::move(rule_.body)};
-  settle(top_level, {});
+  check_body(top_level, {});
   rule_.body = std::move(top_level.body);
   check_number_outputs(rule_.outputs);
   for (Output& output : rule_.outputs) {
@@ -99,7 +98,7 @@ void Checker::default_value(std::uint32_t index) {
   if (type.origin == Origin::kWritten) {
     for (const Symbol choice : type.choices) {
       if (std::ranges::binary_search(wanted.choices, choice)) continue;
-      throw CompileError(value.at, not_among(choice, input.type.choices));
+      throw not_among(value.at, choice, input.type.choices);
     }
   }
   if (const auto number = written_number(value); number && !fits(input.type, *number)) {
@@ -111,10 +110,11 @@ void Checker::default_value(std::uint32_t index) {
 void Checker::closed_form(Output& output) {
   Expr& value = output.formula->value;
   if (output.kind == OutputKind::kShares) {
-    throw CompileError(value.at,
-                       fmt::format("`{}` is a choice, so it has no rate or mean for a formula "
-                                   "to give. Output a comparison with one of its values.",
-                                   output.name));
+    throw CompileError(
+        value.at,
+        fmt::format("`{}` is a choice, so it has no rate or mean for a formula to give.",
+                    output.name),
+        "Output a comparison with one of its values.");
   }
   const Type type = without_draws(value, "a formula");
   if (!type.is_numeric()) {
@@ -126,7 +126,7 @@ void Checker::closed_form(Output& output) {
 // A var has the type of all that is ever assigned to it, which a loop can carry backwards. So the
 // body is checked again until no slot widens. Types only widen, so an error that an early pass
 // finds is real. An early pass may leave behind an instance that nothing calls in the end.
-Type Checker::settle(Function& function, std::vector<Type> arguments) {
+Type Checker::check_body(Function& function, std::vector<Type> arguments) {
   frame_ = {.slots = std::vector<Slot>(function.slots)};
   for (std::size_t i = 0; i < arguments.size(); ++i) frame_.slots[i].type = std::move(arguments[i]);
   const std::vector<Statement> unchecked = function.body;
@@ -138,22 +138,22 @@ Type Checker::settle(Function& function, std::vector<Type> arguments) {
   return expression(function.result);
 }
 
-void Checker::block(std::vector<Statement>& statements, bool steered_by_draw) {
-  frame_.random_controls += steered_by_draw ? 1 : 0;
+void Checker::block(std::vector<Statement>& statements, bool is_random) {
+  frame_.random_depth += is_random ? 1 : 0;
   for (Statement& inner : statements) {
-    reach(1, inner.at);
-    spend(1 + inner.text.size() / sizeof(Expr), inner.at);
+    note_height(1, inner.at);
+    count_steps(1 + inner.text.size() / sizeof(Expr), inner.at);
     ++depth_;
     statement(inner);
     --depth_;
   }
-  frame_.random_controls -= steered_by_draw ? 1 : 0;
+  frame_.random_depth -= is_random ? 1 : 0;
 }
 
 void Checker::statement(Statement& statement) {
   switch (statement.kind) {
     case StatementKind::kDeclare:
-      frame_.slots[statement.index].random_controls = frame_.random_controls;
+      frame_.slots[statement.index].random_depth = frame_.random_depth;
       store(statement.index, expression(statement.value));
       break;
     case StatementKind::kAssign: assign(statement); break;
@@ -169,10 +169,10 @@ void Checker::statement(Statement& statement) {
       break;
     case StatementKind::kRequire:
       if (condition(statement.value).random) {
-        throw CompileError(
-            source_of_chance(statement.value).at,
-            "`require` checks a case's inputs, so its condition cannot depend on a draw, "
-            "and this does. To count only some trials, use `given`.");
+        throw CompileError(random_part(statement.value).at,
+                           "`require` checks a case's inputs, so its condition cannot depend on a "
+                           "draw, and this does.",
+                           "To count only some trials, use `given`.");
       }
       break;
     case StatementKind::kOutput: output(statement); break;
@@ -194,8 +194,8 @@ void Checker::assign(Statement& statement) {
                                    described(*slot.type), described(type)));
   }
   // Whether the assignment happens at all may be up to a draw.
-  type.random = type.random || frame_.random_controls > slot.random_controls;
-  spend(slot.type->choices.size() / 8, statement.at);
+  type.random = type.random || frame_.random_depth > slot.random_depth;
+  count_steps(slot.type->choices.size() / 8, statement.at);
   const Type before = *slot.type;
   store(statement.index, std::move(type));
   frame_.widened = frame_.widened || *slot.type != before;
@@ -220,23 +220,21 @@ Type Checker::without_draws(Expr& expr, std::string_view what) {
   Type type = expression(expr);
   if (!type.random) return type;
   throw CompileError(
-      source_of_chance(expr).at,
-      fmt::format("{} must be the same in every trial, but this depends on a draw. Work "
-                  "it out from the inputs.",
-                  what));
+      random_part(expr).at,
+      fmt::format("{} must be the same in every trial, but this depends on a draw.", what),
+      "Work it out from the inputs.");
 }
 
-void Checker::spend(std::size_t steps, Position at) {
+void Checker::count_steps(std::size_t steps, Position at) {
   steps_ += steps;
   if (steps_ <= kMaxCheckSteps) return;
   throw CompileError(
-      at, fmt::format("checking this rule is past the limit of {} steps. It has too many "
-                      "choices, or calls its functions with too many kinds of argument.",
-                      kMaxCheckSteps));
+      at, fmt::format("checking this rule is past the limit of {} steps.", kMaxCheckSteps),
+      "It has too many choices, or calls its functions with too many kinds of argument.");
 }
 
-// Notes that the tree goes on for `height` more levels from here.
-void Checker::reach(std::size_t height, Position at) {
+// The tree goes on for `height` more levels below the node being checked.
+void Checker::note_height(std::size_t height, Position at) {
   check_height(depth_ + height, at);
   deepest_ = std::max(deepest_, depth_ + height);
 }

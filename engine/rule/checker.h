@@ -1,4 +1,4 @@
-// Draft to checked tree: works out each value's type, and whether a draw can reach it.
+// Resolved rule to checked tree: works out each value's type, and whether a draw can reach it.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/rule/compile_error.h"
 #include "engine/rule/resolved_rule.h"
 #include "engine/rule/types.h"
 
@@ -14,26 +15,27 @@ namespace truehit::rule {
 
 class Checker {
  public:
-  explicit Checker(Draft& draft);
+  explicit Checker(ResolvedRule& resolved);
 
   void whole_rule();
   void query(Formula& formula);
 
  private:
   struct Slot {
-    std::optional<Type> type;         // of everything stored in it so far
-    std::size_t random_controls = 0;  // around its declaration
+    std::optional<Type> type;      // of everything stored in it so far
+    std::size_t random_depth = 0;  // Frame::random_depth at its declaration
   };
 
   // What is known while one body is checked.
   struct Frame {
     std::vector<Slot> slots;
-    std::size_t random_controls = 0;  // the enclosing ifs and loops that a draw steers
-    bool widened = false;             // whether this pass learnt something new about a slot
+    std::size_t random_depth = 0;  // the enclosing ifs and loops that depend on a draw
+    bool widened = false;          // whether this pass has widened a slot's type
     bool draws = false;
     std::uint32_t inputs_needed = 0;  // one past the last input that it reads
   };
 
+  // A function as checked for one list of argument types.
   struct Instance {
     std::uint32_t index = 0;  // in Rule::functions
     Type result;
@@ -42,26 +44,26 @@ class Checker {
     std::uint32_t inputs_needed = 0;
   };
 
-  // A string that is compared, and all that it is ever compared with.
+  // A string constant, and the join of the types that it is compared with.
   struct Comparison {
     Position at;
     Symbol symbol = 0;
-    bool possible = false;
+    bool possible = false;  // whether one of them can equal it
     Type against{.kind = ValueKind::kChoice};
   };
 
   // check_statement.cpp
   void default_value(std::uint32_t index);
   void closed_form(Output& output);
-  Type settle(Function& function, std::vector<Type> arguments);
-  void block(std::vector<Statement>& statements, bool steered_by_draw);
+  Type check_body(Function& function, std::vector<Type> arguments);
+  void block(std::vector<Statement>& statements, bool is_random);
   void statement(Statement& statement);
   void assign(Statement& statement);
   void output(Statement& statement);
   void store(std::uint32_t slot, Type type);
   Type without_draws(Expr& expr, std::string_view what);
-  void spend(std::size_t steps, Position at);
-  void reach(std::size_t height, Position at);
+  void count_steps(std::size_t steps, Position at);
+  void note_height(std::size_t height, Position at);
 
   // check_expression.cpp
   Type expression(Expr& expr);
@@ -88,9 +90,9 @@ class Checker {
   void compare(const Expr& side, const Type& against);
   void compare(Position at, Symbol symbol, const Type& against);
   void check_comparisons() const;
-  std::string not_among(Symbol symbol, const std::vector<Symbol>& choices) const;
+  CompileError not_among(Position at, Symbol symbol, const std::vector<Symbol>& choices) const;
 
-  Draft& draft_;
+  ResolvedRule& resolved_;
   Rule& rule_;
   Frame frame_;
   std::map<std::pair<std::uint32_t, std::vector<Type>>, Instance> instances_;

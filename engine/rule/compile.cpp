@@ -46,12 +46,10 @@ std::optional<RuleFile> find_rule(std::string_view name, const fs::path& folder,
   if (auto built_in = find_built_in(name)) return built_in;
   for (const std::string& spelling : {fmt::format("{}.rule", name), std::string(name)}) {
     const fs::path path = (folder / spelling).lexically_normal();
-    std::error_code error;
     if (loader.files->kind(path) != Files::Kind::kFile) continue;
-    const fs::path real = fs::canonical(path, error);
     return RuleFile{{path.string(), loader.read_text(path, kRuleSize)},
                     path.parent_path(),
-                    "file " + (error ? path : real).string()};
+                    "file " + fs::path(loader.files->identity(path)).string()};
   }
   return std::nullopt;
 }
@@ -62,28 +60,22 @@ InputError no_such_rule(Place place, std::string_view name, const fs::path& fold
   for (const BuiltInRule& built_in : built_in_rules()) names.emplace_back(built_in.name);
   const bool has_extension = name.ends_with(".rule");
   const fs::path subfolder = fs::path(name).parent_path();
-  const fs::path searched = (folder / subfolder / ".").lexically_normal();
-  try {
-    for (const fs::path& path : loader.files->list(searched)) {
-      if (path.extension() != ".rule") continue;
-      names.push_back((subfolder / (has_extension ? path.filename() : path.stem())).string());
-    }
-  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch)
-    // A folder that cannot be listed has no names to suggest.
+  for (const fs::path& path : loader.files->beside(folder / name)) {
+    if (path.extension() != ".rule") continue;
+    names.push_back((subfolder / (has_extension ? path.filename() : path.stem())).string());
   }
   std::ranges::sort(names);
   return {std::move(place),
           printable(fmt::format("there is no built-in rule `{}`, and no file {}{}.", name,
                                 (folder / name).lexically_normal().string(),
                                 has_extension ? "" : ".rule")),
-          printable(trimmed(suggestion(name, names)))};
+          printable(spelling_hint(name, names))};
 }
 
 // `source_of` gives the Source that a position is in.
 template <class SourceOf>
 InputError input_error(const rule::CompileError& error, const SourceOf& source_of) {
-  Diagnostic diagnostic{place_of(source_of(error.at), error.at), error.what(),
-                        std::string(trimmed(error.hint))};
+  Diagnostic diagnostic{place_of(source_of(error.at), error.at), error.what(), error.hint};
   if (const std::optional<Position> call = error.called_from) {
     diagnostic.related.push_back({place_of(source_of(*call), *call), "in this call:"});
   }
@@ -91,9 +83,9 @@ InputError input_error(const rule::CompileError& error, const SourceOf& source_o
 }
 
 // Parses a rule and the files that it uses into one list of statements.
-class Splicer {
+class UseExpander {
  public:
-  explicit Splicer(const Loader& loader) : loader_(loader) {}
+  explicit UseExpander(const Loader& loader) : loader_(loader) {}
 
   std::vector<rule::Clause> clauses;
   std::deque<Source> sources;  // the clauses point into them, so they must not move
@@ -147,22 +139,23 @@ class Splicer {
 };
 
 Rule compile_file(RuleFile file, const Loader& loader) {
-  Splicer splicer(loader);
-  rule::Draft draft;
-  draft.rule.name = file.source.name;
-  if (draft.rule.name.ends_with(".rule")) draft.rule.name = fs::path(draft.rule.name).stem();
-  draft.rule.help = rule::opening_comment(file.source.text);
+  UseExpander expander(loader);
+  rule::ResolvedRule resolved;
+  resolved.rule.name = file.source.name;
+  if (resolved.rule.name.ends_with(".rule"))
+    resolved.rule.name = fs::path(resolved.rule.name).stem();
+  resolved.rule.help = rule::opening_comment(file.source.text);
   try {
-    splicer.add(std::move(file));
-    resolve_rule(draft, splicer.clauses);
-    check_rule(draft);
+    expander.add(std::move(file));
+    resolve_rule(resolved, expander.clauses);
+    check_rule(resolved);
   } catch (const rule::CompileError& error) {
     throw input_error(error,
-                      [&](Position at) -> const Source& { return splicer.sources[at.source]; });
+                      [&](Position at) -> const Source& { return expander.sources[at.source]; });
   }
-  draft.rule.uses = std::move(splicer.uses);
-  for (Source& source : splicer.sources) draft.rule.sources.push_back(std::move(source));
-  return std::move(draft.rule);
+  resolved.rule.uses = std::move(expander.uses);
+  for (Source& source : expander.sources) resolved.rule.sources.push_back(std::move(source));
+  return std::move(resolved.rule);
 }
 
 }  // namespace
@@ -182,16 +175,17 @@ Query compile_query(const Rule& rule, Source source) {
     throw InputError(Place{source.name},
                      fmt::format("an expression is past the limit of {} MB.", kMaxRuleBytes >> 20));
   }
-  rule::Draft draft;
-  draft.rule.symbols = rule.symbols;
+  rule::ResolvedRule resolved;
+  resolved.rule.symbols = rule.symbols;
   for (const Input& input : rule.inputs) {
-    draft.rule.inputs.push_back({.name = input.name, .type = input.type, .fields = input.fields});
+    resolved.rule.inputs.push_back(
+        {.name = input.name, .type = input.type, .fields = input.fields});
   }
   try {
     // The query is numbered after the rule's sources, so that its positions differ from theirs.
     const auto index = static_cast<std::uint32_t>(rule.sources.size());
-    Formula formula = resolve_query(draft, rule::parse_query(source.text, index));
-    check_query(draft, formula);
+    Formula formula = resolve_query(resolved, rule::parse_query(source.text, index));
+    check_query(resolved, formula);
     return {std::move(source), std::move(formula)};
   } catch (const rule::CompileError& error) {
     throw input_error(error, [&](Position /*at*/) -> const Source& { return source; });

@@ -13,11 +13,12 @@ void check_nesting(std::size_t depth, Position at) {
 
 void check_height(std::size_t height, Position at) {
   if (height <= kMaxTreeHeight) return;
-  throw CompileError(at,
-                     fmt::format("this chain of operators, `else if`s, calls or defaults is past "
-                                 "the limit of {} deep. Name its parts with `let`, or use `match` "
-                                 "or `sum`.",
-                                 kMaxTreeHeight));
+  throw CompileError(
+      at,
+      fmt::format(
+          "this chain of operators, `else if`s, calls or defaults is past the limit of {} deep.",
+          kMaxTreeHeight),
+      "Name its parts with `let`, or use `match` or `sum`.");
 }
 
 }  // namespace truehit::rule

@@ -13,8 +13,8 @@
 namespace truehit::rule {
 namespace {
 
-// With those that come with text pasted from a page: no-break, ideographic and zero-width spaces,
-// and a byte order mark.
+// Text pasted from a web page brings no-break, ideographic and zero-width spaces, and byte order
+// marks.
 constexpr auto kSpaces =
     std::to_array<std::string_view>({" ", "\t", "\r", "\u00a0", "\u3000", "\u200b", "\ufeff"});
 
@@ -25,16 +25,16 @@ constexpr auto kSymbols = std::to_array<std::string_view>(
 constexpr std::string_view kOpeners = "([{";
 constexpr std::string_view kClosers = ")]}";
 
-constexpr std::string_view kPercentAdvice =
+constexpr const char* kPercentAdvice =
     "`%` only marks a percentage, as in 75%. For a remainder, write mod(a, b).";
 
-// What people bring from other languages and from word processors.
-struct Habit {
+// Symbols from other languages and from word processors, with what to write in their place.
+struct ForeignSymbol {
   std::string_view spellings;  // separated by spaces
   std::string_view advice;
 };
 
-constexpr auto kHabits = std::to_array<Habit>({
+constexpr auto kForeignSymbols = std::to_array<ForeignSymbol>({
     {"&& &", "write `and`."},
     {"||", "write `or`."},
     {"===", "write `==`."},
@@ -154,7 +154,7 @@ class Lexer {
       ++next_;
       const std::string_view after = after_spaces(rest());
       if (continues_word(peek()) || (!after.empty() && (is_digit(after[0]) || after[0] == '('))) {
-        throw CompileError(here(), std::string(kPercentAdvice));
+        throw CompileError(here(), kPercentAdvice);
       }
     }
     const std::optional<double> value = parse_number(taken());
@@ -195,21 +195,21 @@ class Lexer {
     const auto known = std::ranges::find_if(
         kSymbols, [&](std::string_view spelling) { return rest().starts_with(spelling); });
     const std::size_t length = known == kSymbols.end() ? 0 : known->size();
-    refuse_habit_longer_than(length);
+    refuse_foreign_symbol(length);
     if (length == 0) refuse_character();
     next_ += length;
     add(TokenKind::kSymbol);
     balance(tokens_.back());
   }
 
-  void refuse_habit_longer_than(std::size_t length) {
-    for (const Habit& habit : kHabits) {
-      for (std::string_view left = habit.spellings; !left.empty();) {
+  void refuse_foreign_symbol(std::size_t length) {
+    for (const ForeignSymbol& foreign : kForeignSymbols) {
+      for (std::string_view left = foreign.spellings; !left.empty();) {
         const std::string_view spelling = left.substr(0, left.find(' '));
         left.remove_prefix(std::min(left.size(), spelling.size() + 1));
         if (spelling.size() <= length || !rest().starts_with(spelling)) continue;
         next_ += spelling.size();
-        throw CompileError(here(), fmt::format("rules have no `{}`: {}", spelling, habit.advice));
+        throw CompileError(here(), fmt::format("rules have no `{}`: {}", spelling, foreign.advice));
       }
     }
   }
@@ -219,14 +219,12 @@ class Lexer {
     std::string_view after = rest();
     take_character(after);
     next_ = text_.size() - after.size();
-    if (first == '%') throw CompileError(here(), std::string(kPercentAdvice));
+    if (first == '%') throw CompileError(here(), kPercentAdvice);
     if (first == '.' && is_digit(peek())) {
       throw CompileError(here(), "a fraction needs a digit before its point, as in 0.5.");
     }
-    throw CompileError(here(),
-                       fmt::format("unexpected character `{}`. A name is made of the letters a "
-                                   "to z, digits and `_`.",
-                                   printable(taken())));
+    throw CompileError(here(), fmt::format("unexpected character `{}`.", printable(taken())),
+                       "A name is made of the letters a to z, digits and `_`.");
   }
 
   void balance(const Token& token) {

@@ -29,7 +29,7 @@ struct Token {
 // The last token is kEnd. Brackets are balanced, and at most kMaxNesting deep.
 std::vector<Token> tokenize(std::string_view text, std::uint32_t source);
 
-// What a kString token stands for.
+// The text of a kString token, without its quotes and escapes.
 std::string string_value(const Token& token);
 
 // The comment lines that open `text`, and those directly above the line that starts with `token`.

@@ -13,11 +13,11 @@ inline constexpr std::size_t kMaxNesting = 200;
 // The height of the checked tree, followed through calls and defaults. It bounds every recursion.
 inline constexpr std::size_t kMaxTreeHeight = 1000;
 
-// What a trial computes, once calls are inlined and loops of a known length are unrolled.
+// The operations of one trial, once calls are inlined and loops of a known length are unrolled.
 inline constexpr std::size_t kMaxOperations = 1'000'000;
 
-// What the checker visits. It checks a function once for each combination of argument types, so
-// this also bounds the number of those instances.
+// The nodes that the checker visits. It checks a function once for each combination of argument
+// types, so this also bounds the number of those instances.
 inline constexpr std::size_t kMaxCheckSteps = 2'000'000;
 
 // The nodes that a plain walk visits for one trial, or for a case's closed forms. Also the

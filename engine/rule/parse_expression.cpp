@@ -10,7 +10,7 @@
 namespace truehit::rule {
 namespace {
 
-// An initialiser list would copy whole trees.
+// Moves the nodes, where an initialiser list would copy whole trees.
 template <typename... Nodes>
 std::vector<Node> operands_of(Nodes... nodes) {
   std::vector<Node> operands;
@@ -75,7 +75,7 @@ Node Parser::range_from(Node low) {
 }
 
 Node Parser::conditional() {
-  const Descent descent(*this);
+  const DepthGuard guard(*this);
   const Position start = take().at;
   std::vector<Node> parts;
   parts.push_back(expression());
@@ -97,7 +97,7 @@ Node Parser::logical(ExprKind kind) {
 
 Node Parser::negation() {
   if (!sees("not")) return comparison();
-  const Descent descent(*this);
+  const DepthGuard guard(*this);
   const Position start = take().at;
   Node operand = negation();
   return make_unary(Operator::kNot, since(start), std::move(operand));
@@ -114,7 +114,7 @@ Node Parser::comparison() {
     throw CompileError(peek().at, "`not` goes in front, as in `not x in [1, 2]`.");
   }
   if (infix_of(peek(), OperatorTraits::kComparison) || sees("in")) {
-    throw CompileError(peek().at, "comparisons do not chain. Write `a < b and b < c`.");
+    throw CompileError(peek().at, "comparisons do not chain.", "Write `a < b and b < c`.");
   }
   return left;
 }
@@ -122,7 +122,7 @@ Node Parser::comparison() {
 Node Parser::arithmetic(OperatorTraits::Notation level) {
   const auto operand = [&] {
     return level == OperatorTraits::kAdditive ? arithmetic(OperatorTraits::kMultiplicative)
-                                              : signed_term();
+                                              : signed_primary();
   };
   Node left = operand();
   while (const auto op = infix_of(peek(), level)) {
@@ -132,11 +132,11 @@ Node Parser::arithmetic(OperatorTraits::Notation level) {
   return left;
 }
 
-Node Parser::signed_term() {
+Node Parser::signed_primary() {
   if (!sees("-")) return primary();
-  const Descent descent(*this);
+  const DepthGuard guard(*this);
   const Position start = take().at;
-  Node operand = signed_term();
+  Node operand = signed_primary();
   return make_unary(Operator::kNegate, since(start), std::move(operand));
 }
 
@@ -165,16 +165,13 @@ Node Parser::primary() {
     return make_node(ExprKind::kList, since(first.at), std::move(elements));
   }
   if (sees("if") || sees("not")) {
-    throw CompileError(first.at,
-                       fmt::format("`{}` binds more loosely than the operator before it. Put "
-                                   "it in parentheses.",
-                                   first.text));
+    throw CompileError(
+        first.at, fmt::format("`{}` binds more loosely than the operator before it.", first.text),
+        "Put it in parentheses.");
   }
   if (sees(TokenKind::kLineEnd)) {
-    throw CompileError(
-        first.at,
-        "expected a value, but found the end of the line. To continue an expression on "
-        "the next line, put it in parentheses.");
+    throw CompileError(first.at, "expected a value, but found the end of the line.",
+                       "To continue an expression on the next line, put it in parentheses.");
   }
   expected("a value");
 }

@@ -16,24 +16,27 @@ bool assigns(const Token& token) {
   return token.text == "=" || token.text == "+=" || token.text == "-=";
 }
 
-// Why a line that starts with `first` is no statement.
-std::string no_statement(const Token& first) {
+// The error for a line that starts with `first` and is no statement.
+CompileError no_statement(const Token& first) {
   const std::string_view text = first.text;
-  if (text == "return") return "`return` can only be the last statement of a function.";
-  if (text == "else") return "this `else` follows no `if` block.";
-  if (text == "elif" || text == "elseif") return "write `else if`.";
+  if (text == "return") return {first.at, "`return` can only be the last statement of a function."};
+  if (text == "else") return {first.at, "this `else` follows no `if` block."};
+  if (text == "elif" || text == "elseif") return {first.at, "write `else if`."};
   if (text == "break" || text == "continue") {
-    return fmt::format("rules have no `{}`. Put the reason to stop in the loop's condition.", text);
+    return {first.at, fmt::format("rules have no `{}`.", text),
+            "Put the reason to stop in the loop's condition."};
   }
   if (text == "and" || text == "or" || infix_named(text)) {
-    return "a statement ends with its line. To continue an expression, put it in parentheses.";
+    return {first.at, "a statement ends with its line.",
+            "To continue an expression, put it in parentheses."};
   }
   const std::vector<std::string> keywords = {"input", "let",     "var",    "fn",      "if", "for",
                                              "while", "require", "output", "formula", "use"};
   if (const auto nearest = nearest_name(text, keywords)) {
-    return fmt::format("expected a statement. Did you mean `{}`?", *nearest);
+    return {first.at, "expected a statement.", fmt::format("Did you mean `{}`?", *nearest)};
   }
-  return "expected a statement, such as `let x = ...`, `fn f(a) = ...` or `output hit = ...`.";
+  return {first.at,
+          "expected a statement, such as `let x = ...`, `fn f(a) = ...` or `output hit = ...`."};
 }
 
 }  // namespace
@@ -123,10 +126,10 @@ Clause Parser::statement() {
     clause.text = string("a message in quotes");
   } else if (sees("input") || sees("output") || sees("formula") || sees("use") || sees("fn")) {
     throw CompileError(
-        first.at, fmt::format("`{}` belongs at the top level, outside every block.{}", first.text,
-                              sees("output") ? " Keep the value in a `var`, or use `given`." : ""));
+        first.at, fmt::format("`{}` belongs at the top level, outside every block.", first.text),
+        sees("output") ? "Keep the value in a `var`, or use `given`." : "");
   } else {
-    throw CompileError(first.at, no_statement(first));
+    throw no_statement(first);
   }
   clause.at = through(first.at, clause.value->at);
   return clause;
@@ -152,7 +155,7 @@ void Parser::assignment(Clause& clause) {
 }
 
 void Parser::branch(Clause& clause) {
-  const Descent descent(*this);
+  const DepthGuard guard(*this);
   take();
   clause.kind = Clause::Kind::kIf;
   clause.value = expression();
@@ -182,10 +185,10 @@ void Parser::while_loop(Clause& clause) {
   const Token& limit = take();
   if (limit.kind != TokenKind::kNumber || limit.number != std::floor(limit.number) ||
       limit.number < 1 || limit.number > static_cast<double>(kMaxLoopLimit)) {
-    throw CompileError(limit.at,
-                       fmt::format("a loop's limit is a written whole number from 1 to {}. To "
-                                   "stop at a computed count, say so in the condition.",
-                                   kMaxLoopLimit));
+    throw CompileError(
+        limit.at,
+        fmt::format("a loop's limit is a written whole number from 1 to {}.", kMaxLoopLimit),
+        "To stop at a computed count, say so in the condition.");
   }
   clause.limit = static_cast<std::uint32_t>(limit.number);
   clause.body = block();
@@ -215,7 +218,7 @@ void Parser::function(Clause& clause) {
   expect("return", "and a value to end the function");
   clause.value = expression();
   end_statement();
-  if (more_statements()) throw CompileError(last.at, no_statement(last));
+  if (more_statements()) throw no_statement(last);
   take();
 }
 

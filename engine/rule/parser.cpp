@@ -11,7 +11,7 @@
 namespace truehit::rule {
 namespace {
 
-// Other words of the language, such as `limit`, `input` and `use`, are told from names by where
+// Keywords that are not reserved, such as `limit`, `input` and `use`, are told from names by where
 // they stand.
 constexpr auto kReservedWords = std::to_array<std::string_view>(
     {"and", "else", "false", "fn", "for", "if", "in", "let", "match", "not", "or", "return", "then",
@@ -37,7 +37,7 @@ Node parse_query(std::string_view text, std::uint32_t source) {
   return Parser(text, source).whole_expression();
 }
 
-Parser::Descent::Descent(Parser& parser) : depth_(parser.depth_) {
+Parser::DepthGuard::DepthGuard(Parser& parser) : depth_(parser.depth_) {
   check_height(depth_ + 1, parser.peek().at);
   ++depth_;
 }
@@ -79,13 +79,13 @@ Position Parser::since(Position start) const {
 }
 
 void Parser::expected(std::string_view what) const {
-  std::string_view advice;
-  if (sees("=")) advice = " To compare, write `==`.";
-  if (sees("=>")) advice = " For \"at least\", write `>=`.";
-  if (sees("..")) advice = " A range can only follow `in`.";
-  if (sees("[")) advice = " A list has no index: walk it with `for`, `sum` or `any`.";
-  throw CompileError(peek().at,
-                     fmt::format("expected {}, but found {}.{}", what, described(peek()), advice));
+  std::string_view hint;
+  if (sees("=")) hint = "To compare, write `==`.";
+  if (sees("=>")) hint = "For \"at least\", write `>=`.";
+  if (sees("..")) hint = "A range can only follow `in`.";
+  if (sees("[")) hint = "A list has no index: walk it with `for`, `sum` or `any`.";
+  throw CompileError(peek().at, fmt::format("expected {}, but found {}.", what, described(peek())),
+                     hint);
 }
 
 bool Parser::sees_name() const {
@@ -110,7 +110,8 @@ Name Parser::dotted_name(std::string_view what) {
 Name Parser::plain_name(std::string_view what) {
   const Name name = dotted_name(what);
   if (name.text.find('.') != std::string_view::npos) {
-    throw CompileError(name.at, "only inputs and outputs have dots in their names. Use `_` here.");
+    throw CompileError(name.at, "only inputs and outputs have dots in their names.",
+                       "Use `_` here.");
   }
   return name;
 }
@@ -136,7 +137,7 @@ std::optional<Interval> Parser::bounds() {
   if (!low && !high) expected("a number for at least one end of the range");
   const Interval range{low.value_or(Interval{}.low), high.value_or(Interval{}.high)};
   if (range.low > range.high) {
-    throw CompileError(since(start), "this range is empty. The low end comes first.");
+    throw CompileError(since(start), "this range is empty.", "The low end comes first.");
   }
   return range;
 }

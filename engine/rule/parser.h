@@ -20,12 +20,12 @@ class Parser {
 
  private:
   // Counts one level of a recursion that no bracket bounds, such as `else if` or `- - x`.
-  class Descent {
+  class DepthGuard {
    public:
-    explicit Descent(Parser& parser);
-    ~Descent() { --depth_; }
-    Descent(const Descent&) = delete;
-    Descent& operator=(const Descent&) = delete;
+    explicit DepthGuard(Parser& parser);
+    ~DepthGuard() { --depth_; }
+    DepthGuard(const DepthGuard&) = delete;
+    DepthGuard& operator=(const DepthGuard&) = delete;
 
    private:
     std::size_t& depth_;
@@ -59,7 +59,7 @@ class Parser {
   Node negation();
   Node comparison();
   Node arithmetic(OperatorTraits::Notation level = OperatorTraits::kAdditive);
-  Node signed_term();
+  Node signed_primary();
   Node primary();
   Node range_from(Node low);
   Node call();
@@ -90,10 +90,10 @@ class Parser {
   std::vector<Token> tokens_;
   std::size_t next_ = 0;
   std::size_t depth_ = 0;
-  std::size_t open_subjects_ = 0;  // of matches
+  std::size_t open_subjects_ = 0;  // the matches whose subject is being read
 };
 
-// A node of these operands. Refuses one that is too tall.
+// Refuses a node that is past the limit on height.
 Node make_node(ExprKind kind, Position at, std::vector<Node> operands);
 Node make_operation(Operator op, Node left, Node right);
 

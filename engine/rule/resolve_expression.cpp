@@ -20,6 +20,10 @@ void check_arity(const Name& name, std::string_view parameters, std::size_t want
                            takes_more ? "at least " : "", wanted, wanted == 1 ? "" : "s", given));
 }
 
+[[noreturn]] void refuse(const Name& name, std::string_view why, std::string_view hint = {}) {
+  throw CompileError(name.at, fmt::format("`{}` {}", name.text, why), hint);
+}
+
 // Joins the operands of `call` from the left: by `first`, and from then on by `later`.
 void chain(Expr& call, Operator first, Operator later) {
   std::vector<Expr> arguments = std::move(call.operands);
@@ -84,17 +88,16 @@ Expr Resolver::read(const Name& name) {
   if (dot == std::string_view::npos) return value;
   if (is_input) {
     if (local->second.role == Role::kParameter || local->second.role == Role::kElement) {
-      throw CompileError(name.at,
-                         fmt::format("`{0}` could be the input or a field of `{1}`. Give `{1}` "
-                                     "another name.",
-                                     name.text, head));
+      throw CompileError(
+          name.at, fmt::format("`{}` could be the input or a field of `{}`.", name.text, head),
+          fmt::format("Give `{}` another name.", head));
     }
     return {.kind = ExprKind::kInput, .index = input->second, .at = name.at};
   }
   value.at.length = static_cast<std::uint32_t>(dot);
-  draft_.field_names.push_back(name.text.substr(dot + 1));
+  resolved_.field_names.push_back(name.text.substr(dot + 1));
   return {.kind = ExprKind::kField,
-          .index = static_cast<std::uint32_t>(draft_.field_names.size() - 1),
+          .index = static_cast<std::uint32_t>(resolved_.field_names.size() - 1),
           .at = name.at,
           .operands = {value}};
 }
@@ -102,7 +105,7 @@ Expr Resolver::read(const Name& name) {
 void Resolver::call(const Name& name, Expr& expr) {
   const Primitive* primitive = look_up(kPrimitives, &Primitive::name, name.text);
   if (const auto own = functions_.find(name.text); own != functions_.end()) {
-    Definition& definition = draft_.definitions[own->second];
+    Definition& definition = resolved_.definitions[own->second];
     // A rule may redefine `round`, but not for the files that it goes on to use.
     if (primitive == nullptr || definition.at.source >= name.at.source) {
       if (definition.parameters.size() != expr.operands.size()) {
@@ -146,59 +149,57 @@ void Resolver::arms(const Node& node, Expr& match) {
       all.push_back(std::move(pattern));
     }
   }
-  match.index = static_cast<std::uint32_t>(draft_.patterns.size());
-  draft_.patterns.push_back(std::move(all));
+  match.index = static_cast<std::uint32_t>(resolved_.patterns.size());
+  resolved_.patterns.push_back(std::move(all));
 }
 
 void Resolver::unknown_name(const Name& name) const {
-  const auto refuse = [&](std::string_view why) {
-    throw CompileError(name.at, fmt::format("`{}` {}", name.text, why));
-  };
   const auto elsewhere = top_level_names_.find(name.text);
   if (elsewhere != top_level_names_.end() && elsewhere->second != Clause::Kind::kFunction) {
-    refuse(frame_.is_top_level
-               ? "is used before it is declared."
-               : "is out of reach here. A function or a default sees only its arguments, "
-                 "the inputs and earlier functions.");
+    if (frame_.is_top_level) refuse(name, "is used before it is declared.");
+    refuse(name, "is out of reach here.",
+           "A function or a default sees only its arguments, the inputs and earlier functions.");
   }
-  if (functions_.contains(name.text)) refuse("is a function. Call it with parentheses.");
+  if (functions_.contains(name.text)) refuse(name, "is a function.", "Call it with parentheses.");
   if (outputs_.contains(name.text)) {
-    refuse("is an output, which cannot be read. Name the value with `let`, and output that.");
+    refuse(name, "is an output, which cannot be read.",
+           "Name the value with `let`, and output that.");
   }
-  if (symbols_.contains(std::string(name.text))) refuse("is a choice, so it needs double quotes.");
+  if (symbols_.contains(std::string(name.text)))
+    refuse(name, "is a choice, so it needs double quotes.");
 
   std::vector<std::string> names(frame_.scope.begin(), frame_.scope.end());
   for (const Input& input : rule_.inputs) names.push_back(input.name);
-  std::string advice = suggestion(name.text, names);
+  std::string hint = spelling_hint(name.text, names);
   if (!nearest_name(name.text, names)) {
-    if (name.text == "True" || name.text == "False") advice = " Write `true` or `false`.";
-    if (advice.empty()) advice = " Declare it with `input`, `let` or `var`.";
+    if (name.text == "True" || name.text == "False") hint = "Write `true` or `false`.";
+    if (hint.empty()) hint = "Declare it with `input`, `let` or `var`.";
   }
-  throw CompileError(name.at, fmt::format("unknown name `{}`.{}", name.text, advice));
+  throw CompileError(name.at, fmt::format("unknown name `{}`.", name.text), hint);
 }
 
 void Resolver::unknown_function(const Name& name) const {
-  const auto refuse = [&](std::string_view why) {
-    throw CompileError(name.at, fmt::format("`{}` {}", name.text, why));
-  };
   const auto elsewhere = top_level_names_.find(name.text);
   if (elsewhere != top_level_names_.end() && elsewhere->second == Clause::Kind::kFunction) {
-    refuse("is not defined yet. A function must stand above its calls, and cannot call itself.");
+    refuse(name, "is not defined yet.",
+           "A function must stand above its calls, and cannot call itself.");
   }
   if (name.text == "sum" || name.text == "any") {
-    refuse(fmt::format("is written {}(E for x in LIST).", name.text));
+    refuse(name, fmt::format("is written {}(E for x in LIST).", name.text));
   }
   if (name.text == "rand" || name.text == "random") {
-    refuse("is not a function. Draw with chance(p), randint(low, high) or uniform(low, high).");
+    refuse(name, "is not a function.",
+           "Draw with chance(p), randint(low, high) or uniform(low, high).");
   }
   if (frame_.locals.contains(name.text) || inputs_.contains(std::string(name.text))) {
-    refuse("is a value, not a function. To multiply, write `*`.");
+    refuse(name, "is a value, not a function.", "To multiply, write `*`.");
   }
   std::vector<std::string> names = {"sum", "any"};
-  for (const Definition& definition : draft_.definitions) names.push_back(definition.function.name);
+  for (const Definition& definition : resolved_.definitions)
+    names.push_back(definition.function.name);
   for (const Primitive& primitive : kPrimitives) names.emplace_back(primitive.name);
-  throw CompileError(
-      name.at, fmt::format("unknown function `{}`.{}", name.text, suggestion(name.text, names)));
+  throw CompileError(name.at, fmt::format("unknown function `{}`.", name.text),
+                     spelling_hint(name.text, names));
 }
 
 }  // namespace truehit::rule

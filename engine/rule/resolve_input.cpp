@@ -49,7 +49,8 @@ ScalarType Resolver::scalar_type(const WrittenType& written) {
   std::unordered_set<std::string> seen;
   for (const Literal& choice : written.choices) {
     if (!seen.insert(lowered(choice.text)).second) {
-      throw CompileError(choice.at, "this choice is already listed. Scenarios ignore letter case.");
+      throw CompileError(choice.at, "this choice is already listed.",
+                         "Scenarios ignore letter case.");
     }
     type.choices.push_back(static_cast<Symbol>(value_of(choice)));
   }

@@ -8,15 +8,15 @@
 
 namespace truehit::rule {
 
-void resolve_rule(Draft& draft, const std::vector<Clause>& clauses) {
-  Resolver(draft).whole_rule(clauses);
+void resolve_rule(ResolvedRule& resolved, const std::vector<Clause>& clauses) {
+  Resolver(resolved).whole_rule(clauses);
 }
 
-Formula resolve_query(Draft& draft, const Node& query) {
-  return Resolver(draft).formula(query);
+Formula resolve_query(ResolvedRule& resolved, const Node& query) {
+  return Resolver(resolved).formula(query);
 }
 
-Resolver::Resolver(Draft& draft) : draft_(draft), rule_(draft.rule) {
+Resolver::Resolver(ResolvedRule& resolved) : resolved_(resolved), rule_(resolved.rule) {
   for (const std::string& symbol : rule_.symbols) symbols_.emplace(symbol, symbols_.size());
   for (const Input& input : rule_.inputs) inputs_.emplace(input.name, inputs_above_++);
 }
@@ -46,7 +46,7 @@ void Resolver::whole_rule(const std::vector<Clause>& clauses) {
   for (Output& output : rule_.outputs) {
     if (output.formula) output.formula->slots = rule_.slots;
   }
-  for (Definition& definition : draft_.definitions) {
+  for (Definition& definition : resolved_.definitions) {
     if (!definition.bypassed) continue;
     definition.calls.push_back(definition.at);
     rule_.shadowing_functions.push_back({definition.function.name, std::move(definition.calls)});
@@ -90,8 +90,8 @@ void Resolver::define(const Clause& clause) {
   function.slots = frame_.slots;
   frame_ = std::move(outer);
 
-  functions_.emplace(clause.name.text, draft_.definitions.size());
-  draft_.definitions.push_back({std::move(function), clause.parameters, clause.name.at});
+  functions_.emplace(clause.name.text, resolved_.definitions.size());
+  resolved_.definitions.push_back({std::move(function), clause.parameters, clause.name.at});
 }
 
 void Resolver::output(const Clause& clause) {
@@ -110,15 +110,16 @@ void Resolver::attach_formula(const Clause& clause) {
     std::vector<std::string> names;
     names.reserve(rule_.outputs.size());
     for (const Output& output : rule_.outputs) names.push_back(output.name);
-    throw CompileError(clause.name.at,
-                       fmt::format("a formula belongs to an output, and there is no output `{}`.{}",
-                                   name, suggestion(name, names)));
+    throw CompileError(
+        clause.name.at,
+        fmt::format("a formula belongs to an output, and there is no output `{}`.", name),
+        spelling_hint(name, names));
   }
   std::optional<Formula>& attached = rule_.outputs[found->second].formula;
   if (attached)
     throw CompileError(clause.name.at, fmt::format("`{}` already has a formula.", name));
   attached = Formula{expression(*clause.value)};
-  rule_.formula_places.push_back({found->second, static_cast<std::uint32_t>(rule_.body.size())});
+  rule_.formula_points.push_back({found->second, static_cast<std::uint32_t>(rule_.body.size())});
 }
 
 std::vector<Statement> Resolver::block(const std::vector<Clause>& clauses) {
@@ -162,20 +163,18 @@ Statement Resolver::statement(const Clause& clause) {
 }
 
 std::uint32_t Resolver::declare(const Name& name, Role role) {
-  // An input below is no obstacle, or a rule could not take names that a file it uses has taken
-  // for its functions' parameters.
+  // Only the inputs above count, so that a rule's inputs may share names with the parameters of the
+  // functions that it uses.
   const auto input = inputs_.find(std::string(name.text));
   if (input != inputs_.end() && input->second < inputs_above_) {
     throw CompileError(name.at,
-                       fmt::format("`{}` is an input, and a name cannot be shadowed. Choose "
-                                   "another name.",
-                                   name.text));
+                       fmt::format("`{}` is an input, and a name cannot be shadowed.", name.text),
+                       "Choose another name.");
   }
   if (!frame_.locals.emplace(name.text, Local{frame_.slots, role}).second) {
-    throw CompileError(name.at,
-                       fmt::format("the name `{0}` is taken, and cannot be shadowed. Choose "
-                                   "another, or to change a `var`, write `{0} = ...`.",
-                                   name.text));
+    throw CompileError(
+        name.at, fmt::format("the name `{}` is taken, and cannot be shadowed.", name.text),
+        fmt::format("Choose another, or to change a `var`, write `{} = ...`.", name.text));
   }
   frame_.scope.push_back(name.text);
   return frame_.slots++;
@@ -185,17 +184,14 @@ std::uint32_t Resolver::assigned_slot(const Name& name) const {
   const auto local = frame_.locals.find(name.text);
   if (local != frame_.locals.end() && local->second.role == Role::kVar) return local->second.slot;
   if (local != frame_.locals.end() && local->second.role == Role::kLet) {
-    throw CompileError(name.at,
-                       fmt::format("`{0}` is a `let`, which never changes. Declare it with "
-                                   "`var {0} = ...`.",
-                                   name.text));
+    throw CompileError(name.at, fmt::format("`{}` is a `let`, which never changes.", name.text),
+                       fmt::format("Declare it with `var {} = ...`.", name.text));
   }
   if (frame_.locals.contains(name.text.substr(0, name.text.find('.'))) ||
       inputs_.contains(std::string(name.text))) {
-    throw CompileError(name.at,
-                       fmt::format("`{0}` cannot change. Copy it into a `var` first, as in "
-                                   "`var left = {0}`.",
-                                   name.text));
+    throw CompileError(
+        name.at, fmt::format("`{}` cannot change.", name.text),
+        fmt::format("Copy it into a `var` first, as in `var left = {}`.", name.text));
   }
   unknown_name(name);
 }

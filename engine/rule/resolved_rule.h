@@ -18,9 +18,9 @@ struct Definition {
   bool bypassed = false;        // whether a call below it means that built-in function
 };
 
-// In a draft's expressions, `index` of a kCall is in `definitions`, of a kField in `field_names`,
-// and of a kMatch in `patterns`.
-struct Draft {
+// Until its expressions are checked, `index` of a kCall is in `definitions`, of a kField in
+// `field_names`, and of a kMatch in `patterns`.
+struct ResolvedRule {
   Rule rule;
   std::vector<Definition> definitions;
   std::vector<std::string_view> field_names;
@@ -28,13 +28,13 @@ struct Draft {
 };
 
 // Adds the statements of a rule, with those of the files that it uses spliced in.
-void resolve_rule(Draft& draft, const std::vector<Clause>& clauses);
+void resolve_rule(ResolvedRule& resolved, const std::vector<Clause>& clauses);
 
-// An expression over the inputs of draft.rule.
-Formula resolve_query(Draft& draft, const Node& query);
+// An expression over the inputs of resolved.rule.
+Formula resolve_query(ResolvedRule& resolved, const Node& query);
 
 // Fills in types and randomness, and makes the functions' instances.
-void check_rule(Draft& draft);
-void check_query(Draft& draft, Formula& query);
+void check_rule(ResolvedRule& resolved);
+void check_query(ResolvedRule& resolved, Formula& query);
 
 }  // namespace truehit::rule

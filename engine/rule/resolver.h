@@ -1,4 +1,5 @@
-// Syntax to draft: finds what each name means, once, whether or not its function is ever called.
+// Syntax to resolved rule: finds what each name means, once, whether or not its function is ever
+// called.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,7 @@ namespace truehit::rule {
 
 class Resolver {
  public:
-  explicit Resolver(Draft& draft);
+  explicit Resolver(ResolvedRule& resolved);
 
   void whole_rule(const std::vector<Clause>& clauses);
 
@@ -32,8 +33,8 @@ class Resolver {
   using ByName = std::unordered_map<std::string_view, Value>;
 
   struct Frame {
-    ByName<Local> locals;                 // those in scope
-    std::vector<std::string_view> scope;  // the same, in the order declared
+    ByName<Local> locals;                 // the names in scope
+    std::vector<std::string_view> scope;  // the keys of `locals`, in the order declared
     std::uint32_t slots = 0;
     bool is_top_level = false;
   };
@@ -63,13 +64,13 @@ class Resolver {
   [[noreturn]] void unknown_name(const Name& name) const;
   [[noreturn]] void unknown_function(const Name& name) const;
 
-  Draft& draft_;
+  ResolvedRule& resolved_;
   Rule& rule_;
   std::unordered_map<std::string, Symbol> symbols_;
   std::unordered_map<std::string, std::uint32_t> inputs_;
   ByName<std::uint32_t> functions_;
   ByName<std::uint32_t> outputs_;
-  ByName<Clause::Kind> top_level_names_;  // all of them, to explain one that is not in reach
+  ByName<Clause::Kind> top_level_names_;  // to explain one that is out of reach
   std::uint32_t inputs_above_ = 0;
   Frame frame_;
 };

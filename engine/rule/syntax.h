@@ -48,7 +48,7 @@ struct WrittenField {
   std::optional<Literal> default_value;
 };
 
-// A statement.
+// A statement as written, whether or not it becomes a Statement of the checked tree.
 struct Clause {
   enum class Kind : std::uint8_t {
     kLet,

@@ -53,7 +53,7 @@ enum class ExprKind : std::uint8_t {
   kIf,         // if operands[0] then operands[1] else operands[2]
   kMatch,      // operands[1 + i] for the first arms[i] that holds operands[0]
   kSum,        // operands[1], added from 0 in order, with slot `index` set to each of operands[0]
-  kAny,        // the same with `or`, so it stops at the first that holds
+  kAny,        // like kSum with `or`, so it stops at the first that holds
   kCall,       // Rule::functions[index], whose first slots are set to the operands
 };
 
@@ -150,7 +150,7 @@ struct Output {
 };
 
 // Where a `formula` stands, which decides the value that it sees of a `var`.
-struct FormulaPlace {
+struct FormulaPoint {
   std::uint32_t output = 0;
   std::uint32_t statements_above = 0;  // of Rule::body
 };
@@ -177,7 +177,7 @@ struct Rule {
   std::vector<Function> functions;
   std::vector<Statement> body;               // the top level, with used files spliced in
   std::uint32_t slots = 0;                   // of the top-level frame
-  std::vector<FormulaPlace> formula_places;  // in the order written
+  std::vector<FormulaPoint> formula_points;  // in the order written
   std::vector<Use> uses;
   std::vector<ShadowingFunction> shadowing_functions;
 };

@@ -46,7 +46,7 @@ bool can_join(const Rule& rule, const Type& a, const Type& b);
 // The type that holds every one of `types`, which can be joined.
 Type join(std::span<const Type> types);
 
-// Such as "a number" or "a list of choices".
+// The type in words, such as "a number" or "a list of choices".
 std::string described(const Type& type);
 
 // A value of the int or real `type` that no arm takes, if there is one.

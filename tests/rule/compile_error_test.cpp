@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "engine/text/error.h"
 #include "tests/support/catch.h"
 #include "tests/support/rule_text.h"
 
@@ -25,7 +26,11 @@ void check_slips(const std::string& above, std::initializer_list<Slip> slips) {
     INFO(slip.text << "\n" << error);
     CHECK(error.starts_with("test.rule:" + std::to_string(line) + ":" + std::to_string(column) +
                             ":"));
-    CHECK_THAT(error.substr(0, error.find('\n')), ContainsSubstring(slip.advice));
+    // Without the excerpt, which could hold the advice by chance.
+    const std::string message = error.substr(0, error.find('\n'));
+    const std::size_t hint = error.rfind('\n') + 1;
+    CHECK_THAT(error[hint] == ' ' ? message : message + ' ' + error.substr(hint),
+               ContainsSubstring(slip.advice));
   }
 }
 
@@ -244,15 +249,27 @@ TEST_CASE("no draw may reach a formula or a requirement") {
       });
 }
 
-TEST_CASE("a mistake in a function also shows the call that led there") {
-  CHECK(compile_error("fn twice(a) = a * 2\nlet x = twice(1) + twice(\"no\")") ==
-        "test.rule:1:15: expected a number, but this is a choice. Turn it into one with `match`, "
-        "or compare it with `==` or `in`.\n"
+TEST_CASE("an error in a function also shows the call that led there") {
+  const std::string text = "fn twice(a) = a * 2\nlet x = twice(1) + twice(\"no\")";
+  CHECK(compile_error(text) ==
+        "test.rule:1:15: expected a number, but this is a choice.\n"
         "  fn twice(a) = a * 2\n"
         "                ^\n"
         "test.rule:2:20: in this call:\n"
         "  let x = twice(1) + twice(\"no\")\n"
-        "                     ^~~~~~~~~~~");
+        "                     ^~~~~~~~~~~\n"
+        "Turn it into one with `match`, or compare it with `==` or `in`.");
+  try {
+    rule_from(text);
+    FAIL("no error");
+  } catch (const InputError& error) {
+    const Diagnostic& diagnostic = error.diagnostics().at(0);
+    CHECK(diagnostic.message == "expected a number, but this is a choice.");
+    CHECK(diagnostic.hint.spelled().starts_with("Turn it into one"));
+    CHECK(diagnostic.place.column == 15);
+    const Place& call = diagnostic.related.at(0).place;
+    CHECK(call == Place{"test.rule", 2, 20, 11, call.excerpt});
+  }
 }
 
 }  // namespace truehit::test

@@ -25,12 +25,12 @@ void find_slot_uses(const Statement& statement, SlotUses& uses) {
 
 void Binder::run(const std::vector<Statement>& statements) {
   for (const Statement& statement : statements) {
-    spend(1, statement.at);
+    count_steps(1, statement.at);
     switch (statement.kind) {
       case StatementKind::kDeclare:
       case StatementKind::kAssign: {
-        const Term term = value(statement.value);
-        slot(statement.index) = term;
+        const Value value = bind(statement.value);
+        slot(statement.index) = value;
         break;
       }
       case StatementKind::kIf: run_if(statement); break;
@@ -39,13 +39,13 @@ void Binder::run(const std::vector<Statement>& statements) {
         break;
       case StatementKind::kWhile: run_while(statement); break;
       case StatementKind::kRequire:
-        if (value(statement.value).is(0)) {
+        if (bind(statement.value).is(0)) {
           refuse(unmet_requirement_error(rule_, statement), statement.at);
         }
         break;
       case StatementKind::kOutput: {
-        const Term given = statement.given ? value(*statement.given) : Term{1};
-        builder_.set_output(statement.index, value_where(given, statement.value), given);
+        const Value given = statement.given ? bind(*statement.given) : Value{1};
+        builder_.set_output(statement.index, bind_where(given, statement.value), given);
         break;
       }
     }
@@ -53,22 +53,22 @@ void Binder::run(const std::vector<Statement>& statements) {
 }
 
 void Binder::run_if(const Statement& statement) {
-  const Term condition = value(statement.value);
+  const Value condition = bind(statement.value);
   if (condition.known()) {
     run(condition.is(0) ? statement.otherwise : statement.body);
     return;
   }
   const std::vector<std::size_t> variables = variables_changed_by(statement);
-  const std::vector<Term> before = read_all(variables);
-  const auto run_where = [&](Term where, const std::vector<Statement>& statements) {
+  const std::vector<Value> before = read_all(variables);
+  const auto run_where = [&](Value where, const std::vector<Statement>& statements) {
     write_all(variables, before);
     builder_.begin_branch(where);
     run(statements);
     builder_.end_branch();
     return read_all(variables);
   };
-  const std::vector<Term> if_true = run_where(condition, statement.body);
-  const std::vector<Term> if_false = run_where(builder_.negation(condition), statement.otherwise);
+  const std::vector<Value> if_true = run_where(condition, statement.body);
+  const std::vector<Value> if_false = run_where(builder_.negation(condition), statement.otherwise);
   for (std::size_t i = 0; i < variables.size(); ++i) {
     stack_[variables[i]] = builder_.select(condition, if_true[i], if_false[i]);
   }
@@ -76,12 +76,12 @@ void Binder::run_if(const Statement& statement) {
 
 void Binder::run_while(const Statement& statement) {
   std::uint32_t passes_left = statement.index;
-  Term condition = value(statement.value);
+  Value condition = bind(statement.value);
   // A loop that no draw can end is unrolled, which keeps its counters known.
   for (; !statement.value.random && condition.is(1) && passes_left > 0; --passes_left) {
-    spend(1, statement.at);
+    count_steps(1, statement.at);
     run(statement.body);
-    condition = value(statement.value);
+    condition = bind(statement.value);
   }
   if (condition.is(0)) return;
   if (passes_left == 0) {
@@ -91,27 +91,27 @@ void Binder::run_while(const Statement& statement) {
     return;
   }
   const std::vector<std::size_t> variables = variables_changed_by(statement);
-  std::vector<Term> terms = read_all(variables);
-  builder_.begin_loop(condition, passes_left, terms, statement.at);
-  write_all(variables, terms);
+  std::vector<Value> values = read_all(variables);
+  builder_.begin_loop(condition, passes_left, values, statement.at);
+  write_all(variables, values);
   run(statement.body);
-  const Term again = value(statement.value);
-  terms = read_all(variables);
-  builder_.end_loop(again, terms);
-  write_all(variables, terms);
+  const Value again = bind(statement.value);
+  values = read_all(variables);
+  builder_.end_loop(again, values);
+  write_all(variables, values);
 }
 
 void Binder::iterate(const Iteration& iteration) {
   const Expr& list = iteration.list;
   if (list.kind != ExprKind::kRange) {
-    const List items = lists_[static_cast<std::size_t>(value(list).number)];
+    const List items = lists_[static_cast<std::size_t>(bind(list).number)];
     for (std::size_t i = 0; i < items.size; ++i) {
       if (make_pass(iteration, element(items, i)).is(0)) break;
     }
     return;
   }
-  const Term low = value(list.operands[0]);
-  const Term high = value(list.operands[1]);
+  const Value low = bind(list.operands[0]);
+  const Value high = bind(list.operands[1]);
   const bool known = low.known() && high.known();
   if (known && can_walk(low.number, high.number)) {
     for (int i = 0; i <= high.number - low.number; ++i) {
@@ -123,50 +123,50 @@ void Binder::iterate(const Iteration& iteration) {
   if (!known) iterate_drawn_range(iteration, low, high);
 }
 
-void Binder::iterate_drawn_range(const Iteration& iteration, Term low, Term high) {
-  const Term enter = builder_.operation(Operator::kLessEqual, low, high, {});
+void Binder::iterate_drawn_range(const Iteration& iteration, Value low, Value high) {
+  const Value enter = builder_.operation(Operator::kLessEqual, low, high, {});
   if (enter.is(0)) return;
   const std::vector<std::size_t> variables = iteration.loop != nullptr
                                                  ? variables_changed_by(*iteration.loop)
                                                  : std::vector{iteration.total};
-  std::vector<Term> terms = read_all(variables);
-  terms.push_back(low);
-  builder_.begin_loop(enter, kMaxLoopLimit, terms, iteration.list.at, {{low, high}});
-  write_all(variables, terms);
-  const Term item = terms.back();
-  const Term go_on = make_pass(iteration, item);
-  const Term again = builder_.both(go_on, builder_.operation(Operator::kLess, item, high, {}));
-  terms = read_all(variables);
-  terms.push_back(builder_.operation(Operator::kAdd, item, {1}, {}));
-  builder_.end_loop(again, terms);
-  write_all(variables, terms);
+  std::vector<Value> values = read_all(variables);
+  values.push_back(low);
+  builder_.begin_loop(enter, kMaxLoopLimit, values, iteration.list.at, {{low, high}});
+  write_all(variables, values);
+  const Value item = values.back();
+  const Value go_on = make_pass(iteration, item);
+  const Value again = builder_.both(go_on, builder_.operation(Operator::kLess, item, high, {}));
+  values = read_all(variables);
+  values.push_back(builder_.operation(Operator::kAdd, item, {1}, {}));
+  builder_.end_loop(again, values);
+  write_all(variables, values);
 }
 
 // Returns whether the next pass is wanted.
-Term Binder::make_pass(const Iteration& iteration, Term item) {
-  spend(1, iteration.list.at);
+Value Binder::make_pass(const Iteration& iteration, Value item) {
+  count_steps(1, iteration.list.at);
   slot(iteration.slot) = item;
   if (iteration.loop != nullptr) {
     run(iteration.loop->body);
     return {1};
   }
   const Expr& reduction = *iteration.reduction;
-  const Term so_far = stack_[iteration.total];
+  const Value so_far = stack_[iteration.total];
   if (reduction.kind == ExprKind::kSum) {
-    const Term term = value(reduction.operands[1]);
-    stack_[iteration.total] = builder_.operation(Operator::kAdd, so_far, term, reduction.at);
+    const Value value = bind(reduction.operands[1]);
+    stack_[iteration.total] = builder_.operation(Operator::kAdd, so_far, value, reduction.at);
     return {1};
   }
-  const Term holds = value_where(builder_.negation(so_far), reduction.operands[1]);
+  const Value holds = bind_where(builder_.negation(so_far), reduction.operands[1]);
   stack_[iteration.total] = builder_.either(so_far, holds);
   return builder_.negation(stack_[iteration.total]);
 }
 
-// The places in stack_ of the variables from outside `statement` that it may assign to.
+// The indices in stack_ of the variables from outside `statement` that it may assign to.
 std::vector<std::size_t> Binder::variables_changed_by(const Statement& statement) {
   SlotUses uses;
   find_slot_uses(statement, uses);
-  spend(uses.statements, statement.at);
+  count_steps(uses.statements, statement.at);
   std::ranges::sort(uses.assigned);
   std::ranges::sort(uses.declared);
   std::vector<std::size_t> variables;
@@ -179,15 +179,16 @@ std::vector<std::size_t> Binder::variables_changed_by(const Statement& statement
   return variables;
 }
 
-std::vector<Term> Binder::read_all(const std::vector<std::size_t>& variables) const {
-  std::vector<Term> terms;
-  terms.reserve(variables.size() + 1);
-  for (const std::size_t variable : variables) terms.push_back(stack_[variable]);
-  return terms;
+std::vector<Value> Binder::read_all(const std::vector<std::size_t>& variables) const {
+  std::vector<Value> values;
+  values.reserve(variables.size() + 1);
+  for (const std::size_t variable : variables) values.push_back(stack_[variable]);
+  return values;
 }
 
-void Binder::write_all(const std::vector<std::size_t>& variables, const std::vector<Term>& terms) {
-  for (std::size_t i = 0; i < variables.size(); ++i) stack_[variables[i]] = terms[i];
+void Binder::write_all(const std::vector<std::size_t>& variables,
+                       const std::vector<Value>& values) {
+  for (std::size_t i = 0; i < variables.size(); ++i) stack_[variables[i]] = values[i];
 }
 
 }  // namespace truehit::program

@@ -1,5 +1,5 @@
-// Walks the checked tree once for a case. What the inputs decide is worked out on the spot, and
-// what a draw decides becomes instructions.
+// Partial evaluation of the checked tree for one case: what the inputs decide is folded to
+// constants, and what a draw decides becomes instructions.
 #pragma once
 
 #include <cstddef>
@@ -17,10 +17,10 @@ class Binder {
  public:
   Binder(const Rule& rule, const Inputs& inputs, Draws draws);
 
-  Program bind();
+  Program whole_rule();
 
  private:
-  // No draw decides which list or record is meant, so both are known terms: a list is an index in
+  // No draw decides which list or record is meant, so both are constants: a list is an index in
   // lists_, and a record is the index of its first field in cells_.
   struct List {
     std::size_t first = 0;
@@ -29,33 +29,33 @@ class Binder {
   };
 
   // bind.cpp
-  void spend(std::size_t steps, Position at);
-  Term input(const Expr& expr);
-  Term default_of(const Input& declared, Position read_at);
-  Term refuse(const InputError& error, Position at);
-  Term add_list(std::span<const Term> cells, std::size_t fields, Position at);
-  Term element(const List& list, std::size_t index) const;
-  Term& slot(std::uint32_t index) { return stack_[frame_ + index]; }
+  void count_steps(std::size_t steps, Position at);
+  Value input(const Expr& expr);
+  Value default_of(const Input& declared, Position read_at);
+  Value refuse(const InputError& error, Position at);
+  Value add_list(std::span<const Value> cells, std::size_t fields, Position at);
+  Value element(const List& list, std::size_t index) const;
+  Value& slot(std::uint32_t index) { return stack_[frame_ + index]; }
 
   // bind_expressions.cpp
-  Term value(const Expr& expr);
-  Term compound_value(const Expr& expr);
-  Term value_where(Term condition, const Expr& expr);
-  Term call(const Expr& expr);
-  Term written_list(const Expr& expr);
-  Term membership(const Expr& expr);
-  Term match(const Expr& expr);
-  Term matches(Term subject, const Patterns& patterns);
-  Term between(Term subject, Term low, Term high);
-  Term reduce(const Expr& expr);
+  Value bind(const Expr& expr);
+  Value bind_compound(const Expr& expr);
+  Value bind_where(Value condition, const Expr& expr);
+  Value call(const Expr& expr);
+  Value written_list(const Expr& expr);
+  Value membership(const Expr& expr);
+  Value match(const Expr& expr);
+  Value matches(Value subject, const Patterns& patterns);
+  Value between(Value subject, Value low, Value high);
+  Value reduce(const Expr& expr);
 
   // bind_statements.cpp
   void run(const std::vector<Statement>& statements);
   void run_if(const Statement& statement);
   void run_while(const Statement& statement);
   std::vector<std::size_t> variables_changed_by(const Statement& statement);
-  std::vector<Term> read_all(const std::vector<std::size_t>& variables) const;
-  void write_all(const std::vector<std::size_t>& variables, const std::vector<Term>& terms);
+  std::vector<Value> read_all(const std::vector<std::size_t>& variables) const;
+  void write_all(const std::vector<std::size_t>& variables, const std::vector<Value>& values);
 
   // A for, sum or any: sets `slot` to each element of `list` and makes a pass.
   struct Iteration {
@@ -63,20 +63,20 @@ class Binder {
     std::uint32_t slot;
     const Statement* loop = nullptr;  // a for,
     const Expr* reduction = nullptr;  // or else a sum or any,
-    std::size_t total = 0;            // with this place in stack_ for its result so far
+    std::size_t total = 0;            // with this index in stack_ for its result so far
   };
   void iterate(const Iteration& iteration);
-  void iterate_drawn_range(const Iteration& iteration, Term low, Term high);
-  Term make_pass(const Iteration& iteration, Term item);
+  void iterate_drawn_range(const Iteration& iteration, Value low, Value high);
+  Value make_pass(const Iteration& iteration, Value item);
 
   const Rule& rule_;
   const Inputs& inputs_;
   Builder builder_;
-  std::vector<Term> stack_;
+  std::vector<Value> stack_;
   std::size_t frame_ = 0;
-  std::vector<std::optional<Term>> input_terms_;
+  std::vector<std::optional<Value>> input_values_;
   std::vector<List> lists_;
-  std::vector<Term> cells_;
+  std::vector<Value> cells_;
   std::vector<InputError> refusals_;
   std::size_t steps_ = 0;
 };

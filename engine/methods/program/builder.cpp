@@ -17,59 +17,59 @@ Builder::Builder(const Rule& rule, Draws draws) : program_{&rule, draws}, scopes
   append({.range = exactly(1)});
 }
 
-Term Builder::operation(Operator op, Term a, Term b, Position at) {
+Value Builder::operation(Operator op, Value a, Value b, Position at) {
   if (a.known() && b.known()) {
-    const double value = evaluate(op, a.number, b.number);
-    if (std::isfinite(value)) return {value};
+    const double folded = evaluate(op, a.number, b.number);
+    if (std::isfinite(folded)) return {folded};
   }
-  // Only identities that hold to the bit. No rule can tell -0 from 0.
+  // These identities hold to the bit, but for the sign of zero, which no rule can observe.
   if ((op == Operator::kAdd && a.is(0)) || (op == Operator::kMultiply && a.is(1))) return b;
   if ((op == Operator::kAdd || op == Operator::kSubtract) && b.is(0)) return a;
   if ((op == Operator::kMultiply || op == Operator::kDivide) && b.is(1)) return a;
   if (is_rounding(op) && program_[a.id].range.whole) return a;
   if ((op == Operator::kEqual || op == Operator::kNotEqual) && a.known() != b.known()) {
-    const auto values = possible_values(a.known() ? b : a);
-    if (values && std::ranges::count(*values, (a.known() ? a : b).number) == 0) {
+    const auto numbers = possible_values(a.known() ? b : a);
+    if (numbers && std::ranges::count(*numbers, (a.known() ? a : b).number) == 0) {
       return {op == Operator::kEqual ? 0.0 : 1.0};
     }
   }
   return emit_once({.code = Code::kOperation, .op = op, .at = at}, {a, b});
 }
 
-Term Builder::draw(Draw draw, Term a, Term b, Position at) {
+Value Builder::draw(Draw draw, Value a, Value b, Position at) {
   return emit({.code = Code::kDraw, .draw = draw, .at = at}, {a, b});
 }
 
-Term Builder::both(Term a, Term b) {
+Value Builder::both(Value a, Value b) {
   if (a.is(0) || b.is(1)) return a;
   if (b.is(0) || a.is(1)) return b;
   return emit_once({.code = Code::kAnd}, {a, b});
 }
 
-Term Builder::either(Term a, Term b) {
+Value Builder::either(Value a, Value b) {
   if (a.is(1) || b.is(0)) return a;
   if (b.is(1) || a.is(0)) return b;
   return emit_once({.code = Code::kOr}, {a, b});
 }
 
-Term Builder::select(Term condition, Term if_true, Term if_false) {
+Value Builder::select(Value condition, Value if_true, Value if_false) {
   if (condition.known()) return condition.is(0) ? if_false : if_true;
   if (if_true == if_false) return if_true;
   if (if_true.is(1) && if_false.is(0)) return condition;
   return emit_once({.code = Code::kSelect}, {condition, if_true, if_false});
 }
 
-void Builder::check(Check check, Term a, Term b, Position at) {
+void Builder::check(Check check, Value a, Value b, Position at) {
   const auto index = static_cast<std::uint32_t>(program_.checks.size());
   program_.checks.push_back(check);
   emit({.code = Code::kCheck, .index = index, .at = at}, {a, b});
 }
 
-void Builder::set_output(std::uint32_t index, Term value, Term given) {
+void Builder::set_output(std::uint32_t index, Value value, Value given) {
   program_.outputs[index] = {id_of(value), id_of(given)};
 }
 
-void Builder::begin_branch(Term condition) {
+void Builder::begin_branch(Value condition) {
   scopes_.push_back({guard_within(condition), ++scopes_opened_});
 }
 
@@ -77,12 +77,12 @@ void Builder::end_branch() {
   scopes_.pop_back();
 }
 
-void Builder::begin_loop(Term enter, std::uint32_t limit, std::span<Term> variables, Position at,
-                         std::optional<std::pair<Term, Term>> ends) {
+void Builder::begin_loop(Value enter, std::uint32_t limit, std::span<Value> variables, Position at,
+                         std::optional<std::pair<Value, Value>> ends) {
   const auto index = static_cast<std::uint32_t>(program_.loops.size());
   if (ends) counted_loops_.push_back({index, id_of(ends->first), id_of(ends->second)});
   Loop loop{.limit = limit};
-  for (const Term variable : variables) loop.variables.push_back({.initial = id_of(variable)});
+  for (const Value variable : variables) loop.variables.push_back({.initial = id_of(variable)});
   loop.begin =
       append({.code = Code::kLoop, .guard = guard_within(enter), .index = index, .at = at});
   for (std::size_t i = 0; i < variables.size(); ++i) {
@@ -93,7 +93,7 @@ void Builder::begin_loop(Term enter, std::uint32_t limit, std::span<Term> variab
   scopes_.push_back({kTrue, ++scopes_opened_, index});
 }
 
-void Builder::end_loop(Term again, std::span<Term> variables) {
+void Builder::end_loop(Value again, std::span<Value> variables) {
   const std::uint32_t index = scopes_.back().loop;
   scopes_.pop_back();
   Loop& loop = program_.loops[index];
@@ -109,25 +109,25 @@ void Builder::end_loop(Term again, std::span<Term> variables) {
   }
 }
 
-std::optional<std::vector<double>> Builder::possible_values(Term term) const {
-  constexpr std::size_t kMaxValues = 128;
-  if (term.known()) return std::vector{term.number};
-  std::vector<double> values;
-  std::vector<ValueId> pending{term.id};
+std::optional<std::vector<double>> Builder::possible_values(Value value) const {
+  constexpr std::size_t kMaxNumbers = 128;
+  if (value.known()) return std::vector{value.number};
+  std::vector<double> numbers;
+  std::vector<ValueId> pending{value.id};
   for (std::size_t visits = 0; !pending.empty(); ++visits) {
     const Instruction& instruction = program_[pending.back()];
     pending.pop_back();
     const Range& range = instruction.range;
-    if (visits + values.size() > 2 * kMaxValues) return std::nullopt;
+    if (visits + numbers.size() > 2 * kMaxNumbers) return std::nullopt;
     if (instruction.code == Code::kSelect) {
       pending.insert(pending.end(), {instruction.operands[1], instruction.operands[2]});
-    } else if (range.low == range.high || (range.whole && range.high - range.low < kMaxValues)) {
-      for (int i = 0; i <= range.high - range.low; ++i) values.push_back(range.low + i);
+    } else if (range.low == range.high || (range.whole && range.high - range.low < kMaxNumbers)) {
+      for (int i = 0; i <= range.high - range.low; ++i) numbers.push_back(range.low + i);
     } else {
       return std::nullopt;
     }
   }
-  return values;
+  return numbers;
 }
 
 Program Builder::finish() {
@@ -135,12 +135,12 @@ Program Builder::finish() {
   return prune(std::move(program_));
 }
 
-ValueId Builder::id_of(Term term) {
-  if (!term.known()) return term.id;
-  if (term.is(0)) return kFalse;
-  if (term.is(1)) return kTrue;
-  const auto [entry, is_new] = constants_.try_emplace(term.number);
-  if (is_new) entry->second = append({.range = exactly(term.number)});
+ValueId Builder::id_of(Value value) {
+  if (!value.known()) return value.id;
+  if (value.is(0)) return kFalse;
+  if (value.is(1)) return kTrue;
+  const auto [entry, is_new] = constants_.try_emplace(value.number);
+  if (is_new) entry->second = append({.range = exactly(value.number)});
   return entry->second;
 }
 
@@ -149,8 +149,8 @@ ValueId Builder::append(const Instruction& instruction) {
   return static_cast<ValueId>(program_.code.size() - 1);
 }
 
-Term Builder::emit(Instruction instruction, std::initializer_list<Term> operands) {
-  std::ranges::transform(operands, instruction.operands.begin(), [&](Term t) { return id_of(t); });
+Value Builder::emit(Instruction instruction, std::initializer_list<Value> operands) {
+  std::ranges::transform(operands, instruction.operands.begin(), [&](Value v) { return id_of(v); });
   instruction.guard = scopes_.back().guard;
   infer_range(program_, instruction);
   if (instruction.range.low != instruction.range.high) return {.id = append(instruction)};
@@ -158,21 +158,22 @@ Term Builder::emit(Instruction instruction, std::initializer_list<Term> operands
   return {instruction.range.low};
 }
 
-Term Builder::emit_once(const Instruction& instruction, std::initializer_list<Term> operands) {
+// Common subexpression elimination.
+Value Builder::emit_once(const Instruction& instruction, std::initializer_list<Value> operands) {
   std::array<ValueId, 3> ids{};
-  std::ranges::transform(operands, ids.begin(), [&](Term t) { return id_of(t); });
+  std::ranges::transform(operands, ids.begin(), [&](Value v) { return id_of(v); });
   Built& built = built_[{instruction.code, instruction.op, ids}];
   if (built.id != kFalse && built.depth < scopes_.size() &&
       scopes_[built.depth].serial == built.serial) {
     return {.id = built.id};
   }
-  const Term term = emit(instruction, operands);
-  if (!term.known()) built = {term.id, scopes_.size() - 1, scopes_.back().serial};
-  return term;
+  const Value value = emit(instruction, operands);
+  if (!value.known()) built = {value.id, scopes_.size() - 1, scopes_.back().serial};
+  return value;
 }
 
 // A guard must be specified everywhere, so the conjunction has no guard itself.
-ValueId Builder::guard_within(Term condition) {
+ValueId Builder::guard_within(Value condition) {
   const ValueId outer = scopes_.back().guard;
   const ValueId inner = id_of(condition);
   if (outer == kTrue) return inner;

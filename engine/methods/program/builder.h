@@ -12,9 +12,9 @@
 
 namespace truehit::program {
 
-// A number that is either known now or computed by the program. Most of a rule is known once its
-// inputs are, and known terms cost no instruction.
-struct Term {
+// A constant, or the result of an instruction. Most of a rule is constant once its inputs are
+// known, and a constant costs no instruction.
+struct Value {
   static constexpr ValueId kKnown = ~ValueId{0};
 
   double number = 0;
@@ -22,36 +22,36 @@ struct Term {
 
   bool known() const { return id == kKnown; }
   bool is(double value) const { return known() && number == value; }
-  bool operator==(const Term&) const = default;
+  bool operator==(const Value&) const = default;
 };
 
 class Builder {
  public:
   Builder(const Rule& rule, Draws draws);
 
-  Term operation(Operator op, Term a, Term b, Position at);
-  Term draw(Draw draw, Term a, Term b, Position at);
-  Term negation(Term a) { return operation(Operator::kNot, a, {}, {}); }
-  Term both(Term a, Term b);
-  Term either(Term a, Term b);
-  Term select(Term condition, Term if_true, Term if_false);
-  void check(Check check, Term a, Term b, Position at);
-  void set_output(std::uint32_t index, Term value, Term given);
+  Value operation(Operator op, Value a, Value b, Position at);
+  Value draw(Draw draw, Value a, Value b, Position at);
+  Value negation(Value a) { return operation(Operator::kNot, a, {}, {}); }
+  Value both(Value a, Value b);
+  Value either(Value a, Value b);
+  Value select(Value condition, Value if_true, Value if_false);
+  void check(Check check, Value a, Value b, Position at);
+  void set_output(std::uint32_t index, Value value, Value given);
 
-  // What is built between these two happens only where `condition` holds.
-  void begin_branch(Term condition);
+  // What is built inside a branch happens only where `condition` holds.
+  void begin_branch(Value condition);
   void end_branch();
 
-  // Each replaces the terms in `variables`: by their values at the start of a pass, then by their
+  // begin_loop() sets `variables` to their values at the start of a pass, and end_loop() to their
   // values after the loop. A loop over a range gives its `ends`, which bound its passes.
-  void begin_loop(Term enter, std::uint32_t limit, std::span<Term> variables, Position at,
-                  std::optional<std::pair<Term, Term>> ends = {});
-  void end_loop(Term again, std::span<Term> variables);
+  void begin_loop(Value enter, std::uint32_t limit, std::span<Value> variables, Position at,
+                  std::optional<std::pair<Value, Value>> ends = {});
+  void end_loop(Value again, std::span<Value> variables);
 
-  // A list that holds every value `term` can take, if it is short and easily found.
-  std::optional<std::vector<double>> possible_values(Term term) const;
+  // A list that holds every number `value` can be, if it is short and easily found.
+  std::optional<std::vector<double>> possible_values(Value value) const;
 
-  // Whether every trial comes here.
+  // Whether every trial runs what is built next.
   bool is_unconditional() const { return scopes_.size() == 1; }
 
   std::size_t size() const { return program_.code.size(); }
@@ -65,18 +65,18 @@ class Builder {
     std::uint32_t loop = 0;  // of a loop's body
   };
 
-  // Where an instruction was built. It may be used again while that scope is open.
+  // An instruction and the scope that it was built in. It may be reused while that scope is open.
   struct Built {
     ValueId id = kFalse;
     std::size_t depth = 0;
     std::uint32_t serial = 0;
   };
 
-  ValueId id_of(Term term);
+  ValueId id_of(Value value);
   ValueId append(const Instruction& instruction);
-  Term emit(Instruction instruction, std::initializer_list<Term> operands);
-  Term emit_once(const Instruction& instruction, std::initializer_list<Term> operands);
-  ValueId guard_within(Term condition);
+  Value emit(Instruction instruction, std::initializer_list<Value> operands);
+  Value emit_once(const Instruction& instruction, std::initializer_list<Value> operands);
+  ValueId guard_within(Value condition);
 
   Program program_;
   std::vector<Scope> scopes_;

@@ -1,6 +1,6 @@
-// A variable's range starts as that of its initial value and grows, sweep by sweep, until it is
-// proved. Either argument proves an end: no pass can cross it, or `limit` passes that each move the
-// variable by at most its drift cannot get that far.
+// A fixed-point iteration with widening. A variable's range starts as that of its initial value,
+// and grows round by round. Either of two arguments proves an end: no pass can cross it, or `limit`
+// passes cannot get that far, given the variable's drift, which bounds its change in one pass.
 #include "engine/methods/program/loop_ranges.h"
 
 #include <algorithm>
@@ -13,14 +13,13 @@
 namespace truehit::program {
 namespace {
 
-// An end that still moves after this many sweeps jumps to what its drift allows,
-constexpr int kSweepsBeforeJump = 2;
-// after this many it is left open,
-constexpr int kSweepsBeforeOpening = 12;
-// and after this many every variable's are.
-constexpr int kMaxSweeps = 24;
+// The rounds after which an end that still moves is widened to what its drift allows, and then to
+// infinity. After kMaxRounds, every variable's range is left open.
+constexpr int kRoundsBeforeWidening = 2;
+constexpr int kRoundsBeforeOpening = 12;
+constexpr int kMaxRounds = 24;
 
-// Instructions that one sweep may visit to find drifts. Past it, variables just get wider lanes.
+// Instructions that one round may visit to find drifts. Past it, variables just get wider lanes.
 constexpr std::size_t kDriftBudget = 2'000'000;
 
 Interval sum_of(const Interval& a, const Interval& b) {
@@ -31,11 +30,11 @@ Interval negated(const Interval& a) {
   return {-a.high, -a.low};
 }
 
-Interval tighter(const Interval& a, const Interval& b) {
+Interval intersection(const Interval& a, const Interval& b) {
   return {std::max(a.low, b.low), std::min(a.high, b.high)};
 }
 
-Interval either(const Interval& a, const Interval& b) {
+Interval enclosing(const Interval& a, const Interval& b) {
   return {std::min(a.low, b.low), std::max(a.high, b.high)};
 }
 
@@ -51,17 +50,17 @@ class LoopRanges {
       : program_(program), counted_(counted), drift_(program.code.size()) {}
 
   void run() {
-    int sweeps = 0;
+    int rounds = 0;
     infer_all(true);
-    while (grow(++sweeps)) {
-      if (sweeps == kMaxSweeps) {
+    while (grow(++rounds)) {
+      if (rounds == kMaxRounds) {
         for_each_variable([](const Loop&, const LoopVariable&, Range& range) { range = {}; });
         infer_all(false);
         return;
       }
       infer_all(false);
     }
-    // What proved ranges imply is proved too, and takes back a jump that went too far.
+    // What proved ranges imply is proved too, and takes back a widening that went too far.
     for_each_variable([&](const Loop& loop, const LoopVariable& variable, Range& range) {
       range = implied(loop, variable);
     });
@@ -101,16 +100,16 @@ class LoopRanges {
   }
 
   // Whether any variable's range had to grow.
-  bool grow(int sweeps) {
+  bool grow(int rounds) {
     find_drifts();
     bool grew = false;
     for_each_variable([&](const Loop& loop, const LoopVariable& variable, Range& range) {
       Range wider = hull(range, implied(loop, variable));
       if (wider == range) return;
-      if (sweeps > kSweepsBeforeJump && !wider.is_bool()) {
-        const Interval jump = sweeps > kSweepsBeforeOpening ? Interval{} : reach(loop, variable);
-        if (wider.low < range.low) wider.low = jump.low;
-        if (wider.high > range.high) wider.high = jump.high;
+      if (rounds > kRoundsBeforeWidening && !wider.is_bool()) {
+        const Interval widened = rounds > kRoundsBeforeOpening ? Interval{} : reach(loop, variable);
+        if (wider.low < range.low) wider.low = widened.low;
+        if (wider.high > range.high) wider.high = widened.high;
       }
       range = wider;
       grew = true;
@@ -125,7 +124,7 @@ class LoopRanges {
 
   Range implied(const Loop& loop, const LoopVariable& variable) const {
     const Range any_pass = hull(range_of(variable.initial), range_of(variable.next));
-    return {tighter(any_pass, reach(loop, variable)), any_pass.whole};
+    return {intersection(any_pass, reach(loop, variable)), any_pass.whole};
   }
 
   // Inner loops come later in the list, and are needed first.
@@ -144,7 +143,7 @@ class LoopRanges {
     std::vector<Interval> offsets(loop.end - loop.begin);
     const auto offset = [&](ValueId id) {
       const Interval by_range = outward(sum_of(range_of(id), negated(range_of(variable.carried))));
-      return id > loop.begin ? tighter(by_range, offsets[id - loop.begin]) : by_range;
+      return id > loop.begin ? intersection(by_range, offsets[id - loop.begin]) : by_range;
     };
     offsets[variable.carried - loop.begin] = {0, 0};
     for (ValueId id = variable.carried + 1; id < loop.end; ++id) {
@@ -155,13 +154,13 @@ class LoopRanges {
       };
       Interval& result = offsets[id - loop.begin];
       if (is(Operator::kAdd)) {
-        result = tighter(sum_of(offset(a), added(id, b)), sum_of(offset(b), added(id, a)));
+        result = intersection(sum_of(offset(a), added(id, b)), sum_of(offset(b), added(id, a)));
       } else if (is(Operator::kSubtract)) {
         result = sum_of(offset(a), negated(added(id, b)));
       } else if (is(Operator::kMin) || is(Operator::kMax)) {
-        result = either(offset(a), offset(b));
+        result = enclosing(offset(a), offset(b));
       } else if (instruction.code == Code::kSelect) {
-        result = either(offset(b), offset(c));
+        result = enclosing(offset(b), offset(c));
       } else if (instruction.code == Code::kResult) {
         const LoopVariable& inner = program_.variable(id);
         const double passes = program_.loops[instruction.index].limit;
@@ -171,12 +170,12 @@ class LoopRanges {
     return offset(variable.next);
   }
 
-  // How far adding `term` can move a value. A rounded sum is no farther from the true one than the
-  // value itself is, so it moves by between nothing and twice the term.
-  Interval added(ValueId sum, ValueId term) const {
+  // How far adding `addend` can move a value. A rounded sum is no farther from the true one than
+  // the value itself is, so it moves by between nothing and twice the addend.
+  Interval added(ValueId sum, ValueId addend) const {
     const Range& range = range_of(sum);
     const bool exact = range.whole && range.low > -kMaxWhole && range.high < kMaxWhole;
-    const Interval& step = range_of(term);
+    const Interval& step = range_of(addend);
     return exact ? step : repeated(step, 2);
   }
 
@@ -188,7 +187,7 @@ class LoopRanges {
 
   Program& program_;
   std::span<const CountedLoop> counted_;
-  std::vector<Interval> drift_;  // by kCarried
+  std::vector<Interval> drift_;  // by the id of a kCarried
 };
 
 }  // namespace

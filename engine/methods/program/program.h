@@ -3,7 +3,7 @@
 // An instruction defines one value, named by its index, and reads only earlier ones. There are no
 // jumps: a branch gives its instructions a guard, and a kSelect joins its results. Where its guard
 // is false, an instruction cannot fail and its value is unspecified. No result depends on such a
-// value, so an engine may skip it or compute it anyway, whichever is cheaper.
+// value, so a method may skip it or compute it anyway, whichever is cheaper.
 #pragma once
 
 #include <array>
@@ -16,7 +16,7 @@ namespace truehit {
 
 using ValueId = std::uint32_t;
 
-// Every program starts with these two constants. Unused operands are kFalse.
+// Every program starts with the constants 0 and 1. Unused operands are kFalse.
 inline constexpr ValueId kFalse = 0;
 inline constexpr ValueId kTrue = 1;
 
@@ -112,7 +112,7 @@ struct Program {
   bool is_constant(ValueId id) const { return code[id].code == Code::kConstant; }
   double constant(ValueId id) const { return code[id].range.low; }
 
-  // Whether `instruction` stays even if nothing reads its value.
+  // Whether `instruction` must be kept even if nothing reads its value.
   bool has_effect(const Instruction& instruction) const {
     return instruction.may_fail || instruction.code == Code::kLoop ||
            (instruction.code == Code::kDraw && draws == Draws::kAll);

@@ -31,7 +31,8 @@ class Pruner {
   }
 
  private:
-  // Points readers of `id` at a simpler value if there is one. Returns the last id dealt with.
+  // Points the readers of `id` at a simpler value, if there is one. Returns the last id that it
+  // covers.
   ValueId simplify(ValueId id) {
     Instruction& instruction = old_.code[id];
     instruction.guard = alias_[instruction.guard];

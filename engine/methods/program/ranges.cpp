@@ -128,11 +128,11 @@ Range of_logic(Operator op, const Range& a, const Range& b) {
   return corners(op, truth(a), truth(b), true).range;
 }
 
-Range tidied(Range range) {
+Range normalised(Range range) {
   // An empty range belongs to an instruction that always fails, and any other will do for it.
   if (!(range.low <= range.high)) return {};
   if (range.low == range.high) return std::isfinite(range.low) ? exactly(range.low) : Range{};
-  // An end this far out only comes of arithmetic on an open one.
+  // An end past kOpen is taken as open, since arithmetic on an open end is what gives such numbers.
   constexpr double kOpen = 1e150;
   if (range.low < -kOpen) range.low = Interval{}.low;
   if (range.high > kOpen) range.high = Interval{}.high;
@@ -165,7 +165,7 @@ void infer_range(const Program& program, Instruction& instruction) {
       break;
     default: return;
   }
-  instruction.range = tidied(inferred.range);
+  instruction.range = normalised(inferred.range);
   instruction.may_fail = inferred.may_fail;
 }
 

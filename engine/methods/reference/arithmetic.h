@@ -1,4 +1,4 @@
-// The walk's own arithmetic. It shares none with the fast engines, so that it can contradict them.
+// The reference walk's arithmetic. The other methods share none of it, so it can contradict them.
 #pragma once
 
 #include <cmath>

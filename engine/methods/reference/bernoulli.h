@@ -1,4 +1,4 @@
-// A coin that is right for every double p, however small.
+// A Bernoulli draw that is exact for every double p, however small.
 #pragma once
 
 #include <cmath>
@@ -8,8 +8,8 @@ namespace truehit::reference {
 // Compares a uniform number in [0, 1) with p, 32 binary digits at a time, and draws more digits
 // only while the two are tied. Boost's bernoulli_distribution stops after the first 32, so to it
 // every p below 2e-10 is the same.
-template <typename Engine>
-bool bernoulli(Engine& next_32_bits, double p) {
+template <typename Generator>
+bool bernoulli(Generator& next_32_bits, double p) {
   if (p >= 1) return true;
   while (p > 0) {
     p *= 0x1p32;

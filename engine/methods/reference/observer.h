@@ -7,12 +7,12 @@
 
 namespace truehit {
 
-// Hears of scalars only, never of lists or records.
+// An observer is told of scalars only, never of lists or records.
 class WalkObserver {
  public:
   virtual ~WalkObserver() = default;
 
-  // Whether to roll another.
+  // Returns whether to roll another trial.
   virtual bool begin_trial() = 0;
 
   virtual void drew(const Expr& site, double a, double b, double result) = 0;

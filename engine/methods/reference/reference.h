@@ -1,4 +1,4 @@
-// The slow, obvious twin of the fast engines: a plain walk of the checked tree.
+// The reference method: a slow, plain walk of the checked tree, which the fast methods must match.
 // It throws an InputError for a refused case and a TrialError for a faulty trial.
 #pragma once
 
@@ -34,7 +34,7 @@ Trial walk_trial(const Rule& rule, const Inputs& inputs, DrawSource& draws);
 // The value of each output's `formula`, where it has one.
 std::vector<std::optional<double>> closed_forms(const Rule& rule, const Inputs& inputs);
 
-// The same, and adds each input to `inputs_read` as it is read. No other can change the values.
+// This overload adds each input that it reads to `inputs_read`. No other can change the values.
 std::vector<std::optional<double>> closed_forms(const Rule& rule, const Inputs& inputs,
                                                 std::vector<std::uint32_t>& inputs_read);
 

@@ -12,8 +12,8 @@
 namespace truehit {
 namespace {
 
-// A batch's sums are rounded, so its size is a power of two that starts it at fixed places in a
-// chunk. Very many outputs get shorter batches, to keep their lists small.
+// A batch's sums are rounded, so batches must start at fixed trials of a chunk: their size is a
+// power of two. A rule with very many outputs gets shorter batches, to bound the memory.
 std::uint64_t batch_trials_for(const Rule& rule) {
   constexpr std::uint64_t kMostListed = 1 << 22;
   constexpr std::uint64_t kLongestBatch = 4096;
@@ -30,16 +30,16 @@ class BoostDraws : public DrawSource {
       words.push_back(static_cast<std::uint32_t>(part >> 32));
     }
     boost::random::seed_seq seeds(words);
-    engine_.seed(seeds);
+    generator_.seed(seeds);
   }
 
   double draw(const Expr& site, double a, double b) override {
     switch (site.draw) {
-      case Draw::kChance: return reference::bernoulli(engine_, a) ? 1 : 0;
+      case Draw::kChance: return reference::bernoulli(generator_, a) ? 1 : 0;
       case Draw::kRandint: return randint(a, b);
       case Draw::kDice: return dice(a, b);
       case Draw::kUniform: return uniform(a, b);
-      case Draw::kNormal: return a + b * boost::random::normal_distribution<double>()(engine_);
+      case Draw::kNormal: return a + b * boost::random::normal_distribution<double>()(generator_);
     }
     return 0;
   }
@@ -48,7 +48,7 @@ class BoostDraws : public DrawSource {
   double randint(double low, double high) {
     const boost::random::uniform_int_distribution<std::int64_t> between(
         static_cast<std::int64_t>(low), static_cast<std::int64_t>(high));
-    return static_cast<double>(between(engine_));
+    return static_cast<double>(between(generator_));
   }
 
   double dice(double n, double sides) {
@@ -62,7 +62,7 @@ class BoostDraws : public DrawSource {
     return std::min(low + (high - low) * (randint(0, 0x1p53 - 1) * 0x1p-53), high);
   }
 
-  boost::random::mt19937 engine_;
+  boost::random::mt19937 generator_;
 };
 
 class ReferenceSampler : public Sampler {

@@ -66,9 +66,9 @@ double Walker::input(std::size_t index, Position read_at) {
   if (inputs_[index]) return inputs_[index]->scalar;
   if (defaults_[index]) return *defaults_[index];
   const Input& declared = rule_.inputs[index];
-  if (!declared.default_value) throw missing_input_error(texts(), read_at, declared);
+  if (!declared.default_value) throw missing_input_error(quoted_parts(), read_at, declared);
   const double result = in_own_frame(*declared.default_value);
-  if (!fits(declared.type, result)) throw bad_default_error(texts(), declared, result);
+  if (!fits(declared.type, result)) throw bad_default_error(quoted_parts(), declared, result);
   defaults_[index] = result;
   return result;
 }
@@ -80,7 +80,7 @@ Walker::Value Walker::list_input(const Expr& expr) const {
     const std::size_t fields = declared.fields.size();
     return {.cells = &given->cells, .count = given->cells.size() / fields, .fields = fields};
   }
-  if (!declared.default_value) throw missing_input_error(texts(), expr.at, declared);
+  if (!declared.default_value) throw missing_input_error(quoted_parts(), expr.at, declared);
   return {};
 }
 
@@ -93,7 +93,7 @@ Walker::Value Walker::written_list(const Expr& expr) {
 Walker::Value Walker::range(const Expr& expr) {
   const double low = scalar(expr.operands[0]);
   const double high = scalar(expr.operands[1]);
-  if (!can_walk(low, high)) throw bad_range_error(texts(), expr.at, low, high);
+  if (!can_walk(low, high)) throw bad_range_error(quoted_parts(), expr.at, low, high);
   return {.number = low, .count = high < low ? 0 : static_cast<std::size_t>(high - low) + 1};
 }
 
@@ -107,21 +107,21 @@ const Expr& Walker::branch(const Expr& expr) {
       if (pattern.contains(selector)) return expr.operands[1 + arm];
     }
   }
-  throw no_arm_error(texts(), expr.at, selector);
+  throw no_arm_error(quoted_parts(), expr.at, selector);
 }
 
 double Walker::operation(Position at, Operator op, double a, double b) const {
   const double result = apply(op, a, b);
-  if (!std::isfinite(result)) throw not_finite_error(texts(), at, op, a, b);
+  if (!std::isfinite(result)) throw not_finite_error(quoted_parts(), at, op, a, b);
   return result;
 }
 
 double Walker::draw(const Expr& expr) {
   const double a = scalar(expr.operands[0]);
   const double b = traits(expr.draw).arity == 1 ? 0 : scalar(expr.operands[1]);
-  if (!can_draw(expr.draw, a, b)) throw bad_draw_error(texts(), expr.at, expr.draw, a, b);
+  if (!can_draw(expr.draw, a, b)) throw bad_draw_error(quoted_parts(), expr.at, expr.draw, a, b);
   if (traits(expr.draw).cost == DrawTraits::kManyRolls) steps_ += static_cast<std::size_t>(a);
-  keep_going(expr.at);
+  check_limits(expr.at);
   const double result = draws_->draw(expr, a, b);
   if (observer_ != nullptr) observer_->drew(expr, a, b, result);
   return result;
@@ -146,7 +146,7 @@ double Walker::sum_or_any(const Expr& expr) {
   const Value list = value(expr.operands[0]);
   double total = 0;
   for (std::size_t i = 0; i < list.count; ++i) {
-    keep_going(expr.at);
+    check_limits(expr.at);
     set(expr.index, list.element(i));
     total = operation(expr.at, Operator::kAdd, total, scalar(expr.operands[1]));
     if (expr.kind == ExprKind::kAny && total != 0) break;
@@ -155,7 +155,7 @@ double Walker::sum_or_any(const Expr& expr) {
 }
 
 Walker::Value Walker::call(const Expr& expr) {
-  keep_going(expr.at);
+  check_limits(expr.at);
   const Function& function = rule_.functions[expr.index];
   const std::size_t callee = reserve_frame(function.slots);
   for (std::size_t i = 0; i < expr.operands.size(); ++i) {

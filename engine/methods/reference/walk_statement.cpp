@@ -14,7 +14,7 @@ const Trial& Walker::trial(DrawSource& draws) {
   steps_ = 0;
   trial_.outputs.assign(rule_.outputs.size(), std::nullopt);
   trial_.cut_off = false;
-  keep_going({});
+  check_limits({});
   run_block(rule_.body);
   return trial_;
 }
@@ -23,10 +23,10 @@ std::vector<std::optional<double>> Walker::closed_forms() {
   std::vector<std::optional<double>> forms(rule_.outputs.size());
   const std::span body(rule_.body);
   std::size_t done = 0;
-  for (const FormulaPlace& place : rule_.formula_places) {
-    run(body.subspan(done, place.statements_above - done));
-    done = place.statements_above;
-    forms[place.output] = scalar(rule_.outputs[place.output].formula->value) + 0.0;
+  for (const FormulaPoint& point : rule_.formula_points) {
+    run(body.subspan(done, point.statements_above - done));
+    done = point.statements_above;
+    forms[point.output] = scalar(rule_.outputs[point.output].formula->value) + 0.0;
   }
   run(body.subspan(done));
   return forms;
@@ -37,10 +37,10 @@ double Walker::query(const Query& query) {
   return in_own_frame(query.formula);
 }
 
-Rule Walker::texts() const {
-  Rule texts{.sources = rule_.sources, .symbols = rule_.symbols};
-  if (query_ != nullptr) texts.sources.push_back(query_->source);
-  return texts;
+Rule Walker::quoted_parts() const {
+  Rule quoted_parts{.sources = rule_.sources, .symbols = rule_.symbols};
+  if (query_ != nullptr) quoted_parts.sources.push_back(query_->source);
+  return quoted_parts;
 }
 
 void Walker::run(std::span<const Statement> statements) {
@@ -69,7 +69,7 @@ void Walker::run(const Statement& statement) {
     case StatementKind::kFor: {
       const Value list = value(statement.value);
       for (std::size_t i = 0; i < list.count; ++i) {
-        keep_going(statement.at);
+        check_limits(statement.at);
         set(statement.index, list.element(i));
         run_block(statement.body);
       }
@@ -77,7 +77,7 @@ void Walker::run(const Statement& statement) {
     }
     case StatementKind::kWhile: run_while(statement); break;
     case StatementKind::kRequire:
-      if (scalar(statement.value) == 0) throw unmet_requirement_error(texts(), statement);
+      if (scalar(statement.value) == 0) throw unmet_requirement_error(quoted_parts(), statement);
       break;
     case StatementKind::kOutput:
       if (!statement.given || scalar(*statement.given) != 0) {
@@ -101,16 +101,16 @@ void Walker::run_while(const Statement& loop) {
       trial_.cut_off = true;
       return;
     }
-    keep_going(loop.at);
+    check_limits(loop.at);
     run_block(loop.body);
   }
 }
 
-// Called at each pass of a loop and each call, since only those make a walk longer than its rule.
-void Walker::keep_going(Position at) {
-  if (++steps_ > kMaxWalkSteps) throw too_many_steps_error(texts(), at);
+// Called at each pass of a loop and each call, since only they make a walk longer than its rule.
+void Walker::check_limits(Position at) {
+  if (++steps_ > kMaxWalkSteps) throw too_many_steps_error(quoted_parts(), at);
   // Every value that is held took an operation to make.
-  if (top_ + written_.size() > kMaxOperations) throw too_many_operations_error(texts(), at);
+  if (top_ + written_.size() > kMaxOperations) throw too_many_operations_error(quoted_parts(), at);
   if (stop_ != nullptr && stop_->load(std::memory_order_relaxed)) throw Stopped();
 }
 

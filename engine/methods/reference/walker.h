@@ -52,7 +52,7 @@ class Walker {
   void run_while(const Statement& loop);
   void set(std::uint32_t slot, const Value& value) { slots_[frame_ + slot] = value; }
   Value value_for(const Statement& statement);
-  void keep_going(Position at);
+  void check_limits(Position at);
 
   // walk_expression.cpp
   double scalar(const Expr& expr);
@@ -70,8 +70,8 @@ class Walker {
   double in_own_frame(const Formula& formula);
   std::size_t reserve_frame(std::size_t slots);
 
-  // What a message needs of the rule, with the text of the query as its last source.
-  Rule texts() const;
+  // The parts of the rule that an error quotes, with the query as one more source.
+  Rule quoted_parts() const;
 
   const Rule& rule_;
   const Inputs& inputs_;
@@ -79,12 +79,12 @@ class Walker {
   WalkObserver* observer_ = nullptr;
   const Query* query_ = nullptr;
   std::vector<std::uint32_t>* inputs_read_ = nullptr;
-  DrawSource* draws_ = nullptr;  // null while only what no draw reaches is run
+  DrawSource* draws_ = nullptr;  // null when random statements are skipped
 
-  std::vector<std::optional<double>> defaults_;  // those read so far
+  std::vector<std::optional<double>> defaults_;  // the values of the defaults read so far
   std::vector<Value> slots_;                     // the frames of all open calls
-  std::size_t frame_ = 0;                        // where the current one starts
-  std::size_t top_ = 0;                          // where the next one may start
+  std::size_t frame_ = 0;                        // where the current frame starts
+  std::size_t top_ = 0;                          // where the next frame may start
   std::vector<double> written_;                  // the elements of the written lists in use
   std::size_t steps_ = 0;
   Trial trial_;

@@ -18,7 +18,7 @@ Tally roll(const Rule& rule, TrialRange range, StreamKey key = {}) {
 // Takes the lowest outcome or the highest by turns, and counts the paths that it passes by.
 struct PathCounter : DrawSource {
   double draw(const Expr& site, double a, double b) override {
-    REQUIRE(site.draw <= Draw::kDice);
+    REQUIRE(!traits(site.draw).continuous());
     high = !high;
     if (site.draw == Draw::kChance) {
       paths *= 2;

@@ -185,7 +185,7 @@ output x = if wanted then derived else -1
   CHECK_THAT(input_error_of([&] { walk(text, {InputValue{1}}); }),
              ContainsSubstring("test.rule:7:33: this case needs the input `secret` (real 0..2)") &&
                  ContainsSubstring("The study does not know this.") &&
-                 ContainsSubstring("--set secret="));
+                 ContainsSubstring(setting("set", "secret=VALUE").spelled()));
   CHECK_THAT(input_error_of([&] {
                walk(text, {InputValue{1}, InputValue{2}});
              }),
