@@ -15,7 +15,7 @@ namespace {
 
 void check_comparable(const Type& a, const Type& b, Position at) {
   if (a.is_numeric() ? b.is_numeric() : a.kind == b.kind) return;
-  throw CompileError(at, fmt::format("cannot compare {} with {}.", described(a), described(b)));
+  throw CompileError(at, "cannot compare {} with {}.", described(a), described(b));
 }
 
 }  // namespace
@@ -34,10 +34,8 @@ Type Checker::membership(Expr& expr) {
   Expr& list = expr.operands[1];
   const Type type = expression(list);
   if (type.kind != ValueKind::kList) {
-    throw CompileError(list.at,
-                       fmt::format("`in` needs a list such as [1, 2] or a range, but this is "
-                                   "{}.",
-                                   described(type)));
+    throw CompileError(list.at, "`in` needs a list such as [1, 2] or a range, but this is {}.",
+                       described(type));
   }
   if (type.element == ValueKind::kRecord) {
     throw CompileError(list.at,
@@ -71,20 +69,19 @@ Type Checker::branches(Expr& expr, const Type& selector) {
     types.push_back(expression(branch));
     if (can_join(rule_, types.front(), types.back())) continue;
     const bool alike = described(types.front()) == described(types.back());
-    throw CompileError(branch.at, alike
-                                      ? "this branch's records have other fields than the first's."
-                                      : fmt::format("this branch gives {}, but the first gives {}.",
-                                                    described(types.back()), described(types[0])));
+    throw CompileError(branch.at, "{}",
+                       alike ? "this branch's records have other fields than the first's."
+                             : fmt::format("this branch gives {}, but the first gives {}.",
+                                           described(types.back()), described(types[0])));
   }
   if (selector.random && !types[0].is_scalar()) {
-    throw CompileError(expr.operands[0].at, "a draw cannot choose between lists or records.",
-                       "Choose between the numbers that you need from them.");
+    throw CompileError(expr.operands[0].at, "a draw cannot choose between lists or records.")
+        .with_hint("Choose between the numbers that you need from them.");
   }
   return join(types);
 }
 
-// Refuses a match with a gap that can be proved. Any other gap is a fault of the trial that meets
-// it.
+// Refuses a match with a gap that can be proved. Any other gap is a fault of its trial.
 void Checker::check_coverage(const Expr& match, const Type& subject) const {
   const auto refuse = [&](const std::string& value) {
     // A misspelt pattern leaves a gap too, and is the better thing to report.
@@ -97,8 +94,8 @@ void Checker::check_coverage(const Expr& match, const Type& subject) const {
         }
       }
     }
-    throw CompileError(match.at, fmt::format("this match has no arm for {}.", value),
-                       "Add one, or `else => ...`.");
+    throw CompileError(match.at, "this match has no arm for {}.", value)
+        .with_hint("Add one, or `else => ...`.");
   };
   if (subject.kind == ValueKind::kChoice) {
     std::set<double> covered;
@@ -129,8 +126,7 @@ void Checker::compare(const Expr& side, const Type& against) {
   compare(side.at, static_cast<Symbol>(side.number), against);
 }
 
-// Records a comparison for check_comparisons(). A later pass or another call may yet make it
-// possible.
+// A comparison is judged at the end, since a later pass or call may make it possible.
 void Checker::compare(Position at, Symbol symbol, const Type& against) {
   Comparison& seen =
       comparisons_.try_emplace({at.source, at.offset}, Comparison{at, symbol}).first->second;
@@ -151,10 +147,9 @@ void Checker::check_comparisons() const {
 
 CompileError Checker::not_among(Position at, Symbol symbol,
                                 const std::vector<Symbol>& choices) const {
-  const std::vector<std::string> names = choice_names(rule_, choices);
   const std::string& name = rule_.symbols[symbol];
-  return {at, fmt::format("\"{}\" is not one of the possible choices.", name),
-          spelling_hint(name, names)};
+  return CompileError(at, "\"{}\" is not one of the possible choices.", name)
+      .with_hint(spelling_hint(name, choice_names(rule_, choices)));
 }
 
 }  // namespace truehit::rule

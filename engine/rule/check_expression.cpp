@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "engine/rule/checker.h"
@@ -60,33 +58,32 @@ Type Checker::numeric(Expr& expr) {
   std::string_view hint = "Turn it into one with `match`, or compare it with `==` or `in`.";
   if (type.kind == ValueKind::kList) hint = "Add it up with sum(E for x in LIST).";
   if (type.kind == ValueKind::kRecord) hint = "Read one of its fields, as in `item.power`.";
-  throw CompileError(expr.at, fmt::format("expected a number, but this is {}.", described(type)),
-                     hint);
+  throw CompileError(expr.at, "expected a number, but this is {}.", described(type))
+      .with_hint(hint);
 }
 
 Type Checker::condition(Expr& expr) {
   Type type = expression(expr);
   if (type.kind == ValueKind::kBool) return type;
-  throw CompileError(
-      expr.at, fmt::format("a condition must be a bool, but this is {}.", described(type)),
-      type.kind == ValueKind::kNumber ? "Compare it, as in `x > 0`, or roll it with chance(x)."
-                                      : "");
+  throw CompileError(expr.at, "a condition must be a bool, but this is {}.", described(type))
+      .with_hint(type.kind == ValueKind::kNumber
+                     ? "Compare it, as in `x > 0`, or roll it with chance(x)."
+                     : "");
 }
 
 Type Checker::scalar(Expr& expr) {
   Type type = expression(expr);
   if (type.is_scalar()) return type;
-  throw CompileError(expr.at, fmt::format("expected a number, a bool or a choice, but this is {}.",
-                                          described(type)));
+  throw CompileError(expr.at, "expected a number, a bool or a choice, but this is {}.",
+                     described(type));
 }
 
 // Checks the list of a for, sum or any, and gives `slot` the type of its elements.
 Type Checker::each_element(Expr& list, std::uint32_t slot) {
   Type type = expression(list);
   if (type.kind != ValueKind::kList) {
-    throw CompileError(
-        list.at,
-        fmt::format("expected a list or a range such as 1..n, but this is {}.", described(type)));
+    throw CompileError(list.at, "expected a list or a range such as 1..n, but this is {}.",
+                       described(type));
   }
   store(slot, element_type(type));
   return type;
@@ -104,20 +101,16 @@ Type Checker::field(Expr& expr) {
   const std::string_view name = resolved_.field_names[expr.index];
   const Type record = expression(expr.operands[0]);
   if (record.kind != ValueKind::kRecord) {
-    throw CompileError(expr.operands[0].at,
-                       fmt::format("this is {}, so it has no field `{}`.", described(record), name),
-                       "Only the elements of a list input have fields.");
+    throw CompileError(expr.operands[0].at, "this is {}, so it has no field `{}`.",
+                       described(record), name)
+        .with_hint("Only the elements of a list input have fields.");
   }
   const Input& list = rule_.inputs[record.input];
   count_steps(list.fields.size() / 8, expr.at);
   const auto found = std::ranges::find(list.fields, name, &Field::name);
   if (found == list.fields.end()) {
-    std::vector<std::string> names;
-    names.reserve(list.fields.size());
-    for (const Field& known : list.fields) names.push_back(known.name);
-    throw CompileError(expr.at,
-                       fmt::format("the elements of `{}` have no field `{}`.", list.name, name),
-                       spelling_hint(name, names));
+    throw CompileError(expr.at, "the elements of `{}` have no field `{}`.", list.name, name)
+        .with_hint(spelling_hint(name, names_in(list.fields)));
   }
   expr.index = static_cast<std::uint32_t>(found - list.fields.begin());
   return declared_type(found->type);
@@ -128,8 +121,8 @@ Type Checker::list(Expr& expr) {
   for (Expr& element : expr.operands) {
     types.push_back(scalar(element));
     if (can_join(rule_, types.front(), types.back())) continue;
-    throw CompileError(element.at, fmt::format("this is {}, but the list starts with {}.",
-                                               described(types.back()), described(types.front())));
+    throw CompileError(element.at, "this is {}, but the list starts with {}.",
+                       described(types.back()), described(types.front()));
   }
   return list_type(types.empty() ? Type{} : join(types));
 }

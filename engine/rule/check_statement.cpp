@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 
@@ -28,22 +26,13 @@ void check_number_outputs(const std::vector<Output>& outputs) {
   std::size_t numbers = 0;
   for (const Output& output : outputs) {
     if (output.kind != OutputKind::kMean || ++numbers <= kMaxNumberOutputs) continue;
-    throw CompileError(
-        output.at,
-        fmt::format("this is past the limit of {} outputs that are numbers.", kMaxNumberOutputs),
-        "Split the rule, or sweep an input.");
+    throw CompileError(output.at, "this is past the limit of {} outputs that are numbers.",
+                       kMaxNumberOutputs)
+        .with_hint("Split the rule, or sweep an input.");
   }
 }
 
 }  // namespace
-
-void check_rule(ResolvedRule& resolved) {
-  Checker(resolved).whole_rule();
-}
-
-void check_query(ResolvedRule& resolved, Formula& query) {
-  Checker(resolved).query(query);
-}
 
 Checker::Checker(ResolvedRule& resolved)
     : resolved_(resolved), rule_(resolved.rule), default_heights_(rule_.inputs.size()) {}
@@ -66,8 +55,7 @@ void Checker::query(Formula& formula) {
   frame_ = {.slots = std::vector<Slot>(formula.slots)};
   const Type type = without_draws(formula.value, "this expression");
   if (!type.is_numeric()) {
-    throw CompileError(formula.value.at,
-                       fmt::format("expected a number, but this is {}.", described(type)));
+    throw CompileError(formula.value.at, "expected a number, but this is {}.", described(type));
   }
   check_comparisons();
 }
@@ -80,10 +68,8 @@ void Checker::default_value(std::uint32_t index) {
   const Type type = without_draws(value, "a default");
   default_heights_[index] = deepest_;
   if (frame_.inputs_needed > index) {
-    throw CompileError(value.at,
-                       fmt::format("a default can only use earlier inputs, and this one reads "
-                                   "`{}`.",
-                                   rule_.inputs[frame_.inputs_needed - 1].name));
+    throw CompileError(value.at, "a default can only use earlier inputs, and this one reads `{}`.",
+                       rule_.inputs[frame_.inputs_needed - 1].name);
   }
   if (input.is_list()) {
     if (value.kind == ExprKind::kList && value.operands.empty()) return;
@@ -92,8 +78,8 @@ void Checker::default_value(std::uint32_t index) {
 
   const Type wanted = declared_type(input.type);
   if (type.kind != wanted.kind && !(type.is_numeric() && wanted.kind == ValueKind::kNumber)) {
-    throw CompileError(value.at, fmt::format("`{}` is {}, but its default is {}.", input.name,
-                                             described(wanted), described(type)));
+    throw CompileError(value.at, "`{}` is {}, but its default is {}.", input.name,
+                       described(wanted), described(type));
   }
   if (type.origin == Origin::kWritten) {
     for (const Symbol choice : type.choices) {
@@ -102,8 +88,8 @@ void Checker::default_value(std::uint32_t index) {
     }
   }
   if (const auto number = written_number(value); number && !fits(input.type, *number)) {
-    throw CompileError(value.at, fmt::format("the default of `{}` is outside its type, {}.",
-                                             input.name, type_text(rule_, input.type)));
+    throw CompileError(value.at, "the default of `{}` is outside its type, {}.", input.name,
+                       type_text(rule_, input.type));
   }
 }
 
@@ -111,15 +97,12 @@ void Checker::closed_form(Output& output) {
   Expr& value = output.formula->value;
   if (output.kind == OutputKind::kShares) {
     throw CompileError(
-        value.at,
-        fmt::format("`{}` is a choice, so it has no rate or mean for a formula to give.",
-                    output.name),
-        "Output a comparison with one of its values.");
+        value.at, "`{}` is a choice, so it has no rate or mean for a formula to give.", output.name)
+        .with_hint("Output a comparison with one of its values.");
   }
   const Type type = without_draws(value, "a formula");
   if (!type.is_numeric()) {
-    throw CompileError(value.at,
-                       fmt::format("a formula is a number, but this is {}.", described(type)));
+    throw CompileError(value.at, "a formula is a number, but this is {}.", described(type));
   }
 }
 
@@ -171,8 +154,8 @@ void Checker::statement(Statement& statement) {
       if (condition(statement.value).random) {
         throw CompileError(random_part(statement.value).at,
                            "`require` checks a case's inputs, so its condition cannot depend on a "
-                           "draw, and this does.",
-                           "To count only some trials, use `given`.");
+                           "draw, and this does.")
+            .with_hint("To count only some trials, use `given`.");
       }
       break;
     case StatementKind::kOutput: output(statement); break;
@@ -184,14 +167,12 @@ void Checker::assign(Statement& statement) {
   const Slot& slot = frame_.slots[statement.index];
   if (!slot.type->is_scalar()) {
     throw CompileError(statement.at,
-                       fmt::format("`{}` is {}, and only a number, a bool or a choice can "
-                                   "change.",
-                                   statement.text, described(*slot.type)));
+                       "`{}` is {}, and only a number, a bool or a choice can change.",
+                       statement.text, described(*slot.type));
   }
   if (!can_join(rule_, *slot.type, type)) {
-    throw CompileError(statement.value.at,
-                       fmt::format("`{}` holds {}, but this is {}.", statement.text,
-                                   described(*slot.type), described(type)));
+    throw CompileError(statement.value.at, "`{}` holds {}, but this is {}.", statement.text,
+                       described(*slot.type), described(type));
   }
   // Whether the assignment happens at all may be up to a draw.
   type.random = type.random || frame_.random_depth > slot.random_depth;
@@ -219,18 +200,17 @@ void Checker::store(std::uint32_t slot, Type type) {
 Type Checker::without_draws(Expr& expr, std::string_view what) {
   Type type = expression(expr);
   if (!type.random) return type;
-  throw CompileError(
-      random_part(expr).at,
-      fmt::format("{} must be the same in every trial, but this depends on a draw.", what),
-      "Work it out from the inputs.");
+  throw CompileError(random_part(expr).at,
+                     "{} must be the same in every trial, but this depends on a draw.", what)
+      .with_hint("Work it out from the inputs.");
 }
 
 void Checker::count_steps(std::size_t steps, Position at) {
   steps_ += steps;
   if (steps_ <= kMaxCheckSteps) return;
-  throw CompileError(
-      at, fmt::format("checking this rule is past the limit of {} steps.", kMaxCheckSteps),
-      "It has too many choices, or calls its functions with too many kinds of argument.");
+  throw CompileError(at, "checking this rule is past the limit of {} steps.", kMaxCheckSteps)
+      .with_hint(
+          "It has too many choices, or calls its functions with too many kinds of argument.");
 }
 
 // The tree goes on for `height` more levels below the node being checked.

@@ -17,7 +17,7 @@ class Checker {
  public:
   explicit Checker(ResolvedRule& resolved);
 
-  void whole_rule();
+  void whole_rule();  // also makes the functions' instances
   void query(Formula& formula);
 
  private:

@@ -7,11 +7,12 @@
 #include <set>
 #include <utility>
 
+#include "engine/rule/checker.h"
 #include "engine/rule/compile_error.h"
-#include "engine/rule/lexer.h"
 #include "engine/rule/limits.h"
+#include "engine/rule/parser.h"
 #include "engine/rule/place.h"
-#include "engine/rule/resolved_rule.h"
+#include "engine/rule/resolver.h"
 #include "engine/text/error.h"
 #include "engine/text/files.h"
 #include "engine/text/strings.h"
@@ -49,7 +50,7 @@ std::optional<RuleFile> find_rule(std::string_view name, const fs::path& folder,
     if (loader.files->kind(path) != Files::Kind::kFile) continue;
     return RuleFile{{path.string(), loader.read_text(path, kRuleSize)},
                     path.parent_path(),
-                    "file " + fs::path(loader.files->identity(path)).string()};
+                    "file " + loader.files->identity(path).string()};
   }
   return std::nullopt;
 }
@@ -102,7 +103,7 @@ class UseExpander {
           fmt::format("a rule, with the files that it uses, is past the limit of {} MB.",
                       kMaxRuleBytes >> 20));
     }
-    for (rule::Clause& clause : rule::parse_rule(text, index)) {
+    for (rule::Clause& clause : rule::Parser(text, index).whole_rule()) {
       if (clause.kind == rule::Clause::Kind::kUse) {
         use(clause, file, depth + 1);
       } else {
@@ -147,8 +148,8 @@ Rule compile_file(RuleFile file, const Loader& loader) {
   resolved.rule.help = rule::opening_comment(file.source.text);
   try {
     expander.add(std::move(file));
-    resolve_rule(resolved, expander.clauses);
-    check_rule(resolved);
+    rule::Resolver(resolved).whole_rule(expander.clauses);
+    rule::Checker(resolved).whole_rule();
   } catch (const rule::CompileError& error) {
     throw input_error(error,
                       [&](Position at) -> const Source& { return expander.sources[at.source]; });
@@ -184,8 +185,9 @@ Query compile_query(const Rule& rule, Source source) {
   try {
     // The query is numbered after the rule's sources, so that its positions differ from theirs.
     const auto index = static_cast<std::uint32_t>(rule.sources.size());
-    Formula formula = resolve_query(resolved, rule::parse_query(source.text, index));
-    check_query(resolved, formula);
+    Formula formula =
+        rule::Resolver(resolved).formula(rule::Parser(source.text, index).whole_expression());
+    rule::Checker(resolved).query(formula);
     return {std::move(source), std::move(formula)};
   } catch (const rule::CompileError& error) {
     throw input_error(error, [&](Position /*at*/) -> const Source& { return source; });

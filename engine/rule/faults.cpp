@@ -177,12 +177,4 @@ InputError too_many_steps_error(const Rule& rule, Position at) {
           fmt::format("working this out is past the limit of {} steps.", kMaxWalkSteps), kShorten};
 }
 
-std::string located(const Rule& rule, Position at, std::string_view message) {
-  return InputError(place_of(rule, at), std::string(message)).what();
-}
-
-std::string too_many_steps_message(const Rule& rule, Position at) {
-  return too_many_steps_error(rule, at).what();
-}
-
 }  // namespace truehit

@@ -10,9 +10,6 @@
 
 namespace truehit {
 
-std::string located(const Rule& rule, Position at, std::string_view message);
-std::string too_many_steps_message(const Rule& rule, Position at);
-
 // Whether a draw is defined for these arguments:
 //   chance   always
 //   randint  whole ends within kMaxWhole, low <= high, and high - low < kMaxWhole

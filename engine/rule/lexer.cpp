@@ -1,7 +1,5 @@
 #include "engine/rule/lexer.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 
@@ -99,8 +97,7 @@ class Lexer {
       }
     }
     if (!open_.empty()) {
-      throw CompileError(open_.back().at,
-                         fmt::format("this `{}` is never closed.", open_.back().text));
+      throw CompileError(open_.back().at, "this `{}` is never closed.", open_.back().text);
     }
     start_ = next_;
     add(TokenKind::kEnd);
@@ -154,7 +151,7 @@ class Lexer {
       ++next_;
       const std::string_view after = after_spaces(rest());
       if (continues_word(peek()) || (!after.empty() && (is_digit(after[0]) || after[0] == '('))) {
-        throw CompileError(here(), kPercentAdvice);
+        throw CompileError(here(), "{}", kPercentAdvice);
       }
     }
     const std::optional<double> value = parse_number(taken());
@@ -166,10 +163,10 @@ class Lexer {
     const bool dice = (peek() == 'd' || peek() == 'D') && is_digit(peek(1));
     ++next_;
     skip_while(continues_word);
-    throw CompileError(here(), dice
-                                   ? "dice are written dice(2, 6)."
-                                   : "a number is written like 12, 0.5, 75% or 1e-9, and a product "
-                                     "needs its `*`.");
+    throw CompileError(here(), "{}",
+                       dice ? "dice are written dice(2, 6)."
+                            : "a number is written like 12, 0.5, 75% or 1e-9, and a product "
+                              "needs its `*`.");
   }
 
   void string() {
@@ -209,7 +206,7 @@ class Lexer {
         left.remove_prefix(std::min(left.size(), spelling.size() + 1));
         if (spelling.size() <= length || !rest().starts_with(spelling)) continue;
         next_ += spelling.size();
-        throw CompileError(here(), fmt::format("rules have no `{}`: {}", spelling, foreign.advice));
+        throw CompileError(here(), "rules have no `{}`: {}", spelling, foreign.advice);
       }
     }
   }
@@ -219,12 +216,12 @@ class Lexer {
     std::string_view after = rest();
     take_character(after);
     next_ = text_.size() - after.size();
-    if (first == '%') throw CompileError(here(), kPercentAdvice);
+    if (first == '%') throw CompileError(here(), "{}", kPercentAdvice);
     if (first == '.' && is_digit(peek())) {
       throw CompileError(here(), "a fraction needs a digit before its point, as in 0.5.");
     }
-    throw CompileError(here(), fmt::format("unexpected character `{}`.", printable(taken())),
-                       "A name is made of the letters a to z, digits and `_`.");
+    throw CompileError(here(), "unexpected character `{}`.", printable(taken()))
+        .with_hint("A name is made of the letters a to z, digits and `_`.");
   }
 
   void balance(const Token& token) {
@@ -233,11 +230,11 @@ class Lexer {
       open_.push_back(token);
     } else if (kClosers.find(token.text) != std::string_view::npos) {
       if (open_.empty()) {
-        throw CompileError(token.at, fmt::format("this `{}` closes nothing.", token.text));
+        throw CompileError(token.at, "this `{}` closes nothing.", token.text);
       }
       if (kOpeners.find(open_.back().text) != kClosers.find(token.text)) {
-        throw CompileError(open_.back().at, fmt::format("this `{}` is still open at the next `{}`.",
-                                                        open_.back().text, token.text));
+        throw CompileError(open_.back().at, "this `{}` is still open at the next `{}`.",
+                           open_.back().text, token.text);
       }
       open_.pop_back();
     }

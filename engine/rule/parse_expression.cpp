@@ -114,7 +114,8 @@ Node Parser::comparison() {
     throw CompileError(peek().at, "`not` goes in front, as in `not x in [1, 2]`.");
   }
   if (infix_of(peek(), OperatorTraits::kComparison) || sees("in")) {
-    throw CompileError(peek().at, "comparisons do not chain.", "Write `a < b and b < c`.");
+    throw CompileError(peek().at, "comparisons do not chain.")
+        .with_hint("Write `a < b and b < c`.");
   }
   return left;
 }
@@ -165,13 +166,12 @@ Node Parser::primary() {
     return make_node(ExprKind::kList, since(first.at), std::move(elements));
   }
   if (sees("if") || sees("not")) {
-    throw CompileError(
-        first.at, fmt::format("`{}` binds more loosely than the operator before it.", first.text),
-        "Put it in parentheses.");
+    throw CompileError(first.at, "`{}` binds more loosely than the operator before it.", first.text)
+        .with_hint("Put it in parentheses.");
   }
   if (sees(TokenKind::kLineEnd)) {
-    throw CompileError(first.at, "expected a value, but found the end of the line.",
-                       "To continue an expression on the next line, put it in parentheses.");
+    throw CompileError(first.at, "expected a value, but found the end of the line.")
+        .with_hint("To continue an expression on the next line, put it in parentheses.");
   }
   expected("a value");
 }

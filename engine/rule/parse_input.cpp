@@ -41,7 +41,7 @@ std::vector<WrittenField> Parser::fields() {
     WrittenField& field = written.emplace_back();
     field.name = word("a field's name");
     if (field.name.text.find('.') != std::string_view::npos) {
-      throw CompileError(field.name.at, "a field's name has no dots.", "Use `_` here.");
+      throw CompileError(field.name.at, "a field's name has no dots.").with_hint("Use `_` here.");
     }
     expect(":", "and the field's type");
     field.type = scalar_type();
@@ -74,8 +74,8 @@ WrittenType Parser::scalar_type() {
     }
     if (type.kind == ScalarType::Kind::kInt && (type.bounds.low != std::floor(type.bounds.low) ||
                                                 type.bounds.high != std::floor(type.bounds.high))) {
-      throw CompileError(since(tokens_[first].at), "the ends of an int's range are whole numbers.",
-                         "For fractions, use `real`.");
+      throw CompileError(since(tokens_[first].at), "the ends of an int's range are whole numbers.")
+          .with_hint("For fractions, use `real`.");
     }
   } else {
     expected(R"(a type: `bool`, `int`, `real`, choices such as "a" | "b", or `list of { ... }`)");

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <cmath>
 #include <utility>
 
@@ -23,17 +21,18 @@ CompileError no_statement(const Token& first) {
   if (text == "else") return {first.at, "this `else` follows no `if` block."};
   if (text == "elif" || text == "elseif") return {first.at, "write `else if`."};
   if (text == "break" || text == "continue") {
-    return {first.at, fmt::format("rules have no `{}`.", text),
-            "Put the reason to stop in the loop's condition."};
+    return CompileError(first.at, "rules have no `{}`.", text)
+        .with_hint("Put the reason to stop in the loop's condition.");
   }
   if (text == "and" || text == "or" || infix_named(text)) {
-    return {first.at, "a statement ends with its line.",
-            "To continue an expression, put it in parentheses."};
+    return CompileError(first.at, "a statement ends with its line.")
+        .with_hint("To continue an expression, put it in parentheses.");
   }
   const std::vector<std::string> keywords = {"input", "let",     "var",    "fn",      "if", "for",
                                              "while", "require", "output", "formula", "use"};
   if (const auto nearest = nearest_name(text, keywords)) {
-    return {first.at, "expected a statement.", fmt::format("Did you mean `{}`?", *nearest)};
+    return CompileError(first.at, "expected a statement.")
+        .with_hint("Did you mean `" + *nearest + "`?");
   }
   return {first.at,
           "expected a statement, such as `let x = ...`, `fn f(a) = ...` or `output hit = ...`."};
@@ -67,7 +66,7 @@ void Parser::end_statement() {
 
 std::vector<Clause> Parser::block() {
   if (sees("then")) {
-    throw CompileError(peek().at, "an `if` statement takes a block, as in `if C { x = 1 }`.");
+    throw CompileError(peek().at, "an `if` statement takes a block, as in `if C {{ x = 1 }}`.");
   }
   if (!accept_on_any_line("{")) expected("`{` to open a block");
   std::vector<Clause> clauses;
@@ -125,9 +124,8 @@ Clause Parser::statement() {
     expect(",", "and a message in quotes");
     clause.text = string("a message in quotes");
   } else if (sees("input") || sees("output") || sees("formula") || sees("use") || sees("fn")) {
-    throw CompileError(
-        first.at, fmt::format("`{}` belongs at the top level, outside every block.", first.text),
-        sees("output") ? "Keep the value in a `var`, or use `given`." : "");
+    throw CompileError(first.at, "`{}` belongs at the top level, outside every block.", first.text)
+        .with_hint(sees("output") ? "Keep the value in a `var`, or use `given`." : "");
   } else {
     throw no_statement(first);
   }
@@ -185,10 +183,9 @@ void Parser::while_loop(Clause& clause) {
   const Token& limit = take();
   if (limit.kind != TokenKind::kNumber || limit.number != std::floor(limit.number) ||
       limit.number < 1 || limit.number > static_cast<double>(kMaxLoopLimit)) {
-    throw CompileError(
-        limit.at,
-        fmt::format("a loop's limit is a written whole number from 1 to {}.", kMaxLoopLimit),
-        "To stop at a computed count, say so in the condition.");
+    throw CompileError(limit.at, "a loop's limit is a written whole number from 1 to {}.",
+                       kMaxLoopLimit)
+        .with_hint("To stop at a computed count, say so in the condition.");
   }
   clause.limit = static_cast<std::uint32_t>(limit.number);
   clause.body = block();

@@ -29,14 +29,6 @@ std::string described(const Token& token) {
 
 }  // namespace
 
-std::vector<Clause> parse_rule(std::string_view text, std::uint32_t source) {
-  return Parser(text, source).whole_rule();
-}
-
-Node parse_query(std::string_view text, std::uint32_t source) {
-  return Parser(text, source).whole_expression();
-}
-
 Parser::DepthGuard::DepthGuard(Parser& parser) : depth_(parser.depth_) {
   check_height(depth_ + 1, parser.peek().at);
   ++depth_;
@@ -84,8 +76,8 @@ void Parser::expected(std::string_view what) const {
   if (sees("=>")) hint = "For \"at least\", write `>=`.";
   if (sees("..")) hint = "A range can only follow `in`.";
   if (sees("[")) hint = "A list has no index: walk it with `for`, `sum` or `any`.";
-  throw CompileError(peek().at, fmt::format("expected {}, but found {}.", what, described(peek())),
-                     hint);
+  throw CompileError(peek().at, "expected {}, but found {}.", what, described(peek()))
+      .with_hint(hint);
 }
 
 bool Parser::sees_name() const {
@@ -101,8 +93,7 @@ Name Parser::word(std::string_view what) {
 Name Parser::dotted_name(std::string_view what) {
   const Name name = word(what);
   if (is_reserved(name.text)) {
-    throw CompileError(name.at,
-                       fmt::format("`{}` is a keyword, so it cannot be {}.", name.text, what));
+    throw CompileError(name.at, "`{}` is a keyword, so it cannot be {}.", name.text, what);
   }
   return name;
 }
@@ -110,8 +101,8 @@ Name Parser::dotted_name(std::string_view what) {
 Name Parser::plain_name(std::string_view what) {
   const Name name = dotted_name(what);
   if (name.text.find('.') != std::string_view::npos) {
-    throw CompileError(name.at, "only inputs and outputs have dots in their names.",
-                       "Use `_` here.");
+    throw CompileError(name.at, "only inputs and outputs have dots in their names.")
+        .with_hint("Use `_` here.");
   }
   return name;
 }
@@ -137,7 +128,7 @@ std::optional<Interval> Parser::bounds() {
   if (!low && !high) expected("a number for at least one end of the range");
   const Interval range{low.value_or(Interval{}.low), high.value_or(Interval{}.high)};
   if (range.low > range.high) {
-    throw CompileError(since(start), "this range is empty.", "The low end comes first.");
+    throw CompileError(since(start), "this range is empty.").with_hint("The low end comes first.");
   }
   return range;
 }

@@ -93,6 +93,11 @@ class Parser {
   std::size_t open_subjects_ = 0;  // the matches whose subject is being read
 };
 
+// The stretch from the start of `first` to the end of `last`.
+inline Position through(Position first, Position last) {
+  return {first.source, first.offset, last.offset + last.length - first.offset};
+}
+
 // Refuses a node that is past the limit on height.
 Node make_node(ExprKind kind, Position at, std::vector<Node> operands);
 Node make_operation(Operator op, Node left, Node right);

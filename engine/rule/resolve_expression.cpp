@@ -15,13 +15,13 @@ namespace {
 void check_arity(const Name& name, std::string_view parameters, std::size_t wanted, bool takes_more,
                  std::size_t given) {
   if (given == wanted || (takes_more && given > wanted)) return;
-  throw CompileError(
-      name.at, fmt::format("{}({}) takes {}{} argument{}, but is given {}.", name.text, parameters,
-                           takes_more ? "at least " : "", wanted, wanted == 1 ? "" : "s", given));
+  throw CompileError(name.at, "{}({}) takes {}{} argument{}, but is given {}.", name.text,
+                     parameters, takes_more ? "at least " : "", wanted, wanted == 1 ? "" : "s",
+                     given);
 }
 
 [[noreturn]] void refuse(const Name& name, std::string_view why, std::string_view hint = {}) {
-  throw CompileError(name.at, fmt::format("`{}` {}", name.text, why), hint);
+  throw CompileError(name.at, "`{}` {}", name.text, why).with_hint(hint);
 }
 
 // Joins the operands of `call` from the left: by `first`, and from then on by `later`.
@@ -37,16 +37,15 @@ void chain(Expr& call, Operator first, Operator later) {
   call = std::move(joined);
 }
 
-void apply_primitive(const Meaning& meaning, Expr& call) {
-  if (const Draw* draw = std::get_if<Draw>(&meaning)) {
-    call.kind = ExprKind::kDraw;
-    call.draw = *draw;
-  } else if (const Operator* op = std::get_if<Operator>(&meaning)) {
-    call.kind = ExprKind::kOperation;
-    call.op = *op;
-    if (call.operands.size() > 2) chain(call, *op, *op);
+void apply_primitive(const Primitive& primitive, Expr& call) {
+  call.kind = primitive.draw ? ExprKind::kDraw : ExprKind::kOperation;
+  if (primitive.draw) {
+    call.draw = *primitive.draw;
+  } else if (primitive.op) {
+    call.op = *primitive.op;
+    if (call.operands.size() > 2) chain(call, call.op, call.op);
   } else {
-    chain(call, Operator::kMax, Operator::kMin);
+    chain(call, Operator::kMax, Operator::kMin);  // clamp(x, low, high) is min(max(x, low), high)
   }
 }
 
@@ -88,9 +87,8 @@ Expr Resolver::read(const Name& name) {
   if (dot == std::string_view::npos) return value;
   if (is_input) {
     if (local->second.role == Role::kParameter || local->second.role == Role::kElement) {
-      throw CompileError(
-          name.at, fmt::format("`{}` could be the input or a field of `{}`.", name.text, head),
-          fmt::format("Give `{}` another name.", head));
+      throw CompileError(name.at, "`{}` could be the input or a field of `{}`.", name.text, head)
+          .with_hint(fmt::format("Give `{}` another name.", head));
     }
     return {.kind = ExprKind::kInput, .index = input->second, .at = name.at};
   }
@@ -124,7 +122,7 @@ void Resolver::call(const Name& name, Expr& expr) {
   if (primitive == nullptr) unknown_function(name);
   check_arity(name, primitive->parameters, primitive->arity, primitive->takes_more,
               expr.operands.size());
-  apply_primitive(primitive->meaning, expr);
+  apply_primitive(*primitive, expr);
 }
 
 void Resolver::arms(const Node& node, Expr& match) {
@@ -165,8 +163,8 @@ void Resolver::unknown_name(const Name& name) const {
     refuse(name, "is an output, which cannot be read.",
            "Name the value with `let`, and output that.");
   }
-  if (symbols_.contains(std::string(name.text)))
-    refuse(name, "is a choice, so it needs double quotes.");
+  const bool is_choice = symbols_.contains(std::string(name.text));
+  if (is_choice) refuse(name, "is a choice, so it needs double quotes.");
 
   std::vector<std::string> names(frame_.scope.begin(), frame_.scope.end());
   for (const Input& input : rule_.inputs) names.push_back(input.name);
@@ -175,7 +173,7 @@ void Resolver::unknown_name(const Name& name) const {
     if (name.text == "True" || name.text == "False") hint = "Write `true` or `false`.";
     if (hint.empty()) hint = "Declare it with `input`, `let` or `var`.";
   }
-  throw CompileError(name.at, fmt::format("unknown name `{}`.", name.text), hint);
+  throw CompileError(name.at, "unknown name `{}`.", name.text).with_hint(hint);
 }
 
 void Resolver::unknown_function(const Name& name) const {
@@ -195,11 +193,10 @@ void Resolver::unknown_function(const Name& name) const {
     refuse(name, "is a value, not a function.", "To multiply, write `*`.");
   }
   std::vector<std::string> names = {"sum", "any"};
-  for (const Definition& definition : resolved_.definitions)
-    names.push_back(definition.function.name);
+  for (const Definition& own : resolved_.definitions) names.push_back(own.function.name);
   for (const Primitive& primitive : kPrimitives) names.emplace_back(primitive.name);
-  throw CompileError(name.at, fmt::format("unknown function `{}`.", name.text),
-                     spelling_hint(name.text, names));
+  throw CompileError(name.at, "unknown function `{}`.", name.text)
+      .with_hint(spelling_hint(name.text, names));
 }
 
 }  // namespace truehit::rule

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <unordered_set>
 
 #include "engine/rule/compile_error.h"
@@ -17,13 +15,12 @@ void Resolver::declare_input(const Clause& clause) {
               .type = scalar_type(clause.type),
               .within = clause.within};
   if (!inputs_.emplace(input.name, rule_.inputs.size()).second) {
-    throw CompileError(input.at, fmt::format("there is already an input `{}`.", input.name));
+    throw CompileError(input.at, "there is already an input `{}`.", input.name);
   }
   std::unordered_set<std::string_view> names;
   for (const WrittenField& written : clause.fields) {
     if (!names.insert(written.name.text).second) {
-      throw CompileError(written.name.at,
-                         fmt::format("there is already a field `{}`.", written.name.text));
+      throw CompileError(written.name.at, "there is already a field `{}`.", written.name.text);
     }
     input.fields.push_back(field(written));
   }
@@ -38,8 +35,8 @@ Field Resolver::field(const WrittenField& written) {
   if (literal.type != declared_type(result.type).kind ||
       !fits(result.type, *result.default_value) ||
       (literal.type == ValueKind::kNumber && literal.values.low != literal.values.high)) {
-    throw CompileError(literal.at, fmt::format("the default of `{}` is outside its type, {}.",
-                                               result.name, type_text(rule_, result.type)));
+    throw CompileError(literal.at, "the default of `{}` is outside its type, {}.", result.name,
+                       type_text(rule_, result.type));
   }
   return result;
 }
@@ -49,8 +46,8 @@ ScalarType Resolver::scalar_type(const WrittenType& written) {
   std::unordered_set<std::string> seen;
   for (const Literal& choice : written.choices) {
     if (!seen.insert(lowered(choice.text)).second) {
-      throw CompileError(choice.at, "this choice is already listed.",
-                         "Scenarios ignore letter case.");
+      throw CompileError(choice.at, "this choice is already listed.")
+          .with_hint("Scenarios ignore letter case.");
     }
     type.choices.push_back(static_cast<Symbol>(value_of(choice)));
   }

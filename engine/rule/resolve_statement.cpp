@@ -8,14 +8,6 @@
 
 namespace truehit::rule {
 
-void resolve_rule(ResolvedRule& resolved, const std::vector<Clause>& clauses) {
-  Resolver(resolved).whole_rule(clauses);
-}
-
-Formula resolve_query(ResolvedRule& resolved, const Node& query) {
-  return Resolver(resolved).formula(query);
-}
-
 Resolver::Resolver(ResolvedRule& resolved) : resolved_(resolved), rule_(resolved.rule) {
   for (const std::string& symbol : rule_.symbols) symbols_.emplace(symbol, symbols_.size());
   for (const Input& input : rule_.inputs) inputs_.emplace(input.name, inputs_above_++);
@@ -27,8 +19,7 @@ void Resolver::whole_rule(const std::vector<Clause>& clauses) {
     if (clause.kind == Clause::Kind::kInput) declare_input(clause);
     if (clause.kind == Clause::Kind::kOutput) {
       if (!outputs_.emplace(clause.name.text, rule_.outputs.size()).second) {
-        throw CompileError(clause.name.at,
-                           fmt::format("there is already an output `{}`.", clause.name.text));
+        throw CompileError(clause.name.at, "there is already an output `{}`.", clause.name.text);
       }
       rule_.outputs.push_back({.name = std::string(clause.name.text),
                                .help = clause.text,
@@ -57,8 +48,7 @@ void Resolver::top_level(const Clause& clause) {
   switch (clause.kind) {
     case Clause::Kind::kInput:
       if (frame_.locals.contains(clause.name.text)) {
-        throw CompileError(clause.name.at,
-                           fmt::format("the name `{}` is taken.", clause.name.text));
+        throw CompileError(clause.name.at, "the name `{}` is taken.", clause.name.text);
       }
       if (clause.value) rule_.inputs[inputs_above_].default_value = formula(*clause.value);
       ++inputs_above_;
@@ -79,8 +69,7 @@ Formula Resolver::formula(const Node& node) {
 
 void Resolver::define(const Clause& clause) {
   if (functions_.contains(clause.name.text)) {
-    throw CompileError(clause.name.at,
-                       fmt::format("there is already a function `{}`.", clause.name.text));
+    throw CompileError(clause.name.at, "there is already a function `{}`.", clause.name.text);
   }
   Frame outer = std::exchange(frame_, {});
   Function function{.name = std::string(clause.name.text)};
@@ -107,17 +96,12 @@ void Resolver::attach_formula(const Clause& clause) {
   const std::string_view name = clause.name.text;
   const auto found = outputs_.find(name);
   if (found == outputs_.end()) {
-    std::vector<std::string> names;
-    names.reserve(rule_.outputs.size());
-    for (const Output& output : rule_.outputs) names.push_back(output.name);
-    throw CompileError(
-        clause.name.at,
-        fmt::format("a formula belongs to an output, and there is no output `{}`.", name),
-        spelling_hint(name, names));
+    throw CompileError(clause.name.at,
+                       "a formula belongs to an output, and there is no output `{}`.", name)
+        .with_hint(spelling_hint(name, names_in(rule_.outputs)));
   }
   std::optional<Formula>& attached = rule_.outputs[found->second].formula;
-  if (attached)
-    throw CompileError(clause.name.at, fmt::format("`{}` already has a formula.", name));
+  if (attached) throw CompileError(clause.name.at, "`{}` already has a formula.", name);
   attached = Formula{expression(*clause.value)};
   rule_.formula_points.push_back({found->second, static_cast<std::uint32_t>(rule_.body.size())});
 }
@@ -167,14 +151,13 @@ std::uint32_t Resolver::declare(const Name& name, Role role) {
   // functions that it uses.
   const auto input = inputs_.find(std::string(name.text));
   if (input != inputs_.end() && input->second < inputs_above_) {
-    throw CompileError(name.at,
-                       fmt::format("`{}` is an input, and a name cannot be shadowed.", name.text),
-                       "Choose another name.");
+    throw CompileError(name.at, "`{}` is an input, and a name cannot be shadowed.", name.text)
+        .with_hint("Choose another name.");
   }
   if (!frame_.locals.emplace(name.text, Local{frame_.slots, role}).second) {
-    throw CompileError(
-        name.at, fmt::format("the name `{}` is taken, and cannot be shadowed.", name.text),
-        fmt::format("Choose another, or to change a `var`, write `{} = ...`.", name.text));
+    throw CompileError(name.at, "the name `{}` is taken, and cannot be shadowed.", name.text)
+        .with_hint(
+            fmt::format("Choose another, or to change a `var`, write `{} = ...`.", name.text));
   }
   frame_.scope.push_back(name.text);
   return frame_.slots++;
@@ -184,14 +167,13 @@ std::uint32_t Resolver::assigned_slot(const Name& name) const {
   const auto local = frame_.locals.find(name.text);
   if (local != frame_.locals.end() && local->second.role == Role::kVar) return local->second.slot;
   if (local != frame_.locals.end() && local->second.role == Role::kLet) {
-    throw CompileError(name.at, fmt::format("`{}` is a `let`, which never changes.", name.text),
-                       fmt::format("Declare it with `var {} = ...`.", name.text));
+    throw CompileError(name.at, "`{}` is a `let`, which never changes.", name.text)
+        .with_hint(fmt::format("Declare it with `var {} = ...`.", name.text));
   }
   if (frame_.locals.contains(name.text.substr(0, name.text.find('.'))) ||
       inputs_.contains(std::string(name.text))) {
-    throw CompileError(
-        name.at, fmt::format("`{}` cannot change.", name.text),
-        fmt::format("Copy it into a `var` first, as in `var left = {}`.", name.text));
+    throw CompileError(name.at, "`{}` cannot change.", name.text)
+        .with_hint(fmt::format("Copy it into a `var` first, as in `var left = {}`.", name.text));
   }
   unknown_name(name);
 }

@@ -1,6 +1,7 @@
 // A rule between the resolver and the checker: names are indices, but nothing has a type yet.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -27,14 +28,12 @@ struct ResolvedRule {
   std::vector<std::vector<Literal>> patterns;  // of all arms. A choice's `values` is its symbol.
 };
 
-// Adds the statements of a rule, with those of the files that it uses spliced in.
-void resolve_rule(ResolvedRule& resolved, const std::vector<Clause>& clauses);
-
-// An expression over the inputs of resolved.rule.
-Formula resolve_query(ResolvedRule& resolved, const Node& query);
-
-// Fills in types and randomness, and makes the functions' instances.
-void check_rule(ResolvedRule& resolved);
-void check_query(ResolvedRule& resolved, Formula& query);
+// The candidates for a hint on a misspelt name.
+template <class Named>
+std::vector<std::string> names_in(const Named& all) {
+  std::vector<std::string> names(all.size());
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = all[i].name;
+  return names;
+}
 
 }  // namespace truehit::rule

@@ -1,5 +1,4 @@
-// Syntax to resolved rule: finds what each name means, once, whether or not its function is ever
-// called.
+// Syntax to resolved rule: finds what each name means, even in a function that is never called.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +15,7 @@ class Resolver {
  public:
   explicit Resolver(ResolvedRule& resolved);
 
+  // `clauses` include those of the files that the rule uses.
   void whole_rule(const std::vector<Clause>& clauses);
 
   // An expression in a frame of its own.

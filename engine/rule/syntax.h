@@ -81,9 +81,4 @@ struct Clause {
   std::optional<Interval> within;
 };
 
-std::vector<Clause> parse_rule(std::string_view text, std::uint32_t source);
-
-// Text that is one expression.
-Node parse_query(std::string_view text, std::uint32_t source);
-
 }  // namespace truehit::rule

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <optional>
 #include <string_view>
-#include <variant>
 
 #include "engine/rule/operators.h"
 
@@ -24,34 +23,14 @@ constexpr std::optional<Operator> infix_named(std::string_view symbol) {
   return std::nullopt;
 }
 
-struct Infix {
-  std::string_view symbol;
-  Operator op;
-};
-
-inline constexpr auto kInfixes = [] {
-  std::array<Infix, 10> all{};
-  std::size_t size = 0;
-  for (const Operator op : kAllOperators) {
-    if (infix_named(traits(op).name) == op) all[size++] = {traits(op).name, op};
-  }
-  return all;
-}();
-
-// clamp(x, low, high) is min(max(x, low), high).
-struct Clamp {
-  bool operator==(const Clamp&) const = default;
-};
-
-using Meaning = std::variant<Operator, Draw, Clamp>;
-
-// A built-in function or draw.
+// A built-in function or draw. Only `clamp` has neither `op` nor `draw`.
 struct Primitive {
   std::string_view name;
   std::string_view parameters;
-  Meaning meaning;
   std::size_t arity = 0;
   bool takes_more = false;
+  std::optional<Operator> op;
+  std::optional<Draw> draw;
 };
 
 inline constexpr auto kPrimitives = [] {
@@ -62,11 +41,12 @@ inline constexpr auto kPrimitives = [] {
     if (!is_function(op)) continue;
     const bool variadic = traits(op).notation == OperatorTraits::kVariadic;
     const char* parameters = variadic ? "x, y, ..." : is_unary(op) ? "x" : "x, y";
-    all[size++] = Primitive{traits(op).name, parameters, op, traits(op).arity, variadic};
+    all[size++] = Primitive{traits(op).name, parameters, traits(op).arity, variadic, op};
   }
-  all[size++] = Primitive{"clamp", "x, low, high", Clamp{}, 3};
+  all[size++] = Primitive{"clamp", "x, low, high", 3};
   for (const Draw draw : kAllDraws) {
-    all[size++] = Primitive{traits(draw).name, traits(draw).parameters, draw, traits(draw).arity};
+    const DrawTraits& row = traits(draw);
+    all[size++] = Primitive{row.name, row.parameters, row.arity, false, {}, draw};
   }
   return all;
 }();

@@ -1,8 +1,6 @@
 // What one instruction does to plain numbers.
 #pragma once
 
-#include <string>
-
 #include "engine/methods/program/program.h"
 #include "engine/text/error.h"
 
@@ -16,10 +14,5 @@ bool fails(const Program& program, const Instruction& instruction, double a, dou
 
 // The error for operands on which fails() holds.
 TrialError trial_error(const Program& program, const Instruction& instruction, double a, double b);
-
-inline std::string failure_message(const Program& program, const Instruction& instruction, double a,
-                                   double b) {
-  return trial_error(program, instruction, a, b).what();
-}
 
 }  // namespace truehit
