@@ -28,7 +28,7 @@ std::vector<Reading> Evaluator::read(const Rule& rule, const Inputs& inputs,
   }
   if (methods.trials > 0 &&
       (std::ranges::any_of(quantities, lacks_value) || evaluation.has_unmeasured_cut_off())) {
-    roll(evaluation, methods.key, methods.trials, [](std::uint64_t) {});
+    roll(evaluation, methods.key, methods.trials, methods.rolled);
   }
   std::vector<Reading> readings(quantities.size());
   std::ranges::transform(quantities, readings.begin(), best);

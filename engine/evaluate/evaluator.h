@@ -23,8 +23,9 @@ struct Methods {
   bool exact = true;
   bool formula = true;
   std::uint64_t trials = 0;
-  StreamKey key;     // the same for all inputs, so that their samples share their luck
-  double level = 0;  // the chance that a sample's interval is wrong
+  StreamKey key;          // the same for all inputs, so that their samples share their luck
+  double level = 0;       // the chance that a sample's interval is wrong
+  RolledCallback rolled;  // for progress, if it is wanted
 };
 
 // The chance of each value of one output.

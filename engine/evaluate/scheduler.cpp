@@ -47,7 +47,7 @@ class SharedRoll {
       const double growth = std::min(kSliceTime / (Clock::now() - start), 16.0);
       wanted =
           static_cast<std::uint64_t>(growth * static_cast<double>(slice->count)) / kChunkTrials;
-      rolled_(slice->count);
+      if (rolled_) rolled_(slice->count);
     }
     const std::scoped_lock lock(mutex_);
     total_.merge(own);

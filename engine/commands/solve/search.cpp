@@ -18,8 +18,6 @@ namespace {
 
 constexpr int kMostCrossingsInStep = 4;
 constexpr std::size_t kCurvePoints = 400;
-constexpr Methods kExactOnly{.formula = false};
-constexpr Methods kFormulaOnly{.exact = false};
 
 // Where a figure lies from the target. kOn is within the slack, or within a sample's noise.
 enum class Side : std::uint8_t { kNone, kBelow, kOn, kAbove };
@@ -52,12 +50,13 @@ class Search {
     methods_ = {.formula = options.formula && rule.outputs[goal.quantity.output].formula,
                 .trials = options.trials,
                 .key = stream_key(source.seed, source.id),
-                .level = options.alpha / static_cast<double>(count_)};
+                .level = options.alpha / static_cast<double>(count_),
+                .rolled = [this](std::uint64_t) { options_.progress(scanned_, count_); }};
     // A formula is quicker than the solver, but cannot show how often a loop is cut off.
     methods_.exact = (!methods_.formula || has_loop(rule)) && worth_solving();
   }
 
-  Answer answer() const {
+  Answer answer() {
     std::vector<Probe> probes = scan();
     Answer answer = summary_of(probes);
     if (real_) add_crossings(probes);
@@ -110,17 +109,16 @@ class Search {
   // A solver that gives up at both ends and the middle would spend its whole budget everywhere.
   bool worth_solving() const {
     return std::ranges::any_of(std::array{std::size_t{0}, count_ / 2, count_ - 1}, [&](auto index) {
-      const Attempt solved = attempt(kExactOnly, place(index));
+      const Attempt solved = attempt({.formula = false}, place(index));
       return !solved.refusal.empty() || solved.reading.basis == Basis::kExact;
     });
   }
 
-  std::vector<Probe> scan() const {
+  std::vector<Probe> scan() {
     std::vector<Probe> probes(count_);
-    std::atomic<std::size_t> done = 0;
     for_each_index(count_, [&](std::size_t index) {
       probes[index] = probe(place(index));
-      options_.progress(++done, count_);
+      options_.progress(++scanned_, count_);
     });
     return probes;
   }
@@ -252,9 +250,9 @@ class Search {
     places.resize(std::min(places.size(), kMostChecked));
     for (const double at : places) {
       if (!domain_.bounds.contains(at)) continue;
-      const Reading exact = attempt(kExactOnly, at).reading;
+      const Reading exact = attempt({.formula = false}, at).reading;
       if (!exact.is_sound()) continue;
-      const Reading formula = attempt(kFormulaOnly, at).reading;
+      const Reading formula = attempt({.exact = false}, at).reading;
       if (formula.is_sound() && !exact.range().contains(formula.value)) {
         return Disagreement{at, formula.value, exact.value};
       }
@@ -272,6 +270,7 @@ class Search {
   Evaluator& evaluator_;
   const Rule& rule_;
   Methods methods_;
+  std::atomic<std::size_t> scanned_ = 0;
 };
 
 }  // namespace

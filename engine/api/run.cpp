@@ -1,16 +1,13 @@
 // Copies the engine's results, which are free to change, into the public ones, which are not.
-#include "engine/api/include/truehit/truehit.h"
 
 #include <algorithm>
-#include <array>
 #include <sstream>
 #include <stdexcept>
 
+#include "engine/api/call.h"
 #include "engine/commands/names.h"
-#include "engine/commands/run/result_file/write.h"
 #include "engine/commands/run/run.h"
-#include "engine/scenario/load.h"
-#include "engine/text/decode.h"
+#include "engine/report/formats.h"
 #include "engine/text/strings.h"
 
 namespace truehit::api {
@@ -44,43 +41,36 @@ Case published(const CaseResult& result) {
   return copy;
 }
 
-class Publisher : public ResultSink {
+class Publisher final : public ResultSink {
  public:
-  explicit Publisher(Results& results) : results_(results) {}
+  Publisher(Results& results, const std::string& format) : results_(results) {
+    reports_.push_back(format_named("json").run_report(json_, {}));
+    if (!format.empty()) reports_.push_back(format_named(format).run_report(report_, {}));
+  }
 
-  void begin(const RunFacts& facts) override { report_->begin(facts); }
+  void begin(const RunFacts& facts) override {
+    for (const auto& report : reports_) report->begin(facts);
+  }
 
   void add(const CaseResult& result) override {
-    report_->add(result);
+    for (const auto& report : reports_) report->add(result);
     results_.cases.push_back(published(result));
   }
 
   void end(const RunSummary& summary) override {
-    report_->end(summary);
+    for (const auto& report : reports_) report->end(summary);
     results_.passed = summary.passed();
-    results_.json = std::move(json_).str();
+    results_.interrupted = summary.interrupted;
+    results_.json = json_.str();
+    results_.report = report_.str();
   }
 
  private:
   Results& results_;
   std::ostringstream json_;
-  std::unique_ptr<ResultSink> report_ = json_report(json_);
+  std::ostringstream report_;
+  std::vector<std::unique_ptr<ResultSink>> reports_;
 };
-
-Overrides overrides_of(const Options& options) {
-  // The engine trusts this number, since the command line checks it as it reads it.
-  if (options.trials) parse_trials(std::to_string(*options.trials));
-  return {.assignments = options.set, .trials = options.trials, .seed = options.seed};
-}
-
-Results run_all(std::span<const Scenario> scenarios, const Options& options) {
-  const Settings settings{
-      .threads = options.threads, .alpha = options.alpha, .confidence = options.confidence};
-  Results results;
-  Publisher publisher(results);
-  run(scenarios, {.exact = options.exact}, settings, {}, publisher);
-  return results;
-}
 
 }  // namespace
 
@@ -91,14 +81,28 @@ const Output& Case::output(const std::string& name) const {
                           (error.empty() ? "" : " It ended in an error: " + error));
 }
 
+Results run(const Run& request, const Options& options) {
+  Results results;
+  call(options, [&](const Settings& settings, const Control& control) {
+    const RunRequest inner{{request.paths, options.set, options.trials, unless_empty(request.rule)},
+                           {.exact = options.exact,
+                            .precision = request.precision,
+                            .uncertainty = request.uncertainty,
+                            .checkpoint = unless_empty(request.checkpoint)}};
+    Publisher publisher(results, options.format);
+    truehit::run(inner, settings, control, publisher);
+  });
+  return results;
+}
+
 Results run_file(const std::filesystem::path& path, const Options& options) {
-  return run_all(load_scenarios(std::array{path.string()}, overrides_of(options)), options);
+  return run({{path.string()}}, options);
 }
 
 Results run_text(const std::string& scenario, const Options& options) {
-  return run_all(
-      std::array{parse_scenario(decode_text(scenario), "scenario.json", overrides_of(options))},
-      options);
+  Options with_text = options;
+  with_text.files["scenario.json"] = scenario;
+  return run_file("scenario.json", with_text);
 }
 
 }  // namespace truehit::api
