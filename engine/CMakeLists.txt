@@ -27,6 +27,8 @@ set_source_files_properties(methods/sample/kernels.cpp PROPERTIES SKIP_UNITY_BUI
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(GLOB built_in_rules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/rules/*.rule)
 truehit_embed(${generated}/built_in_rules.inc ${built_in_rules})
+file(GLOB format_1_rules ${PROJECT_SOURCE_DIR}/schemas/checkpoint-1/*.rule)
+truehit_embed(${generated}/format_1_rules.inc ${format_1_rules})
 truehit_embed(${generated}/page_parts.inc
   ${CMAKE_CURRENT_SOURCE_DIR}/report/document/html/style.css ${CMAKE_CURRENT_SOURCE_DIR}/report/document/html/tables.js)
 target_include_directories(truehit_engine SYSTEM PRIVATE ${generated})

@@ -30,13 +30,13 @@ struct RuleFile {
   Source source;
   fs::path folder;
   std::string identity;  // equal for all paths to one file; empty for text that has no file
-  bool built_in = false;
 };
 
-std::optional<RuleFile> find_built_in(std::string_view name) {
-  for (const BuiltInRule& built_in : built_in_rules()) {
+std::optional<RuleFile> find_built_in(std::string_view name, const Loader& loader) {
+  for (const BuiltInRule& built_in :
+       loader.built_in_rules.empty() ? built_in_rules() : loader.built_in_rules) {
     if (built_in.name != name) continue;
-    return RuleFile{{std::string(name), std::string(built_in.text)}, {}, std::string(name), true};
+    return RuleFile{{std::string(name), std::string(built_in.text), true}, {}, std::string(name)};
   }
   return std::nullopt;
 }
@@ -44,7 +44,7 @@ std::optional<RuleFile> find_built_in(std::string_view name) {
 // "dice" and "dice.rule" both name the file dice.rule.
 std::optional<RuleFile> find_rule(std::string_view name, const fs::path& folder,
                                   const Loader& loader) {
-  if (auto built_in = find_built_in(name)) return built_in;
+  if (auto built_in = find_built_in(name, loader)) return built_in;
   for (const std::string& spelling : {fmt::format("{}.rule", name), std::string(name)}) {
     const fs::path path = (folder / spelling).lexically_normal();
     if (loader.files->kind(path) != Files::Kind::kFile) continue;
@@ -120,8 +120,8 @@ class UseExpander {
     const auto place = [&] { return place_of(sources[clause.at.source], clause.at); };
     std::optional<RuleFile> used;
     try {
-      used =
-          user.built_in ? find_built_in(clause.text) : find_rule(clause.text, user.folder, loader_);
+      used = user.source.built_in ? find_built_in(clause.text, loader_)
+                                  : find_rule(clause.text, user.folder, loader_);
     } catch (const InputError& error) {
       std::vector<Diagnostic> diagnostics = error.diagnostics();
       diagnostics.back().related.push_back({place(), "in this `use`:"});

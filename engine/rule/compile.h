@@ -27,11 +27,6 @@ struct Query {
 
 Query compile_query(const Rule& rule, Source source);
 
-struct BuiltInRule {
-  std::string_view name;
-  std::string_view text;
-};
-
 // Every file of scenarios/rules, by name. Those that hold only shared parts have no outputs.
 std::span<const BuiltInRule> built_in_rules();
 

@@ -20,6 +20,7 @@ namespace truehit {
 struct Source {
   std::string name;
   std::string text;
+  bool built_in = false;
 };
 
 // A stretch of Rule::sources[source], in bytes.

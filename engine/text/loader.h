@@ -3,7 +3,9 @@
 
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "engine/text/decode.h"
@@ -12,10 +14,16 @@
 
 namespace truehit {
 
+struct BuiltInRule {
+  std::string_view name;
+  std::string_view text;
+};
+
 struct Loader {
   const Files* files = &disk();
   std::string encoding;  // of files that are not Unicode; detected if it is empty
   std::function<void(const Message&)> warn;
+  std::span<const BuiltInRule> built_in_rules;  // in place of this release's, if there are any
 
   // The file as UTF-8 with \n line ends and no byte order mark, however it was saved.
   std::string read_text(const std::filesystem::path& path, SizeLimit limit) const {
