@@ -21,13 +21,22 @@ class GivenFiles final : public Files {
   std::string read(const std::filesystem::path& path, SizeLimit limit) const override {
     const auto found = given_.find(path.lexically_normal());
     if (found == given_.end()) return Files::read(path, limit);
-    check_size(found->second.size(), path, limit);
+    limit.check(path, found->second.size());
     return std::string(found->second);
   }
 
  private:
   std::map<std::filesystem::path, std::string_view> given_;
 };
+
+InputError published(const truehit::InputError& error) {
+  const Place& place = error.diagnostics().front().place;
+  InputError copy(error.what());
+  copy.file = place.file;
+  copy.line = place.line;
+  copy.column = place.column;
+  return copy;
+}
 
 }  // namespace
 
@@ -42,6 +51,7 @@ void call(const Options& options,
   }
   if (options.warn) control.warn = [&](const Message& text) { options.warn(text.spelled()); };
   try {
+    if (!options.format.empty()) format_named(options.format);  // refused before any long work
     command({options.threads,
              options.seed,
              {options.exact_budget, options.exact_memory},
@@ -50,8 +60,7 @@ void call(const Options& options,
              options.encoding},
             control);
   } catch (const truehit::InputError& error) {
-    const Place& place = error.diagnostics().front().place;
-    throw InputError{std::runtime_error(error.what()), place.file, place.line, place.column};
+    throw published(error);
   } catch (const truehit::Interrupted& stopped) {
     throw Interrupted(stopped.what());
   }

@@ -17,18 +17,9 @@ namespace {
 template <class Result, class Request>
 Answer answer(Result (*command)(const Request&, const Settings&, const Control&),
               const Request& request, const Options& options) {
-  Answer answer{.passed = true};
+  Answer answer;
   call(options, [&](const Settings& settings, const Control& control) {
-    const Format* format = options.format.empty() ? nullptr : &format_named(options.format);
-    const Result result = command(request, settings, control);
-    const auto written = [&](const Format& as) {
-      std::ostringstream out;
-      write_report(out, result, as, {});
-      return out.str();
-    };
-    if constexpr (requires { result.passed(); }) answer.passed = result.passed();
-    answer.json = written(format_named("json"));
-    if (format != nullptr) answer.report = written(*format);
+    answer = answer_of(command(request, settings, control), options);
   });
   return answer;
 }

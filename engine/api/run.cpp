@@ -7,7 +7,7 @@
 #include "engine/api/call.h"
 #include "engine/commands/names.h"
 #include "engine/commands/run/run.h"
-#include "engine/report/formats.h"
+#include "engine/report/diff/diff_report.h"
 #include "engine/text/strings.h"
 
 namespace truehit::api {
@@ -59,7 +59,6 @@ class Publisher final : public ResultSink {
 
   void end(const RunSummary& summary) override {
     for (const auto& report : reports_) report->end(summary);
-    results_.passed = summary.passed();
     results_.interrupted = summary.interrupted;
     results_.json = json_.str();
     results_.report = report_.str();
@@ -88,9 +87,13 @@ Results run(const Run& request, const Options& options) {
                            {.exact = options.exact,
                             .precision = request.precision,
                             .uncertainty = request.uncertainty,
-                            .checkpoint = unless_empty(request.checkpoint)}};
+                            .checkpoint = unless_empty(request.checkpoint)},
+                           unless_empty(request.baseline),
+                           request.tolerance};
     Publisher publisher(results, options.format);
-    truehit::run(inner, settings, control, publisher);
+    const RunResult result = truehit::run(inner, settings, control, publisher);
+    results.passed = result.passed();
+    if (result.comparison) results.comparison = answer_of(*result.comparison, options);
   });
   return results;
 }

@@ -57,16 +57,16 @@ class MeanEstimate final : public Estimate {
 
     if (width == 0 || (evidence.has_table() && evidence.exact->table.size() == 1)) {
       test_ = TestKind::kConstant;
-      error_ = error_from_bounds(0, 0, n);
+      error_ = bounded_error(0, 0, n);
     } else if (evidence.has_table() && spans_finitely(evidence.exact->table)) {
       test_ = TestKind::kChernoff;
-      error_ = error_from_table(evidence.exact->table, n);
+      error_ = tilted_error(evidence.exact->table, n);
       deviation = deviation_of(evidence.exact->table);
     } else if (!useless_bounds) {
       test_ = TestKind::kBounded;
-      error_ = error_from_bounds(width, deviation, n);
+      error_ = bounded_error(width, deviation, n);
     } else if (n > 1) {
-      error_ = error_from_spread(deviation, n);
+      error_ = student_error(deviation, n);
     }
     standard_error_ = deviation / root_n;
   }

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "engine/evaluate/figure.h"
-#include "engine/methods/exact/solve.h"
+#include "engine/methods/exact/solver.h"
 #include "engine/methods/tally/tally.h"
 
 namespace truehit {

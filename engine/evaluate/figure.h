@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/methods/exact/solve.h"
+#include "engine/methods/exact/solver.h"
 #include "engine/methods/tally/histogram.h"
 #include "engine/methods/tally/outcome.h"
 #include "engine/rule/tree.h"

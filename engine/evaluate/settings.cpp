@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include "engine/evaluate/scheduler.h"
+#include "engine/text/decode.h"
 #include "engine/text/error.h"
 
 namespace truehit {
 
 void Settings::check() const {
+  check_encoding(encoding);
   const auto expect = [](bool is_sound, const char* name, double value, std::string_view wanted) {
     if (is_sound) return;
     throw InputError(setting(name) + fmt::format(" is {}, but must be {}.", value, wanted));

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/methods/exact/solve.h"
+#include "engine/methods/exact/solver.h"
 
 namespace truehit {
 

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <optional>
 
-#include "engine/methods/exact/solve.h"
+#include "engine/methods/exact/solver.h"
 
 namespace truehit {
 

@@ -91,11 +91,11 @@ double MeanError::resolution(double level) const {
                   margin(Side::kBelow, level / 2) + margin(Side::kAbove, miss));
 }
 
-std::unique_ptr<MeanError> error_from_bounds(double width, double deviation, std::uint64_t n) {
+std::unique_ptr<MeanError> bounded_error(double width, double deviation, std::uint64_t n) {
   return std::make_unique<BoundedError>(width, deviation, n);
 }
 
-std::unique_ptr<MeanError> error_from_spread(double deviation, std::uint64_t n) {
+std::unique_ptr<MeanError> student_error(double deviation, std::uint64_t n) {
   return std::make_unique<StudentError>(deviation, n);
 }
 

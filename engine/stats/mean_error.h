@@ -35,13 +35,13 @@ class MeanError {
 };
 
 // For `n` draws from a known distribution. Valid however skewed the distribution is.
-std::unique_ptr<MeanError> error_from_table(std::span<const Outcome> outcomes, std::uint64_t n);
+std::unique_ptr<MeanError> tilted_error(std::span<const Outcome> outcomes, std::uint64_t n);
 
 // For `n` values whose sample has this standard deviation, and which are known only to lie in a
 // range of this width. Valid whatever their distribution.
-std::unique_ptr<MeanError> error_from_bounds(double width, double deviation, std::uint64_t n);
+std::unique_ptr<MeanError> bounded_error(double width, double deviation, std::uint64_t n);
 
 // Student's t, for two or more values. Approximate unless the values are normal.
-std::unique_ptr<MeanError> error_from_spread(double deviation, std::uint64_t n);
+std::unique_ptr<MeanError> student_error(double deviation, std::uint64_t n);
 
 }  // namespace truehit

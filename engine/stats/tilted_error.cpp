@@ -131,7 +131,7 @@ class TiltedError final : public MeanError {
 
 }  // namespace
 
-std::unique_ptr<MeanError> error_from_table(std::span<const Outcome> outcomes, std::uint64_t n) {
+std::unique_ptr<MeanError> tilted_error(std::span<const Outcome> outcomes, std::uint64_t n) {
   return std::make_unique<TiltedError>(outcomes, n);
 }
 

@@ -36,17 +36,19 @@ std::string read_stream(std::FILE* stream, const fs::path& path, SizeLimit limit
   while (std::feof(stream) == 0) {
     const std::size_t count = std::fread(block.data(), 1, block.size(), stream);
     if (std::ferror(stream) != 0) fail_to_read(path);
-    if (bytes.size() + count > limit.bytes) {
-      throw InputError(Place{file_name(path)},
-                       fmt::format("too large: the limit for {} is {}.", limit.applies_to,
-                                   size_text(limit.bytes)));
-    }
+    limit.check(path, bytes.size() + count);
     bytes.append(block.data(), count);
   }
   return bytes;
 }
 
 }  // namespace
+
+void SizeLimit::check(const fs::path& path, std::size_t size) const {
+  if (size <= bytes) return;
+  throw InputError(Place{file_name(path)},
+                   fmt::format("too large: the limit for {} is {}.", applies_to, size_text(bytes)));
+}
 
 Files::Kind Files::kind(const fs::path& path) const {
   std::error_code unreadable;  // read() will report it

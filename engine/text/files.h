@@ -14,6 +14,9 @@ namespace truehit {
 struct SizeLimit {
   std::size_t bytes;
   std::string_view applies_to;
+
+  // Throws an InputError if a file of `size` bytes is past it.
+  void check(const std::filesystem::path& path, std::size_t size) const;
 };
 
 // The disk. A front end overrides it to serve files from memory, or to watch what is read.

@@ -42,6 +42,9 @@ TEST_CASE("each command gives what the command line prints") {
   check(diff(before, after, 0.2, options), {"diff", before, after, "--tolerance", "0.2"}, true);
   check(rate("6/10", options), {"rate", "6/10"}, true);
   check(rules(rule, options), {"rules", rule}, true);
+  const Results moved = run({.paths = {rule}, .baseline = after}, {.trials = 0});
+  CHECK_FALSE(moved.passed);
+  CHECK_THAT(moved.comparison.value().json, ContainsSubstring("0.6"));
   CHECK(rule_source(rule) == kCoin);
   CHECK(simulate(rule, 5) == test::run_truehit({"simulate", rule, "--rows", "5"}).out);
 }

@@ -21,6 +21,7 @@
 #include "engine/text/decode.h"
 #include "tests/fuzz/checked_run.h"
 #include "tests/fuzz/seeds.h"
+#include "tests/support/memory_files.h"
 #include "tests/support/paths.h"
 #include "tests/support/replay.h"
 #include "tests/support/run_scenario.h"
@@ -43,9 +44,11 @@ const Format& format_for(const std::string& bytes) {
   return format_named(chosen_by(bytes, format_names()));
 }
 
-void write_document(const Format& format, const Document& document) {
+template <class Result>
+void write_reports(const std::string& bytes, const Result& result) {
   std::ostringstream out;
-  if (format.write_document != nullptr) format.write_document(out, document, false);
+  write_report(out, result, format_for(bytes), {});
+  write_report(out, result, format_named("json"), {});
 }
 
 // Rules and scenarios name other files. These two keep a mutated name from leading to any.
@@ -76,8 +79,7 @@ void consume_rule(const std::string& bytes) {
   const std::string text = decode_text(bytes);
   refuse_paths(text);
   const auto rule = std::make_shared<const Rule>(compile_rule({"fuzz.rule", text}, empty_folder()));
-  std::ostringstream out;
-  write_text(out, document_of(RulesResult{.rule = *rule}, {}));
+  write_reports(bytes, RulesResult{.rule = *rule});
   if (rule->outputs.empty()) return;
   for_a_moment([&](const std::atomic<bool>& stop) {
     test::replay_trials(*rule, 20, stop);
@@ -105,20 +107,17 @@ void consume_scenario(const std::string& bytes) {
 }
 
 void consume_log(const std::string& bytes) {
-  static const Scenario scenario = test::make_scenario(kSeedRule);
-  static const std::array questions{
-      make_hypotheses(scenario, {.outcome = "hit"}),
-      make_hypotheses(scenario, {.outcome = "hit", .unknowns = {"scale"}}),
-      make_hypotheses(scenario, {.outcome = "hit", .against = {"scale=0.5"}}),
-      make_hypotheses(scenario, {.outcome = "damage"}),
-      make_hypotheses(scenario, {.outcome = "kind"})};
-  const std::vector<Hypothesis> hypotheses = chosen_by(bytes, questions);
-  LogRequest request{.where = {{"zone", "1"}}, .by = {"kind"}};
-  ask_for_columns(hypotheses, request);
-  const FitResult fit = fit_log(hypotheses, read_log("fuzz.csv", bytes, request), {.threads = 1});
-  write_document(format_for(bytes), fit_document(fit));
-  std::ostringstream out;
-  write_fit_json(out, fit);
+  static const std::array questions{FitRequest{.outcome = "hit"},
+                                    FitRequest{.outcome = "hit", .unknown = {"scale"}},
+                                    FitRequest{.outcome = "hit", .against = {"scale=0.5"}},
+                                    FitRequest{.outcome = "damage"}, FitRequest{.outcome = "kind"}};
+  FitRequest request = chosen_by(bytes, questions);
+  request.subject = {{"fuzz.rule"}};
+  request.log = "fuzz.csv";
+  request.by = {"kind"};
+  request.where = {"zone=1"};
+  const test::MemoryFiles files({{"fuzz.rule", std::string(kSeedRule)}, {"fuzz.csv", bytes}});
+  write_reports(bytes, fit(request, {.threads = 1}, {.files = &files}));
 }
 
 void consume_game(const std::string& bytes) {
@@ -157,13 +156,10 @@ void consume_master(const std::string& bytes) {
 void consume_result(const std::string& bytes) {
   static const std::array seeds{parse_results("exact.json", result_seeds().front()),
                                 parse_results("rolled.json", result_seeds().back())};
-  const Results read = parse_results("fuzz.json", bytes);
+  const Results read = parse_results("fuzz.json", decode_text(bytes));
   for (const Results& sound : seeds) {
-    for (const Diff& diff : {compare_results(sound, read), compare_results(read, sound)}) {
-      write_document(format_for(bytes), diff_document(diff));
-      std::ostringstream out;
-      write_diff_json(out, diff);
-    }
+    write_reports(bytes, compare_results(sound, read));
+    write_reports(bytes, compare_results(read, sound));
   }
 }
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/methods/exact/solve.h"
+#include "engine/methods/exact/solver.h"
 #include "engine/rule/inputs.h"
 #include "engine/rule/tree.h"
 

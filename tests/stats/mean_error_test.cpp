@@ -38,7 +38,7 @@ TEST_CASE("a table's p-value is never below the true one, found by convolution")
   double mean = 0;
   for (const auto& [value, chance] : table) mean += value * chance;
   const std::vector<double> sums = sum_chances(table, n);
-  const auto error = error_from_table(table, n);
+  const auto error = tilted_error(table, n);
 
   double covered = 0;
   double caught = 0;
@@ -65,7 +65,7 @@ TEST_CASE("with many draws a table gives the normal law's figures") {
   const double offset = GENERATE(0.0, -1e9);
   Table table = fair_die();
   for (Outcome& outcome : table) outcome.value += offset;
-  const auto error = error_from_table(table, static_cast<std::uint64_t>(n));
+  const auto error = tilted_error(table, static_cast<std::uint64_t>(n));
   const double unit = std::sqrt(35.0 / 12 / n);
   CHECK_THAT(error->p_value(1.959964 * unit), WithinRel(0.05, 5e-3));
   CHECK_THAT(error->p_value(-4.891638 * unit), WithinRel(1e-6, 1e-2));
@@ -76,7 +76,7 @@ TEST_CASE("with many draws a table gives the normal law's figures") {
 TEST_CASE("a one-in-a-million jackpot is judged as its count of wins would be") {
   const Table jackpot{{0, 1 - 1e-6}, {1e6, 1e-6}};
   const std::uint64_t n = GENERATE(1000, 100'000, 10'000'000);
-  const auto error = error_from_table(jackpot, n);
+  const auto error = tilted_error(jackpot, n);
   for (std::uint64_t wins = 0; wins < 40; ++wins) {
     CAPTURE(n, wins);
     const double mean = 1e6 * static_cast<double>(wins) / static_cast<double>(n);
@@ -94,7 +94,7 @@ TEST_CASE("a table copes with extreme values and chances") {
   const double width = table.back().value - table.front().value;
   for (const double n : {1.0, 1e4, 1e15}) {
     CAPTURE(n, width);
-    const auto error = error_from_table(table, static_cast<std::uint64_t>(n));
+    const auto error = tilted_error(table, static_cast<std::uint64_t>(n));
     CHECK(error->interval(0, 0.05).contains(0));
     CHECK(error->resolution(1e-12) <= width * (1 + 1e-12));
     CHECK(error->p_value(width * 1.01) == 0);
@@ -114,7 +114,7 @@ TEST_CASE("the test from bounds keeps its level on two-valued outputs, the harde
     if (chance == 0) continue;
     const double mean = static_cast<double>(hits) / trials;
     const double deviation = n > 1 ? std::sqrt(mean * (1 - mean) * trials / (trials - 1)) : 0;
-    const auto error = error_from_bounds(1, deviation, n);
+    const auto error = bounded_error(1, deviation, n);
     if (error->p_value(mean - p) <= 0.001) rejected += chance;
     if (!error->interval(mean, 0.05).contains(p)) missed += chance;
   }
@@ -125,7 +125,7 @@ TEST_CASE("the test from bounds keeps its level on two-valued outputs, the harde
 
 TEST_CASE("the test from bounds gives up little power on a die") {
   const double deviation = std::sqrt(35.0 / 12);
-  const auto error = error_from_bounds(5, deviation, 10'000'000);
+  const auto error = bounded_error(5, deviation, 10'000'000);
   const double unit = deviation / std::sqrt(1e7);
   const double margin = error->interval(0, 0.05).high;
   CHECK(margin / unit > 1.96);
@@ -136,12 +136,12 @@ TEST_CASE("the test from bounds gives up little power on a die") {
 
 TEST_CASE("the t test matches the closed forms for one and two degrees of freedom") {
   // With one degree the tail is 1/2 - atan(t) / pi, and with two 1/2 - t / (2 sqrt(2 + t^2)).
-  CHECK_THAT(error_from_spread(std::sqrt(2.0), 2)->p_value(1), WithinRel(0.5, 1e-12));
-  const auto three = error_from_spread(std::sqrt(3.0), 3);
+  CHECK_THAT(student_error(std::sqrt(2.0), 2)->p_value(1), WithinRel(0.5, 1e-12));
+  const auto three = student_error(std::sqrt(3.0), 3);
   CHECK_THAT(three->p_value(-4), WithinRel(1 - 4 / std::sqrt(18.0), 1e-12));
   CHECK_THAT(three->interval(10, 1 - 4 / std::sqrt(18.0)).low, WithinRel(6.0, 1e-10));
   for (const double n : {1e7, 1e9, 1e15}) {
-    const auto many = error_from_spread(std::sqrt(n), static_cast<std::uint64_t>(n));
+    const auto many = student_error(std::sqrt(n), static_cast<std::uint64_t>(n));
     CHECK_THAT(many->interval(0, 0.05).high, WithinRel(1.959964, 1e-6));
     CHECK_THAT(many->p_value(4.891638), WithinRel(1e-6, 1e-4));
   }

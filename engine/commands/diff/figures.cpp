@@ -54,7 +54,7 @@ Interval joint_range(const OutputResult& one, const OutputResult& other) {
 Interval interval_by_range(const OutputResult& output, Interval range, double level) {
   const double width = range.high - range.low;
   if (!std::isfinite(width) || output.n < 2) return {-HUGE_VAL, HUGE_VAL};
-  const Interval seen = error_from_bounds(width, output.distribution->sampled->deviation, output.n)
+  const Interval seen = bounded_error(width, output.distribution->sampled->deviation, output.n)
                             ->interval(*output.figure.empirical, level);
   const Interval own = output.figure.interval.value_or(seen);
   return {std::min(seen.low, own.low), std::max(seen.high, own.high)};
@@ -70,7 +70,7 @@ Measure measure_mean(const OutputResult& output, const OutputResult& other) {
     const std::vector<Outcome>& table = other.distribution->table;
     if (table.size() > 1 && std::isfinite(table.back().value - table.front().value)) {
       const auto by_table = [&](double level) {
-        return error_from_table(table, output.n)->interval(*output.figure.empirical, level);
+        return tilted_error(table, output.n)->interval(*output.figure.empirical, level);
       };
       return Measurement{mean, by_table};
     }

@@ -10,7 +10,7 @@
 #include "engine/commands/fit/observations.h"
 #include "engine/commands/fit/results.h"
 #include "engine/evaluate/solver_gate.h"
-#include "engine/methods/exact/solve.h"
+#include "engine/methods/exact/solver.h"
 
 namespace truehit::fitting {
 

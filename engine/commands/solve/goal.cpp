@@ -74,7 +74,8 @@ Goal parse_goal(const Rule& rule, std::string_view text) {
   const auto sign = std::ranges::find_if(
       kSigns, [&](const auto& entry) { return text.substr(at).starts_with(entry.first); });
   const std::optional<double> target =
-      sign == kSigns.end() ? std::nullopt : parse_number(text.substr(at + sign->first.size()));
+      sign == kSigns.end() ? std::nullopt
+                           : parse_number_or_fraction(text.substr(at + sign->first.size()));
   if (!target) {
     throw InputError(
         "expected an output, one of >= <= > < =, and a number, but got " + backticked(text) + ".",

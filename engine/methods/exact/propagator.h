@@ -11,7 +11,7 @@
 #include "engine/methods/exact/joint_distribution.h"
 #include "engine/methods/exact/mixture.h"
 #include "engine/methods/exact/slice.h"
-#include "engine/methods/exact/solve.h"
+#include "engine/methods/exact/solver.h"
 
 namespace truehit::exact {
 

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "engine/methods/exact/solve.h"
+#include "engine/methods/exact/solver.h"
 #include "engine/methods/program/bind.h"
 #include "engine/rule/compile.h"
 

@@ -89,14 +89,6 @@ struct Case {
   const Output& output(const std::string& name) const;
 };
 
-struct Results {
-  bool passed = false;
-  std::vector<Case> cases;
-  std::string json;  // everything, as `truehit run --format json` prints it
-  std::string report{};
-  bool interrupted = false;  // if so, `cases` holds those that were finished
-};
-
 // The result of any command but `run`.
 struct Answer {
   bool passed = false;  // whether the command line would exit with 0
@@ -104,8 +96,18 @@ struct Answer {
   std::string report;
 };
 
+struct Results {
+  bool passed = false;
+  std::vector<Case> cases;
+  std::string json;  // everything, as `truehit run --format json` prints it
+  std::string report{};
+  bool interrupted = false;            // if so, `cases` holds those that were finished
+  std::optional<Answer> comparison{};  // with the baseline, if one was given
+};
+
 // Bad input. what() is the whole message for a user, and the members are of its first fault.
 struct InputError : std::runtime_error {
+  using std::runtime_error::runtime_error;
   std::string file;      // empty if no file is at fault
   std::size_t line = 0;  // from 1; 0 if there is none
   std::size_t column = 0;
@@ -131,6 +133,8 @@ struct Run {
   double precision = 0;
   bool uncertainty = false;
   std::string checkpoint{};
+  std::string baseline{};
+  double tolerance = 0;
 };
 Results run(const Run& request, const Options& options = {});
 

@@ -1,5 +1,5 @@
 // Figures that are known by derivation, faults, and the budget.
-#include "engine/methods/exact/solve.h"
+#include "engine/methods/exact/solver.h"
 
 #include <cmath>
 

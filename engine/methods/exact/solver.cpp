@@ -1,4 +1,4 @@
-#include "engine/methods/exact/solve.h"
+#include "engine/methods/exact/solver.h"
 
 #include <algorithm>
 #include <array>
