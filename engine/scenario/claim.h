@@ -11,7 +11,7 @@
 
 namespace truehit {
 
-// Already checked against the rule.
+// A claim that has been checked against its rule.
 struct Claim {
   enum class Kind : std::uint8_t { kIs, kAbout, kBounds };
 

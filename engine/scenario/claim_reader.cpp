@@ -11,23 +11,17 @@
 namespace truehit::scenario {
 namespace {
 
-std::size_t read_claimed_output(const Rule& rule, JsonValue of) {
-  const std::string_view name = trimmed(of.string());
-  return of.locating([&] { return output_named(rule, name); });
-}
-
 std::optional<double> read_claimed_value(const Rule& rule, const Output& output, JsonValue claim) {
   const std::optional<JsonValue> value = claim.find("value");
   if (!value) {
     if (output.kind != OutputKind::kShares) return std::nullopt;
-    claim.fail(fmt::format("{} is a choice. Say whose share is meant, as in \"value\": \"{}\".",
-                           backticked(output.name),
+    claim.fail(backticked(output.name) + " is a choice.",
+               fmt::format(R"(Say whose share is meant, as in "value": "{}".)",
                            printable(rule.symbols[output.choices.front()])));
   }
   if (output.kind == OutputKind::kRate) {
-    value->fail_at_key(
-        fmt::format("{} is a rate, so it takes no `value`. To claim a figure, use `is`.",
-                    backticked(output.name)));
+    value->fail_at_key(backticked(output.name) + " is a rate, so it takes no `value`.",
+                       "To claim a figure, use `is`.");
   }
   if (output.kind == OutputKind::kMean) return value->number();
   if (!value->is_scalar()) value->fail_expecting("one of the output's choices");
@@ -55,7 +49,7 @@ void read_about(JsonValue about, Claim& claim) {
   const Decimal figure = *parse_decimal(about.text());
   const int tenth = figure.exponent - 1;
   const std::optional<std::int64_t> tenths = to_units(figure, tenth);
-  if (!tenths) about.fail("this figure has more than 17 digits. Use `is` for an exact value.");
+  if (!tenths) about.fail("this figure has more than 17 digits.", "Use `is` for an exact value.");
   claim.target = {from_units(*tenths - 5, tenth), from_units(*tenths + 5, tenth)};
 }
 
@@ -63,8 +57,8 @@ void read_bounds(JsonValue json, bool is_share, Claim& claim) {
   claim.kind = Claim::Kind::kBounds;
   const auto read_bound = [&](JsonValue bound) {
     if (is_share && bound.number() > 1) {
-      bound.fail(fmt::format("a rate is never above 1. Did you mean \"{}%\"?",
-                             number_text(bound.number())));
+      bound.fail("a rate is never above 1.",
+                 "Did you mean \"" + number_text(bound.number()) + "%\"?");
     }
     return bound.number();
   };
@@ -72,7 +66,7 @@ void read_bounds(JsonValue json, bool is_share, Claim& claim) {
   const std::optional<JsonValue> max = json.find("max");
   if (!max) return;
   claim.target.high = read_bound(*max);
-  if (claim.target.low > claim.target.high) max->fail("`max` is below `min`. Swap them.");
+  if (claim.target.low > claim.target.high) max->fail("`max` is below `min`.", "Swap them.");
 }
 
 bool read_expect_refuted(JsonValue expect) {
@@ -83,7 +77,10 @@ bool read_expect_refuted(JsonValue expect) {
 
 Claim read_claim(const Rule& rule, JsonValue json) {
   check_keys(json, {"of", "value", "is", "about", "min", "max", "expect"});
-  Claim claim{.output = read_claimed_output(rule, json.at("of")), .note = read_remarks(json)};
+  const JsonValue of = json.at("of");
+  const std::string_view name = trimmed(of.string());
+  Claim claim{.output = of.locating([&] { return output_named(rule, name); }),
+              .note = read_remarks(json)};
   const Output& output = rule.outputs[claim.output];
   claim.value = read_claimed_value(rule, output, json);
 

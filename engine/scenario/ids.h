@@ -2,14 +2,13 @@
 #pragma once
 
 #include <span>
-#include <string>
 #include <vector>
 
 #include "engine/scenario/scenario.h"
 
 namespace truehit::scenario {
 
-// A message for each scenario that repeats an id, or has one of absurd length.
-std::vector<std::string> id_faults(std::span<const Scenario> scenarios);
+// A diagnostic for each scenario that repeats an id, or has one that is too long.
+std::vector<Diagnostic> check_ids(std::span<const Scenario> scenarios);
 
 }  // namespace truehit::scenario

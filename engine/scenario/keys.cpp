@@ -1,7 +1,5 @@
 #include "engine/scenario/keys.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <vector>
 
@@ -20,7 +18,7 @@ void check_keys(JsonValue object, std::initializer_list<std::string_view> known)
     if (is_remark(key) || std::ranges::find(known, key) != known.end()) continue;
     std::vector<std::string> names(known.begin(), known.end());
     names.insert(names.end(), {"description", "note"});
-    member.fail_at_key(fmt::format("unknown key {}.{}", backticked(key), suggestion(key, names)));
+    member.fail_at_key("unknown key " + backticked(key) + ".", spelling_hint(key, names));
   }
 }
 

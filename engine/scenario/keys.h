@@ -9,7 +9,7 @@
 
 namespace truehit::scenario {
 
-// Whether it is `description`, `note` or `$schema`, which may stand anywhere.
+// Whether `key` is `description`, `note` or `$schema`, which may stand anywhere.
 bool is_remark(std::string_view key);
 
 // Refuses a key that is neither a remark nor `known`.

@@ -19,17 +19,16 @@ namespace {
 // Twenty inputs of two values each already pass the limit on cases.
 constexpr std::size_t kMaxAxes = 64;
 
-bool sweeps(const std::vector<Axis>& axes, std::size_t input) {
-  return std::ranges::find(axes, input, &Axis::input) != axes.end();
+template <class Element>
+bool has_input(const std::vector<Element>& elements, std::size_t input) {
+  return std::ranges::find(elements, input, &Element::input) != elements.end();
 }
 
 }  // namespace
 
 std::vector<Axis> overlaid(std::vector<Axis> axes, const Layer& layer) {
   std::erase_if(axes, [&](const Axis& axis) {
-    return sweeps(layer.axes, axis.input()) ||
-           std::ranges::find(layer.assignments, axis.input(), &Assignment::input) !=
-               layer.assignments.end();
+    return has_input(layer.axes, axis.input()) || has_input(layer.assignments, axis.input());
   });
   axes.insert(axes.end(), layer.axes.begin(), layer.axes.end());
   return axes;
@@ -50,8 +49,8 @@ Layer LayerReader::read(JsonValue object) const {
   for (const Mention& mention : mentions(object, "inputs")) {
     const Input& input = rule_.inputs[mention.input];
     if (!input.is_list() && !mention.json.is_scalar()) {
-      mention.json.fail(fmt::format("expected {}. To try several values, move it to `sweep`.",
-                                    type_in_words(rule_, input.type)));
+      mention.json.fail("expected " + type_in_words(rule_, input.type) + ".",
+                        "To try several values, move it to `sweep`.");
     }
     layer.assignments.push_back({mention.input, read_input(rule_, input, mention.json)});
   }
@@ -71,9 +70,9 @@ std::vector<LayerReader::Mention> LayerReader::mentions(JsonValue object,
   std::set<std::size_t> seen;
   for (const Mention& mention : found) {
     if (seen.insert(mention.input).second) continue;
-    mention.json.fail_at_key(
-        fmt::format("{} is repeated: nested and dotted keys mean the same. Keep one.",
-                    backticked(rule_.inputs[mention.input].name)));
+    mention.json.fail_at_key(backticked(rule_.inputs[mention.input].name) +
+                                 " is repeated: nested and dotted keys mean the same.",
+                             "Keep one.");
   }
   return found;
 }
@@ -93,19 +92,19 @@ void LayerReader::collect(JsonValue group, const std::string& prefix,
     } else if (!is_remark(member.key())) {
       std::vector<std::string> names = names_in(rule_.inputs);
       if (member.is(JsonKind::kObject)) names.insert(names.end(), groups_.begin(), groups_.end());
-      member.fail_at_key(fmt::format("the rule {} has no input {}.{}", backticked(rule_.name),
-                                     backticked(name), suggestion(name, names)));
+      member.fail_at_key(
+          fmt::format("the rule {} has no input {}.", backticked(rule_.name), backticked(name)),
+          spelling_hint(name, names));
     }
   }
 }
 
 std::string_view setting_name(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
-  if (equals == std::string_view::npos) {
-    throw InputError(fmt::format("--set: expected NAME=VALUE, such as aim=20, but found {}.",
-                                 backticked(assignment)));
-  }
-  return trimmed(assignment.substr(0, equals));
+  if (equals != std::string_view::npos) return trimmed(assignment.substr(0, equals));
+  throw InputError(std::vector{Diagnostic{
+      .message = "expected NAME=VALUE, such as aim=20, but found " + backticked(assignment) + ".",
+      .setting = "set"}});
 }
 
 Layer parse_layer(const Rule& rule, std::span<const std::string> assignments) {
@@ -117,15 +116,13 @@ Layer parse_layer(const Rule& rule, std::span<const std::string> assignments) {
     std::erase_if(layer.assignments,
                   [&](const Assignment& earlier) { return earlier.input == *input; });
     const std::string_view text = trimmed(assignment.substr(assignment.find('=') + 1));
-    try {
+    reading_setting("set", rule.inputs[*input].name, [&] {
       if (std::optional<Axis> axis = parse_axis(rule, *input, text)) {
         layer.axes.push_back(std::move(*axis));
       } else {
         layer.assignments.push_back({*input, parse_input(rule, rule.inputs[*input], text)});
       }
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("--set {}: {}", rule.inputs[*input].name, error.what()));
-    }
+    });
   }
   return layer;
 }

@@ -1,4 +1,5 @@
-// What one of the top of a file, a case and the command line says about the inputs.
+// The three layers that give inputs their values, each over the one before: the top of a file, a
+// case, and the setting `set`.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +15,7 @@
 
 namespace truehit::scenario {
 
-// An input that is in both is swept.
+// An input that has an assignment and an axis is swept.
 struct Layer {
   std::vector<Assignment> assignments;
   std::vector<Axis> axes;
@@ -31,6 +32,7 @@ class LayerReader {
   Layer read(JsonValue object) const;
 
  private:
+  // An input that an object names, with the JSON that it gives it.
   struct Mention {
     std::size_t input;
     JsonValue json;
@@ -44,10 +46,10 @@ class LayerReader {
   std::set<std::string_view> groups_;  // `a` and `a.b`, for an input `a.b.c`
 };
 
-// The NAME of a --set NAME=VALUE.
+// The NAME of a NAME=VALUE in the setting `set`.
 std::string_view setting_name(std::string_view assignment);
 
-// Those of the --set arguments that name an input of `rule`. The last for each input counts.
+// The assignments that name an input of `rule`. The last for each input counts.
 Layer parse_layer(const Rule& rule, std::span<const std::string> assignments);
 
 }  // namespace truehit::scenario

@@ -12,12 +12,13 @@ namespace truehit {
 namespace {
 
 template <class Named>
-std::size_t place_of_name(const Rule& rule, const std::vector<Named>& things, std::string_view noun,
+std::size_t index_of_name(const Rule& rule, const std::vector<Named>& things, std::string_view noun,
                           std::string_view name) {
   const auto found = std::ranges::find(things, name, &Named::name);
   if (found != things.end()) return found - things.begin();
-  throw InputError(fmt::format("the rule {} has no {} {}.{}", backticked(rule.name), noun,
-                               backticked(name), suggestion(name, names_in(things))));
+  throw InputError(
+      fmt::format("the rule {} has no {} {}.", backticked(rule.name), noun, backticked(name)),
+      spelling_hint(name, names_in(things)));
 }
 
 }  // namespace
@@ -29,11 +30,11 @@ std::optional<std::size_t> find_input(const Rule& rule, std::string_view name) {
 }
 
 std::size_t input_named(const Rule& rule, std::string_view name) {
-  return place_of_name(rule, rule.inputs, "input", name);
+  return index_of_name(rule, rule.inputs, "input", name);
 }
 
 std::size_t output_named(const Rule& rule, std::string_view name) {
-  return place_of_name(rule, rule.outputs, "output", name);
+  return index_of_name(rule, rule.outputs, "output", name);
 }
 
 }  // namespace truehit

@@ -11,11 +11,11 @@
 
 namespace truehit {
 
-// The input's place in Rule::inputs.
+// The input's index in Rule::inputs.
 std::optional<std::size_t> find_input(const Rule& rule, std::string_view name);
 
-// Each gives the place, or throws an InputError that suggests the nearest name. The caller adds
-// where the name came from.
+// The index of an input or an output. An unknown name is an InputError that suggests the nearest
+// one. The caller adds where the name came from.
 std::size_t input_named(const Rule& rule, std::string_view name);
 std::size_t output_named(const Rule& rule, std::string_view name);
 

@@ -63,10 +63,9 @@ std::optional<Symbol> find_choice(const Rule& rule, std::span<const Symbol> choi
 Symbol parse_choice(const Rule& rule, std::span<const Symbol> choices, std::string_view text) {
   if (const std::optional<Symbol> choice = find_choice(rule, choices, text)) return *choice;
   const std::vector<std::string> names = choice_names(rule, choices);
-  std::string advice = suggestion(text, names);
-  if (advice.empty())
-    advice = fmt::format(" They are {}.", printable(fmt::to_string(fmt::join(names, ", "))));
-  throw InputError(fmt::format("{} is not one of the choices.{}", backticked(text), advice));
+  std::string hint = spelling_hint(text, names);
+  if (hint.empty()) hint = printable(fmt::format("They are {}.", fmt::join(names, ", ")));
+  throw InputError(backticked(text) + " is not one of the choices.", hint);
 }
 
 void check_percent_sign(std::string_view name, const ScalarType& type, std::string_view text) {

@@ -18,7 +18,7 @@ enum class Fractions : std::uint8_t { kTaken, kRefused };
 
 namespace truehit::scenario {
 
-// As in "a whole number from 0 to 100".
+// The type for a message, as in "a whole number from 0 to 100".
 std::string type_in_words(const Rule& rule, const ScalarType& type);
 
 // The choice spelled `text`, or else the one that differs from it only in letter case.
@@ -26,7 +26,8 @@ std::optional<Symbol> find_choice(const Rule& rule, std::span<const Symbol> choi
                                   std::string_view text);
 Symbol parse_choice(const Rule& rule, std::span<const Symbol> choices, std::string_view text);
 
-// Refuses a percent sign where it would be misread: 100% is 1, not 100 points.
+// 100% is 1, not 100 points. This refuses a percent sign for an input that counts points: an `int`,
+// or one with `percent` in its name.
 void check_percent_sign(std::string_view name, const ScalarType& type, std::string_view text);
 
 // The value of the input or field `name`.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/scenario/values.h"
+#include "engine/text/numbers.h"
 
 namespace truehit {
 namespace {
@@ -15,7 +16,7 @@ std::size_t entry_of_case(const Scenario& scenario, std::size_t index) {
 }
 
 // A case's number within its entry is read as digits, one for each axis.
-std::vector<Assignment> swept_settings(const CaseEntry& entry, std::size_t index) {
+std::vector<Assignment> swept_assignments(const CaseEntry& entry, std::size_t index) {
   std::vector<Assignment> swept;
   swept.reserve(entry.axes.size());
   std::size_t stride = entry.case_count;
@@ -28,23 +29,30 @@ std::vector<Assignment> swept_settings(const CaseEntry& entry, std::size_t index
 
 }  // namespace
 
+void check_case_count(double count, const Place& place) {
+  if (count <= kMaxCases) return;
+  const std::string shown =
+      count < 1e15 ? count_text(static_cast<std::uint64_t>(count)) : "more than 1e15";
+  throw InputError(
+      place, "too many cases: this makes " + shown + ", and the limit is a million cases in a run.",
+      "Sweep fewer values, or split the run.");
+}
+
 std::string Scenario::case_id(std::size_t index) const {
   const CaseEntry& entry = entries[entry_of_case(*this, index)];
   std::string id = name;
   if (!entry.name.empty()) id.append("/").append(entry.name);
   if (entry.axes.empty()) return id;
 
-  std::vector<Assignment> swept = swept_settings(entry, index);
+  std::vector<Assignment> swept = swept_assignments(entry, index);
   std::ranges::sort(swept, {}, [&](const Assignment& assignment) {
     return std::string_view(rule->inputs[assignment.input].name);
   });
   id += '[';
   for (const Assignment& assignment : swept) {
     const Input& input = rule->inputs[assignment.input];
-    id.append(input.name)
-        .append("=")
-        .append(input_text(*rule, input, assignment.value))
-        .append(",");
+    id += input.name + '=';
+    id += input_text(*rule, input, assignment.value) + ',';
   }
   id.back() = ']';
   return id;
@@ -66,7 +74,7 @@ Case Scenario::make_case(std::size_t index) const {
     for (const Assignment& assignment : *layer) made.inputs[assignment.input] = assignment.value;
   }
   // An axis that a later layer overrules was dropped when the scenario was read.
-  for (Assignment& assignment : swept_settings(entry, index)) {
+  for (Assignment& assignment : swept_assignments(entry, index)) {
     made.inputs[assignment.input] = std::move(assignment.value);
   }
   return made;

@@ -11,6 +11,7 @@
 #include "engine/rule/tree.h"
 #include "engine/scenario/axis.h"
 #include "engine/scenario/claim.h"
+#include "engine/text/error.h"
 
 namespace truehit {
 
@@ -20,6 +21,9 @@ inline constexpr std::uint64_t kDefaultSeed = 1;
 inline constexpr std::size_t kMaxScenarioBytes = std::size_t{64} << 20;
 inline constexpr std::size_t kMaxCases = 1'000'000;  // in a whole run
 inline constexpr std::uint64_t kMaxTrials = 1'000'000'000'000'000;
+
+// Throws an InputError at `place` if `count` is more than kMaxCases. A double cannot wrap round.
+void check_case_count(double count, const Place& place = {});
 
 using Claims = std::vector<std::shared_ptr<const Claim>>;
 
@@ -47,11 +51,11 @@ struct CaseEntry {
   std::vector<Axis> axes;  // in the order written. The last changes fastest.
   std::uint64_t trials = kDefaultTrials;
   Claims claims;
-  std::size_t first_case = 0;  // its cases are numbered on from here
+  std::size_t first_case = 0;  // the index of its first case in the scenario
   std::size_t case_count = 1;
 };
 
-// Nothing changes once it is loaded, so any number of threads may make cases at once.
+// A scenario does not change once it is loaded, so any number of threads may make cases at once.
 struct Scenario {
   std::string name;
   std::string description;  // its `description` and its `note`
@@ -65,7 +69,7 @@ struct Scenario {
 
   std::size_t case_count() const { return entries.back().first_case + entries.back().case_count; }
 
-  // Each takes an index below case_count().
+  // `index` is below case_count().
   Case make_case(std::size_t index) const;
   std::string case_id(std::size_t index) const;
 };

@@ -1,7 +1,5 @@
 #include "engine/scenario/scenario_reader.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -11,20 +9,16 @@
 #include "engine/scenario/keys.h"
 #include "engine/scenario/layer.h"
 #include "engine/scenario/lookup.h"
-#include "engine/scenario/sweep.h"
-#include "engine/text/decode.h"
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"
 
 namespace truehit::scenario {
 namespace {
 
-// A number will do, since cases are often named after a level or an id.
-std::string read_name(JsonValue object, std::string otherwise) {
-  const std::optional<JsonValue> name = object.find("name");
-  if (!name) return otherwise;
-  const std::string_view text = name->is(JsonKind::kNumber) ? name->text() : name->string();
-  if (trimmed(text).empty()) name->fail("a name cannot be empty.");
+// A name may be a number, since cases are often named after a level or an id.
+std::string read_name(JsonValue name) {
+  const std::string_view text = name.is(JsonKind::kNumber) ? name.text() : name.string();
+  if (trimmed(text).empty()) name.fail("a name cannot be empty.");
   return std::string(text);
 }
 
@@ -36,34 +30,23 @@ std::uint64_t read_count(JsonValue object, std::string_view key,
   return count->locating([&] { return parse(count->text()); });
 }
 
-// A file's name can hold any bytes, and reports need UTF-8.
-std::string name_from_path(const std::filesystem::path& path) {
-  return path == "-" ? "stdin" : decode_text(path.stem().string());
-}
-
-// So that a description which names the file's own values does not mislead.
-void describe_settings(Scenario& scenario, const std::vector<std::string>& assignments) {
+// Adds the overriding assignments to the description, which may name the file's own values.
+void describe_overrides(Scenario& scenario, const std::vector<std::string>& assignments) {
   std::string used;
   for (const std::string& assignment : assignments) {
-    if (find_input(*scenario.rule, setting_name(assignment))) used += ' ' + decode_text(assignment);
+    if (find_input(*scenario.rule, setting_name(assignment))) used += ' ' + printable(assignment);
   }
   if (used.empty()) return;
-  scenario.description += (scenario.description.empty() ? "" : "\n") + ("Changed by --set:" + used);
+  scenario.description +=
+      (scenario.description.empty() ? "" : "\n") + ("Changed for this run:" + used);
 }
 
-// Multiplied as a double, which cannot wrap round.
-double combinations(const std::vector<Axis>& axes) {
-  double product = 1;
-  for (const Axis& axis : axes) product *= static_cast<double>(axis.size());
-  return product;
-}
-
-// Appends `entry`, and numbers its cases on from those before it.
+// Appends `entry`, and numbers its cases after those that the scenario has.
 void add_entry(Scenario& scenario, CaseEntry entry) {
   entry.first_case = scenario.entries.empty() ? 0 : scenario.case_count();
-  const double count = combinations(entry.axes);
-  const double total = static_cast<double>(entry.first_case) + count;
-  if (total > kMaxCases) throw InputError(too_many_cases_message(total));
+  double count = 1;
+  for (const Axis& axis : entry.axes) count *= static_cast<double>(axis.size());
+  check_case_count(static_cast<double>(entry.first_case) + count);
   entry.case_count = static_cast<std::size_t>(count);
   scenario.entries.push_back(std::move(entry));
 }
@@ -83,21 +66,20 @@ ScenarioReader::ScenarioReader(const Overrides& overrides, const Loader& loader)
 
 Scenario ScenarioReader::from_json(std::string text, const std::filesystem::path& path) {
   // No list of a scenario has a use for more entries than a run has cases.
-  const JsonDocument document(path == "-" ? "standard input" : path.string(), std::move(text),
-                              kMaxCases);
+  const JsonDocument document(file_name(path), std::move(text), kMaxCases);
   const JsonValue top = document.root();
   if (top.find("format") && top.find("version")) {
-    top.fail("this is a run's results, not a scenario. Keep results outside scenario folders.");
+    top.fail("this is a run's results, not a scenario.", "Keep results outside scenario folders.");
   }
   check_keys(top, {"name", "rule", "inputs", "sweep", "claims", "trials", "seed", "cases"});
   Scenario scenario{
-      .name = read_name(top, name_from_path(path)),
+      .name = top.find("name") ? read_name(top.at("name")) : name_from_path(path),
       .description = read_remarks(top),
       .path = path.string(),
       .seed = overrides_.seed.value_or(read_count(top, "seed", parse_seed, kDefaultSeed))};
   use_rule(scenario, replacement_ ? replacement_ : rule_of(top, scenario));
   read_cases(top, scenario);
-  describe_settings(scenario, overrides_.assignments);
+  describe_overrides(scenario, overrides_.assignments);
   return scenario;
 }
 
@@ -106,25 +88,31 @@ Scenario ScenarioReader::from_rule(const std::filesystem::path& name_or_path) {
                     .path = name_or_path.string(),
                     .seed = overrides_.seed.value_or(kDefaultSeed)};
   use_rule(scenario, replacement_ ? replacement_ : named_rule(scenario.path, {}));
-  Layer command_line = parse_layer(*scenario.rule, overrides_.assignments);
-  scenario.overrides = std::move(command_line.assignments);
-  add_entry(scenario, {.axes = std::move(command_line.axes),
+  Layer overriding = parse_layer(*scenario.rule, overrides_.assignments);
+  scenario.overrides = std::move(overriding.assignments);
+  add_entry(scenario, {.axes = std::move(overriding.axes),
                        .trials = overrides_.trials.value_or(kDefaultTrials)});
   return scenario;
+}
+
+// A file's name can hold any bytes, and reports need UTF-8.
+std::string ScenarioReader::name_from_path(const std::filesystem::path& path) const {
+  if (path == "-") return "stdin";
+  return loader_.decode("the name of " + path.string(), path.stem().string());
 }
 
 void ScenarioReader::read_cases(JsonValue top, Scenario& scenario) const {
   const Rule& rule = *scenario.rule;
   const LayerReader layers(rule);
   const Layer shared = layers.read(top);
-  const Layer command_line = parse_layer(rule, overrides_.assignments);
+  const Layer overriding = parse_layer(rule, overrides_.assignments);
   const std::uint64_t trials = read_count(top, "trials", parse_trials, kDefaultTrials);
   scenario.assignments = shared.assignments;
-  scenario.overrides = command_line.assignments;
+  scenario.overrides = overriding.assignments;
   scenario.claims = read_claims(rule, top);
 
   const auto add = [&](JsonValue json, CaseEntry entry) {
-    entry.axes = overlaid(std::move(entry.axes), command_line);
+    entry.axes = overlaid(std::move(entry.axes), overriding);
     entry.trials = overrides_.trials.value_or(entry.trials);
     json.find("sweep").value_or(json).locating([&] { add_entry(scenario, std::move(entry)); });
   };
@@ -134,20 +122,23 @@ void ScenarioReader::read_cases(JsonValue top, Scenario& scenario) const {
   for (const JsonValue json : cases->elements()) {
     check_keys(json, {"name", "inputs", "sweep", "claims", "trials"});
     const Layer own = layers.read(json);
-    add(json, {.name = read_name(json, std::to_string(scenario.entries.size() + 1)),
+    add(json, {.name = json.find("name") ? read_name(json.at("name"))
+                                         : std::to_string(scenario.entries.size() + 1),
                .note = read_remarks(json),
                .assignments = own.assignments,
                .axes = overlaid(shared.axes, own),
                .trials = read_count(json, "trials", parse_trials, trials),
                .claims = read_claims(rule, json)});
   }
-  if (scenario.entries.empty()) cases->fail("there is no case to run. Add one, or remove `cases`.");
+  if (scenario.entries.empty())
+    cases->fail("there is no case to run.", "Add one, or remove `cases`.");
 }
 
 void ScenarioReader::use_rule(Scenario& scenario, std::shared_ptr<const Rule> rule) {
   if (rule->outputs.empty()) {
-    throw InputError(fmt::format("{}: the rule {} has no `output`, so there is nothing to roll.",
-                                 printable(scenario.path), backticked(rule->name)));
+    throw InputError(
+        Place{file_name(scenario.path)},
+        "the rule " + backticked(rule->name) + " has no `output`, so there is nothing to roll.");
   }
   for (const Input& input : rule->inputs) input_names_.insert(input.name);
   scenario.rule = std::move(rule);
@@ -178,13 +169,15 @@ std::shared_ptr<const Rule> ScenarioReader::named_rule(std::string_view name,
   return rule;
 }
 
-void ScenarioReader::check_settings_were_used() const {
+void ScenarioReader::check_assignments_were_used() const {
   for (const std::string& assignment : overrides_.assignments) {
     const std::string name(setting_name(assignment));
     if (input_names_.contains(name)) continue;
     const std::vector<std::string> names(input_names_.begin(), input_names_.end());
-    throw InputError(fmt::format("--set: no rule of this run has an input {}.{}", backticked(name),
-                                 suggestion(name, names)));
+    throw InputError(std::vector{
+        Diagnostic{.message = "no rule of this run has an input " + backticked(name) + ".",
+                   .hint = spelling_hint(name, names),
+                   .setting = "set"}});
   }
 }
 

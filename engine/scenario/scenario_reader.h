@@ -1,4 +1,4 @@
-// One scenario at a time, from JSON or from a bare rule, with the command line's changes.
+// One scenario at a time, from JSON or from a bare rule, with the caller's changes.
 #pragma once
 
 #include <filesystem>
@@ -23,10 +23,11 @@ class ScenarioReader {
   Scenario from_json(std::string text, const std::filesystem::path& path);
   Scenario from_rule(const std::filesystem::path& name_or_path);
 
-  // Refuses a --set that none of the rules read so far has an input for.
-  void check_settings_were_used() const;
+  // Refuses an assignment to an input that none of the rules read so far has.
+  void check_assignments_were_used() const;
 
  private:
+  std::string name_from_path(const std::filesystem::path& path) const;
   void read_cases(JsonValue top, Scenario& scenario) const;
   void use_rule(Scenario& scenario, std::shared_ptr<const Rule> rule);
   std::shared_ptr<const Rule> rule_of(JsonValue top, const Scenario& scenario);
@@ -35,7 +36,7 @@ class ScenarioReader {
 
   const Overrides& overrides_;
   const Loader& loader_;
-  std::shared_ptr<const Rule> replacement_;  // from --rule
+  std::shared_ptr<const Rule> replacement_;  // from Overrides::rule
   std::map<std::filesystem::path, std::shared_ptr<const Rule>> named_rules_;
   std::set<std::string> input_names_;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "engine/scenario/keys.h"
@@ -22,46 +23,61 @@ bool is_numeric(const Input& input) {
          (input.type.kind == ScalarType::Kind::kInt || input.type.kind == ScalarType::Kind::kReal);
 }
 
-// An end or the step of a range.
+// An end or the step of a range: numerator / denominator exactly, and `value` as a double.
 struct RangePart {
-  Decimal exact;
+  Decimal numerator;
+  std::int64_t denominator;
   double value;
 };
 
+// units * factor. Throws an InputError if `units` is missing, or the product has over 18 digits.
+std::int64_t checked_product(std::optional<std::int64_t> units, std::int64_t factor = 1) {
+  if (units && std::abs(*units) <= 999'999'999'999'999'999 / factor) return *units * factor;
+  throw InputError("this range needs more than 18 digits.", "Round its ends and its step.");
+}
+
 RangePart parse_range_part(const Input& input, std::string_view text) {
   check_percent_sign(input.name, input.type, text);
-  const std::optional<double> value = parse_number(text);
+  const std::optional<double> value = parse_number_or_fraction(text);
   if (!value) {
     throw InputError(fmt::format("expected a number in the range, but found {}.",
                                  text.empty() ? "nothing" : backticked(text)));
   }
-  return {*parse_decimal(text), *value};
+  auto [numerator, denominator] = *parse_fraction(text);
+  numerator.exponent -= denominator.exponent;
+  return {numerator, checked_product(to_units(denominator, denominator.exponent)), *value};
 }
 
-DecimalRange decimal_range(const RangePart& from, const RangePart& to, const RangePart& step) {
+ExactRange exact_range(const RangePart& from, const RangePart& to, const RangePart& step) {
   if (step.value == 0) throw InputError("the step of a range cannot be 0.");
   const double steps = (to.value - from.value) / step.value;
   if (steps < 0) {
-    throw InputError(fmt::format("the range from {} to {} in steps of {} is empty. Swap its ends.",
-                                 number_text(from.value), number_text(to.value),
-                                 number_text(step.value)));
+    throw InputError(
+        fmt::format("the range from {} to {} in steps of {} is empty.", number_text(from.value),
+                    number_text(to.value), number_text(step.value)),
+        "Swap its ends.");
   }
-  if (steps >= kMaxCases) throw InputError(too_many_cases_message(std::floor(steps) + 1));
+  check_case_count(std::floor(steps) + 1);
 
-  // The unit is the last decimal place that any of the three needs.
+  // The unit is the last decimal place that a numerator needs, over the least common denominator.
   int exponent = std::numeric_limits<int>::max();
-  for (const Decimal* part : {&from.exact, &to.exact, &step.exact}) {
-    if (part->digits.empty()) continue;
-    const std::size_t zeros = part->digits.size() - part->digits.find_last_not_of('0') - 1;
-    exponent = std::min(exponent, part->exponent + static_cast<int>(zeros));
+  std::int64_t common = 1;
+  for (const RangePart* part : {&from, &to, &step}) {
+    const std::string& digits = part->numerator.digits;
+    common = checked_product(common / std::gcd(common, part->denominator), part->denominator);
+    if (digits.empty()) continue;
+    const std::size_t zeros = digits.size() - digits.find_last_not_of('0') - 1;
+    exponent = std::min(exponent, part->numerator.exponent + static_cast<int>(zeros));
   }
-  const auto units = [exponent](const RangePart& part) {
-    if (const std::optional<std::int64_t> whole = to_units(part.exact, exponent)) return *whole;
-    throw InputError("this range needs more than 18 digits. Round its ends and its step.");
+  const auto units = [&](const RangePart& part) {
+    return checked_product(to_units(part.numerator, exponent), common / part.denominator);
   };
   const std::int64_t whole_steps = (units(to) - units(from)) / units(step);
-  return {units(from), units(step), exponent,
-          static_cast<std::size_t>(std::max<std::int64_t>(whole_steps, 0)) + 1};
+  const auto size = static_cast<std::size_t>(std::max<std::int64_t>(whole_steps, 0)) + 1;
+  if (common == 1 || exponent >= 0) return {units(from), units(step), exponent, common, size};
+  // With the power of ten in the denominator, each value is rounded only once.
+  return {units(from), units(step), 0, checked_product(to_units({.digits = "1"}, exponent), common),
+          size};
 }
 
 Axis range_axis(const Rule& rule, std::size_t index, std::string_view from, std::string_view to,
@@ -69,18 +85,18 @@ Axis range_axis(const Rule& rule, std::size_t index, std::string_view from, std:
   const Input& input = rule.inputs[index];
   const RangePart first = parse_range_part(input, from);
   const RangePart last = parse_range_part(input, to);
-  Axis axis(index, decimal_range(first, last, parse_range_part(input, step)));
+  const ExactRange range = exact_range(first, last, parse_range_part(input, step));
   // If the first two values are whole and both ends are in bounds, so are all the rest.
-  for (const std::size_t i : {std::size_t{0}, std::size_t{1}, axis.size() - 1}) {
-    if (i < axis.size()) parse_input(rule, input, number_text(axis.value(i).scalar));
+  for (const std::size_t i : {std::size_t{0}, std::size_t{1}, range.size - 1}) {
+    if (i < range.size) parse_input(rule, input, number_text(range[i]));
   }
-  return axis;
+  return {index, range};
 }
 
 Axis read_range(const Rule& rule, std::size_t input, JsonValue range) {
   check_keys(range, {"from", "to", "step"});
   const auto number = [](JsonValue json) {
-    if (!parse_number(json.text())) json.fail_expecting("a number");
+    json.number();  // for its error
     return json.text();
   };
   const std::string_view from = number(range.at("from"));
@@ -96,7 +112,7 @@ Axis parse_listed(const Rule& rule, std::size_t index, std::string_view text) {
     const std::size_t end = std::min(text.find(',', start), text.size());
     const std::string_view item = trimmed(text.substr(start, end - start));
     if (is_numeric(input) && item.size() > 1 && item[0] == '0' && is_digit(item[1])) {
-      throw InputError("commas separate the values of a sweep. Write a number as 1000 or 1.05.");
+      throw InputError("commas separate the values of a sweep.", "Write a number as 1000 or 1.05.");
     }
     values.push_back(parse_input(rule, input, item));
     start = end + 1;
@@ -137,15 +153,6 @@ std::optional<Axis> parse_axis(const Rule& rule, std::size_t input, std::string_
   const std::size_t colon = rest.find(':');
   return range_axis(rule, input, text.substr(0, dots), rest.substr(0, colon),
                     colon == std::string_view::npos ? "1" : rest.substr(colon + 1));
-}
-
-std::string too_many_cases_message(double count) {
-  const std::string shown =
-      count < 1e15 ? count_text(static_cast<std::uint64_t>(count)) : "more than 1e15";
-  return fmt::format(
-      "too many cases: this makes {}, and the limit is a million cases in a run. Sweep fewer "
-      "values, or split the run.",
-      shown);
 }
 
 }  // namespace truehit::scenario

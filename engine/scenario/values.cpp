@@ -27,8 +27,8 @@ void append_record(const Rule& rule, const Input& input, JsonValue record,
     const std::string_view key = member.key();
     const bool known = std::ranges::find(input.fields, key, &Field::name) != input.fields.end();
     if (known || scenario::is_remark(key)) continue;
-    member.fail_at_key(fmt::format("{} has no field {}.{}", backticked(input.name), backticked(key),
-                                   suggestion(key, names_in(input.fields))));
+    member.fail_at_key(fmt::format("{} has no field {}.", backticked(input.name), backticked(key)),
+                       spelling_hint(key, names_in(input.fields)));
   }
   for (const Field& field : input.fields) {
     const bool defaulted = field.default_value && !record.find(field.name);

@@ -11,12 +11,12 @@
 
 namespace truehit {
 
-// Reads "20", "20.0", "85%", "true", "yes", a choice in any letter case, or JSON for a list.
+// Reads "20", "20.0", "85%", "1/3", "true", "yes", a choice in any letter case, or JSON for a list.
 // Throws an InputError that says what was expected. The caller adds where the text came from.
 InputValue parse_input(const Rule& rule, const Input& input, std::string_view text,
                        Fractions fractions = Fractions::kTaken);
 
-// The same from a JSON value, whose place the error names.
+// As parse_input(), from a JSON value, whose place an error names.
 InputValue read_input(const Rule& rule, const Input& input, JsonValue json);
 
 // The shortest text that reads back as the same value: 20, 0.85, true, normal, [{"type":5}].

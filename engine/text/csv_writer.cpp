@@ -1,11 +1,11 @@
 #include "engine/text/csv_writer.h"
 
-#include <algorithm>
 #include <cmath>
 #include <ostream>
 
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
+#include "engine/text/utf8.h"
 
 namespace truehit {
 namespace {
@@ -18,8 +18,7 @@ bool looks_like_formula(std::string_view text) {
 }  // namespace
 
 void CsvWriter::expect(std::string_view text) {
-  if (is_marked_ || std::ranges::none_of(text, [](char byte) { return (byte & 0x80) != 0; }))
-    return;
+  if (is_marked_ || is_ascii(text)) return;
   out_ << "\xef\xbb\xbf";
   is_marked_ = true;
 }

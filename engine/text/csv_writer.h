@@ -13,8 +13,8 @@ class CsvWriter {
  public:
   explicit CsvWriter(std::ostream& out) : out_(out) {}
 
-  // Before the first row, with any of the text to come. Excel reads UTF-8 only after a byte order
-  // mark, which some other readers take for part of the first heading, so ASCII goes without.
+  // Call this before the first row, with the text to come. Excel reads UTF-8 only after a byte
+  // order mark, which some other readers take for part of the first heading, so ASCII goes without.
   void expect(std::string_view text);
 
   // Text that a spreadsheet would run as a formula gets an apostrophe in front.

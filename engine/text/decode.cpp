@@ -67,10 +67,21 @@ std::string marked_encoding(std::string_view bytes) {
   return best;
 }
 
-// The encoding that uchardet takes the bytes for, or "" if it cannot tell.
+// The encoding that uchardet takes bytes that are not UTF-8 for, or "" if it cannot tell. It is
+// shown a sample of fixed size: the lines that go beyond ASCII, repeated if they are few. A whole
+// log would take it minutes, and it does not judge a name of a few kanji that it sees only once.
 std::string detected_encoding(std::string_view bytes) {
+  constexpr std::size_t kSampleBytes = 1 << 16;
+  std::string sample;
+  for (std::size_t at = 0; at < bytes.size() && sample.size() < kSampleBytes;) {
+    std::string_view line = bytes.substr(at, kSampleBytes);
+    line = line.substr(0, std::min(line.find('\n'), line.size()) + 1);
+    if (!is_ascii(line)) sample += line;
+    at += line.size();
+  }
+  while (sample.size() < kSampleBytes) sample += sample;
   const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
-  uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
+  uchardet_handle_data(detector.get(), sample.data(), sample.size());
   uchardet_data_end(detector.get());
   return uchardet_get_charset(detector.get());
 }

@@ -26,7 +26,7 @@ struct Diagnostic {
   Place place;
   Message message;                  // what is wrong, and what was expected
   Message hint;                     // what to try
-  std::string setting;              // the one whose value is at fault, if any is
+  std::string setting;              // the setting whose value is at fault, if any is
   std::vector<Message> context;     // outermost first, such as "in the case duel[hp=10]:"
   std::vector<Diagnostic> related;  // other places, such as the call that led here
   std::string setting_part;         // the part of the setting at fault: `aim` of `set`
@@ -47,7 +47,7 @@ class Error : public std::runtime_error {
   const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
   Message text() const;  // with an empty line between diagnostics
 
-  // For a caller that catches it, adds what it knows, and throws it on.
+  // For a caller that catches the error, adds what it knows, and throws it on.
   void add_context(const Message& context);
   void blame_setting(const std::string& name, const std::string& part = {});
 

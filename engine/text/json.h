@@ -20,8 +20,8 @@ enum class JsonKind : std::uint8_t { kNull, kBool, kNumber, kString, kList, kObj
 
 class JsonDocument;
 
-// A view of one value in a document, which must outlive it. Whatever asks for a kind that the
-// value does not have throws an InputError that names the place.
+// A view of one value in a document, which must outlive the view. Asking for a kind that the value
+// does not have throws an InputError that names the place.
 class JsonValue {
  public:
   JsonKind kind() const;

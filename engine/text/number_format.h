@@ -19,8 +19,8 @@ std::string percent_text(Interval interval, int decimals);
 // A chance that someone chose, such as a target: "90%", "12.5%".
 std::string plain_percent_text(double chance);
 
-// Rounded to so many significant digits, without trailing zeros. Whole digits are never dropped:
-// the exponent form is kept for what is very large or very small.
+// `value` rounded to `digits` significant digits, without trailing zeros. Whole digits are never
+// dropped: the exponent form is kept for what is very large or very small.
 std::string rounded_text(double value, int digits = 6);
 
 // `value` to the place of the second digit of `error`, so that the last digits shown are the

@@ -24,7 +24,8 @@ bool take(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-// Whether the sign, if there is one, is a minus. Text pasted from a web page has U+2212.
+// Removes a leading sign, and returns whether it was a minus. Text pasted from a web page has
+// U+2212.
 bool take_sign(std::string_view& text) {
   return !take(text, "+") && (take(text, "-") || take(text, "\xE2\x88\x92"));
 }
@@ -39,7 +40,7 @@ std::string take_digits(std::string_view& text) {
   return digits;
 }
 
-// The size of the number in units of 10^exponent, if that is whole and fits.
+// The absolute value of the number in units of 10^exponent, if that is whole and fits.
 std::optional<std::uint64_t> magnitude(const Decimal& number, int exponent) {
   if (number.digits.empty()) return 0;
   const std::size_t significant = number.digits.find_last_not_of('0') + 1;

@@ -24,7 +24,7 @@ std::optional<std::int64_t> to_units(const Decimal& number, int exponent);
 // The double nearest to units * 10^exponent; infinite if that is too large.
 double from_units(std::int64_t units, int exponent);
 
-// A finite number. It is rounded once, so "1.1%" gives the same bits as "0.011".
+// A finite number, rounded only once, so "1.1%" gives the same bits as "0.011".
 std::optional<double> parse_number(std::string_view text);
 
 // "1/5000", or a plain number over 1. The denominator is above 0, and neither part of a fraction is
@@ -51,7 +51,7 @@ std::string number_text(double value);
 // As a rule writes a range: "1..9", or "1.31.." if an end is infinite.
 std::string range_text(double low, double high);
 
-// With commas between the thousands, for people to read: "10,000,000".
+// A count with commas between the thousands, for people to read: "10,000,000".
 std::string count_text(std::uint64_t count);
 
 }  // namespace truehit

@@ -11,10 +11,10 @@ constexpr bool is_digit(char c) {
   return c >= '0' && c <= '9';
 }
 
-// Without the white space at its ends, no-break spaces included.
+// `text` without the white space at its ends, no-break spaces included.
 std::string_view trimmed(std::string_view text);
 
-// With A to Z in lower case.
+// `text` with A to Z in lower case.
 std::string lowered(std::string_view text);
 
 // One line that a terminal shows and does not obey: control characters, line breaks, marks that

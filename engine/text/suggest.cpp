@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kMostListed = 12;
 
-// No one mistypes a name this long, and comparing two costs the product of their lengths.
+// Comparing two names costs the product of their lengths, and no one types a name this long.
 constexpr std::size_t kLongestCompared = 200;
 
 // Insertions, deletions, replacements and swaps of neighbours (optimal string alignment).

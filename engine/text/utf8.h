@@ -1,6 +1,7 @@
 // Reads and writes UTF-8 a character at a time, through utf8proc.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -17,6 +18,10 @@ constexpr bool continues_character(char byte) {
 std::optional<char32_t> take_character(std::string_view& text);
 
 void append_character(std::string& text, char32_t character);
+
+inline bool is_ascii(std::string_view bytes) {
+  return std::ranges::none_of(bytes, [](char byte) { return (byte & 0x80) != 0; });
+}
 
 // The number of bytes before the first one that is not valid UTF-8.
 std::size_t valid_utf8_length(std::string_view bytes);

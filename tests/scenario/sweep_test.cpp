@@ -45,7 +45,7 @@ TEST_CASE("a range adds in decimal") {
   }
 }
 
-TEST_CASE("a setting on the command line sweeps with a range or a list") {
+TEST_CASE("an assignment sweeps with a range or a list") {
   const auto ids = [](const std::string& assignment) {
     return ids_of(duel("", {.assignments = {assignment}}));
   };
@@ -56,6 +56,26 @@ TEST_CASE("a setting on the command line sweeps with a range or a list") {
   CHECK(ids("aim=[0, 8]") == Ids{"duel[aim=0]", "duel[aim=8]"});
   CHECK(ids("hero.stance=guard,Rush") == Ids{"duel[hero.stance=guard]", "duel[hero.stance=rush]"});
   CHECK(ids(R"(gear=[{"type": 1}, {"type": 2}])") == Ids{"duel"});
+}
+
+TEST_CASE("a fraction is taken wherever a number is") {
+  const auto values = [](const Scenario& scenario) {
+    const Axis& axis = scenario.entries[0].axes.at(0);
+    std::vector<double> found(axis.size());
+    for (std::size_t i = 0; i < axis.size(); ++i) found[i] = axis.value(i).scalar;
+    return found;
+  };
+  const auto swept = [&](const std::string& text) {
+    return values(duel("", {.assignments = {text}}));
+  };
+  CHECK(inputs_of(duel(R"("inputs": {"aim": "10/2"})", {.assignments = {"crit=1/5000"}})) ==
+        "aim=5 crit=0.0002");
+  CHECK(swept("crit=1/8,1/3") == std::vector{0.125, 1.0 / 3});
+  CHECK(swept("crit=0..1:1/3") == std::vector{0.0, 1.0 / 3, 2.0 / 3, 1.0});
+  CHECK(swept("crit=0.1..80%:1/3") == std::vector{0.1, 13.0 / 30, 23.0 / 30});
+  CHECK(swept("crit=1/2.5..1/10:-1/10") == std::vector{0.4, 0.3, 0.2, 0.1});
+  CHECK(values(duel(R"("sweep": {"crit": {"from": "1/6", "to": "1/2", "step": "1/6"}})")) ==
+        std::vector{1.0 / 6, 1.0 / 3, 0.5});
 }
 
 TEST_CASE("a million cases are allowed, and any of them is at hand") {
@@ -86,14 +106,18 @@ TEST_CASE("a bad sweep is refused") {
   CHECK_THAT(duel_error("\"sweep\": {" + sweep + "}"), ContainsSubstring(message));
 }
 
-TEST_CASE("a bad setting on the command line is refused") {
+TEST_CASE("a bad assignment is refused") {
   const auto [assignment, message] = GENERATE(table<std::string, std::string>({
       {"aim", "expected NAME=VALUE"},
-      {"aim=", "--set aim: expected a whole number from 0 to 100000, but found nothing."},
+      {"aim=", "`set: aim`: expected a whole number from 0 to 100000, but found nothing."},
+      {"aim=1/2", "expected a whole number from 0 to 100000, but found `1/2`."},
+      {"aim=0..2:1/2", "but found `0.5`"},
+      {"crit=1/0", "expected a number from 0 to 1, but found `1/0`."},
+      {"crit=1/999999937..1/999999929:1/999999893", "more than 18 digits"},
       {"aim=1..", "expected a number in the range"},
       {"aim=1,000", "commas separate the values of a sweep"},
       {"dodg=1", "no rule of this run has an input `dodg`. Did you mean `dodge`?"},
-      {"gear=[{type: 1}]", "--set gear: gear:1:3: expected a key"},
+      {"gear=[{type: 1}]", "`set: gear`: gear:1:3: expected a key"},
   }));
   CHECK_THAT(duel_error("", {.assignments = {assignment}}), ContainsSubstring(message));
 }

@@ -29,6 +29,17 @@ TEST_CASE("a value's text reads back as that value") {
   CHECK(input_text(rule, rule.inputs[0], bag) == text);
 }
 
+TEST_CASE("a slash is no fraction in a choice, or in a cell that may hold a date") {
+  const Rule rule = compile_rule({"r", R"(input size: "1/2" | "3/4"
+                                          input p: real
+                                          output big = size == "3/4" and p > 0)"});
+  CHECK(input_text(rule, rule.inputs[0],
+                   parse_input(rule, rule.inputs[0], "3/4", Fractions::kRefused)) == "3/4");
+  CHECK(parse_input(rule, rule.inputs[1], "3/4").scalar == 0.75);
+  CHECK_THROWS_WITH(parse_input(rule, rule.inputs[1], "3/4", Fractions::kRefused),
+                    "expected a number, but found `3/4`.");
+}
+
 TEST_CASE("a value that does not fit its input is refused") {
   const auto [inputs, message] = GENERATE(table<std::string, std::string>({
       {R"("aim": -1)",

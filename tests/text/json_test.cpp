@@ -78,6 +78,13 @@ TEST_CASE("a syntax error says where it is and what was expected") {
       {"[\"a", "f:1:2: this string has no closing quote."},
       {"[\"a\n]", "f:1:2: this string has no closing quote."},
       {R"(["c:\games"])", "f:1:2: a backslash in a string is written \\\\."},
+      {"[\"a\tb\"]", "f:1:2: this string has a tab"},
+      {"\n\n  aim", "f:3:3: expected a JSON value, but found `aim`."},
+      {R"({"a": {"b"}})", "f:1:11: expected a colon after the key, but found `}`."},
+      {R"({"a": {} "b": 1})", "f:1:10: expected a comma or }, but found `\"b\"`."},
+      {R"({"a": })", "f:1:7: expected a JSON value, but found `}`."},
+      {R"({"a": 1, 2})", "f:1:10: expected a key in straight double quotes, but found `2`."},
+      {"[[1}", "f:1:4: expected a comma or ], but found `}`."},
       {"[1] /* x", "f:1:5: this comment has no closing */."},
       {"{} {}", "f:1:4: expected the end of the text, but found `{`."},
       {"[1e999]", "f:1:2: this number is too large."},
@@ -95,6 +102,19 @@ TEST_CASE("a value of the wrong kind names its line, column and place") {
                     "f:2:19: cases[1].aim: expected a list in [ ], but found the string `85%`.");
   CHECK_THROWS_WITH(second.at("of"), "f:2:11: cases[1]: the key `of` is missing.");
   CHECK_THROWS_WITH(second.number(), "f:2:11: cases[1]: expected a number, but found an object.");
+}
+
+TEST_CASE("an error's place is data, counted from where the text starts in its file") {
+  const auto place_of_error = [](const std::string& text) {
+    try {
+      JsonDocument("f", text, SIZE_MAX, {7, 11}).root().at("é").number();
+    } catch (const InputError& error) {
+      return error.diagnostics().at(0).place;
+    }
+    return Place{};
+  };
+  CHECK(place_of_error(R"({"é": "夜戦"})") == Place{"f", 7, 17, 4});
+  CHECK(place_of_error("{\n  aim: 1}") == Place{"f", 8, 3, 3});
 }
 
 TEST_CASE("nesting is limited by name") {

@@ -30,6 +30,19 @@ TEST_CASE("the writer places commas and lines") {
   CHECK(out.str() == "{\"a\":20,\"b\":[\n  null,\n  [true,false]]}\n");
 }
 
+TEST_CASE("the readable style has spaces and indentation") {
+  std::ostringstream out;
+  JsonWriter json(out, JsonWriter::Style::kReadable);
+  json.open_object().new_line().field("a", -1).new_line().key("b").open_array();
+  json.raw("0.10").value(true).close_array().new_line().close_object().finish();
+  CHECK(out.str() == "{\n  \"a\": -1,\n  \"b\": [0.10, true]\n}\n");
+}
+
+TEST_CASE("a parsed value is written as strict JSON with its own digits") {
+  const JsonDocument document("f", R"([{"a": 0.10, /* c */ "b": ["x\"", null,],}, {}])");
+  CHECK(json_text(document.root()) == R"([{"a":0.10,"b":["x\"",null]},{}])");
+}
+
 TEST_CASE("any text becomes a valid string that is safe on a terminal") {
   CHECK(as_json("a\"b\\c\n\x1b") == R"("a\"b\\c\n\u001b")");
   CHECK(as_json("雪風 ±") == "\"雪風 ±\"");

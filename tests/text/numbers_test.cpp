@@ -55,6 +55,27 @@ TEST_CASE("decimal units convert without drift") {
   CHECK(from_units(-1, 400) == -HUGE_VAL);
 }
 
+TEST_CASE("a fraction is one division, and only where it is asked for") {
+  CHECK(parse_number_or_fraction("1/5000") == 0.0002);
+  CHECK(parse_number_or_fraction(" -1 / 3 ") == -1.0 / 3);
+  CHECK(parse_number_or_fraction("1/2.5") == 0.4);
+  CHECK(parse_number_or_fraction("85%") == 0.85);
+  for (const char* text :
+       {"1/0", "1/", "/2", "1/2/2024", "1/-2", "1/2%", "1e300/1e-300", "1/1e999"}) {
+    CAPTURE(text);
+    CHECK_FALSE(parse_number_or_fraction(text));
+  }
+  CHECK_FALSE(parse_number("1/2"));
+}
+
+TEST_CASE("bools have one vocabulary") {
+  for (const char* word : {"TRUE", " yes", "on", "Y", "t", "hit", "success", "1", "1.0"})
+    CHECK(parse_bool(word) == true);
+  for (const char* word : {"False", "no", "off", "n", "F", "miss", "failure", "0"})
+    CHECK(parse_bool(word) == false);
+  for (const char* word : {"", "2", "-1", "maybe"}) CHECK_FALSE(parse_bool(word).has_value());
+}
+
 TEST_CASE("numbers print short and read back the same") {
   CHECK(number_text(20) == "20");
   CHECK(number_text(1e6) == "1000000");

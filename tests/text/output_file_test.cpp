@@ -27,13 +27,13 @@ std::ptrdiff_t files_in(const test::TempDir& folder) {
   return std::distance(fs::directory_iterator(folder.path()), {});
 }
 
-// Runs `work` in a process of its own, which exits with 2 on an InputError. Returns wait's status.
+// Runs `work` in a process of its own, which exits with 2 on a SystemError. Returns wait's status.
 int status_of_child(const std::function<void()>& work) {
   const pid_t child = fork();
   if (child == 0) {
     try {
       work();
-    } catch (const InputError&) {
+    } catch (const SystemError&) {
       _exit(2);
     }
     _exit(0);
