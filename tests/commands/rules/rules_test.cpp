@@ -5,7 +5,7 @@
 #include <sstream>
 #include <utility>
 
-#include "engine/methods/exact/solve.h"
+#include "engine/methods/exact/solver.h"
 #include "engine/methods/program/bind.h"
 #include "engine/methods/reference/reference.h"
 #include "engine/report/rule_report.h"
