@@ -6,6 +6,7 @@
 #include "benchmarks/measure.h"
 #include "engine/commands/fit/fit.h"
 #include "engine/commands/simulate/simulate.h"
+#include "tests/support/memory_files.h"
 
 namespace truehit::bench {
 namespace {
@@ -23,13 +24,11 @@ std::string distinct_strikes(int levels) {
 }
 
 void fit_strikes(benchmark::State& state, int levels, const std::vector<std::string>& unknowns) {
-  const std::vector<Hypothesis> hypotheses =
-      make_hypotheses(rule_scenario("kancolle-night-hit", {}), {"hit", unknowns});
-  LogRequest request;
-  ask_for_columns(hypotheses, request);
+  const FitRequest request{
+      .subject = {{"kancolle-night-hit"}}, .log = "log.csv", .outcome = "hit", .unknown = unknowns};
   const auto fitting = [&](const std::string& log) {
-    return [&, log] {
-      benchmark::DoNotOptimize(fit_log(hypotheses, read_log("log", log, request), {.threads = 2}));
+    return [&, files = test::MemoryFiles({{"log.csv", log}})] {
+      benchmark::DoNotOptimize(fit(request, {.threads = 2}, {.files = &files}));
     };
   };
   const std::vector<double> seconds = best_seconds(

@@ -2,6 +2,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "engine/text/files.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
 #include "tests/support/paths.h"
@@ -76,6 +77,23 @@ TEST_CASE_METHOD(SavedRun, "a checkpoint is refused once a used file has changed
   const CommandResult result = run({"--trials", "10"});
   CHECK(result.status == 2);
   CHECK_THAT(result.err, ContainsSubstring("a rule's text"));
+}
+
+TEST_CASE("a checkpoint of 0.1.0 is converted whole, or on a full disk not at all") {
+  const TempDir folder;
+  const std::filesystem::path released = source_dir() / "tests/commands/run/checkpoint/saved";
+  std::filesystem::copy(released, folder.path());
+  const auto resume = [&](std::size_t max_file_bytes) {
+    return run_truehit({"run", "night.json", "own.json", "inline.json", "--no-exact", "--format",
+                        "json", "--checkpoint", "batch.format-1"},
+                       {.folder = folder.path(), .max_file_bytes = max_file_bytes});
+  };
+  CHECK(resume(10'000).status == 2);
+  CHECK(read_bytes(folder.path() / "batch.format-1", {1 << 20, "a test"}) ==
+        read_bytes(released / "batch.format-1", {1 << 20, "a test"}));
+  const CommandResult converted = resume(0);
+  CHECK(resumed_trials(converted.out) == 7100);
+  CHECK_THAT(converted.err, ContainsSubstring("truehit 0.1.0"));
 }
 
 TEST_CASE_METHOD(SavedRun, "results never overwrite the checkpoint") {

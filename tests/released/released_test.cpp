@@ -32,7 +32,7 @@ json answer_to(const std::string& command, const fs::path& release) {
 
 void check_releases(bool with_checkpoint) {
   int checked = 0;
-  for (const fs::path release : fs::directory_iterator(source_dir() / "tests/released")) {
+  for (const fs::path& release : fs::directory_iterator(source_dir() / "tests/released")) {
     if (!fs::is_directory(release)) continue;
     const Lines commands = lines_of(release / "commands.txt");
     const Lines answers = lines_of(release / "answers.jsonl");

@@ -1,7 +1,6 @@
 #include "engine/commands/run/batch.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <optional>
@@ -68,8 +67,12 @@ Batch::Batch(std::span<const Scenario> scenarios, const RunOptions& options)
   for (const Scenario& scenario : scenarios) starts_.push_back(size() + scenario.case_count());
 }
 
+std::size_t Batch::scenario_of(std::size_t index) const {
+  return std::ranges::upper_bound(starts_, index) - starts_.begin() - 1;
+}
+
 Batch::Entry Batch::operator[](std::size_t index) const {
-  const std::size_t which = std::ranges::upper_bound(starts_, index) - starts_.begin() - 1;
+  const std::size_t which = scenario_of(index);
   const Scenario& scenario = scenarios_[which];
   Entry entry{which, *scenario.rule, scenario.make_case(index - starts_[which])};
   entry.source.trials = trials_.value_or(entry.source.trials);

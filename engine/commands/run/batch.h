@@ -1,4 +1,4 @@
-// The cases of some scenarios, numbered in one row, and the check that they pass before any rolls.
+// The cases of some scenarios, numbered in one sequence, and their check before any is rolled.
 #pragma once
 
 #include <atomic>
@@ -27,6 +27,8 @@ class Batch {
 
   std::size_t size() const { return starts_.back(); }
   Entry operator[](std::size_t index) const;
+  std::size_t scenario_of(std::size_t index) const;
+  std::span<const Scenario> scenarios() const { return scenarios_; }
 
   struct Workload {
     std::uint64_t tests = 0;  // the most that can raise a false alarm

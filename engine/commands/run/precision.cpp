@@ -21,16 +21,16 @@ Levels levels_at_look(Levels whole, double look, bool is_last) {
 }
 
 // The longer side of an output's widest interval, if it has any.
-std::optional<double> reach_of(const OutputResult& output) {
-  std::optional<double> reach;
+std::optional<double> half_width_of(const OutputResult& output) {
+  std::optional<double> half_width;
   const auto include = [&](const Figure& figure) {
     if (!figure.interval || !figure.empirical) return;
-    reach = std::max({reach.value_or(0), figure.interval->high - *figure.empirical,
-                      *figure.empirical - figure.interval->low});
+    half_width = std::max({half_width.value_or(0), figure.interval->high - *figure.empirical,
+                           *figure.empirical - figure.interval->low});
   };
   include(output.figure);
   for (const Share& share : output.shares) include(share.figure);
-  return reach;
+  return half_width;
 }
 
 // The standard deviation of one value, for the figure that varies most.
@@ -46,8 +46,8 @@ double sampled_deviation(const OutputResult& output) {
   return std::sqrt(most);
 }
 
-// The trials that an output calls for, judging by those so far. Only the cost of a run rests on
-// this.
+// The trials that an output calls for, judging by those so far. A poor estimate costs time,
+// but never coverage.
 double trials_wanted(const OutputResult& output, double trials, const PrecisionGoal& goal) {
   // An output that no run could settle gets an ordinary sample, unless the user has set a cap.
   constexpr auto kLimit = static_cast<double>(kMaxTrials);
@@ -55,8 +55,8 @@ double trials_wanted(const OutputResult& output, double trials, const PrecisionG
   const double if_hopeless = goal.most_trials < kMaxTrials ? kLimit : kOrdinary;
   if (output.given_chance == 0.0) return 0;
 
-  const std::optional<double> reach = reach_of(output);
-  if (!reach) {
+  const std::optional<double> half_width = half_width_of(output);
+  if (!half_width) {
     if (!output.given_chance) {
       // Go on until the chance that `given` holds is itself shown to be below the target.
       const double to_rule_out = -std::log(goal.levels.interval / 2) / goal.target;
@@ -69,10 +69,10 @@ double trials_wanted(const OutputResult& output, double trials, const PrecisionG
 
   // An interval narrows with the root of the trials, or at best, with no hit yet, in step with
   // them.
-  const double excess = *reach / goal.target;
+  const double excess = *half_width / goal.target;
   const double z = stats::normal_quantile(goal.levels.interval / 2);
-  const double by_spread = std::pow(z * sampled_deviation(output) / goal.target, 2);
-  const double least = trials * std::max(excess, by_spread / static_cast<double>(output.n));
+  const double by_deviation = std::pow(z * sampled_deviation(output) / goal.target, 2);
+  const double least = trials * std::max(excess, by_deviation / static_cast<double>(output.n));
   return excess > 1 && least > kLimit ? if_hopeless : trials * excess * excess;
 }
 
@@ -91,41 +91,45 @@ std::uint64_t sample_size(double wanted, std::uint64_t most) {
 }
 
 // The size of the first look. The pilot grows until it is a fair part of what it calls for.
-std::optional<std::uint64_t> run_pilot(CaseRoller& roller, const PrecisionGoal& goal) {
+std::uint64_t run_pilot(CaseRoller& roller, const PrecisionGoal& goal) {
   constexpr double kSpare = 1.05;  // so that the first look seldom falls just short
   if (goal.most_trials <= kChunkTrials) return goal.most_trials;
   Tally pilot;
-  for (std::uint64_t size = kChunkTrials; roller.extend(pilot, size, Stream::kPilot);) {
+  for (std::uint64_t size = kChunkTrials;;) {
+    roller.extend_pilot(pilot, size);
     const double wanted = trials_wanted(pilot, levels_at_look(goal.levels, 1, false), goal);
     const std::uint64_t planned = sample_size(kSpare * wanted, goal.most_trials);
     if (32 * size >= planned) return planned;
     size = sample_size(static_cast<double>(planned) / 16, 8 * size);
   }
-  return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Sample> roll_to_precision(CaseRoller& roller, const PrecisionGoal& goal) {
-  const std::optional<std::uint64_t> planned = run_pilot(roller, goal);
-  if (!planned) return std::nullopt;
+// Trials that were carried over from another release begin the sample, those of its pilot too.
+// Their number depends on their values, but independent trials that follow a stopping time continue
+// one independent sequence, and the new pilot fixes the looks. So a look keeps its level, as long
+// as it comes after all of them. The first look has room for each generation's pilot.
+Sample roll_to_precision(CaseRoller& roller, const PrecisionGoal& goal) {
+  const std::uint64_t planned = run_pilot(roller, goal);
+  const std::uint64_t room = roller.generation() * (planned / 8 + kChunkTrials);
+  std::uint64_t size = sample_size(static_cast<double>(planned + room), goal.most_trials);
   Sample sample;
-  std::uint64_t size = *planned;
-  for (int look = 1; roller.extend(sample.tally, size, Stream::kSample); ++look) {
+  for (int look = 1;; ++look, size = std::min(2 * size, goal.most_trials)) {
+    if (size < roller.carried().tally.trials) continue;
+    roller.extend_sample(sample.tally, size);
     const bool is_last = size == goal.most_trials;
     sample.levels = levels_at_look(goal.levels, look, is_last);
     if (is_last || trials_wanted(sample.tally, sample.levels, goal) <= static_cast<double>(size)) {
       return sample;
     }
-    size = std::min(2 * size, goal.most_trials);
   }
-  return std::nullopt;
 }
 
 bool reaches_precision(const std::vector<OutputResult>& outputs, double target) {
   return std::ranges::all_of(outputs, [&](const OutputResult& output) {
-    const std::optional<double> reach = reach_of(output);
-    return reach ? *reach <= target : output.given_chance == 0.0;
+    const std::optional<double> half_width = half_width_of(output);
+    return half_width ? *half_width <= target : output.given_chance == 0.0;
   });
 }
 

@@ -8,7 +8,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <vector>
 
 #include "engine/commands/run/case_roller.h"
@@ -26,11 +25,11 @@ struct PrecisionGoal {
 
 struct Sample {
   Tally tally;
-  Levels levels;  // to judge it at
+  Levels levels;  // at which to judge the tally
 };
 
-// Gives nothing if it was stopped.
-std::optional<Sample> roll_to_precision(CaseRoller& roller, const PrecisionGoal& goal);
+// Throws Interrupted on a stop.
+Sample roll_to_precision(CaseRoller& roller, const PrecisionGoal& goal);
 
 // Whether every interval is within the target on both sides. An output with no interval is not,
 // unless the solver has shown that its `given` never holds.

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "engine/commands/run/batch.h"
-#include "engine/commands/run/checkpoint/checkpoint.h"
+#include "engine/commands/run/checkpoint/migrate.h"
 #include "engine/commands/run/cluster/leader.h"
 #include "engine/commands/run/result_file/read.h"
 #include "engine/commands/run/run_case.h"
@@ -25,10 +25,11 @@ RunOptions options_of(const RunRequest& request) {
   return options;
 }
 
-// Passes results and progress to the caller, from any thread, one call at a time.
-class Messenger {
+// Counts a run's trials and cases from any thread, and passes its results and progress to the
+// caller one call at a time.
+class RunMonitor {
  public:
-  Messenger(ResultSink& sink, const Control& control, std::uint64_t cases)
+  RunMonitor(ResultSink& sink, const Control& control, std::uint64_t cases)
       : sink_(sink), reporter_(control), cases_(cases) {}
 
   void checked() { offer_progress(); }
@@ -113,36 +114,28 @@ struct Collector final : ResultSink {
 
 // Every trial that the case was to roll counts as done at its end, even after an error.
 std::optional<CaseResult> run_with_progress(const Batch& batch, std::size_t index,
-                                            CaseContext context, Messenger& messenger) {
+                                            CaseContext context, RunMonitor& monitor) {
   const Batch::Entry entry = batch[index];
   std::uint64_t planned = 0;
   std::atomic<std::uint64_t> done = 0;
   context.planned = [&](std::uint64_t trials) {
     planned += trials;
-    messenger.planned(trials);
+    monitor.planned(trials);
   };
   context.rolled = [&](std::uint64_t trials) {
     done += trials;
-    messenger.rolled(trials);
+    monitor.rolled(trials);
   };
   context.resumed = [&](std::uint64_t trials, bool in_sample) {
-    if (in_sample) messenger.resumed(trials);
+    if (in_sample) monitor.resumed(trials);
     context.rolled(trials);
   };
-  messenger.started();
+  monitor.started();
   std::optional<CaseResult> result = run_case(index, entry.rule, entry.source, context);
   if (!result) return result;
   result->scenario = entry.scenario;
-  messenger.rolled((context.options.precision > 0 ? planned : entry.source.trials) - done);
+  monitor.rolled((context.options.precision > 0 ? planned : entry.source.trials) - done);
   return result;
-}
-
-void warn_of_damage(const Checkpoint& checkpoint, const Control& control) {
-  if (checkpoint.dropped_bytes() == 0 || !control.warn) return;
-  control.warn(
-      fmt::format("the checkpoint has a torn or damaged record. Its last {} bytes are dropped, and "
-                  "their trials rolled again.",
-                  checkpoint.dropped_bytes()));
 }
 
 }  // namespace
@@ -185,7 +178,7 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
   }
   const std::atomic<bool>& stop = control.stop_flag();
   const Batch batch(scenarios, options);
-  Messenger messenger(sink, control, batch.size());
+  RunMonitor monitor(sink, control, batch.size());
 
   RunFacts facts{.version = TRUEHIT_VERSION,
                  .sampler_kind = options.sampler_kind,
@@ -197,17 +190,18 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
 
   Fingerprint fingerprint;
   if (options.checkpoint || options.leader != nullptr) {
-    fingerprint = fingerprint_of(scenarios, options, settings);
+    fingerprint = fingerprint_of(batch, options, settings);
   }
   if (options.leader != nullptr) facts.threads = options.leader->gather(fingerprint, facts.threads);
 
   with_threads(facts.threads, [&] {
-    const auto workload = batch.check(options.exact, stop, [&] { messenger.checked(); });
+    const auto workload = batch.check(options.exact, stop, [&] { monitor.checked(); });
     facts.tests = workload.tests;
-    std::optional<Checkpoint> checkpoint;
-    if (options.checkpoint)
-      warn_of_damage(checkpoint.emplace(*options.checkpoint, fingerprint), control);
-    messenger.begin(facts, options.precision > 0 ? std::nullopt : std::optional(workload.trials));
+    std::unique_ptr<Checkpoint> checkpoint;
+    if (options.checkpoint) {
+      checkpoint = checkpoint::open_for_run(batch, fingerprint, options, control.loader(settings));
+    }
+    monitor.begin(facts, options.precision > 0 ? std::nullopt : std::optional(workload.trials));
 
     // Bonferroni's split holds however the tests depend on each other.
     const double level = settings.alpha / std::max(1.0, static_cast<double>(facts.tests));
@@ -216,15 +210,15 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
                               .levels = {level, 1 - settings.confidence},
                               .stop = stop,
                               .evaluator = evaluator,
-                              .checkpoint = checkpoint ? &*checkpoint : nullptr};
+                              .checkpoint = checkpoint.get()};
     const auto make = [&](std::size_t index) {
-      return run_with_progress(batch, index, context, messenger);
+      return run_with_progress(batch, index, context, monitor);
     };
     stream_in_order<CaseResult>(batch.size(), stop, make,
-                                [&](const CaseResult& result) { messenger.add(result); });
+                                [&](const CaseResult& result) { monitor.add(result); });
     if (checkpoint) checkpoint->sync();
   });
-  return messenger.end();
+  return monitor.end();
 }
 
 Results run(std::span<const Scenario> scenarios, const RunOptions& options,

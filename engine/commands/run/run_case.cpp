@@ -9,6 +9,7 @@
 #include "engine/commands/run/uncertainty.h"
 #include "engine/evaluate/describe.h"
 #include "engine/evaluate/scheduler.h"
+#include "engine/evaluate/verdicts.h"
 #include "engine/text/error.h"
 
 namespace truehit {
@@ -21,22 +22,21 @@ Levels run_fixed_trials(Evaluation& evaluation, const Case& source, CaseRoller& 
     if (context.options.exact) context.evaluator.solve_exactly(evaluation);
   };
   Tally tally;
-  bool is_rolled = false;
-  const auto roll = [&] { is_rolled = roller.extend(tally, source.trials, Stream::kSample); };
-  // Either way the solver's fault goes before a trial's, so the error never depends on a race.
+  const auto roll = [&] { roller.extend_sample(tally, source.trials); };
+  // In both branches the solver's error goes before a trial's, so the error never depends on a
+  // race.
   if (context.options.exact && source.trials > kChunkTrials) {
     work_alongside(solve, roll);
   } else {
     solve();
     roll();
   }
-  if (!is_rolled) throw Interrupted();
   evaluation.set_sample(std::move(tally));
   return context.levels;
 }
 
-// Gives the levels that are left for the last look. It solves first, since a mean's interval takes
-// its width from the exact table.
+// Gives the levels that are left for the last look. The solver goes first, since a mean's interval
+// takes its width from the exact table.
 Levels run_to_precision(Evaluation& evaluation, const Case& source, CaseRoller& roller,
                         const CaseContext& context) {
   if (context.options.exact) context.evaluator.solve_exactly(evaluation);
@@ -44,11 +44,10 @@ Levels run_to_precision(Evaluation& evaluation, const Case& source, CaseRoller& 
     evaluation.set_sample(tally);
     return evaluation.judge_outputs(levels);
   };
-  std::optional<Sample> sample =
+  Sample sample =
       roll_to_precision(roller, {context.options.precision, source.trials, context.levels, judge});
-  if (!sample) throw Interrupted();
-  evaluation.set_sample(std::move(sample->tally));
-  return sample->levels;
+  evaluation.set_sample(std::move(sample.tally));
+  return sample.levels;
 }
 
 void fill_result(std::size_t index, const Rule& rule, const Case& source,
@@ -67,6 +66,14 @@ void fill_result(std::size_t index, const Rule& rule, const Case& source,
   result.cut_off = cut_off.count;
   result.cut_off_chance = cut_off.chance;
   result.outputs = evaluation.judge_outputs(levels);
+  // An output that the carried trials lack is judged on the other trials alone.
+  const std::vector<std::uint64_t>& missed = roller.carried().missed;
+  for (std::size_t i = 0; i < missed.size(); ++i) {
+    if (missed[i] == 0) continue;
+    result.outputs[i] =
+        judge_output(rule, evaluation.evidence(i), result.trials - missed[i], levels);
+    result.outputs[i].no_exact = evaluation.why_unsolved(i);
+  }
   for (std::size_t i = 0; i < targets.size(); ++i) {
     const Claim& claim = *source.claims[i];
     result.claims.push_back(

@@ -10,10 +10,8 @@
 #include "engine/evaluate/evaluator.h"
 
 namespace truehit {
-class Checkpoint;
-}
 
-namespace truehit {
+class Checkpoint;
 
 // What a case needs of the run.
 struct CaseContext {
@@ -23,13 +21,13 @@ struct CaseContext {
   Evaluator& evaluator;
   Checkpoint* checkpoint = nullptr;
 
-  // Told of trials: before they are sought, and then as they are rolled or found in the checkpoint.
+  // Called with counts of trials: before they are needed, then as they are rolled or read back.
   std::function<void(std::uint64_t)> planned;
   std::function<void(std::uint64_t)> rolled;
   std::function<void(std::uint64_t, bool in_sample)> resumed;
 };
 
-// Gives nothing if it was stopped.
+// Gives nothing if the run was stopped.
 std::optional<CaseResult> run_case(std::size_t index, const Rule& rule, const Case& source,
                                    const CaseContext& context);
 

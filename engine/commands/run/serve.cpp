@@ -11,7 +11,7 @@
 namespace truehit {
 namespace {
 
-// A slot keeps its last case, since the orders of a long one come in their thousands.
+// A slot keeps its last case, since a long case takes thousands of orders.
 struct ServedCase {
   ServedCase(const Batch& batch, std::size_t case_index, SamplerKind sampler_kind)
       : index(case_index),
@@ -44,7 +44,7 @@ void serve(std::span<const Scenario> scenarios, const RunOptions& options, const
     });
     return tally;
   };
-  worker.serve(fingerprint_of(scenarios, options, settings), slots, roll);
+  worker.serve(fingerprint_of(batch, options, settings), slots, roll);
 }
 
 }  // namespace truehit

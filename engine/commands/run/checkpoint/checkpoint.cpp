@@ -1,7 +1,6 @@
 #include "engine/commands/run/checkpoint/checkpoint.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -14,7 +13,6 @@
 
 #include "engine/text/error.h"
 #include "engine/text/output_file.h"
-#include "engine/text/strings.h"
 
 namespace truehit {
 
@@ -23,55 +21,86 @@ void Checkpoint::Descriptor::reset(int next) {
   number = next;
 }
 
-Checkpoint::Checkpoint(std::filesystem::path path, const Fingerprint& fingerprint)
-    : path_(std::move(path)), header_(checkpoint::header_bytes(fingerprint)) {
-  if (const std::size_t size = open_and_lock(); size > 0) take_up(size, fingerprint);
-  if (size_ == 0) append(header_);
+Checkpoint::Checkpoint(std::filesystem::path path, const checkpoint::Header& fresh)
+    : path_(std::move(path)), header_(fresh) {
+  const std::string bytes = checkpoint::header_bytes(fresh);
+  open_and_lock();
+  load(bytes);
+  if (size_ == 0) append(bytes);
 }
 
-// The system drops the lock when the process ends, however it ends. Gives the file's size.
-std::size_t Checkpoint::open_and_lock() {
+// The system drops the lock when the process ends, however it ends.
+void Checkpoint::open_and_lock() {
+  file_.reset(-1);  // after a rewrite, no thread may go on writing to the replaced file
   struct stat named {};
   if (::stat(path_.c_str(), &named) == 0 && !S_ISREG(named.st_mode)) {
     refuse("it is not an ordinary file");
   }
   const int opened = ::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   if (opened < 0) fail(errno);
-  file_.reset(opened);
   // Some clusters' file systems have no locks, which is no reason to go without a checkpoint.
   const bool taken = ::flock(opened, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  // If the name now leads to another file, another run has just rewritten the checkpoint.
   struct stat held {};
-  if (::fstat(opened, &held) != 0 || ::stat(path_.c_str(), &named) != 0) fail(errno);
-  // If the name has moved on to another file, a run has just compacted it.
-  if (taken || held.st_ino != named.st_ino) {
-    throw InputError(fmt::format(
-        "{}: another run is using this checkpoint. Wait for it to end, or name another file.",
-        printable(path_.native())));
+  if (taken || ::fstat(opened, &held) != 0 || ::stat(path_.c_str(), &named) != 0 ||
+      held.st_ino != named.st_ino) {
+    ::close(opened);
+    throw InputError(Place{path_.string()}, "another run is using this checkpoint.",
+                     "Wait for it to end, or name another file.");
   }
-  return static_cast<std::size_t>(held.st_size);
+  file_.reset(opened);
 }
 
-void Checkpoint::take_up(std::size_t size, const Fingerprint& fingerprint) {
+// A file that ends within `fresh_header` was torn as it was made, and counts as empty.
+void Checkpoint::load(std::string_view fresh_header) {
+  const off_t end = ::lseek(file_.number, 0, SEEK_END);
+  if (end < 0) fail(errno);
+  const auto size = static_cast<std::size_t>(end);
+  if (size < fresh_header.size() && fresh_header.starts_with(read({0, size}))) return;
+
   void* start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file_.number, 0);
   if (start == MAP_FAILED) fail(errno);
   const auto unmap = [size](void* mapped) { ::munmap(mapped, size); };
   const std::unique_ptr<void, decltype(unmap)> mapping(start, unmap);
+  checkpoint::Contents contents;
   try {
-    const checkpoint::Contents contents =
-        checkpoint::read_contents({static_cast<const char*>(start), size}, fingerprint);
-    records_.insert(contents.records.begin(), contents.records.end());
-    size_ = contents.sound_bytes;
+    contents = checkpoint::read_contents({static_cast<const char*>(start), size});
   } catch (const InputError& error) {
     refuse(error.what());
   }
-  for (const auto& [id, extent] : records_) live_bytes_ += extent.size;
-  dropped_bytes_ = size - size_;
-  if (dropped_bytes_ > 0 && ::ftruncate(file_.number, static_cast<off_t>(size_)) != 0) {
-    fail(errno);
-  }
+  header_ = std::move(contents.header);
+  records_.clear();
+  records_.insert(contents.records.begin(), contents.records.end());
+  size_ = contents.sound_bytes;
+  damaged_bytes_ = size - size_;
+  live_bytes_ = 0;
+  for (const auto& [id, range] : records_) live_bytes_ += range.size;
 }
 
-Tally Checkpoint::find(StepId id) {
+std::size_t Checkpoint::drop_damaged_end() {
+  if (damaged_bytes_ > 0 && ::ftruncate(file_.number, static_cast<off_t>(size_)) != 0) fail(errno);
+  return std::exchange(damaged_bytes_, 0);
+}
+
+void Checkpoint::rewrite(const checkpoint::Header& header, const Convert& convert) {
+  OutputFile draft(path_);
+  draft.write(checkpoint::header_bytes(header));
+  for (auto next = records_.begin(); next != records_.end();) {
+    const std::uint64_t case_index = next->first.case_index;
+    Steps steps;
+    for (; next != records_.end() && next->first.case_index == case_index; ++next) {
+      steps[next->first.step] = find(next->first);
+    }
+    for (const auto& [step, record] : convert(case_index, steps)) {
+      draft.write(checkpoint::record_bytes({case_index, step}, record.tally, record.missed));
+    }
+  }
+  draft.commit();
+  open_and_lock();
+  load({});
+}
+
+checkpoint::Record Checkpoint::find(checkpoint::StepId id) {
   std::unique_lock lock(mutex_);
   const auto found = records_.find(id);
   if (found == records_.end()) return {};
@@ -79,20 +108,20 @@ Tally Checkpoint::find(StepId id) {
   lock.unlock();
   try {
     return checkpoint::read_record(record);
-  } catch (const InputError& error) {
-    refuse(std::string("a record is damaged: ") + error.what());
+  } catch (const InputError&) {
+    refuse("a record is damaged");
   }
 }
 
-void Checkpoint::save(StepId id, const Tally& tally) {
+void Checkpoint::save(checkpoint::StepId id, const Tally& tally) {
   constexpr std::size_t kSpareBytes = 1 << 20;
   const std::string record = checkpoint::record_bytes(id, tally);
   std::unique_lock lock(mutex_);
   const std::size_t offset = size_;
   append(record);
-  checkpoint::Extent& extent = records_[id];
-  live_bytes_ += record.size() - extent.size;
-  extent = {offset, record.size()};
+  checkpoint::ByteRange& range = records_[id];
+  live_bytes_ += record.size() - range.size;
+  range = {offset, record.size()};
   // A rewrite copies no more than it frees, so the cost stays in step with what is saved.
   if (size_ > 2 * live_bytes_ + kSpareBytes) compact();
   const bool is_due = std::chrono::steady_clock::now() - synced_ > std::chrono::seconds(2);
@@ -106,53 +135,45 @@ void Checkpoint::sync() {
   synced_ = std::chrono::steady_clock::now();
 }
 
-std::string Checkpoint::read(checkpoint::Extent extent) const {
-  std::string bytes(extent.size, '\0');
+std::string Checkpoint::read(checkpoint::ByteRange range) const {
+  std::string bytes(range.size, '\0');
   const ssize_t got =
-      ::pread(file_.number, bytes.data(), bytes.size(), static_cast<off_t>(extent.offset));
+      ::pread(file_.number, bytes.data(), bytes.size(), static_cast<off_t>(range.offset));
   if (got < 0) fail(errno);
   return bytes;  // if it fell short, its checksum will say so
 }
 
 // After a failure the next record goes to the same place, over the torn one.
 void Checkpoint::append(std::string_view bytes) {
-  for (std::size_t done = 0; done < bytes.size();) {
-    const ssize_t written = ::pwrite(file_.number, bytes.data() + done, bytes.size() - done,
-                                     static_cast<off_t>(size_ + done));
-    if (written < 0 && errno != EINTR) fail(errno);
-    if (written > 0) done += static_cast<std::size_t>(written);
-  }
+  if (::lseek(file_.number, static_cast<off_t>(size_), SEEK_SET) < 0) fail(errno);
+  if (const std::error_code error = write_all(file_.number, bytes)) fail(error.value());
   size_ += bytes.size();
 }
 
 void Checkpoint::compact() {
+  const std::string header = checkpoint::header_bytes(header_);
   OutputFile draft(path_);
-  draft.write(header_);
-  for (const auto& [id, extent] : records_) draft.write(read(extent));
+  draft.write(header);
+  for (const auto& [id, range] : records_) draft.write(read(range));
   draft.commit();
-  try {
-    open_and_lock();
-  } catch (const InputError&) {
-    file_.reset(-1);  // no other thread may write to a file that is not ours
-    throw;
-  }
-  size_ = header_.size();
-  for (auto& [id, extent] : records_) extent.offset = std::exchange(size_, size_ + extent.size);
+  open_and_lock();
+  size_ = header.size();
+  for (auto& [id, range] : records_) range.offset = std::exchange(size_, size_ + range.size);
 }
 
 void Checkpoint::fail(int error) const {
-  throw InputError(fmt::format(
-      "{}: cannot keep the checkpoint: {}. Once that is put right, the same command goes on from "
-      "what was saved.",
-      printable(path_.native()),
-      error == ENOENT ? "its folder does not exist" : std::generic_category().message(error)));
+  const Place place{path_.string()};
+  const Message why = "cannot keep the checkpoint: " + std::generic_category().message(error) + ".";
+  if (error == ENOENT) {
+    throw InputError(place, "cannot keep the checkpoint: its folder does not exist.");
+  }
+  throw SystemError(place, why,
+                    "Once that is put right, the same command goes on from what was saved.");
 }
 
-void Checkpoint::refuse(std::string_view reason) const {
-  throw InputError(
-      fmt::format("{}: cannot resume from it: {}. To start afresh, name another checkpoint or "
-                  "remove this file.",
-                  printable(path_.native()), reason));
+void Checkpoint::refuse(const std::string& reason) const {
+  throw InputError(Place{path_.string()}, "cannot resume from it: " + reason + ".",
+                   "To start afresh, name another checkpoint or remove this file.");
 }
 
 }  // namespace truehit

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory_resource>
 #include <mutex>
@@ -14,23 +15,30 @@
 
 namespace truehit {
 
-// A record is appended as soon as it is saved, so a kill loses none but a torn last one. Any number
-// of threads may use it at once. Each failure is an InputError that names the file.
+// A record is appended as soon as it is saved, so a kill loses none but a torn last one. Errors
+// name the file: a SystemError if the disk fails, and else an InputError.
 class Checkpoint {
  public:
-  // Makes the file, or takes up an earlier one. A file that it refuses is left as it was.
-  Checkpoint(std::filesystem::path path, const Fingerprint& fingerprint);
+  using Steps = std::map<std::uint64_t, checkpoint::Record>;  // of one case
+  using Convert = std::function<Steps(std::uint64_t case_index, const Steps&)>;
 
-  // What was cut from the file's end, from its first torn or damaged record on.
-  std::size_t dropped_bytes() const { return dropped_bytes_; }
+  // Locks and reads the file without changing it, or makes one with the header `fresh`.
+  Checkpoint(std::filesystem::path path, const checkpoint::Header& fresh);
 
-  // The first trials of a step; none if it was never saved.
-  Tally find(StepId id);
+  const checkpoint::Header& header() const { return header_; }
 
-  void save(StepId id, const Tally& tally);
+  // Cuts the file at its first torn or damaged record, and gives the number of bytes lost.
+  std::size_t drop_damaged_end();
 
-  // Waits until all is on the disk. Saving does so too, every two seconds.
-  void sync();
+  // Gives the file another header and converts each case's records, all at once or not at all.
+  void rewrite(const checkpoint::Header& header, const Convert& convert);
+
+  // Any number of threads may call these three at once.
+  checkpoint::Record find(checkpoint::StepId id);  // with no trials if the step was never saved
+  void save(checkpoint::StepId id, const Tally& tally);
+  void sync();  // waits until all is on the disk, as save() does every two seconds
+
+  [[noreturn]] void refuse(const std::string& reason) const;
 
  private:
   struct Descriptor {
@@ -43,25 +51,24 @@ class Checkpoint {
     void reset(int next);
   };
 
-  std::size_t open_and_lock();
-  void take_up(std::size_t size, const Fingerprint& fingerprint);
-  std::string read(checkpoint::Extent extent) const;
+  void open_and_lock();
+  void load(std::string_view fresh_header);
+  std::string read(checkpoint::ByteRange range) const;
   void append(std::string_view bytes);
   void compact();
   [[noreturn]] void fail(int error) const;
-  [[noreturn]] void refuse(std::string_view reason) const;
 
   std::filesystem::path path_;
-  std::string header_;
-  std::size_t dropped_bytes_ = 0;
+  checkpoint::Header header_;
 
   std::mutex mutex_;  // guards all below
   Descriptor file_;
-  // Lasting nodes among the samplers' brief buffers would fragment the heap, by 10 kB a case.
+  // Long-lived nodes among the samplers' short-lived buffers would waste 10 kB of heap a case.
   std::pmr::monotonic_buffer_resource pool_;
-  std::pmr::map<StepId, checkpoint::Extent> records_{&pool_};
+  std::pmr::map<checkpoint::StepId, checkpoint::ByteRange> records_{&pool_};
   std::size_t size_ = 0;
-  std::size_t live_bytes_ = 0;  // of the records that are not superseded
+  std::size_t damaged_bytes_ = 0;  // that follow `size_` in the file
+  std::size_t live_bytes_ = 0;     // of the records that are not superseded
   std::chrono::steady_clock::time_point synced_ = std::chrono::steady_clock::now();
 };
 

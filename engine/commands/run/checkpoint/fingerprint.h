@@ -1,7 +1,9 @@
-// All that a run's tallies depend on. Two runs may share tallies only if theirs are equal.
+// All that a run's tallies depend on. Ranks must agree in every part, and a checkpoint in every
+// part but the release.
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 
@@ -11,16 +13,17 @@ namespace truehit {
 
 // A checksum of each part, so that a refusal can say what changed.
 struct Fingerprint {
+  // The numbers are places in a checkpoint's header.
   enum Part : std::uint8_t {
-    kRelease,
-    kEngine,
-    kRules,
-    kCases,
-    kSeed,
-    kTrials,
-    kPrecision,
-    kParts
+    kRelease = 0,
+    kSampler = 1,
+    kRules = 2,
+    kCases = 3,
+    kSeed = 4,
+    kTrials = 5,
+    kPrecision = 6,
   };
+  static constexpr std::size_t kParts = 7;
 
   std::array<std::uint64_t, kParts> sums{};
 

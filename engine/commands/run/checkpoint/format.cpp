@@ -2,13 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "engine/text/error.h"
 
 namespace truehit::checkpoint {
 namespace {
 
 constexpr std::string_view kMagic = "truehit checkpoint\n";
-constexpr std::uint64_t kVersion = 1;
+
+void require_sound(bool holds) {
+  if (!holds) throw InputError("a record is damaged");
+}
 
 std::string framed(const ByteWriter& contents) {
   return ByteWriter().text(contents.bytes()).word(checksum(contents.bytes())).bytes();
@@ -17,51 +22,101 @@ std::string framed(const ByteWriter& contents) {
 // No frame is empty, so the zeros that a power cut can leave are not taken for one.
 ByteReader open_frame(ByteReader& in) {
   const std::string_view contents = in.text();
-  if (contents.empty() || in.word() != checksum(contents)) throw InputError("a checksum is wrong");
+  require_sound(!contents.empty() && in.word() == checksum(contents));
   return ByteReader(contents);
 }
 
-void check_header(ByteReader& in, const Fingerprint& fingerprint) {
-  std::uint64_t version = 0;
-  Fingerprint found;
-  try {
-    version = in.word();
-    if (version == kVersion) {
-      ByteReader frame = open_frame(in);
-      found = Fingerprint::read(frame);
+RuleNames read_rule_names(ByteReader& in) {
+  RuleNames rule{std::string(in.text()), in.word()};
+  for (std::uint64_t outputs = in.word(); outputs > 0; --outputs) {
+    OutputNames output{std::string(in.text()), std::string(in.text())};
+    for (std::uint64_t choices = in.word(); choices > 0; --choices) {
+      const std::uint64_t value = in.word();
+      output.choices[value] = in.text();
     }
+    rule.outputs.push_back(std::move(output));
+  }
+  return rule;
+}
+
+Header read_header_frame(ByteReader in, std::uint64_t format) {
+  Header header{.fingerprint = Fingerprint::read(in), .format = format};
+  if (format == 1) {
+    header.release = "0.1.0";
+    header.streams = header.fingerprint.sums[Fingerprint::kRelease];
+    return header;
+  }
+  header.release = in.text();
+  header.streams = in.word();
+  for (std::uint64_t left = in.word(); left > 0; --left)
+    header.rules.push_back(read_rule_names(in));
+  for (std::uint64_t left = in.word(); left > 0; --left) header.history.emplace_back(in.text());
+  return header;
+}
+
+Header read_header(ByteReader& in) {
+  std::uint64_t format = 0;
+  try {
+    format = in.word();
+    if (format == 1 || format == kFormat) return read_header_frame(open_frame(in), format);
   } catch (const InputError&) {
     throw InputError("its header is damaged");
   }
-  if (version != kVersion) {
-    throw InputError(
-        fmt::format("it has format {}, and this release reads format {}", version, kVersion));
+  throw InputError(
+      fmt::format("it has format {}, and this release reads up to format {}", format, kFormat));
+}
+
+// An output as formats 1 and 2 store it. This does not call ByteReader::tally(), which is free to
+// change with Tally: when Histogram or Moments changes, the old form is converted here.
+OutputTally read_output(ByteReader& in, std::uint64_t trials) {
+  const std::string_view sums = in.text();  // the count, then two exact sums as digits and exponent
+  OutputTally output{
+      .moments = Moments::from_text(sums), .lowest = in.real(), .highest = in.real()};
+  const double width = in.real();  // 0 if each bin is one value; else a bin's value is its low edge
+  require_sound(output.n() <= trials && output.lowest <= output.highest && width >= 0);
+  std::vector<Histogram::Bin> bins;
+  std::uint64_t uncounted = output.n();
+  for (std::uint64_t left = in.word(); left > 0; --left) {
+    const Histogram::Bin bin{in.real(), in.word()};
+    require_sound(bin.count > 0 && bin.count <= uncounted);
+    require_sound(bins.empty() || bins.back().value < bin.value);
+    uncounted -= bin.count;
+    bins.push_back(bin);
   }
-  if (const std::string changed = fingerprint.differences(found); !changed.empty()) {
-    throw InputError("it is the checkpoint of another run, which differs in " + changed);
-  }
+  require_sound(uncounted == 0);
+  output.histogram = Histogram(std::move(bins), width);
+  return output;
 }
 
 }  // namespace
 
-std::string header_bytes(const Fingerprint& fingerprint) {
-  ByteWriter contents;
-  fingerprint.write(contents);
-  return std::string(kMagic) + ByteWriter().word(kVersion).bytes() + framed(contents);
+std::string header_bytes(const Header& header) {
+  ByteWriter out;
+  header.fingerprint.write(out);
+  out.text(header.release).word(header.streams).word(header.rules.size());
+  for (const RuleNames& rule : header.rules) {
+    out.text(rule.name).word(rule.text_checksum).word(rule.outputs.size());
+    for (const OutputNames& output : rule.outputs) {
+      out.text(output.name).text(output.kind).word(output.choices.size());
+      for (const auto& [value, name] : output.choices) out.word(value).text(name);
+    }
+  }
+  out.word(header.history.size());
+  for (const std::string& warning : header.history) out.text(warning);
+  return std::string(kMagic) + ByteWriter().word(kFormat).bytes() + framed(out);
 }
 
-std::string record_bytes(StepId id, const Tally& tally) {
-  return framed(ByteWriter().word(id.case_index).word(id.step).tally(tally));
+std::string record_bytes(StepId id, const Tally& tally, std::span<const std::uint64_t> missed) {
+  ByteWriter out;
+  out.word(id.case_index).word(id.step).tally(tally);
+  for (const std::uint64_t trials : missed) out.word(trials);
+  return framed(out);
 }
 
-Contents read_contents(std::string_view bytes, const Fingerprint& fingerprint) {
-  const std::string header = header_bytes(fingerprint);
-  if (bytes.size() < header.size() && header.starts_with(bytes)) return {};
+Contents read_contents(std::string_view bytes) {
   if (!bytes.starts_with(kMagic)) throw InputError("it is not a checkpoint");
   ByteReader in(bytes.substr(kMagic.size()));
-  check_header(in, fingerprint);
-
-  Contents contents{.sound_bytes = bytes.size() - in.left()};
+  Contents contents{.header = read_header(in), .sound_bytes = bytes.size() - in.left()};
   try {
     while (in.left() > 0) {
       ByteReader record = open_frame(in);
@@ -76,12 +131,22 @@ Contents read_contents(std::string_view bytes, const Fingerprint& fingerprint) {
   return contents;
 }
 
-Tally read_record(std::string_view bytes) {
-  ByteReader in(bytes);
-  ByteReader record = open_frame(in);
-  record.word();
-  record.word();
-  return record.tally();
+Record read_record(std::string_view bytes) {
+  ByteReader frame(bytes);
+  ByteReader in = open_frame(frame);
+  in.word();  // the case and the step
+  in.word();
+  Tally tally{.trials = in.word(), .cut_off = in.word()};
+  require_sound(tally.cut_off <= tally.trials);
+  for (std::uint64_t left = in.word(); left > 0; --left) {
+    tally.outputs.push_back(read_output(in, tally.trials));
+  }
+  std::vector<std::uint64_t> missed;
+  for (const OutputTally& output : tally.outputs) {
+    missed.push_back(in.left() > 0 ? in.word() : 0);
+    require_sound(missed.back() <= tally.trials - output.n());
+  }
+  return {std::move(tally), std::move(missed)};
 }
 
 }  // namespace truehit::checkpoint

@@ -13,7 +13,7 @@
 namespace truehit {
 namespace {
 
-// A signal handler sets `stop` but can wake no one. False if it was stopped.
+// Polls `stop`, since the signal handler that sets it cannot wake a thread. False on a stop.
 bool wait_unless_stopped(std::condition_variable& event, std::unique_lock<std::mutex>& lock,
                          const std::atomic<bool>& stop, const std::function<bool()>& is_ready) {
   while (!stop) {
@@ -33,9 +33,8 @@ unsigned read_greeting(unsigned rank, std::string_view greeting, const Fingerpri
   const auto slots = static_cast<unsigned>(in.word());
   if (const std::string changed = fingerprint.differences(Fingerprint::read(in));
       !changed.empty()) {
-    throw InputError(fmt::format(
-        "rank {} differs from rank 0 in {}. Give every rank the same program, command and files.",
-        rank, changed));
+    throw InputError(fmt::format("rank {} differs from rank 0 in {}.", rank, changed),
+                     "Give every rank the same program, command and files.");
   }
   return slots;
 }
@@ -73,9 +72,9 @@ void Leader::listen() {
 unsigned Leader::gather(const Fingerprint& fingerprint, unsigned threads) {
   const unsigned ranks = network_.size();
   if (ranks > cluster::kMostSlots) {
-    throw InputError(fmt::format(
-        "{} ranks are more than the limit of {}. Start one on each machine: it uses every core.",
-        ranks, cluster::kMostSlots));
+    throw InputError(
+        fmt::format("{} ranks are more than the limit of {}.", ranks, cluster::kMostSlots),
+        "Start one on each machine: it uses every core.");
   }
   std::unique_lock lock(mutex_);
   std::vector<unsigned> offered{cluster::slots_of_rank(threads, ranks)};
@@ -83,7 +82,7 @@ unsigned Leader::gather(const Fingerprint& fingerprint, unsigned threads) {
     changed_.wait(lock, [&] { return !greetings_[rank].empty(); });
     offered.push_back(read_greeting(rank, greetings_[rank], fingerprint));
   }
-  // The ranks take turns in the queue, so that even a few orders are spread.
+  // The ranks take turns in the queue, so that even a few orders reach all of them.
   for (unsigned turn = 0; turn < std::ranges::max(offered); ++turn) {
     for (unsigned rank = 0; rank < ranks; ++rank) {
       if (turn >= offered[rank]) continue;
@@ -104,7 +103,7 @@ std::optional<Tally> Leader::roll(const Sampler& local, const RollOrder& order,
   const bool is_local = slots_[slot].rank == 0;
   lock.unlock();
 
-  // A stopped order may still be answered, but then no later one takes its slot.
+  // An order that was stopped may still be answered, but after a stop no order takes its slot.
   const auto release = [slot](Leader* leader) {
     const std::scoped_lock relock(leader->mutex_);
     leader->free_slots_.push_back(slot);
@@ -135,7 +134,7 @@ std::optional<Tally> Leader::roll_elsewhere(std::size_t slot, const RollOrder& o
   in.word();
   if (kind == cluster::kRolled) return in.tally();
   if (kind == cluster::kTrialError) throw TrialError(std::string(in.text()));
-  throw InputError(fmt::format("rank {} failed: {}", rank, in.text()));
+  throw SystemError(fmt::format("rank {} failed: {}", rank, in.text()));
 }
 
 }  // namespace truehit

@@ -1,7 +1,7 @@
 // What rank 0, the leader, and the other ranks, its workers, say to each other.
 //
-// A worker's last message is kGone and the leader's is kDismissed. Each listens until it has heard
-// the other's, whatever went wrong, so no rank is left waiting and no message is left unread.
+// A worker's last message is kGone and the leader's is kDismissed. A rank listens until it has
+// heard the other's, whatever went wrong, so no rank is left waiting and no message is left unread.
 #pragma once
 
 #include <cstdint>
@@ -34,7 +34,7 @@ enum Kind : std::uint8_t {
 // The leader has a thread waiting on each slot, and its pool has room for this many.
 inline constexpr unsigned kMostSlots = 256;
 
-// How many orders a rank takes at once. In a large cluster each has several threads.
+// How many orders a rank takes at once. In a large cluster, an order has several threads.
 constexpr unsigned slots_of_rank(unsigned threads, unsigned ranks) {
   const unsigned share = ranks < kMostSlots ? kMostSlots / ranks : 1;
   return threads < share ? threads : share;

@@ -3,8 +3,9 @@
 #include <condition_variable>
 #include <deque>
 #include <exception>
+#include <future>
+#include <memory>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 #include "engine/text/error.h"
@@ -12,7 +13,7 @@
 namespace truehit {
 namespace {
 
-// Nothing if it was stopped.
+// The reply to an order, or nothing if the roll was stopped.
 std::optional<std::string> answer_order(std::string_view message, const Worker::Roll& roll,
                                         const std::atomic<bool>& stop) {
   ByteReader in(message);
@@ -43,20 +44,30 @@ Worker::~Worker() {
 
 void Worker::serve(const Fingerprint& fingerprint, unsigned slots, const Roll& roll) {
   std::mutex mutex;
-  std::condition_variable_any arrived;
+  std::condition_variable arrived;
   std::deque<std::string> orders;
-  const auto fill_slot = [&, roll](const std::stop_token& end) {
+  std::atomic<bool> closing = false;
+  const auto fill_slot = [&, roll] {
     std::unique_lock lock(mutex);
-    while (arrived.wait(lock, end, [&] { return !orders.empty(); })) {
+    while (true) {
+      arrived.wait(lock, [&] { return closing || !orders.empty(); });
+      if (closing) return;
       const std::string order = std::move(orders.front());
       orders.pop_front();
       lock.unlock();
-      if (const auto reply = answer_order(order, roll, dismissed_)) network_.send(0, *reply);
+      if (const auto reply = answer_order(order, roll, closing)) network_.send(0, *reply);
       lock.lock();
     }
   };
-  std::vector<std::jthread> threads(slots);
-  for (std::jthread& thread : threads) thread = std::jthread(fill_slot);
+  // However this function ends, the slots are closed, and then their futures wait for them.
+  std::vector<std::future<void>> threads(slots);
+  const auto close = [&](std::atomic<bool>* flag) {
+    const std::scoped_lock lock(mutex);
+    *flag = true;
+    arrived.notify_all();
+  };
+  const std::unique_ptr<std::atomic<bool>, decltype(close)> closer(&closing, close);
+  for (std::future<void>& thread : threads) thread = std::async(std::launch::async, fill_slot);
 
   ByteWriter greeting;
   fingerprint.write(greeting.word(cluster::kReady).word(slots));

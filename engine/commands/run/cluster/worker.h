@@ -20,7 +20,7 @@ class Worker {
   using Roll = std::function<std::optional<Tally>(const RollOrder&, const std::atomic<bool>& stop)>;
 
   explicit Worker(Network& network) : network_(network) {}
-  ~Worker();  // takes leave of the leader, and waits to be dismissed
+  ~Worker();  // tells the leader that it is gone, and waits to be dismissed
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
@@ -36,7 +36,7 @@ class Worker {
 
  private:
   Network& network_;
-  std::atomic<bool> dismissed_ = false;
+  bool dismissed_ = false;
   std::string excuse_ = "It was given another command.";
 };
 

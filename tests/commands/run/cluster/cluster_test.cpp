@@ -1,9 +1,9 @@
-// Runs that are broken off and resumed, or spread over ranks, give the cases of a plain run.
+// Runs that are broken off and resumed, or shared among ranks, give the cases of a plain run.
 #include <condition_variable>
 #include <deque>
 #include <filesystem>
+#include <future>
 #include <mutex>
-#include <thread>
 
 #include "engine/commands/run/cluster/leader.h"
 #include "engine/commands/run/cluster/worker.h"
@@ -16,7 +16,7 @@
 namespace truehit {
 namespace {
 
-constexpr std::string_view kSpreadRule = R"(input i: int = 1
+constexpr std::string_view kSharedRule = R"(input i: int = 1
 let die = randint(1, 6)
 output hit = die > 2
 output size = randint(0, i) / 8 given die == 1)";
@@ -92,8 +92,8 @@ Results run_on_ranks(Mail& mail, const Scenario& ours, const Scenario* theirs, R
     worker.excuse("no such file");
     if (theirs != nullptr) serve({theirs, 1}, theirs_options, {.threads = threads}, worker);
   };
-  const std::jthread first(work, 1U);
-  const std::jthread second(work, 2U);
+  const auto first = std::async(std::launch::async, work, 1U);
+  const auto second = std::async(std::launch::async, work, 2U);
   MailNetwork network(mail, 0);
   Leader leader(network);
   options.leader = &leader;
@@ -104,7 +104,7 @@ Results run_on_ranks(Mail& mail, const Scenario& ours, const Scenario* theirs, R
 
 TEST_CASE("a resumed run has the cases of an unbroken one, wherever its checkpoint was cut") {
   const double precision = GENERATE(0.0, 0.05);
-  const Scenario scenario = test::make_scenario(kSpreadRule, kManyCases);
+  const Scenario scenario = test::make_scenario(kSharedRule, kManyCases);
   const Results whole = run({&scenario, 1}, {.precision = precision});
   const test::TempDir folder;
   const std::filesystem::path saved = folder.path() / "saved";
@@ -149,7 +149,7 @@ TEST_CASE("a checkpoint from other inputs is refused, and left as it was") {
 TEST_CASE("ranks share one huge case or many small ones, and give the cases of one process") {
   const std::string_view members = GENERATE(std::string_view(R"("trials": 1e7)"), kManyCases);
   const double precision = GENERATE(0.0, 0.03);
-  const Scenario scenario = test::make_scenario(kSpreadRule, members);
+  const Scenario scenario = test::make_scenario(kSharedRule, members);
   const RunOptions options{.precision = members == kManyCases ? precision : precision / 30};
   Mail mail;
   CHECK(run_on_ranks(mail, scenario, &scenario, options, 1).cases ==
@@ -171,7 +171,7 @@ TEST_CASE("ranks report the first faulty trial, as one process does") {
 
 TEST_CASE("one process resumes what interrupted ranks saved") {
   const Scenario scenario =
-      test::make_scenario(kSpreadRule, R"("trials": 1e4, "sweep": {"i": {"from": 1, "to": 200}})");
+      test::make_scenario(kSharedRule, R"("trials": 1e4, "sweep": {"i": {"from": 1, "to": 200}})");
   const test::TempDir folder;
   const std::filesystem::path saved = folder.path() / "saved";
   Mail mail;
@@ -182,8 +182,8 @@ TEST_CASE("one process resumes what interrupted ranks saved") {
 }
 
 TEST_CASE("a rank that cannot start, or has read other inputs, is named") {
-  const Scenario ours = test::make_scenario(kSpreadRule);
-  const Scenario theirs = test::make_scenario(kSpreadRule, R"("seed": 2)");
+  const Scenario ours = test::make_scenario(kSharedRule);
+  const Scenario theirs = test::make_scenario(kSharedRule, R"("seed": 2)");
   Mail mail;
   CHECK_THROWS_WITH(run_on_ranks(mail, ours, nullptr, {}), ContainsSubstring("no such file"));
   CHECK_THROWS_WITH(run_on_ranks(mail, ours, &theirs, {}),

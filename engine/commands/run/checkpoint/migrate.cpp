@@ -1,0 +1,165 @@
+#include "engine/commands/run/checkpoint/migrate.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "engine/commands/names.h"
+#include "engine/commands/run/run_fingerprint.h"
+#include "engine/text/strings.h"
+
+namespace truehit::checkpoint {
+namespace {
+
+auto find_choice(const OutputNames& output, const std::string& name) {
+  return std::ranges::find_if(output.choices,
+                              [&](const auto& each) { return each.second == name; });
+}
+
+// Where `old` has the values of `output`: under the same name and kind, and with no choice that
+// `output` has lost.
+std::optional<std::size_t> find_output(const RuleNames& old, const OutputNames& output) {
+  const auto found = std::ranges::find(old.outputs, output.name, &OutputNames::name);
+  if (found == old.outputs.end() || found->kind != output.kind) return std::nullopt;
+  for (const auto& [value, name] : found->choices) {
+    if (find_choice(output, name) == output.choices.end()) return std::nullopt;
+  }
+  return found - old.outputs.begin();
+}
+
+OutputTally renumber_choices(const OutputTally& tally, const OutputNames& old,
+                             const OutputNames& now) {
+  if (old.choices == now.choices) return tally;
+  std::vector<Histogram::Bin> bins;
+  for (const auto& [value, name] : old.choices) {
+    const std::uint64_t count = tally.histogram.count(static_cast<double>(value));
+    if (count > 0) bins.push_back({static_cast<double>(find_choice(now, name)->first), count});
+  }
+  std::ranges::sort(bins, {}, &Histogram::Bin::value);
+  OutputTally renumbered;
+  renumbered.add(std::move(bins));
+  return renumbered;
+}
+
+// Adds `stored`, whose outputs are those of `old`, to `sum`, whose outputs are those of `now`.
+void add_by_name(Record& sum, const RuleNames& now, const Record& stored, const RuleNames& old) {
+  sum.tally.merge({stored.tally.trials, stored.tally.cut_off});
+  sum.tally.outputs.resize(now.outputs.size());
+  sum.missed.resize(now.outputs.size());
+  for (std::size_t i = 0; i < now.outputs.size(); ++i) {
+    const std::optional<std::size_t> at = find_output(old, now.outputs[i]);
+    sum.missed[i] += at ? stored.missed[*at] : stored.tally.trials;
+    if (!at) continue;
+    sum.tally.outputs[i].merge(
+        renumber_choices(stored.tally.outputs[*at], old.outputs[*at], now.outputs[i]));
+  }
+}
+
+std::string first_few(const std::set<std::string>& names) {
+  constexpr std::size_t kShown = 5;
+  const auto end = std::next(names.begin(), std::min(names.size(), kShown));
+  return fmt::format("{}{}", fmt::join(names.begin(), end, ", "),
+                     end == names.end() ? "" : fmt::format(" and {} more", names.size() - kShown));
+}
+
+// What a user must know of the rules that have changed. Empty if none has.
+std::string describe_changes(const Header& old, const Header& now) {
+  std::set<std::string> rules;
+  std::set<std::string> outputs;
+  for (std::size_t i = 0; i < now.rules.size(); ++i) {
+    const RuleNames& rule = now.rules[i];
+    if (rule.text_checksum != old.rules[i].text_checksum) rules.insert(backticked(rule.name));
+    for (const OutputNames& output : rule.outputs) {
+      if (!find_output(old.rules[i], output)) outputs.insert(backticked(output.name));
+    }
+  }
+  std::string text;
+  if (!rules.empty()) {
+    text += " Built-in text of " + first_few(rules) +
+            " has changed since. If that corrected a rule, they follow the old one: remove the "
+            "checkpoint to roll them again.";
+  }
+  if (!outputs.empty()) text += " They have no values of " + first_few(outputs) + ".";
+  return text;
+}
+
+void migrate(Checkpoint& file, const Header& old, Header now, const Batch& batch,
+             const RunOptions& options) {
+  const std::string changes = describe_changes(old, now);
+  const bool carries_over =
+      !changes.empty() || options.precision > 0 || old.streams != stream_checksum(old.release);
+  now.history = old.history;
+  if (carries_over) {
+    now.history.push_back(
+        fmt::format("the trials that truehit {} rolled are kept, and independent ones are added.{}",
+                    old.release, changes));
+  }
+  file.rewrite(now, [&](std::uint64_t case_index, const Checkpoint::Steps& stored) {
+    if (case_index >= batch.size()) file.refuse("it has more cases than this run");
+    const std::size_t scenario = batch.scenario_of(case_index);
+    Checkpoint::Steps steps;
+    // The last steps go first, so that it is a pilot's trials that are left out to keep to the cap.
+    for (auto entry = stored.rbegin(); entry != stored.rend(); ++entry) {
+      const auto& [step, record] = *entry;
+      if (record.tally.outputs.size() != old.rules[scenario].outputs.size()) {
+        file.refuse("a record does not fit its rule");
+      }
+      Record& sum = steps[carries_over ? kCarriedStep : step];
+      if (options.precision > 0 && sum.tally.trials + record.tally.trials > options.most_trials) {
+        continue;
+      }
+      add_by_name(sum, now.rules[scenario], record, old.rules[scenario]);
+    }
+    return steps;
+  });
+}
+
+}  // namespace
+
+RuleNames names_in(const Rule& rule) {
+  RuleNames names{rule.name, checksum(all_text_of(rule).bytes())};
+  for (const Output& output : rule.outputs) {
+    names.outputs.push_back({output.name, std::string(name_of(output.kind))});
+    for (const Symbol choice : output.choices) {
+      names.outputs.back().choices[choice] = rule.symbols[choice];
+    }
+  }
+  return names;
+}
+
+std::unique_ptr<Checkpoint> open_for_run(const Batch& batch, const Fingerprint& fingerprint,
+                                         const RunOptions& options, const Loader& loader) {
+  Header now{fingerprint, TRUEHIT_VERSION, stream_checksum(TRUEHIT_VERSION)};
+  for (const Scenario& scenario : batch.scenarios()) now.rules.push_back(names_in(*scenario.rule));
+  auto file = std::make_unique<Checkpoint>(options.checkpoint.value_or(""), now);
+
+  Header old = file->header();
+  Header expected = old.format == 1 ? header_in_format_1(batch, fingerprint, loader) : now;
+  expected.fingerprint.sums[Fingerprint::kRelease] = old.fingerprint.sums[Fingerprint::kRelease];
+  if (const std::string parts = expected.fingerprint.differences(old.fingerprint); !parts.empty()) {
+    file->refuse("it is the checkpoint of another run, which differs in " + parts);
+  }
+  if (old.format == 1) old.rules = expected.rules;
+  if (old.rules.size() != now.rules.size()) file->refuse("its header is damaged");
+
+  const auto warn = [&](const std::string& text) {
+    if (loader.warn) loader.warn(printable(options.checkpoint.value_or("").string() + ": " + text));
+  };
+  if (const std::size_t dropped = file->drop_damaged_end(); dropped > 0) {
+    warn(
+        fmt::format("the checkpoint has a torn or damaged record. Its last {} bytes are dropped, "
+                    "and their trials rolled again.",
+                    dropped));
+  }
+  if (old.format != kFormat || old.fingerprint.sums != fingerprint.sums) {
+    migrate(*file, old, now, batch, options);
+    warn(fmt::format("the checkpoint of truehit {} is now converted for {}.", old.release,
+                     now.release));
+  }
+  for (const std::string& text : file->header().history) warn(text);
+  return file;
+}
+
+}  // namespace truehit::checkpoint
