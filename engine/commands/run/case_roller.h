@@ -15,7 +15,7 @@ class CaseRoller {
   CaseRoller(std::size_t index, Evaluation& evaluation, const Case& source,
              const CaseContext& context);
 
-  // These two add trials to `tally` until it has `trials`, and throw Interrupted on a stop. A
+  // Add trials to `tally` until it has `trials`, and throw Interrupted on a stop. A
   // pilot's trials are independent of the sample's. The checkpoint numbers the calls, so a resumed
   // case must repeat them in order.
   void extend_pilot(Tally& tally, std::uint64_t trials);

@@ -202,7 +202,7 @@ class Sensitivity {
     return scan;
   }
 
-  // Each constant where it alone takes the figure farthest in this direction.
+  // The point with every constant where it alone takes the figure farthest in this direction.
   Point worst_case(std::size_t index, double direction) const {
     Point point = usual_;
     for (std::size_t constant = 0; constant < constants_.size(); ++constant) {

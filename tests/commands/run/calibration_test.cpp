@@ -29,7 +29,7 @@ TEST_CASE("a closed form wrong by 0.05 points fails at 5e7 trials") {
   CHECK(status("49.95%") == 1);
 }
 
-TEST_CASE("over thousands of cases z-scores have a spread of 1 and intervals cover 95%") {
+TEST_CASE("over thousands of cases z-scores have a deviation of 1 and intervals cover 95%") {
   constexpr int kCases = 3000;
   const Results results =
       run_many("output hit = chance(0.1 + i / 4000)\noutput roll = randint(1, 6 + mod(i, 5))",

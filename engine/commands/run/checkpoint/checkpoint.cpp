@@ -163,11 +163,11 @@ void Checkpoint::compact() {
 
 void Checkpoint::fail(int error) const {
   const Place place{path_.string()};
-  const Message why = "cannot keep the checkpoint: " + std::generic_category().message(error) + ".";
   if (error == ENOENT) {
     throw InputError(place, "cannot keep the checkpoint: its folder does not exist.");
   }
-  throw SystemError(place, why,
+  throw SystemError(place,
+                    "cannot keep the checkpoint: " + std::generic_category().message(error) + ".",
                     "Once that is put right, the same command goes on from what was saved.");
 }
 

@@ -33,7 +33,7 @@ class Checkpoint {
   // Gives the file another header and converts each case's records, all at once or not at all.
   void rewrite(const checkpoint::Header& header, const Convert& convert);
 
-  // Any number of threads may call these three at once.
+  // Any number of threads may find, save and sync at once.
   checkpoint::Record find(checkpoint::StepId id);  // with no trials if the step was never saved
   void save(checkpoint::StepId id, const Tally& tally);
   void sync();  // waits until all is on the disk, as save() does every two seconds

@@ -5,7 +5,7 @@
 //   frame  = length, contents, checksum of the contents
 //
 // A record holds the first trials of one step, and supersedes earlier records of that step.
-// Format 1, which release 0.1.0 wrote, is the same but for all after the fingerprint and the tally.
+// In format 1, which release 0.1.0 wrote, frames end after the fingerprint and after the tally.
 // Every later release must read both, so a change to either layout is a new format.
 #pragma once
 
@@ -78,7 +78,7 @@ struct Contents {
 std::string header_bytes(const Header& header);
 std::string record_bytes(StepId id, const Tally& tally, std::span<const std::uint64_t> missed = {});
 
-// These two are safe on any bytes, and throw an InputError that gives only the reason.
+// The readers are safe on any bytes, and throw an InputError that gives only the reason.
 Contents read_contents(std::string_view bytes);
 Record read_record(std::string_view bytes);
 
