@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <array>
-#include <sstream>
 
 #include "engine/commands/names.h"
 #include "engine/rule/choice_names.h"
@@ -195,28 +194,6 @@ void write_json(std::ostream& out, const RulesResult& result, const ReportOption
   }
   if (result.source) json.new_line().field("source", *result.source);
   json.close_object().finish();
-}
-
-void print_rule_table(Page& page, const Rule& rule) {
-  std::ostringstream text;
-  write_text(text, description_of(rule));
-  std::istringstream lines(text.str());
-  for (std::string line; std::getline(lines, line);) page.line({{line}});
-}
-
-void print_rule_table(Page& page, std::span<const Rule> rules) {
-  std::ostringstream text;
-  write_text(text, list_of({rules.begin(), rules.end()}));
-  std::istringstream lines(text.str());
-  for (std::string line; std::getline(lines, line);) page.line({{line}});
-}
-
-void write_rule_json(std::ostream& out, const Rule& rule) {
-  write_json(out, RulesResult{.rule = rule}, {});
-}
-
-void write_rule_json(std::ostream& out, std::span<const Rule> rules) {
-  write_json(out, RulesResult{.built_in = {rules.begin(), rules.end()}}, {});
 }
 
 }  // namespace truehit

@@ -11,34 +11,13 @@
 #include "engine/report/rule_report.h"
 #include "engine/text/error.h"
 #include "tests/support/catch.h"
+#include "tests/support/memory_files.h"
 #include "tests/support/rule_text.h"
 
 namespace truehit::test {
 namespace {
 
-using Texts = std::map<std::filesystem::path, std::string>;
-
-// No file of these tests is on the disk.
-class MemoryFiles : public Files {
- public:
-  explicit MemoryFiles(Texts texts) : texts_(std::move(texts)) {}
-
-  Kind kind(const std::filesystem::path& path) const override {
-    if (path == ".") return Kind::kFolder;
-    return texts_.contains(path) ? Kind::kFile : Kind::kMissing;
-  }
-  std::string read(const std::filesystem::path& path, SizeLimit /*limit*/) const override {
-    return texts_.at(path);
-  }
-  std::vector<std::filesystem::path> list(const std::filesystem::path& /*folder*/) const override {
-    std::vector<std::filesystem::path> paths;
-    for (const auto& [path, text] : texts_) paths.push_back(path);
-    return paths;
-  }
-
- private:
-  Texts texts_;
-};
+using Texts = std::map<std::string, std::string>;
 
 RulesResult with_source(const std::string& name, Texts texts = {}) {
   const MemoryFiles files(std::move(texts));
@@ -151,10 +130,17 @@ TEST_CASE("a rule that no single file can hold is refused with the reason") {
 }
 
 TEST_CASE("a missing rule's neighbours are found through the caller's files") {
-  CHECK_THAT(input_error_of([] {
-               with_source("skirmsh", {{"skirmish.rule", ""}});
-             }),
+  struct Listed : Files {
+    std::vector<std::filesystem::path> list(const std::filesystem::path& folder) const override {
+      return {folder / "skirmish.rule"};
+    }
+  };
+  const Listed files{};
+  CHECK_THAT(input_error_of([&] { rules({.name = "skirmsh"}, {}, {.files = &files}); }),
              ContainsSubstring("Did you mean `skirmish`?"));
+}
+
+TEST_CASE("a source cannot be had without a rule's name") {
   CHECK_THAT(input_error_of([] { rules({.source = true}, {}, {}); }),
              ContainsSubstring("needs a rule"));
 }
