@@ -1,5 +1,12 @@
 # What every target of the project shares.
 
+# Boost 1.74 uses std::unary_function, which libc++ has removed.
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(_LIBCPP_VERSION cstddef TRUEHIT_LIBCXX)
+if(TRUEHIT_LIBCXX)
+  add_compile_definitions(BOOST_NO_CXX98_FUNCTION_BASE=)
+endif()
+
 # Gives `target` the project's language level and warnings, and the sources in each folder named.
 # In a unity build a folder is one unit, so the heavy library headers are parsed once per folder.
 function(truehit_target target)
