@@ -109,7 +109,7 @@ void check_attack(const ohr::Attack& a, JsonValue expected) {
   CHECK(std::vector{flags["cure"], flags["divide_spread"], flags["ignore_extra_hits"],
                     flags["show_only"], flags["reset_stat_first"], flags["can_be_zero"],
                     flags["limit_to_stat"]} ==
-        std::vector{a.cures, a.divides_spread, a.ignores_extra_hits, a.only_shows_damage,
+        std::vector{a.cures, a.divides_among_targets, a.ignores_extra_hits, a.only_shows_damage,
                     a.resets_stat_first, a.can_be_zero, a.limited_to_stat});
 }
 

@@ -41,6 +41,7 @@ void RemarkCounts::write(std::string_view verb, std::string_view noun,
 }
 
 std::string scenario_name(const std::filesystem::path& path, const Loader& loader) {
+  if (path.empty()) return "game";
   const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
   const std::filesystem::path stem = (whole.has_filename() ? whole : whole.parent_path()).stem();
   return stem.empty() ? "game" : printable(loader.decode("the name of the file", stem.string()));

@@ -34,7 +34,7 @@ void add_solve(Command& program) {
                request.formula, false);
   add_trials_option(command, "Trials at each value that cannot be solved (default: 1e5)",
                     request.subject.trials);
-  add_settings(command, {kWork, kAlpha, kConfidence, kEncoding});
+  add_settings(command, {kWork, kAlpha, kEncoding});
   add_report_options(command);
   command.run = [&request](Console& console) {
     return console.report(solve(request, console.settings, console.control));

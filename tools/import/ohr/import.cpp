@@ -47,7 +47,8 @@ class GameImporter {
         chosen_attacks_(attack_names_.select(request.attacks)) {}
 
   ImportedScenario build() && {
-    imported_ = {.name = "game", .notes = game_.warnings};
+    imported_ = {.name = scenario_name(request_.game, control_.loader(settings_)),
+                 .notes = game_.warnings};
     choose_rule();
     std::vector<Fighter> attackers = heroes();
     std::vector<Fighter> targets = enemies();
@@ -278,9 +279,7 @@ ImportResult import_game(const ImportRequest& request, const Settings& settings,
                          const Control& control) {
   settings.check();
   const Game game = load_game(request.game, *control.files);
-  ImportedScenario imported = scenario_of(game, request, settings, control);
-  imported.name = scenario_name(request.game, control.loader(settings));
-  return checked_result(imported, settings, control);
+  return checked_result(scenario_of(game, request, settings, control), settings, control);
 }
 
 }  // namespace truehit::ohr

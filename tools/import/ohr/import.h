@@ -31,7 +31,7 @@ struct ImportRequest {
 ImportResult import_game(const ImportRequest& request, const Settings& settings,
                          const Control& control);
 
-// The middle step of import_game(), for a game that has been read. The scenario is named "game".
+// The middle step of import_game(), for a game that has been read.
 ImportedScenario scenario_of(const Game& game, const ImportRequest& request,
                              const Settings& settings = {}, const Control& control = {});
 
