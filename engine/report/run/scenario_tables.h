@@ -9,7 +9,7 @@
 
 #include "engine/report/run/case_rows.h"
 #include "engine/report/run/size_budget.h"
-#include "engine/report/run/sweep_grid.h"
+#include "engine/report/run/case_grid.h"
 
 namespace truehit::report {
 

@@ -1,4 +1,4 @@
-#include "engine/report/run/sweep_grid.h"
+#include "engine/report/run/case_grid.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
