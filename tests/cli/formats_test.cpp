@@ -117,7 +117,7 @@ TEST_CASE_METHOD(FormatsFolder, "in a browser the page sorts, filters, and does 
         seen.push(table.rows[1].cells[exact.cellIndex].dataset.value);
       }
       const filter = table.parentElement.nextElementSibling.querySelector("input");
-      filter.value = "p=0.37";
+      filter.value = "p=0.37";  // two outputs and a claim
       filter.dispatchEvent(new Event("input"));
       seen.push(table.tBodies[0].rows.length, document.querySelectorAll("svg").length,
                 performance.getEntriesByType("resource").length, faults.length);
@@ -128,7 +128,7 @@ TEST_CASE_METHOD(FormatsFolder, "in a browser the page sorts, filters, and does 
   const CommandResult result =
       shell("'" + browse + "' --dump-dom '" + folder.write("r.html", page).string() + "'");
   CHECK_THAT(result.out, ContainsSubstring("<body>=1+1 &lt;script&gt;alert(1)&lt;/script&gt;"
-                                           "|25|-0.8|0.4|0.01|2|2|0|0"));
+                                           "|25|-0.8|0.4|0.01|3|2|0|0"));
 }
 
 TEST_CASE_METHOD(FormatsFolder, "a long sweep is thinned, but for its failures, and says so") {

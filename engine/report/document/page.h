@@ -1,5 +1,5 @@
-// Text for a terminal. No line is wider than the page, and no user's text can act as a control
-// code.
+// The terminal writer's own means, which nothing else includes. No line is wider than the page,
+// and no user's text can act as a control code.
 #pragma once
 
 #include <cstddef>

@@ -6,13 +6,12 @@
 #include <algorithm>
 
 #include "engine/report/run/case_rows.h"
+#include "engine/report/run/size_budget.h"
 #include "engine/text/number_format.h"
+#include "engine/text/strings.h"
 
 namespace truehit::report {
 namespace {
-
-constexpr std::uint64_t kMostGridRows = 21;
-constexpr std::uint64_t kMostGridColumns = 11;
 
 std::string grid_value(const OutputResult& output) {
   const std::optional<double> value = output.figure.best();
@@ -29,35 +28,87 @@ std::string grid_value(const OutputResult& output) {
 
 }  // namespace
 
-std::optional<SweepGrid> SweepGrid::for_group(const ScenarioFacts& scenario,
-                                              const CaseResult& first) {
-  const GroupFacts& group = scenario.groups[first.group];
-  std::vector<AxisFacts> varying = varying_axes(group, first);
-  SweepGrid grid;
-  for (const OutputResult& output : first.outputs) {
-    if (output.kind != OutputKind::kShares) grid.outputs_.push_back({.output = output.name});
-  }
-  if (varying.size() != 2 || grid.outputs_.empty()) return std::nullopt;
-  if (varying[1].size > kMostGridColumns && varying[0].size < varying[1].size) {
-    std::swap(varying[0], varying[1]);
-  }
-  grid.label_ = case_label(group.name, scenario.name);
-  grid.rows_ = {.axis = varying[0], .most = kMostGridRows};
-  grid.columns_ = {.axis = varying[1], .most = kMostGridColumns};
-  return grid;
+bool is_of_matchups(const ScenarioFacts& scenario) {
+  const auto is_matchup = [&](const GroupFacts& group) {
+    return group.cases == 1 &&
+           case_label(group.name, scenario.name).find(kMatchupSeparator) != std::string::npos;
+  };
+  const std::size_t cases = scenario.groups.size();
+  return cases >= 2 && cases <= 20'000 && std::ranges::all_of(scenario.groups, is_matchup);
 }
 
-bool SweepGrid::add(const CaseResult& result) {
-  const std::optional<std::size_t> row = rows_.place_of(result);
-  const std::optional<std::size_t> column = columns_.place_of(result);
+const ScalarValue* scalar_input(const CaseResult& result, const std::string& name) {
+  const auto input = std::ranges::find(result.inputs, name, &NamedInput::name);
+  return input == result.inputs.end() ? nullptr : std::get_if<ScalarValue>(&input->value);
+}
+
+std::vector<AxisFacts> varying_axes(const ScenarioFacts& scenario, const CaseResult& first) {
+  std::vector<AxisFacts> varying;
+  for (const AxisFacts& axis : scenario.groups[first.group].axes) {
+    if (axis.size == 1) continue;
+    if (scalar_input(first, axis.name) == nullptr) return {};
+    varying.push_back(axis);
+  }
+  return varying;
+}
+
+std::optional<std::size_t> CaseGrid::Axis::place_of(const std::string& value) {
+  const auto [entry, is_new] = places.try_emplace(value);
+  if (is_new && survives_thinning(places.size() - 1, facts.size, most)) {
+    entry->second = labels.size();
+    labels.push_back(value);
+  }
+  return entry->second;
+}
+
+CaseGrid::CaseGrid(const ScenarioFacts& scenario, const CaseResult& first, Axis rows, Axis columns)
+    : scenario_(&scenario), rows_(std::move(rows)), columns_(std::move(columns)) {
+  for (const OutputResult& output : first.outputs) {
+    if (output.kind == OutputKind::kShares) continue;
+    outputs_.push_back({{output.name, output.kind == OutputKind::kRate}});
+  }
+}
+
+std::optional<CaseGrid> CaseGrid::of_sweep(const ScenarioFacts& scenario, const CaseResult& first,
+                                           std::uint64_t most_rows, std::uint64_t most_columns) {
+  std::vector<AxisFacts> axes = varying_axes(scenario, first);
+  if (axes.size() != 2) return std::nullopt;
+  if (axes[1].size > most_columns && axes[0].size < axes[1].size) std::swap(axes[0], axes[1]);
+  CaseGrid grid(scenario, first, {axes[0], most_rows}, {axes[1], most_columns});
+  grid.sweep_label_ = case_label(scenario.groups[first.group].name, scenario.name);
+  return grid.outputs_.empty() ? std::nullopt : std::optional(std::move(grid));
+}
+
+CaseGrid CaseGrid::of_matchups(const ScenarioFacts& scenario, const CaseResult& first) {
+  return {scenario, first, {{"side"}, kNoLimit}, {{"opponent"}, kNoLimit}};
+}
+
+// What places a case down the grid, and what places it across.
+std::pair<std::string, std::string> CaseGrid::coordinates(const CaseResult& result) const {
+  if (sweep_label_) {
+    const auto text = [&](const Axis& axis) {
+      const ScalarValue* value = scalar_input(result, axis.facts.name);
+      return value == nullptr ? std::string() : value_text(*value);
+    };
+    return {text(rows_), text(columns_)};
+  }
+  const std::string name = case_label(scenario_->groups[result.group].name, scenario_->name);
+  const std::size_t split = name.find(kMatchupSeparator);
+  return {name.substr(0, split), name.substr(split + kMatchupSeparator.size())};
+}
+
+bool CaseGrid::add(const CaseResult& result) {
+  const auto [down, across] = coordinates(result);
+  const std::optional<std::size_t> row = rows_.place_of(down);
+  const std::optional<std::size_t> column = columns_.place_of(across);
   if (!row || !column) return false;
   for (OutputCells& grid : outputs_) {
-    const auto output = std::ranges::find(result.outputs, grid.output, &OutputResult::name);
+    const auto output = std::ranges::find(result.outputs, grid.output.label, &OutputResult::name);
     Cell cell{"error"};
     if (output != result.outputs.end()) {
       const Figure& figure = output->figure;
       cell = {grid_value(*output), figure.best()};
-      if (figure.best())
+      if (cell.value)
         grid.bases.insert(figure.exact ? "exact" : figure.formula ? "formula" : "simulated");
     }
     if (!result.passed()) cell = {'!' + cell.text, cell.value, Tone::kBad};
@@ -66,22 +117,41 @@ bool SweepGrid::add(const CaseResult& result) {
   return true;
 }
 
-std::vector<Table> SweepGrid::tables() const {
+std::vector<Table> CaseGrid::tables() const {
+  const auto brief = [](const std::string& label) { return shortened(printable(label), 24); };
   std::vector<Table> tables;
   for (const OutputCells& grid : outputs_) {
     Table& table = tables.emplace_back(Table{{{"", Align::kRight}}});
-    table.caption = labelled(label_, grid.output);
+    table.caption = labelled(sweep_label_.value_or(""), grid.output.label);
     if (!grid.bases.empty()) table.caption += fmt::format(" ({})", fmt::join(grid.bases, " or "));
     table.caption +=
-        fmt::format(", by {} (down) and {} (across)", rows_.axis.name, columns_.axis.name);
+        fmt::format(", by {} (down) and {} (across)", rows_.facts.name, columns_.facts.name);
     for (const std::string& label : columns_.labels)
-      table.columns.push_back({label, Align::kRight});
+      table.columns.push_back({brief(label), Align::kRight});
     for (const std::string& label : rows_.labels) {
-      table.rows.emplace_back(table.columns.size()).front() = {label, {}, Tone::kFaint};
+      table.rows.emplace_back(table.columns.size()).front() = {brief(label), {}, Tone::kFaint};
     }
     for (const auto& [place, cell] : grid.cells) table.rows[place.first][place.second + 1] = cell;
   }
   return tables;
+}
+
+std::vector<HeatMap> CaseGrid::heat_maps() const {
+  const std::string by =
+      sweep_label_ ? rows_.facts.name + " and " + columns_.facts.name : "matchup";
+  std::vector<HeatMap> maps;
+  for (const OutputCells& grid : outputs_) {
+    HeatMap map{labelled(sweep_label_.value_or(""), fmt::format("{} by {}", grid.output.label, by)),
+                {columns_.facts.name, false, columns_.labels},
+                {rows_.facts.name, false, rows_.labels},
+                grid.output};
+    for (const auto& [place, cell] : grid.cells) {
+      if (!cell.value) continue;
+      map.cells.push_back({place.second, place.first, *cell.value, cell.tone == Tone::kBad});
+    }
+    if (!map.cells.empty()) maps.push_back(std::move(map));
+  }
+  return maps;
 }
 
 }  // namespace truehit::report

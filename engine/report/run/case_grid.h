@@ -1,4 +1,5 @@
-// A sweep of two inputs as a grid for each output, thinned to what fits on a screen.
+// Cases laid out by two things that vary among them, with a table or a heat map for each rate and
+// mean. The two are the inputs of a sweep, or the sides of matchups.
 #pragma once
 
 #include <cstdint>
@@ -11,30 +12,58 @@
 
 #include "engine/commands/run/results.h"
 #include "engine/report/document/document.h"
-#include "engine/report/run/sweep_axis.h"
 
 namespace truehit::report {
 
-class SweepGrid {
- public:
-  // Nothing unless just two inputs vary in the group of `first`, both scalars, and there is a rate
-  // or a mean to show.
-  static std::optional<SweepGrid> for_group(const ScenarioFacts& scenario, const CaseResult& first);
+// A case named "A vs B" is a matchup: it sets the side A against the opponent B. The name is split
+// at the first separator. Scenario files rely on this, those that importers wrote among them.
+inline constexpr std::string_view kMatchupSeparator = " vs ";
 
-  // Returns whether the case has a cell.
+// Whether a scenario has from 2 to 20,000 cases, all matchups and none swept.
+bool is_of_matchups(const ScenarioFacts& scenario);
+
+// Null if the case does not set the input, or if the input is a list.
+const ScalarValue* scalar_input(const CaseResult& result, const std::string& name);
+
+// The axes with several values in the group of `first`; none if one of them is a list.
+std::vector<AxisFacts> varying_axes(const ScenarioFacts& scenario, const CaseResult& first);
+
+class CaseGrid {
+ public:
+  // Nothing unless just two inputs vary in the group of `first`, and it has a rate or a mean.
+  static std::optional<CaseGrid> of_sweep(const ScenarioFacts& scenario, const CaseResult& first,
+                                          std::uint64_t most_rows, std::uint64_t most_columns);
+  static CaseGrid of_matchups(const ScenarioFacts& scenario, const CaseResult& first);
+
+  // Returns false if thinning leaves the case without a cell.
   bool add(const CaseResult& result);
+
   std::vector<Table> tables() const;
+  std::vector<HeatMap> heat_maps() const;
 
  private:
+  struct Axis {
+    AxisFacts facts;
+    std::uint64_t most = 0;
+    std::map<std::string, std::optional<std::size_t>> places;  // of each value seen, in `labels`
+    std::vector<std::string> labels;
+
+    std::optional<std::size_t> place_of(const std::string& value);
+  };
+
   struct OutputCells {
-    std::string output;
+    ChartAxis output;
     std::map<std::pair<std::size_t, std::size_t>, Cell> cells;  // by row and column
     std::set<std::string_view> bases;                           // "exact", "formula" or "simulated"
   };
 
-  std::string label_;
-  SweepAxis rows_;
-  SweepAxis columns_;
+  CaseGrid(const ScenarioFacts& scenario, const CaseResult& first, Axis rows, Axis columns);
+  std::pair<std::string, std::string> coordinates(const CaseResult& result) const;
+
+  const ScenarioFacts* scenario_;
+  std::optional<std::string> sweep_label_;  // nothing for matchups
+  Axis rows_;
+  Axis columns_;
   std::vector<OutputCells> outputs_;
 };
 

@@ -6,40 +6,24 @@
 #include <cmath>
 #include <numbers>
 
+#include "engine/report/run/case_grid.h"
 #include "engine/report/run/size_budget.h"
 #include "engine/text/number_format.h"
 
 namespace truehit::report {
-namespace {
 
-constexpr std::uint64_t kMostLinePoints = 401;
-constexpr std::uint64_t kMostHeatSide = 101;
-constexpr std::uint64_t kMostExtraFailures = 100;  // drawn though thinning would drop them
-
-}  // namespace
-
-SweepChart::SweepChart(std::string title, const OutputResult& output,
-                       const std::vector<AxisFacts>& axes, double confidence)
-    : title_(std::move(title)),
-      value_{output.name, output.kind != OutputKind::kMean},
+SweepChart::SweepChart(std::string title, const OutputResult& output, const AxisFacts& axis,
+                       double confidence)
+    : chart_{std::move(title), {axis.name}, {output.name, output.kind != OutputKind::kMean}},
       simulated_name_("simulated, with " + plain_percent_text(confidence) + " interval"),
-      across_{axes.back(), axes.size() == 1 ? kMostLinePoints : kMostHeatSide} {
-  if (axes.size() == 2) up_ = SweepAxis{axes.front(), kMostHeatSide};
-}
+      size_(axis.size) {}
 
-std::uint64_t SweepChart::most_marks() const {
-  return std::min(across_.axis.size, across_.most) *
-         (up_ ? std::min(up_->axis.size, up_->most) : 1);
-}
-
-bool SweepChart::is_thinned() const {
-  return most_marks() < across_.axis.size * (up_ ? up_->axis.size : 1);
-}
-
+// No line joins the points of an input whose values are names.
 void SweepChart::add_point(const std::string& name, Series::Style style, const ChartPoint& point) {
-  auto series = std::ranges::find(series_, name, &Series::name);
-  if (series == series_.end()) {
-    series = series_.insert(series, {name, is_numeric_ ? style : Series::Style::kPoints});
+  auto series = std::ranges::find(chart_.series, name, &Series::name);
+  if (series == chart_.series.end()) {
+    series = chart_.series.insert(series,
+                                  {name, chart_.x.names.empty() ? style : Series::Style::kPoints});
   }
   series->points.push_back(point);
 }
@@ -69,35 +53,22 @@ void SweepChart::add_points(const OutputResult& output, double x, bool failed) {
   }
 }
 
-void SweepChart::add(const CaseResult& result) {
-  const auto output = std::ranges::find(result.outputs, value_.label, &OutputResult::name);
-  const bool has_output = output != result.outputs.end();
+bool SweepChart::add(const CaseResult& result) {
+  constexpr std::uint64_t kMostPoints = 401;
+  constexpr std::uint64_t kMostFailures = 100;  // drawn though thinning would drop them
   const bool failed = !result.passed();
-  if (up_) {
-    const std::optional<std::size_t> column = across_.place_of(result);
-    const std::optional<std::size_t> row = up_->place_of(result);
-    const std::optional<double> value = has_output ? output->figure.best() : std::nullopt;
-    if (column && row && value) cells_.push_back({*column, *row, *value, failed});
-    return;
+  if (!survives_thinning(cases_++, size_, kMostPoints) &&
+      !(failed && ++failures_ <= kMostFailures)) {
+    return false;
   }
-  const bool is_shown = survives_thinning(cases_++, across_.axis.size, across_.most) ||
-                        (failed && ++failures_ <= kMostExtraFailures);
-  const ScalarValue* input = scalar_input(result, across_.axis.name);
-  if (!is_shown || !has_output || input == nullptr) return;
-  is_numeric_ = std::holds_alternative<double>(*input);
-  if (is_numeric_) return add_points(*output, std::get<double>(*input), failed);
-  add_points(*output, static_cast<double>(across_.labels.size()), failed);
-  across_.labels.push_back(value_text(*input));
-}
-
-std::optional<Chart> SweepChart::finish() && {
-  const ChartAxis x{.label = across_.axis.name, .names = across_.labels};
-  if (up_ && !cells_.empty()) {
-    return HeatMap{
-        title_, x, {.label = up_->axis.name, .names = up_->labels}, value_, std::move(cells_)};
-  }
-  if (series_.empty()) return std::nullopt;
-  return LineChart{title_, x, value_, std::move(series_)};
+  const auto output = std::ranges::find(result.outputs, chart_.y.label, &OutputResult::name);
+  const ScalarValue* input = scalar_input(result, chart_.x.label);
+  if (output == result.outputs.end() || input == nullptr) return true;
+  const double* number = std::get_if<double>(input);
+  if (number == nullptr) chart_.x.names.push_back(value_text(*input));
+  add_points(*output, number != nullptr ? *number : static_cast<double>(chart_.x.names.size() - 1),
+             failed);
+  return true;
 }
 
 std::optional<Chart> distribution_chart(std::string title, const OutputResult& output) {
@@ -136,7 +107,7 @@ std::optional<Chart> ZScoreChart::chart() const {
   HistogramChart chart{
       .title = fmt::format("Histogram of {} (the farthest is {})", counted(scores_, "z-score"),
                            rounded_text(farthest_, 3)),
-      .x = {"simulated minus analytic, in standard errors"},
+      .x = {"error, in standard errors"},
       .name = "this run",
       .reference_name = "standard normal",
       .bin_width = kBinWidth};

@@ -9,37 +9,28 @@
 
 #include "engine/commands/run/results.h"
 #include "engine/report/charts/charts.h"
-#include "engine/report/run/sweep_axis.h"
 
 namespace truehit::report {
 
-// One output over a sweep: lines if one input varies, and a heat map if two do.
+// One output as lines, over a sweep of one input.
 class SweepChart {
  public:
-  // `axes` holds one or two, and only one for an output with shares.
-  SweepChart(std::string title, const OutputResult& output, const std::vector<AxisFacts>& axes,
+  SweepChart(std::string title, const OutputResult& output, const AxisFacts& axis,
              double confidence);
 
-  void add(const CaseResult& result);
-
-  std::uint64_t most_marks() const;
-  bool is_thinned() const;
-  std::optional<Chart> finish() &&;  // nothing if no case had a value
+  // Returns false if thinning leaves the case without a point.
+  bool add(const CaseResult& result);
+  const LineChart& chart() const { return chart_; }
 
  private:
   void add_points(const OutputResult& output, double x, bool failed);
   void add_point(const std::string& name, Series::Style style, const ChartPoint& point);
 
-  std::string title_;
-  ChartAxis value_;
+  LineChart chart_;
   std::string simulated_name_;
-  SweepAxis across_;
-  std::optional<SweepAxis> up_;
-  bool is_numeric_ = true;  // whether `across_` is
+  std::uint64_t size_;
   std::uint64_t cases_ = 0;
   std::uint64_t failures_ = 0;
-  std::vector<Series> series_;
-  std::vector<HeatCell> cells_;
 };
 
 // The sampled histogram of a mean over its exact one. Nothing if it has only one value.

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/report/document/document.h"
-#include "engine/report/run/matchup_charts.h"
+#include "engine/report/run/case_grid.h"
 #include "engine/report/run/run_charts.h"
 
 namespace truehit::report {
@@ -23,20 +23,21 @@ class ScenarioCharts {
 
  private:
   void add_histograms(const CaseResult& result);
-  void begin_sweep(const CaseResult& first);
-  void end_sweep();
-  bool take_marks(std::uint64_t marks);
+  void begin_group(const CaseResult& first);
+  void end_group();
+  void offer(std::vector<Block>& charts, Chart chart, std::uint64_t marks);
 
   const ScenarioFacts& scenario_;
   double confidence_;
   std::uint64_t& marks_left_;
   std::uint64_t cases_;
   std::uint64_t cases_seen_ = 0;
+  bool is_of_matchups_;  // in which case one grid holds all of the groups
   std::optional<std::size_t> group_;
-  std::vector<SweepChart> sweeps_;  // of that group
-  MatchupCharts matchups_{scenario_};
+  std::vector<SweepChart> lines_;  // of that group
+  std::optional<CaseGrid> grid_;
   std::vector<Block> charts_;
-  std::vector<Chart> histograms_;
+  std::vector<Block> histograms_;
   std::uint64_t left_out_ = 0;
   bool is_thinned_ = false;
 };

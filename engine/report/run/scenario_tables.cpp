@@ -56,11 +56,14 @@ void ScenarioTables::begin(const CaseResult& first) {
 }
 
 void ScenarioTables::begin_group(const CaseResult& first) {
+  constexpr std::uint64_t kGridRows = 21;
+  constexpr std::uint64_t kGridColumns = 11;
   end_thinned();
   group_ = first.group;
   const GroupFacts& group = scenario_.groups[first.group];
-  std::optional<SweepGrid> grid;
-  if (group.cases > budget_.two_input_cases) grid = SweepGrid::for_group(scenario_, first);
+  std::optional<CaseGrid> grid;
+  if (group.cases > budget_.two_input_cases)
+    grid = CaseGrid::of_sweep(scenario_, first, kGridRows, kGridColumns);
   if (grid || group.cases > budget_.sweep_cases) thinned_ = ThinnedCases{group.cases, grid};
 }
 

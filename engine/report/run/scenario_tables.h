@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "engine/report/run/case_grid.h"
 #include "engine/report/run/case_rows.h"
 #include "engine/report/run/size_budget.h"
-#include "engine/report/run/case_grid.h"
 
 namespace truehit::report {
 
@@ -29,7 +29,7 @@ class ScenarioTables {
   // Cases that are too many for a row each: a long sweep, or a whole scenario.
   struct ThinnedCases {
     std::uint64_t cases = 0;
-    std::optional<SweepGrid> grid;
+    std::optional<CaseGrid> grid;
     RunSummary counts;
     std::uint64_t shown = 0;
     double resolution = 0;  // the coarsest of any rate
