@@ -97,7 +97,9 @@ TEST_CASE("a checkpoint of 0.1.0 is converted whole, or on a full disk not at al
 }
 
 TEST_CASE_METHOD(SavedRun, "results never overwrite the checkpoint") {
-  const CommandResult result = run({"--checkpoint", "r.json", "--out", "./r.json"});
+  const CommandResult result =
+      run_truehit({"run", "die.rule", "--checkpoint", "r.json", "--out", "./r.json"},
+                  {.folder = folder.path()});
   CHECK(result.status == 2);
   CHECK_THAT(result.err, ContainsSubstring("the same file"));
 }
