@@ -3,7 +3,7 @@
 // Stopping at the first narrow interval would favour samples that happen to look tight. So a pilot,
 // whose trials count for nothing else, fixes the sizes at which the sample is looked at, and the
 // looks share each level. Whichever look ends the case, the chance that it errs is at most the
-// chance that any does, which is at most the whole level. docs/methods.md has the details.
+// chance that any does, which is at most the whole level. See docs/internals/statistics.md.
 #pragma once
 
 #include <cstdint>

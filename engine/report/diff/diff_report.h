@@ -1,4 +1,4 @@
-// A comparison of two results, for people and for programs. docs/regressions.md describes both.
+// A comparison of two results, as a document and as JSON. docs/reference/diff.md describes both.
 #pragma once
 
 #include <iosfwd>
@@ -14,14 +14,5 @@ namespace truehit {
 Document document_of(const DiffResult& result, const ReportOptions& options);
 
 void write_json(std::ostream& out, const DiffResult& result, const ReportOptions& options);
-
-// To be removed.
-using Diff = DiffResult;
-inline Document diff_document(const DiffResult& result, bool every_row = false) {
-  return document_of(result, {.every_row = every_row});
-}
-inline void write_diff_json(std::ostream& out, const DiffResult& result) {
-  write_json(out, result, {});
-}
 
 }  // namespace truehit

@@ -1,4 +1,4 @@
-// A run's results as JSON, a case a line. docs/results.md describes the fields.
+// A run's results as JSON, a case a line. docs/reference/results.md describes the fields.
 #pragma once
 
 #include <iosfwd>
