@@ -121,7 +121,6 @@ TEST_CASE("every command that reads text takes --encoding") {
       "truehit run a.json", "truehit explain a.json", "truehit rules a.rule --source",
       "truehit solve a.json --for p --want hit=0.5 --format json",
       "truehit fit a.rule a.csv --by who",
-      R"(sed 's/"a.rule"/&, "cases": [{"name": "\xC6\xF3\xEA"}]/' a.json | truehit simulate -)",
       "truehit run a.json --encoding cp1251 --format json | iconv -f utf-8 -t cp1251 > old.json; "
       "truehit run a.rule --encoding cp1251 --trials 10 --out new.json > /dev/null; "
       "truehit diff old.json new.json",
@@ -132,6 +131,15 @@ TEST_CASE("every command that reads text takes --encoding") {
   CAPTURE(line, result.err);
   CHECK_THAT(result.out, ContainsSubstring("Жук"));
   CHECK_THAT(result.err, !ContainsSubstring("warning"));
+}
+
+TEST_CASE("simulate, whose log has no names, shows that it takes --encoding by guessing none") {
+  const Launch launch{.input =
+                          "{\"name\": \"\xC6\xF3\xEA\", \"rule\": [\"output hit = chance(0.5)\"]}"};
+  CHECK_FALSE(run_truehit({"simulate", "-"}, launch).err.empty());
+  const CommandResult result = run_truehit({"simulate", "-", "--encoding", "windows-1251"}, launch);
+  CHECK(result.status == 0);
+  CHECK(result.err.empty());
 }
 
 }  // namespace truehit::test

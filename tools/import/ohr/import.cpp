@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "engine/commands/run/run.h"
+#include "engine/report/run/case_grid.h"
 #include "engine/scenario/layer.h"
 #include "engine/scenario/load.h"
 #include "engine/text/error.h"
@@ -251,7 +252,7 @@ class GameImporter {
       return;
     }
     ImportedCase& entry = imported_.cases.emplace_back(case_of(pairing));
-    entry.name = who + " vs " + target.label;
+    entry.name = fmt::format("{}{}{}", who, report::kMatchupSeparator, target.label);
     for (const std::string& caveat : entry.notes) caveats_.add(caveat);
   }
 
