@@ -145,7 +145,7 @@ std::vector<std::string> result_seeds() {
 }
 
 std::vector<std::string> checkpoint_seeds() {
-  return {checkpoint::header_bytes(kSeedFingerprint) +
+  return {checkpoint::header_bytes({kSeedFingerprint}) +
           checkpoint::record_bytes({0, 0}, tally_of({0, 1})) +
           checkpoint::record_bytes({1, 2}, tally_of({-2.5}))};
 }

@@ -122,8 +122,7 @@ void consume_log(const std::string& bytes) {
 
 void consume_game(const std::string& bytes) {
   std::ostringstream out;
-  Page page(out, false);
-  ohr::print_contents(page, ohr::read_game(ohr::unlump(bytes)));
+  write_text(out, ohr::contents_of(ohr::read_game(ohr::unlump(bytes))));
 }
 
 // An import compiles rules, which would slow the target above many times over.
@@ -131,16 +130,14 @@ void consume_import(const std::string& bytes) {
   const ohr::Game game = ohr::read_game(ohr::unlump(bytes));
   // Mutations seldom change a game's length, so each way of pairing is tried.
   for (const bool enemies_attack : {false, true}) {
-    scenario_text(ohr::import_game(
-        game, "fuzz",
-        {.spells = true, .enemies_attack = enemies_attack, .fights = enemies_attack}));
+    checked_result(ohr::scenario_of(
+        game, {.spells = true, .enemies_attack = enemies_attack, .fights = enemies_attack}));
   }
 }
 
 void import_fleet(const std::string& deck, const std::string& master) {
-  scenario_text(kancolle::import_deck(kancolle::read_deck("deck", decode_text(deck)),
-                                      kancolle::read_master("master", decode_text(master)), "fuzz",
-                                      {}));
+  checked_result(kancolle::scenario_of(kancolle::read_deck("deck", decode_text(deck)),
+                                       kancolle::read_master("master", decode_text(master)), {}));
 }
 
 void consume_deck(const std::string& bytes) {
@@ -164,7 +161,7 @@ void consume_result(const std::string& bytes) {
 }
 
 void consume_checkpoint(const std::string& bytes) {
-  for (const auto& [step, extent] : checkpoint::read_contents(bytes, kSeedFingerprint).records) {
+  for (const auto& [step, extent] : checkpoint::read_contents(bytes).records) {
     checkpoint::read_record(bytes.substr(extent.offset, extent.size));
   }
 }

@@ -25,10 +25,4 @@ ImportResult import_deck(const ImportRequest& request, const Settings& settings,
 // The middle step of import_deck(), for files that have been read. The scenario is named "deck".
 ImportedScenario scenario_of(const Deck& deck, const Master& master, const ImportRequest& request);
 
-// To be removed.
-inline ImportedScenario import_deck(const Deck& deck, const Master& master, const char* /*name*/,
-                                    const ImportRequest& request) {
-  return scenario_of(deck, master, request);
-}
-
 }  // namespace truehit::kancolle

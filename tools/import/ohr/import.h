@@ -35,10 +35,4 @@ ImportResult import_game(const ImportRequest& request, const Settings& settings,
 ImportedScenario scenario_of(const Game& game, const ImportRequest& request,
                              const Settings& settings = {}, const Control& control = {});
 
-// To be removed.
-inline ImportedScenario import_game(const Game& game, const char* /*name*/,
-                                    const ImportRequest& request) {
-  return scenario_of(game, request);
-}
-
 }  // namespace truehit::ohr

@@ -12,10 +12,4 @@ namespace truehit::ohr {
 // `encoding`.
 Document contents_of(const Game& game, const std::string& encoding = {});
 
-// To be removed.
-template <class Unused>
-void print_contents(Unused& /*page*/, const Game& game) {
-  contents_of(game);
-}
-
 }  // namespace truehit::ohr

@@ -82,12 +82,4 @@ std::string record_bytes(StepId id, const Tally& tally, std::span<const std::uin
 Contents read_contents(std::string_view bytes);
 Record read_record(std::string_view bytes);
 
-// To be removed.
-inline std::string header_bytes(const Fingerprint& fingerprint) {
-  return header_bytes(Header{fingerprint});
-}
-inline Contents read_contents(std::string_view bytes, const Fingerprint& /*unused*/) {
-  return read_contents(bytes);
-}
-
 }  // namespace truehit::checkpoint
