@@ -7,7 +7,7 @@
 #include <cmath>
 #include <set>
 
-#include "engine/commands/fit/log/shared_inputs.h"
+#include "engine/commands/fit/shared_inputs.h"
 #include "engine/rule/compile.h"
 #include "engine/rule/faults.h"
 #include "engine/scenario/load.h"

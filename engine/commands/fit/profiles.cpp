@@ -4,7 +4,7 @@
 #include <cmath>
 #include <deque>
 
-#include "engine/commands/fit/climber.h"
+#include "engine/commands/fit/optimiser.h"
 #include "engine/evaluate/describe.h"
 #include "engine/stats/special.h"
 

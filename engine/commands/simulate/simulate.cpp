@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/commands/fit/log/log.h"
-#include "engine/commands/fit/log/shared_inputs.h"
+#include "engine/commands/fit/shared_inputs.h"
 #include "engine/methods/reference/reference.h"
 #include "engine/scenario/values.h"
 #include "engine/text/csv_writer.h"

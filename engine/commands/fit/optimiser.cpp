@@ -1,4 +1,4 @@
-#include "engine/commands/fit/climber.h"
+#include "engine/commands/fit/optimiser.h"
 
 #include <algorithm>
 #include <bit>
