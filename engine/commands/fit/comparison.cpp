@@ -13,8 +13,8 @@ namespace {
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
 // The attempts, in this log's mix of situations, after which the true formula leads by `lead` nine
-// times in ten. Each adds a log-likelihood ratio, whose mean is the Kullback-Leibler divergence,
-// and one that the other formula calls impossible settles it at once.
+// times in ten. An attempt adds a log-likelihood ratio, whose mean is the Kullback-Leibler
+// divergence. An attempt that the other formula calls impossible decides the matter at once.
 double attempts_to_lead(const Observations& seen, const Forecast& truth, const Forecast& other,
                         double lead) {
   double mean = 0;
@@ -37,8 +37,8 @@ double attempts_to_lead(const Observations& seen, const Forecast& truth, const F
     variance += weight * std::max(square - divergence * divergence, 0.0);
   }
   // n * mean - z * sqrt(n * variance) = lead is a quadratic in sqrt(n).
-  const double spread = stats::normal_quantile(1 - kResolutionPower) * std::sqrt(variance);
-  const double root = (spread + std::sqrt(spread * spread + 4 * mean * lead)) / (2 * mean);
+  const double margin = stats::normal_quantile(1 - kResolutionPower) * std::sqrt(variance);
+  const double root = (margin + std::sqrt(margin * margin + 4 * mean * lead)) / (2 * mean);
   return std::min(mean > 0 ? root * root : kNever,
                   decisive > 0 ? -std::log(1 - kResolutionPower) / decisive : kNever);
 }
@@ -48,9 +48,9 @@ double attempts_to_lead(const Observations& seen, const Forecast& truth, const F
 // Under either formula, the other's likelihood ratio has a mean of at most 1, so by Markov's
 // inequality it reaches 1 / alpha with a chance of at most alpha, however short the log.
 RivalFit compare(const Observations& seen, const Forecast& first, const Forecast& rival,
-                 double spare_unknowns, double alpha) {
+                 double extra_unknowns, double alpha) {
   const double lead = -std::log(alpha);
-  RivalFit made{.advantage = first.log_likelihood - rival.log_likelihood - spare_unknowns};
+  RivalFit made{.advantage = first.log_likelihood - rival.log_likelihood - extra_unknowns};
   if (first.impossible_attempts != rival.impossible_attempts) {
     made.advantage = first.impossible_attempts < rival.impossible_attempts ? kNever : -kNever;
   }

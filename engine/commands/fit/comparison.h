@@ -5,9 +5,9 @@
 
 namespace truehit::fitting {
 
-// Both forecasts are of the same events. `spare_unknowns` is how many more the first one fitted.
-// Leaves RivalFit::rival empty.
+// The forecasts are of the same events. `extra_unknowns` is how many more unknowns the first one
+// has. RivalFit::rival is left empty.
 RivalFit compare(const Observations& seen, const Forecast& first, const Forecast& rival,
-                 double spare_unknowns, double alpha);
+                 double extra_unknowns, double alpha);
 
 }  // namespace truehit::fitting

@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "engine/stats/poisson_binomial.h"
 #include "engine/text/numbers.h"
@@ -20,7 +21,7 @@ constexpr std::uint64_t kMostBins = 10;
 constexpr std::uint64_t kAttemptsPerBin = 50;
 
 // The attempts of one test, which are added in order of their chance so that equals merge.
-struct Pool {
+struct Attempts {
   std::vector<EqualTrials> parts;
   CountTest test;
 
@@ -41,7 +42,7 @@ struct Pool {
   }
 };
 
-// The groups of the --by columns. Cells that differ only in how they are written are one group.
+// The groups of the `by` columns. Cells that differ only in how they are written are one group.
 struct Grouping {
   std::vector<GroupTest> groups;
   std::vector<std::vector<std::size_t>> group_of_cell;  // for each of Log::by
@@ -57,8 +58,9 @@ struct Grouping {
       std::map<Key, std::size_t> places;
       for (std::size_t cell = 0; cell < keys.size(); ++cell) places.try_emplace(keys[cell], cell);
       if (places.size() > kMostGroups) {
-        throw InputError(fmt::format("--by {}: too many different values: the limit is {}.",
-                                     printable(column.header), count_text(kMostGroups)));
+        throw InputError(
+            setting("by", printable(column.header)) +
+            fmt::format(": too many different values: the limit is {}.", count_text(kMostGroups)));
       }
       for (auto& [key, place] : places) {
         const auto& [is_text, number, text] = key;
@@ -72,14 +74,14 @@ struct Grouping {
   }
 };
 
-struct EventPools {
-  Pool total;
-  std::vector<Pool> groups;
-  std::vector<Pool> bins;
+struct EventAttempts {
+  Attempts total;
+  std::vector<Attempts> groups;
+  std::vector<Attempts> bins;
 };
 
-EventPools pool_attempts(const Observations& seen, const Grouping& grouping, const Event& event,
-                         const std::vector<double>& chances) {
+EventAttempts sort_attempts(const Observations& seen, const Grouping& grouping, const Event& event,
+                            const std::vector<double>& chances) {
   std::vector<std::uint32_t> order(chances.size());
   std::iota(order.begin(), order.end(), 0U);
   std::ranges::sort(order, {}, [&](std::uint32_t situation) { return chances[situation]; });
@@ -87,78 +89,75 @@ EventPools pool_attempts(const Observations& seen, const Grouping& grouping, con
   // Bins of about equal size, cut only where the chance changes.
   const std::uint64_t bin_size = std::max<std::uint64_t>(
       seen.attempts / std::clamp<std::uint64_t>(seen.attempts / kAttemptsPerBin, 2, kMostBins), 1);
-  EventPools pools{.groups = std::vector<Pool>(grouping.groups.size())};
-  for (const std::uint32_t situation : order) {
-    const double chance = chances[situation];
-    for (const Observation& observation : seen.in(situation)) {
-      const bool happened = event.values.contains(observation.value);
-      pools.total.add(observation.count, chance, happened);
-      for (std::size_t by = 0; by < seen.log.by.size(); ++by) {
-        const std::uint32_t cell = seen.log.codes[observation.row][seen.log.by[by]];
-        pools.groups[grouping.group_of_cell[by][cell]].add(observation.count, chance, happened);
-      }
-    }
-  }
-  std::uint64_t binned = 0;
+  EventAttempts sets{.groups = std::vector<Attempts>(grouping.groups.size())};
   std::uint64_t last_bin = 0;
-  auto situation = order.begin();
-  for (const EqualTrials& part : pools.total.parts) {
-    const std::uint64_t bin =
-        std::min(binned + part.trials / 2, seen.attempts / bin_size * bin_size - 1) / bin_size;
-    if (pools.bins.empty() || bin != last_bin) pools.bins.emplace_back();
-    for (; situation != order.end() && chances[*situation] == part.chance; ++situation) {
-      for (const Observation& observation : seen.in(*situation)) {
-        pools.bins.back().add(observation.count, part.chance,
-                              event.values.contains(observation.value));
+  for (auto next = order.begin(); next != order.end();) {
+    const double chance = chances[*next];
+    const auto first = next;
+    std::uint64_t equals = 0;
+    for (; next != order.end() && chances[*next] == chance; ++next)
+      equals += seen.attempts_in(*next);
+    const std::uint64_t middle = sets.total.test.attempts + equals / 2;
+    const std::uint64_t bin = std::min(middle / bin_size, seen.attempts / bin_size - 1);
+    if (std::exchange(last_bin, bin) != bin || sets.bins.empty()) sets.bins.emplace_back();
+    for (const std::uint32_t situation : std::span(first, next)) {
+      for (const Observation& observation : seen.in(situation)) {
+        const bool happened = event.values.contains(observation.value);
+        sets.total.add(observation.count, chance, happened);
+        sets.bins.back().add(observation.count, chance, happened);
+        for (std::size_t by = 0; by < seen.log.by.size(); ++by) {
+          const std::uint32_t cell = seen.log.codes[observation.row][seen.log.by[by]];
+          sets.groups[grouping.group_of_cell[by][cell]].add(observation.count, chance, happened);
+        }
       }
     }
-    binned += part.trials;
-    last_bin = bin;
   }
-  if (pools.bins.size() == 1) pools.bins.clear();  // it would only repeat the total
-  return pools;
+  if (sets.bins.size() == 1) sets.bins.clear();  // a single bin would repeat the total
+  return sets;
 }
 
 }  // namespace
 
 void test_counts(const Observations& seen, const std::vector<Event>& events,
-                 const Forecast& forecast, double alpha, HypothesisFit& result) {
+                 const Forecast& forecast, double alpha, const Control& control,
+                 HypothesisFit& result) {
   const Grouping grouping(seen.log);
-  std::vector<EventPools> pools;
-  std::array<double, 3> tests{};  // totals, groups and bins
-  // Of a hit and a miss, each says all that there is about the other.
-  for (std::size_t event = 0; event < (seen.kind == OutputKind::kRate ? 1 : events.size());
-       ++event) {
-    pools.push_back(pool_attempts(seen, grouping, events[event], forecast.chances[event]));
+  std::vector<EventAttempts> sets;
+  std::array<double, 3> tests{};  // how many there are of totals, of groups and of bins
+  // A rate's misses are not tested, since their count follows from that of its hits.
+  const std::size_t tested_events = seen.kind == OutputKind::kRate ? 1 : events.size();
+  for (std::size_t event = 0; event < tested_events; ++event) {
+    sets.push_back(sort_attempts(seen, grouping, events[event], forecast.chances[event]));
     tests[0] += 1;
     tests[1] += static_cast<double>(grouping.groups.size());
-    tests[2] += static_cast<double>(pools.back().bins.size());
+    tests[2] += static_cast<double>(sets.back().bins.size());
   }
   const auto families = static_cast<double>(3 - std::ranges::count(tests, 0.0));
-  const auto judge = [&](Pool& pool, double family_size) {
-    const CountTest test = pool.judged(alpha / (families * family_size));
+  const auto judge = [&](Attempts& attempts, double family_size) {
+    control.throw_if_stopped();
+    const CountTest test = attempts.judged(alpha / (families * family_size));
     result.overall_p_value =
         std::min(result.overall_p_value, test.p_value * families * family_size);
     result.refuted = result.refuted || test.refutes();
     return test;
   };
 
-  for (std::size_t event = 0; event < pools.size(); ++event) {
+  for (std::size_t event = 0; event < sets.size(); ++event) {
     EventTests& tested = result.events.emplace_back();
     tested.name = events[event].name;
-    tested.total = judge(pools[event].total, tests[0]);
+    tested.total = judge(sets[event].total, tests[0]);
     result.total_p_value = std::min(result.total_p_value, tested.total.p_value * tests[0]);
     for (std::size_t group = 0; group < grouping.groups.size(); ++group) {
-      if (pools[event].groups[group].parts.empty()) continue;
+      if (sets[event].groups[group].parts.empty()) continue;
       tested.groups.push_back(grouping.groups[group]);
-      tested.groups.back().test = judge(pools[event].groups[group], tests[1]);
+      tested.groups.back().test = judge(sets[event].groups[group], tests[1]);
     }
-    for (Pool& bin : pools[event].bins) {
+    for (Attempts& bin : sets[event].bins) {
       tested.calibration.push_back(
           {{bin.parts.front().chance, bin.parts.back().chance}, judge(bin, tests[2])});
     }
   }
-  if (forecast.impossible_attempts > 0) {
+  if (result.impossible_attempts > 0) {
     result.total_p_value = result.overall_p_value = 0;
     result.refuted = true;
   }

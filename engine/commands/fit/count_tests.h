@@ -10,6 +10,7 @@ namespace truehit::fitting {
 // Fills in the events, the p-values and the verdict of `result`. The totals, the groups and the
 // calibration each get an equal part of `alpha`, which their tests share equally.
 void test_counts(const Observations& seen, const std::vector<Event>& events,
-                 const Forecast& forecast, double alpha, HypothesisFit& result);
+                 const Forecast& forecast, double alpha, const Control& control,
+                 HypothesisFit& result);
 
 }  // namespace truehit::fitting

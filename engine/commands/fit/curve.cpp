@@ -6,17 +6,17 @@
 
 namespace truehit::fitting {
 
-double Ruler::place_of(double value) const {
+double AxisTransform::position_of(double value) const {
   return std::asinh((value - centre) / unit);
 }
 
-double Ruler::value_at(double place) const {
-  const double value = centre + unit * std::sinh(place);
+double AxisTransform::value_at(double position) const {
+  const double value = centre + unit * std::sinh(position);
   return std::clamp(whole ? std::round(value) + 0.0 : value, range.low, range.high);
 }
 
-Curve::Curve(std::function<double(double)> score, const Ruler& ruler, double start)
-    : score_(std::move(score)), ruler_(ruler), start_(start) {
+Curve::Curve(std::function<double(double)> score, const AxisTransform& axis, double start)
+    : score_(std::move(score)), axis_(axis), start_(start) {
   sample(start);
 }
 
@@ -36,15 +36,15 @@ Curve::Samples::const_iterator Curve::best() const {
 }
 
 std::optional<double> Curve::between(double low, double high) const {
-  const double from = ruler_.place_of(low);
-  const double to = ruler_.place_of(high);
+  const double from = axis_.position_of(low);
+  const double to = axis_.position_of(high);
   if (to - from < 1e-12) return std::nullopt;
-  double middle = ruler_.value_at((from + to) / 2);
-  if (middle <= low || middle >= high) middle = ruler_.whole ? std::floor((low + high) / 2) : low;
+  double middle = axis_.value_at((from + to) / 2);
+  if (middle <= low || middle >= high) middle = axis_.whole ? std::floor((low + high) / 2) : low;
   return low < middle && middle < high ? std::optional(middle) : std::nullopt;
 }
 
-Interval Curve::hull(double floor) const {
+Interval Curve::span_above(double floor) const {
   floor = std::min(floor, best()->second);
   const auto reaches = [&](const auto& sampled) { return sampled.second >= floor; };
   return {std::find_if(samples_.begin(), samples_.end(), reaches)->first,
@@ -52,22 +52,22 @@ Interval Curve::hull(double floor) const {
 }
 
 void Curve::scan(std::size_t steps) {
-  const double from = ruler_.place_of(ruler_.range.low);
-  const double to = ruler_.place_of(ruler_.range.high);
-  sample(ruler_.range.low);
-  sample(ruler_.range.high);
+  const double from = axis_.position_of(axis_.range.low);
+  const double to = axis_.position_of(axis_.range.high);
+  sample(axis_.range.low);
+  sample(axis_.range.high);
   for (std::size_t i = 1; i < steps; ++i) {
     sample(
-        ruler_.value_at(std::lerp(from, to, static_cast<double>(i) / static_cast<double>(steps))));
+        axis_.value_at(std::lerp(from, to, static_cast<double>(i) / static_cast<double>(steps))));
   }
 }
 
 void Curve::bracket(double step, double drop) {
   for (const double side : {1.0, -1.0}) {
-    const double end = side > 0 ? ruler_.range.high : ruler_.range.low;
+    const double end = side > 0 ? axis_.range.high : axis_.range.low;
     for (int doublings = 0;; ++doublings) {
       const double value =
-          ruler_.value_at(ruler_.place_of(start_) + side * std::ldexp(step, doublings));
+          axis_.value_at(axis_.position_of(start_) + side * std::ldexp(step, doublings));
       sample(value);
       if (value == end || samples_[value] < best()->second - drop) break;
     }
@@ -79,7 +79,7 @@ void Curve::refine(double drop, std::size_t parts) {
   constexpr double kPlateauWeight = 0.125;
   const std::size_t most = samples_.size() + 3 * parts + 80;
   while (samples_.size() < most && std::isfinite(best()->second)) {
-    const Interval near = hull(best()->second - drop);
+    const Interval near = span_above(best()->second - drop);
     auto left = samples_.find(near.low);
     if (left != samples_.begin()) --left;
     double total = 0;
@@ -87,7 +87,7 @@ void Curve::refine(double drop, std::size_t parts) {
     double next = 0;
     for (auto right = std::next(left); right != samples_.end() && left->first <= near.high;
          left = right++) {
-      const double width = (ruler_.place_of(right->first) - ruler_.place_of(left->first)) *
+      const double width = (axis_.position_of(right->first) - axis_.position_of(left->first)) *
                            (left->second == right->second ? kPlateauWeight : 1);
       total += width;
       if (width <= widest) continue;
@@ -101,7 +101,7 @@ void Curve::refine(double drop, std::size_t parts) {
   }
 }
 
-void Curve::polish() {
+void Curve::sample_vertex() {
   const auto top = best();
   if (top == samples_.begin() || std::next(top) == samples_.end()) return;
   const double before = top->first - std::prev(top)->first;
@@ -110,12 +110,12 @@ void Curve::polish() {
   const double fall = top->second - std::next(top)->second;
   const double shift =
       (rise * after * after - fall * before * before) / (2 * (rise * after + fall * before));
-  if (std::isfinite(shift)) sample(ruler_.value_at(ruler_.place_of(top->first + shift)));
+  if (std::isfinite(shift)) sample(axis_.value_at(axis_.position_of(top->first + shift)));
 }
 
-Curve::Stretch Curve::stretch(double floor, int halvings) {
+Curve::LevelSet Curve::level_set(double floor, int halvings) {
   for (int done = 0;; ++done) {
-    Stretch found{.inside = hull(floor)};
+    LevelSet found{.inside = span_above(floor)};
     const auto low = samples_.find(found.inside.low);
     const auto beyond = samples_.upper_bound(found.inside.high);
     if (low != samples_.begin()) found.outside.low = std::prev(low)->first;
@@ -124,7 +124,7 @@ Curve::Stretch Curve::stretch(double floor, int halvings) {
     const std::size_t before = samples_.size();
     for (const Interval gap : {Interval{found.outside.low, found.inside.low},
                                Interval{found.inside.high, found.outside.high}}) {
-      if (std::isinf(gap.high - gap.low) || (done >= halvings && !ruler_.whole)) continue;
+      if (std::isinf(gap.high - gap.low) || (done >= halvings && !axis_.whole)) continue;
       if (const std::optional<double> middle = between(gap.low, gap.high)) sample(*middle);
     }
     if (samples_.size() == before) return found;

@@ -2,69 +2,76 @@
 // staircase with flat ends, on which a gradient is zero almost everywhere.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <functional>
 #include <map>
 #include <optional>
 
-#include "engine/rule/tree.h"
+#include "engine/text/interval.h"
 
 namespace truehit::fitting {
 
-// Scores this close are the same step of the staircase.
+// Scores that differ by less than this count as equal.
 inline constexpr double kTie = 1e-9;
 
-// Where a number may lie, and a ruler for it that is even near `centre` and logarithmic far from
-// it, so that one scan serves 0..1 and the whole line alike.
-struct Ruler {
+// Maps a range of values to a search axis by asinh, which is linear near `centre` and logarithmic
+// far from it. One even scan of the axis then serves 0..1 and the whole number line alike.
+struct AxisTransform {
   Interval range;  // finite
   double centre = 0;
   double unit = 1;
   bool whole = false;
 
-  double place_of(double value) const;
-  double value_at(double place) const;  // within the range, and whole if it must be
+  double position_of(double value) const;
+  double value_at(double position) const;  // within the range, and whole if it must be
 };
 
+// The samples taken so far of a function to maximise, and the ways to choose more.
 class Curve {
  public:
   using Samples = std::map<double, double>;  // scores by value
 
-  Curve(std::function<double(double)> score, const Ruler& ruler, double start);
+  Curve(std::function<double(double)> score, const AxisTransform& axis, double start);
 
   const Samples& samples() const { return samples_; }
   Samples::const_iterator best() const;  // of equals, the nearest to the start
 
   void sample(double value);
-  void raise(double value, double score);  // one that was found some other way
+  void raise(double value, double score);  // to a score that was found elsewhere, if it is higher
 
-  // Across the whole range.
+  // Samples the whole range at even steps of the axis.
   void scan(std::size_t steps);
 
-  // Outwards from the start in doubling steps, until each side has fallen by `drop` or has ended.
+  // Samples outwards from the start in doubling steps, until each side falls by `drop` or ends.
   void bracket(double step, double drop);
 
-  // Halves the gaps around the samples within `drop` of the best, until that stretch is cut into
-  // about `parts`. The stretch shrinks as the best improves, so this also closes in on the peak.
+  // Halves the gaps around the samples within `drop` of the best, until their span is cut into
+  // about `parts`. The span shrinks as the best improves, so this also closes in on the maximum.
   void refine(double drop, std::size_t parts);
 
-  // Tries the top of the parabola through the best sample and its neighbours.
-  void polish();
+  // Samples the vertex of the parabola through the best sample and its neighbours.
+  void sample_vertex();
 
   // The outermost values that score at least `floor`, and the nearest beyond them that do not,
   // narrowed by bisection. An end of `outside` is infinite if the range ends first.
-  struct Stretch {
+  struct LevelSet {
     Interval inside;
     Interval outside;
+
+    Interval inner_ends() const {  // infinite where the range ended first
+      return {std::isinf(outside.low) ? outside.low : inside.low,
+              std::isinf(outside.high) ? outside.high : inside.high};
+    }
   };
-  Stretch stretch(double floor, int halvings);
+  LevelSet level_set(double floor, int halvings);
 
  private:
   std::optional<double> between(double low, double high) const;
-  Interval hull(double floor) const;
+  Interval span_above(double floor) const;
 
   std::function<double(double)> score_;
-  Ruler ruler_;
+  AxisTransform axis_;
   double start_;
   Samples samples_;
 };

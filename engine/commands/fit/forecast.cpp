@@ -14,12 +14,13 @@ namespace {
 constexpr std::size_t kMostRanges = 8;
 constexpr std::size_t kMostImpossibleRows = 10;
 
+// Cuts the predicted distribution, pooled over some situations, into ranges of about equal chance.
 std::vector<Event> ranges_of_number(const Predictor& predictor, const Point& point,
                                     const std::string& name) {
   std::map<double, double> pooled;
   double total = 0;
-  for (const std::uint32_t each : predictor.some_situations(64)) {
-    predictor.predict({&each, 1}, point, [&](std::uint32_t situation, const Prediction& predicted) {
+  for (const std::uint32_t each : predictor.situations(64)) {
+    predictor.predict({&each, 1}, point, [&](std::uint32_t situation, const Chances& predicted) {
       const auto attempts = static_cast<double>(predictor.seen().attempts_in(situation));
       for (const Outcome& outcome : predicted.table)
         pooled[outcome.value] += attempts * outcome.probability;
@@ -84,8 +85,7 @@ void count_filled(const Predictor& predictor, std::uint32_t situation,
 
 std::vector<Event> events_of(const Predictor& predictor, const Point& point) {
   const Observations& seen = predictor.seen();
-  const std::string& name =
-      predictor.hypothesis().rule->outputs[predictor.hypothesis().output].name;
+  const std::string& name = predictor.hypothesis().outcome().name;
   if (seen.kind == OutputKind::kRate) return {{name, {1, 1}}, {"not " + name, {0, 0}}};
   if (seen.kind == OutputKind::kMean) return ranges_of_number(predictor, point, name);
   std::vector<Event> events;
@@ -96,23 +96,25 @@ std::vector<Event> events_of(const Predictor& predictor, const Point& point) {
   return events;
 }
 
-Forecast::Forecast(const Predictor& predictor, const Point& point, const std::vector<Event>& events)
+Forecast::Forecast(const Predictor& predictor, const Point& point, const std::vector<Event>& events,
+                   HypothesisFit& result)
     : chances(events.size(), std::vector<double>(predictor.seen().situations())) {
   const Observations& seen = predictor.seen();
   const Hypothesis& hypothesis = predictor.hypothesis();
   std::vector<double> observed_chances(seen.all.size());
   std::vector<std::atomic<std::uint64_t>> filled_rows(hypothesis.inputs.size());
-  const auto record = [&](std::uint32_t situation, const Prediction& prediction) {
+  const auto record = [&](std::uint32_t situation, const Chances& predicted) {
     for (std::size_t event = 0; event < events.size(); ++event) {
-      chances[event][situation] = prediction.chance_of(events[event].values);
+      chances[event][situation] = chance_within(predicted, events[event].values);
     }
     for (std::size_t i = seen.starts[situation]; i < seen.starts[situation + 1]; ++i) {
-      observed_chances[i] = prediction.chance_of(seen.all[i].value);
+      observed_chances[i] = chance_of(predicted, seen.all[i].value);
     }
-    count_filled(predictor, situation, prediction.inputs_read, filled_rows);
+    count_filled(predictor, situation, predicted.inputs_read, filled_rows);
   };
-  predictor.predict(predictor.every_situation(), point, record);
+  predictor.predict(predictor.situations(), point, record);
 
+  std::vector<ImpossibleRow>& impossible = result.impossible;
   for (std::size_t i = 0; i < seen.all.size(); ++i) {
     const Observation& observation = seen.all[i];
     if (observed_chances[i] > 0) {
@@ -125,10 +127,12 @@ Forecast::Forecast(const Predictor& predictor, const Point& point, const std::ve
                       {line, seen.value_text(observation.value)});
     if (impossible.size() > kMostImpossibleRows) impossible.pop_back();
   }
+  result.impossible_attempts = impossible_attempts;
+  result.log_likelihood = impossible.empty() ? log_likelihood : -HUGE_VAL;
   for (const Unknown& unknown : hypothesis.unknowns) filled_rows[unknown.input] = 0;
   for (std::size_t input = 0; input < filled_rows.size(); ++input) {
     if (filled_rows[input] > 0)
-      filled.push_back(filled_input(hypothesis, input, filled_rows[input]));
+      result.filled.push_back(filled_input(hypothesis, input, filled_rows[input]));
   }
 }
 

@@ -20,13 +20,13 @@ struct Event {
 std::vector<Event> events_of(const Predictor& predictor, const Point& point);
 
 struct Forecast {
-  Forecast(const Predictor& predictor, const Point& point, const std::vector<Event>& events);
+  // Fills in the log-likelihood, the impossible rows and the filled inputs of `result`.
+  Forecast(const Predictor& predictor, const Point& point, const std::vector<Event>& events,
+           HypothesisFit& result);
 
   std::vector<std::vector<double>> chances;  // of each event, in each situation
   double log_likelihood = 0;                 // of the attempts that are possible
   std::uint64_t impossible_attempts = 0;
-  std::vector<ImpossibleRow> impossible;  // the first few
-  std::vector<FilledInput> filled;
 };
 
 }  // namespace truehit::fitting

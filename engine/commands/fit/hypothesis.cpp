@@ -4,9 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
-#include <set>
 
+#include "engine/commands/fit/log/cells.h"
 #include "engine/commands/fit/shared_inputs.h"
 #include "engine/rule/compile.h"
 #include "engine/rule/faults.h"
@@ -16,26 +15,16 @@
 #include "engine/scenario/values.h"
 #include "engine/text/strings.h"
 
-namespace truehit {
+namespace truehit::fitting {
 namespace {
 
-// Adds the option to an error from `work`.
-template <class Work>
-auto for_option(std::string_view flag, std::string_view value, const Work& work) {
-  try {
-    return work();
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{} {}: {}", flag, printable(value), error.what()));
-  }
-}
-
-// Like a log's columns, it is matched in any letter case.
+// The outcome is matched as a log's columns are, in any letter case.
 std::size_t outcome_named(const Rule& rule, std::string_view name) {
   const std::vector<std::string> names = names_in(rule.outputs);
   if (name.empty()) {
     if (names.size() == 1) return 0;
-    throw InputError(fmt::format("say with --outcome which output the log records: {}.",
-                                 fmt::join(names, ", ")));
+    throw InputError("say with " + setting("outcome") +
+                     fmt::format(" which output the log records: {}.", fmt::join(names, ", ")));
   }
   auto found = std::ranges::find(names, name);
   if (found == names.end()) found = std::ranges::find(names, column_key(name), column_key);
@@ -51,7 +40,7 @@ Unknown parse_unknown(const Rule& rule, std::string_view text) {
   if (equals == std::string_view::npos) return unknown;
 
   if (input.type.kind == ScalarType::Kind::kChoice || input.type.kind == ScalarType::Kind::kBool) {
-    throw InputError("only a number takes a range. Every value of this input is tried.");
+    throw InputError("only a number takes a range.", "Every value of this input is tried.");
   }
   const std::string_view range = text.substr(equals + 1);
   const std::size_t dots = range.find("..");
@@ -71,10 +60,7 @@ Unknown parse_unknown(const Rule& rule, std::string_view text) {
 
 Hypothesis hypothesis_of(const Scenario& scenario) {
   SharedInputs shared = shared_inputs(scenario);
-  Hypothesis made{.name = scenario.name,
-                  .scenario_path = scenario.path,
-                  .rule = scenario.rule,
-                  .inputs = std::move(shared.inputs)};
+  Hypothesis made{.name = scenario.name, .rule = scenario.rule, .inputs = std::move(shared.inputs)};
   for (std::size_t input = 0; input < shared.varies.size(); ++input) {
     if (shared.varies[input]) made.varied.push_back(input);
   }
@@ -87,7 +73,7 @@ void add_unknowns(Hypothesis& hypothesis, std::span<const std::string> texts, bo
     const std::optional<std::size_t> input =
         find_input(rule, trimmed(text.substr(0, text.find('='))));
     if (is_rival && (!input || std::ranges::count(hypothesis.changed, *input) > 0)) continue;
-    hypothesis.unknowns.push_back(for_option("--unknown", text, [&] {
+    hypothesis.unknowns.push_back(reading_setting("unknown", printable(text), [&] {
       if (input && std::ranges::count(hypothesis.unknowns, *input, &Unknown::input) > 0) {
         throw InputError("this input is named twice.");
       }
@@ -104,7 +90,8 @@ void carry_over(const Rule& from, std::size_t input, const InputValue& value, Hy
   }
 }
 
-// A scenario keeps its own settings, but for those of --set.
+// A rival scenario keeps its own inputs, except those that the request sets. A bare rule has none,
+// so it takes those of the first hypothesis.
 Hypothesis rival_from_path(const std::string& path, const Scenario& scenario,
                            const Hypothesis& first, const Loader& loader) {
   if (lowered(path).ends_with(".json")) {
@@ -140,10 +127,10 @@ Hypothesis make_rival(const std::string& text, const Scenario& scenario, const H
     }
     start = end + 1;
   }
-  const Output& outcome = first.rule->outputs[first.output];
+  const Output& outcome = first.outcome();
   rival.name = text;
   rival.output = outcome_named(*rival.rule, outcome.name);
-  if (rival.rule->outputs[rival.output].kind != outcome.kind) {
+  if (rival.outcome().kind != outcome.kind) {
     throw InputError(fmt::format("its output {} is of another kind.", backticked(outcome.name)));
   }
   return rival;
@@ -151,31 +138,20 @@ Hypothesis make_rival(const std::string& text, const Scenario& scenario, const H
 
 }  // namespace
 
-std::vector<Hypothesis> make_hypotheses(const Scenario& scenario, const HypothesisRequest& request,
+std::vector<Hypothesis> make_hypotheses(const Scenario& scenario, const FitRequest& request,
                                         const Loader& loader) {
-  if (request.unknowns.size() > kMaxUnknowns) {
+  if (request.unknown.size() > kMaxUnknowns) {
     throw InputError(fmt::format("too many unknowns: the limit is {}.", kMaxUnknowns));
   }
   Hypothesis first = hypothesis_of(scenario);
   first.output = outcome_named(*first.rule, request.outcome);
   std::vector<Hypothesis> all = {first};
   for (const std::string& text : request.against) {
-    all.push_back(
-        for_option("--against", text, [&] { return make_rival(text, scenario, first, loader); }));
+    all.push_back(reading_setting("against", printable(text),
+                                  [&] { return make_rival(text, scenario, first, loader); }));
   }
-  for (Hypothesis& each : all) add_unknowns(each, request.unknowns, &each != &all.front());
+  for (Hypothesis& each : all) add_unknowns(each, request.unknown, &each != &all.front());
   return all;
 }
 
-void ask_for_columns(std::span<const Hypothesis> hypotheses, LogRequest& request) {
-  std::set<std::string> names;
-  for (const Hypothesis& hypothesis : hypotheses) {
-    for (const Input& input : hypothesis.rule->inputs) names.insert(input.name);
-  }
-  const Hypothesis& first = hypotheses.front();
-  for (const Unknown& unknown : first.unknowns) names.erase(first.rule->inputs[unknown.input].name);
-  request.inputs.assign(names.begin(), names.end());
-  request.outcome = first.rule->outputs[first.output].name;
-}
-
-}  // namespace truehit
+}  // namespace truehit::fitting

@@ -14,14 +14,14 @@ constexpr UnknownSet kNotYetRead = ~UnknownSet{0};
 
 }  // namespace
 
-Likelihood::Likelihood(const Predictor& predictor, std::function<void()> before_pass)
+Likelihood::Likelihood(const Predictor& predictor)
     : predictor_(predictor),
-      before_pass_(std::move(before_pass)),
+
       unknown_of_input_(predictor.hypothesis().inputs.size()),
-      terms_(predictor.seen().situations()),
-      reads_(terms_.size(), kNotYetRead),
+      contributions_(predictor.seen().situations()),
+      reads_(contributions_.size(), kNotYetRead),
       last_(predictor.hypothesis().unknowns.size()),
-      unsettled_(kNotYetRead),
+      changed_(kNotYetRead),
       links_(last_.size()),
       best_(kRefused) {
   for (std::size_t i = 0; i < last_.size(); ++i) {
@@ -32,11 +32,11 @@ Likelihood::Likelihood(const Predictor& predictor, std::function<void()> before_
 double Likelihood::operator()(const Point& point) {
   const auto [place, is_new] = known_.try_emplace(point, kRefused);
   if (!is_new) return place->second;
-  before_pass_();
+
   try {
     place->second = evaluate(point);
   } catch (const InputError& error) {
-    if (first_refusal_.empty()) first_refusal_ = error.what();
+    if (!first_refusal_) first_refusal_ = error;
   }
   if (place->second > best_) {
     best_ = place->second;
@@ -46,28 +46,29 @@ double Likelihood::operator()(const Point& point) {
 }
 
 double Likelihood::evaluate(const Point& point) {
-  for (std::size_t i = 0; i < point.size(); ++i) unsettled_ |= point[i] != last_[i] ? only(i) : 0;
+  for (std::size_t i = 0; i < point.size(); ++i) changed_ |= point[i] != last_[i] ? only(i) : 0;
   last_ = point;
   std::vector<std::uint32_t> stale;
   for (std::uint32_t situation = 0; situation < reads_.size(); ++situation) {
-    if ((reads_[situation] & unsettled_) != 0) stale.push_back(situation);
+    if ((reads_[situation] & changed_) != 0) stale.push_back(situation);
   }
-  predictor_.predict(stale, point, [&](std::uint32_t situation, const Prediction& prediction) {
-    double term = 0;
+  predictor_.predict(stale, point, [&](std::uint32_t situation, const Chances& chances) {
+    double contribution = 0;
     for (const Observation& observation : predictor_.seen().in(situation)) {
-      const double chance = std::max(prediction.chance_of(observation.value), kChanceOfImpossible);
-      term += static_cast<double>(observation.count) * std::log(chance);
+      const double chance = std::max(chance_of(chances, observation.value), kChanceOfImpossible);
+      contribution += static_cast<double>(observation.count) * std::log(chance);
     }
     UnknownSet read = 0;
-    for (const std::uint32_t input : prediction.inputs_read) read |= unknown_of_input_[input];
-    terms_[situation] = term;
+    for (const std::uint32_t input : chances.inputs_read) read |= unknown_of_input_[input];
+    contributions_[situation] = contribution;
     reads_[situation] = read;
   });
-  unsettled_ = 0;
+  changed_ = 0;
   for (std::size_t i = 0; i < links_.size(); ++i) {
     for (const UnknownSet read : reads_) links_[i] |= (read & only(i)) != 0 ? read : 0;
   }
-  return std::accumulate(terms_.begin(), terms_.end(), 0.0);  // in order, whatever the threads
+  return std::accumulate(contributions_.begin(), contributions_.end(),
+                         0.0);  // in order, whatever the threads
 }
 
 UnknownSet Likelihood::linked_with(std::size_t unknown) const {

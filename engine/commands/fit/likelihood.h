@@ -2,9 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <map>
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "engine/commands/fit/predictor.h"
@@ -18,41 +17,40 @@ constexpr UnknownSet only(std::size_t unknown) {
   return UnknownSet{1} << unknown;
 }
 
-// A situation's chances can change only when an unknown that it last read does, so each call works
-// out just those again.
+// A situation's chances can change only when an unknown that it last read does, so a call predicts
+// only those situations again.
 class Likelihood {
  public:
-  // Calls `before_pass` whenever it has rows to work out.
-  Likelihood(const Predictor& predictor, std::function<void()> before_pass);
+  explicit Likelihood(const Predictor& predictor);
 
-  // An impossible attempt costs a large, finite amount, so that a search can climb towards fewer.
+  // An impossible attempt costs a large, finite amount, so that a search can move towards fewer.
   // A point that the rule refuses gives minus infinity.
   double operator()(const Point& point);
 
-  // The highest so far. Of equals, the first.
+  // The highest log-likelihood so far, and the first point that reached it.
   double best() const { return best_; }
   const Point& best_point() const { return best_point_; }
 
-  // Those that have so far shared a situation with `unknown`, or with one that has, and so on.
+  // The other unknowns that have shared a situation with `unknown`, directly or through a chain.
   UnknownSet linked_with(std::size_t unknown) const;
 
-  const std::string& first_refusal() const { return first_refusal_; }
+  const std::optional<InputError>& first_refusal() const { return first_refusal_; }
 
  private:
   double evaluate(const Point& point);
 
   const Predictor& predictor_;
-  std::function<void()> before_pass_;
+
   std::vector<UnknownSet> unknown_of_input_;
-  std::vector<double> terms_;      // of each situation, at `last_`
-  std::vector<UnknownSet> reads_;  // likewise
+  std::vector<double> contributions_;  // of each situation, at `last_`
+  std::vector<UnknownSet> reads_;      // the unknowns that each situation read, at `last_`
   Point last_;
-  UnknownSet unsettled_ = 0;  // changed by a pass that the rule broke off
-  std::vector<UnknownSet> links_;
+  UnknownSet changed_;             // since the last pass that the rule did not refuse
+  std::vector<UnknownSet> links_;  // for each unknown, those that were read together with it
   std::map<Point, double> known_;
   double best_;
   Point best_point_;
-  std::string first_refusal_;
+  std::optional<InputError> first_refusal_;
 };
 
 }  // namespace truehit::fitting

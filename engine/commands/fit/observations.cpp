@@ -26,20 +26,20 @@ double outcome_in_cell(const Observations& seen, const std::string& cell) {
     if (found == seen.choices.end())
       found = std::ranges::find(seen.choices, column_key(word), column_key);
     if (found != seen.choices.end()) return static_cast<double>(found - seen.choices.begin());
-    throw InputError(fmt::format("{} is not one of the outcome's choices.{}", backticked(cell),
-                                 suggestion(cell, seen.choices)));
+    throw InputError(fmt::format("{} is not one of the outcome's choices.", backticked(cell)),
+                     spelling_hint(cell, seen.choices));
   }
   if (seen.kind == OutputKind::kMean) {
     if (const std::optional<double> number = parse_number(plain_number(cell, mark))) return *number;
     throw InputError(fmt::format("expected a number, but found {}.", backticked(cell)));
   }
   if (seen.log.trials) return static_cast<double>(count_in_cell(cell, mark));
-  if (const std::optional<bool> truth = parse_truth(cell)) return *truth ? 1 : 0;
-  throw InputError(fmt::format(
-      "expected yes/no, true/false, hit/miss or 1/0, but found {}.{}", backticked(cell),
-      parse_count(cell) ? " A count needs a column of attempts: name it `trials`, or use "
-                          "--column HEADER=trials."
-                        : ""));
+  if (const std::optional<bool> truth = parse_bool(plain_number(cell, mark))) return *truth ? 1 : 0;
+  throw InputError(
+      fmt::format("expected yes/no, true/false, hit/miss or 1/0, but found {}.", backticked(cell)),
+      parse_count(cell) ? "A count needs a column of attempts: name it `trials`, or use " +
+                              setting("column", "HEADER=trials") + "."
+                        : Message());
 }
 
 void gather(Observations& seen, bool is_conditional) {
@@ -49,7 +49,7 @@ void gather(Observations& seen, bool is_conditional) {
       log.parse_cells(outcomes, [&](const std::string& cell) -> std::optional<double> {
         if (!cell.empty()) return outcome_in_cell(seen, cell);
         if (is_conditional) return std::nullopt;
-        throw InputError("the outcome is missing. Fill it in, or delete the row.");
+        throw InputError("the outcome is missing.", "Fill it in, or delete the row.");
       });
   std::vector<std::uint64_t> trials;
   if (log.trials) {
@@ -72,11 +72,13 @@ void gather(Observations& seen, bool is_conditional) {
     const bool is_rate = seen.kind == OutputKind::kRate;
     const std::uint64_t matching = is_rate ? static_cast<std::uint64_t>(*value) : each;
     if (matching > each) {
-      log.fail(line, outcomes, fmt::format("{} is more than the row's {} trials.", matching, each));
+      log.fail(line, outcomes,
+               {.message = fmt::format("{} is more than the row's {} trials.", matching, each)});
     }
     if (each == 0) continue;
     if (each > (kMaxTrials - seen.attempts) / copies) {
-      log.fail(line, log.columns[*log.trials], "too many attempts: the limit for a log is 1e15.");
+      log.fail(line, log.columns[*log.trials],
+               {.message = "too many attempts: the limit for a log is 1e15."});
     }
     seen.attempts += each * copies;
     for (std::size_t i = 0; i < inputs.size(); ++i)
@@ -91,24 +93,22 @@ void gather(Observations& seen, bool is_conditional) {
 
 std::string plain_cell(const std::string& cell, ScalarType::Kind kind, DecimalMark mark) {
   if (kind == ScalarType::Kind::kChoice) return cell.substr(cell.starts_with('\'') ? 1 : 0);
-  if (kind != ScalarType::Kind::kBool) return plain_number(cell, mark);
-  const std::optional<bool> truth = parse_truth(cell);
-  return truth ? fmt::to_string(*truth) : cell;
+  return plain_number(cell, mark);
 }
 
 Observations::Observations(const Log& source, std::span<const Hypothesis> hypotheses)
-    : log(source), kind(hypotheses.front().rule->outputs[hypotheses.front().output].kind) {
+    : log(source), kind(hypotheses.front().outcome().kind) {
   bool is_conditional = true;
   for (const Hypothesis& hypothesis : hypotheses) {
-    const Output& output = hypothesis.rule->outputs[hypothesis.output];
-    is_conditional = is_conditional && output.conditional;
-    for (const Symbol choice : output.choices) {
+    is_conditional = is_conditional && hypothesis.outcome().conditional;
+    for (const Symbol choice : hypothesis.outcome().choices) {
       const std::string& word = hypothesis.rule->symbols[choice];
       if (std::ranges::count(choices, word) == 0) choices.push_back(word);
     }
   }
   gather(*this, is_conditional);
-  if (all.empty()) throw InputError(log.facts.name + ": no row has an attempt with an outcome.");
+  if (all.empty())
+    throw InputError(Place{log.facts.name}, "no row has an attempt with an outcome.");
   std::ranges::stable_sort(all, {}, &Observation::situation);
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (all[i].situation == starts.size()) starts.push_back(i);

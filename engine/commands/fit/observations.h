@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "engine/commands/fit/hypothesis.h"
+#include "engine/commands/fit/log/log.h"
 
 namespace truehit::fitting {
 
 struct Observation {
   std::uint32_t situation = 0;
   std::uint32_t row = 0;  // in Log::rows
-  double value = 0;       // 0 or 1, a number, or a place in Observations::choices
+  double value = 0;       // 0 or 1, a number, or an index in Observations::choices
   std::uint64_t count = 0;
 };
 
@@ -23,7 +24,7 @@ struct Observations {
 
   std::size_t situations() const { return starts.size() - 1; }
 
-  // Never empty, and in the order of the log.
+  // A situation's observations, in the order of the log. There is at least one.
   std::span<const Observation> in(std::size_t situation) const {
     return std::span(all).subspan(starts[situation], starts[situation + 1] - starts[situation]);
   }
@@ -43,8 +44,8 @@ struct Observations {
   std::uint64_t rows_without_outcome = 0;
 };
 
-// A cell as parse_input() takes it: a plain number, a bool's own word, or a choice without the
-// apostrophe that keeps a spreadsheet from running it.
+// A cell as parse_input() takes it: a plain number, or a choice without the apostrophe that keeps a
+// spreadsheet from running it as a formula.
 std::string plain_cell(const std::string& cell, ScalarType::Kind kind, DecimalMark mark);
 
 }  // namespace truehit::fitting

@@ -11,12 +11,12 @@ namespace truehit::fitting {
 namespace {
 
 constexpr double kUnitsToOpenEnd = 1e6;  // how far a range without an end is searched
-constexpr double kHillDrop = 2;
-constexpr std::size_t kHillParts = 5;
-constexpr double kGainWorthARound = 0.005;
+constexpr double kPeakDrop = 2;          // values this close to the best log-likelihood are refined
+constexpr std::size_t kPeakParts = 5;
+constexpr double kLeastGain = 0.005;  // in log-likelihood: a round that gains less is the last
 constexpr int kMostRounds = 30;
 
-// The value that the scenario or the rule gives it, if that does not depend on the row.
+// The value that the scenario or the rule gives an input, if that does not depend on the row.
 std::optional<double> usual_value(const Hypothesis& hypothesis, std::size_t input) {
   try {
     return effective_input(*hypothesis.rule, hypothesis.inputs, input);
@@ -25,7 +25,7 @@ std::optional<double> usual_value(const Hypothesis& hypothesis, std::size_t inpu
   }
 }
 
-Ruler ruler_for(Interval range, bool whole, std::optional<double> usual) {
+AxisTransform axis_for(Interval range, bool whole, std::optional<double> usual) {
   const double width = range.high - range.low;
   double centre = std::clamp(usual.value_or(1), range.low, range.high);
   if (std::isfinite(width) && centre != usual && width < kUnitsToOpenEnd)
@@ -40,21 +40,22 @@ Ruler ruler_for(Interval range, bool whole, std::optional<double> usual) {
           whole};
 }
 
-double top_of_hill(Curve curve, double step) {
-  curve.bracket(step, kHillDrop / 4);
-  curve.refine(kHillDrop, kHillParts);
-  curve.polish();
+double line_maximum(Curve curve, double step) {
+  curve.bracket(step, kPeakDrop / 4);
+  curve.refine(kPeakDrop, kPeakParts);
+  curve.sample_vertex();
   return curve.best()->first;
 }
 
 }  // namespace
 
 std::size_t Dimension::scan_steps() const {
-  const double length = ruler.place_of(ruler.range.high) - ruler.place_of(ruler.range.low);
+  const double length = axis.position_of(axis.range.high) - axis.position_of(axis.range.low);
   return static_cast<std::size_t>(std::clamp(3 * length, 16.0, 96.0));
 }
 
-Climber::Climber(const Hypothesis& hypothesis, Likelihood& likelihood) : likelihood_(likelihood) {
+Optimiser::Optimiser(const Hypothesis& hypothesis, Likelihood& likelihood)
+    : likelihood_(likelihood) {
   for (const Unknown& unknown : hypothesis.unknowns) {
     const ScalarType& type = hypothesis.rule->inputs[unknown.input].type;
     const std::optional<double> usual = usual_value(hypothesis, unknown.input);
@@ -63,101 +64,104 @@ Climber::Climber(const Hypothesis& hypothesis, Likelihood& likelihood) : likelih
     if (type.kind == ScalarType::Kind::kChoice)
       dimension.values.assign(type.choices.begin(), type.choices.end());
     if (dimension.is_number()) {
-      dimension.ruler = ruler_for(unknown.range, type.kind == ScalarType::Kind::kInt, usual);
+      dimension.axis = axis_for(unknown.range, type.kind == ScalarType::Kind::kInt, usual);
     }
-    start_.push_back(dimension.is_number() ? dimension.ruler.centre
+    start_.push_back(dimension.is_number() ? dimension.axis.centre
                                            : usual.value_or(dimension.values.front()));
   }
 }
 
-Curve Climber::along(std::size_t unknown, const Point& from) const {
+Curve Optimiser::along(std::size_t unknown, const Point& from) const {
   const auto score = [this, unknown, point = from](double value) mutable {
     point[unknown] = value;
     return likelihood_(point);
   };
-  return {score, dimensions_[unknown].ruler, from[unknown]};
+  return {score, dimensions_[unknown].axis, from[unknown]};
 }
 
-void Climber::scan_each(Point& point) {
+void Optimiser::scan_each(Point& point) {
   for (std::size_t i = 0; i < point.size(); ++i) {
     Dimension& dimension = dimensions_[i];
     Curve curve = along(i, point);
     for (const double value : dimension.values) curve.sample(value);
     if (dimension.is_number()) {
       curve.scan(dimension.scan_steps());
-      curve.refine(kHillDrop, 2 * kHillParts);
-      const Interval hill = curve.stretch(curve.best()->second - kHillDrop, 0).inside;
-      const double width = dimension.ruler.place_of(hill.high) - dimension.ruler.place_of(hill.low);
+      curve.refine(kPeakDrop, 2 * kPeakParts);
+      const Interval peak = curve.level_set(curve.best()->second - kPeakDrop, 0).inside;
+      const double width =
+          dimension.axis.position_of(peak.high) - dimension.axis.position_of(peak.low);
       dimension.step = std::clamp(width / 2, 1e-9, 0.25);
     }
     point[i] = curve.best()->first;
   }
 }
 
-void Climber::find_maximum() {
+void Optimiser::find_maximum() {
   Point point = start_;
   scan_each(point);
-  if (std::isinf(likelihood_.best())) throw InputError(likelihood_.first_refusal());
-  // A scan from the new point may find a higher hill, or a way off a plateau.
+  if (std::isinf(likelihood_.best())) throw InputError(likelihood_.first_refusal().value());
+  // A scan from the new point may find a higher peak, or a way off a plateau.
   for (int round = 0; round < kMostRounds && point.size() > 1; ++round) {
     for (std::size_t i = 0; i < point.size(); ++i) {
       const UnknownSet linked = likelihood_.linked_with(i);
-      if (linked != 0 && linked % only(i) == 0) climb(point, linked | only(i));
+      // Linked unknowns are maximised together once, when their first member comes up.
+      if (linked != 0 && linked % only(i) == 0) maximise(point, linked | only(i));
     }
     const double reached = likelihood_(point);
     scan_each(point);
-    if (likelihood_(point) < reached + kHillDrop / 10) return;
+    if (likelihood_(point) < reached + kPeakDrop / 10) return;
   }
 }
 
-void Climber::climb(Point& point, UnknownSet free) const {
+void Optimiser::maximise(Point& point, UnknownSet free) const {
   for (std::size_t i = 0; i < point.size(); ++i) {
     if ((free & only(i)) == 0 || dimensions_[i].is_number()) continue;
     const Point from = point;
     for (const double value : dimensions_[i].values) {
       Point tried = from;
       tried[i] = value;
-      climb(tried, free & ~only(i));
+      maximise(tried, free & ~only(i));
       if (likelihood_(tried) > likelihood_(point)) point = tried;
     }
     return;
   }
-  climb_numbers(point, free);
+  maximise_numbers(point, free);
 }
 
-// Powell's method: each round's net move becomes a direction of its own, which follows a ridge that
-// moves along the axes could only zigzag up.
-void Climber::climb_numbers(Point& point, UnknownSet free) const {
+// Powell's method. A round searches along each unknown, and then along the net moves of this and
+// earlier rounds. Those follow a diagonal ridge, where searches along the unknowns would zigzag.
+void Optimiser::maximise_numbers(Point& point, UnknownSet free) const {
   const auto count = static_cast<std::size_t>(std::popcount(free));
   std::deque<Point> directions;
   for (int round = 0; round < kMostRounds; ++round) {
     const Point from = point;
     for (std::size_t i = 0; i < point.size(); ++i) {
-      if ((free & only(i)) != 0) point[i] = top_of_hill(along(i, point), dimensions_[i].step);
+      if ((free & only(i)) != 0) point[i] = line_maximum(along(i, point), dimensions_[i].step);
     }
     if (count <= 1 || point == from) return;
-    if (round == 0) continue;  // only a move between two such tops points along the ridge
-    for (const Point& direction : directions) follow(point, direction);
+    // The first round may start far off the ridge, so its net move is no useful direction.
+    if (round == 0) continue;
+    for (const Point& direction : directions) search_along(point, direction);
     Point& moved = directions.emplace_back(point);
     for (std::size_t i = 0; i < point.size(); ++i) moved[i] -= from[i];
-    follow(point, moved);
+    search_along(point, moved);
     if (directions.size() == count) directions.pop_front();
-    if (likelihood_(point) < likelihood_(from) + kGainWorthARound) return;
+    if (likelihood_(point) < likelihood_(from) + kLeastGain) return;
   }
 }
 
-void Climber::follow(Point& point, const Point& direction) const {
+void Optimiser::search_along(Point& point, const Point& direction) const {
   const auto moved = [&](double distance) {
     Point there = point;
     for (std::size_t i = 0; i < there.size(); ++i) {
       if (distance * direction[i] == 0) continue;
-      const Ruler& ruler = dimensions_[i].ruler;
-      there[i] = ruler.value_at(ruler.place_of(point[i] + distance * direction[i]));
+      const AxisTransform& axis = dimensions_[i].axis;
+      there[i] = axis.value_at(axis.position_of(point[i] + distance * direction[i]));
     }
     return there;
   };
   const auto score = [&](double distance) { return likelihood_(moved(distance)); };
-  point = moved(top_of_hill({score, {.range = {-1e4, 1e4}}, 0}, 1));
+  point = moved(line_maximum({score, {.range = {-1e4, 1e4}}, 0}, 1));
 }
 
 }  // namespace truehit::fitting

@@ -1,4 +1,4 @@
-// Maximises the likelihood over some of the unknowns, one line at a time.
+// Maximises the likelihood over some of the unknowns, by line searches.
 #pragma once
 
 #include <cstddef>
@@ -12,32 +12,33 @@ namespace truehit::fitting {
 // How one unknown is searched.
 struct Dimension {
   std::vector<double> values;  // of a bool or a choice: all are tried. Empty for a number.
-  Ruler ruler;                 // of a number
-  double step = 0.1;           // along the ruler, over which the likelihood falls by about 2
+  AxisTransform axis;          // of a number
+  double step = 0.1;           // the distance on the axis over which the log-likelihood falls by 2
 
   bool is_number() const { return values.empty(); }
   std::size_t scan_steps() const;
 };
 
-class Climber {
+class Optimiser {
  public:
-  Climber(const Hypothesis& hypothesis, Likelihood& likelihood);
+  Optimiser(const Hypothesis& hypothesis, Likelihood& likelihood);
 
   const std::vector<Dimension>& dimensions() const { return dimensions_; }
 
   // The likelihood as one unknown moves and the others stay.
   Curve along(std::size_t unknown, const Point& from) const;
 
-  // Scans each unknown's whole range, then climbs. Throws the rule's error if it refuses it all.
+  // Scans each unknown's whole range, then maximises locally. Throws the rule's error if the rule
+  // refuses every point that was tried.
   void find_maximum();
 
-  // Moves the `free` unknowns to the top of the hill that `point` is on.
-  void climb(Point& point, UnknownSet free) const;
+  // Moves the `free` unknowns of `point` to a local maximum.
+  void maximise(Point& point, UnknownSet free) const;
 
  private:
   void scan_each(Point& point);
-  void climb_numbers(Point& point, UnknownSet free) const;
-  void follow(Point& point, const Point& direction) const;
+  void maximise_numbers(Point& point, UnknownSet free) const;
+  void search_along(Point& point, const Point& direction) const;
 
   Likelihood& likelihood_;
   std::vector<Dimension> dimensions_;

@@ -5,49 +5,39 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <numeric>
+#include <exception>
 
-#include "engine/evaluate/evidence.h"
 #include "engine/evaluate/scheduler.h"
-#include "engine/methods/program/bind.h"
-#include "engine/methods/reference/reference.h"
 #include "engine/scenario/lookup.h"
 #include "engine/scenario/values.h"
 #include "engine/text/strings.h"
 
 namespace truehit::fitting {
-namespace {
-
-constexpr std::size_t kCrossChecks = 12;
-
-}  // namespace
-
-double Prediction::chance_of(Interval values) const {
+double chance_within(const Chances& chances, Interval values) {
   double inside = 0;
-  bool is_all = !table.empty();
-  for (const Outcome& outcome : table) {
+  bool is_all = !chances.table.empty();
+  for (const Outcome& outcome : chances.table) {
     if (values.contains(outcome.value)) inside += outcome.probability;
     is_all = is_all && values.contains(outcome.value);
   }
   return is_all ? 1 : std::min(inside, 1.0);
 }
 
-double Prediction::chance_of(double value) const {
+double chance_of(const Chances& chances, double value) {
   const double slack = std::min(std::abs(value) * 1e-12, 0.25);
-  return chance_of(Interval{value - slack, value + slack});
+  return chance_within(chances, {value - slack, value + slack});
 }
 
-Predictor::Predictor(const Hypothesis& hypothesis, const Observations& seen, SolverGate& solver,
-                     bool always_solve)
+Predictor::Predictor(const Hypothesis& hypothesis, const Observations& seen, Evaluator& evaluator,
+                     const Control& control, bool always_solve)
     : hypothesis_(hypothesis),
       rule_(*hypothesis.rule),
       seen_(seen),
-      solver_(solver),
-      has_closed_form_(!always_solve && seen.kind == OutputKind::kRate &&
-                       rule_.outputs[hypothesis.output].formula),
-      column_of_input_(rule_.inputs.size()),
-      every_situation_(seen.situations()) {
-  std::iota(every_situation_.begin(), every_situation_.end(), 0U);
+      evaluator_(evaluator),
+      control_(control),
+      uses_formula_(!always_solve && seen.kind == OutputKind::kRate &&
+                    hypothesis.outcome().formula),
+      column_of_input_(rule_.inputs.size()) {
   const Log& log = seen.log;
   for (std::size_t column = 0; column < log.columns.size(); ++column) {
     const std::optional<std::size_t> index = find_input(rule_, log.columns[column].input);
@@ -57,21 +47,24 @@ Predictor::Predictor(const Hypothesis& hypothesis, const Observations& seen, Sol
       if (cell.empty()) return hypothesis.inputs[*index];
       return parse_input(
           rule_, input,
-          input.is_list() ? cell : plain_cell(cell, input.type.kind, log.decimal_mark));
+          input.is_list() ? cell : plain_cell(cell, input.type.kind, log.decimal_mark),
+          Fractions::kRefused);
     };
     columns_.push_back({column, *index, log.parse_cells(log.columns[column], parse)});
     column_of_input_[*index] = column;
   }
   for (const std::size_t input : hypothesis.varied) {
     if (column_of_input_[input]) continue;
-    throw InputError(fmt::format(
-        "the cases of {} differ in {}, and {} has no column for it. Give it one value with --set.",
-        backticked(hypothesis.name), backticked(rule_.inputs[input].name), log.facts.name));
+    throw InputError(fmt::format("the cases of {} differ in {}, and {} has no column for it.",
+                                 backticked(hypothesis.name), backticked(rule_.inputs[input].name),
+                                 log.facts.name),
+                     "Give it one value with " + setting("set") + ".");
   }
   for (const std::size_t input : hypothesis.changed) {
     if (!column_of_input_[input]) continue;
-    throw InputError(fmt::format("--against {}: the log's own column sets {}.",
-                                 printable(hypothesis.name), backticked(rule_.inputs[input].name)));
+    throw InputError(
+        setting("against", printable(hypothesis.name)) +
+        fmt::format(": the log's own column sets {}.", backticked(rule_.inputs[input].name)));
   }
 }
 
@@ -80,7 +73,7 @@ bool Predictor::has_cell(std::uint32_t row, std::size_t input) const {
   return column && !seen_.log.columns[*column].cells[seen_.log.codes[row][*column]].text.empty();
 }
 
-std::vector<std::uint32_t> Predictor::some_situations(std::size_t most) const {
+std::vector<std::uint32_t> Predictor::situations(std::size_t most) const {
   std::vector<std::uint32_t> some(std::min(most, seen_.situations()));
   for (std::size_t i = 0; i < some.size(); ++i) {
     some[i] = static_cast<std::uint32_t>(i * seen_.situations() / some.size());
@@ -96,94 +89,74 @@ Inputs Predictor::inputs_at(const Point& point) const {
   return inputs;
 }
 
-void Predictor::enter(std::uint32_t situation, Inputs& inputs) const {
+Chances Predictor::chances_in(std::uint32_t situation, Inputs& inputs) const {
   const std::span<const std::uint32_t> codes = seen_.log.codes[seen_.in(situation).front().row];
   for (const InputColumn& column : columns_)
     inputs[column.input] = column.values[codes[column.column]];
-}
-
-void Predictor::predict_one(const Inputs& inputs, Prediction& prediction) const {
-  std::vector<std::uint32_t>& read = prediction.inputs_read;
-  read.clear();
-  if (has_closed_form_) {
-    const double chance = *closed_forms(rule_, inputs, read)[hypothesis_.output];
-    prediction.table = {{0, 1 - chance}, {1, chance}};
-    // One that has left 0..1 lacks a cap that the rule's draw has.
-    if (chance >= 0 && chance <= 1) return;
+  Chances chances;
+  try {
+    chances = evaluator_.chances(rule_, inputs, hypothesis_.output, uses_formula_);
+  } catch (const InputError& error) {
+    throw InputError(
+        std::vector{Diagnostic{.place = {seen_.log.facts.name, seen_.line_of(situation)},
+                               .message = "in this row:",
+                               .related = error.diagnostics()}});
   }
-  const Program program = bind_case(rule_, inputs);
-  read.insert(read.end(), program.inputs_read.begin(), program.inputs_read.end());
-  const std::atomic<bool> never = false;
-  ExactSolution solution = solver_.solve(program, never).value();
-  ExactOutput& solved = solution.outputs[hypothesis_.output];
-  const auto refuse = [&](std::string_view why) {
-    throw InputError(fmt::format("the chance of a value of {} cannot be worked out: {}",
-                                 backticked(rule_.outputs[hypothesis_.output].name), why));
-  };
-  if (!solved.solved()) {
-    refuse(solved.unsolved.spelled() +
-           (seen_.kind == OutputKind::kRate ? ". Give the output a `formula`." : "."));
-  }
-  if (solved.given > 0 && solved.table.empty())
-    refuse("it is continuous. Round it as the log does.");
-  if (solution.cut_off.value_or(0) > kHarmlessCutOff) refuse("a loop's limit cuts trials off.");
-  prediction.table = std::move(solved.table);
-  if (seen_.kind != OutputKind::kShares) return;
-  for (Outcome& outcome : prediction.table) {
+  if (seen_.kind != OutputKind::kShares) return chances;
+  for (Outcome& outcome : chances.table) {
     const std::string& word = rule_.symbols[static_cast<Symbol>(outcome.value)];
     outcome.value =
         static_cast<double>(std::ranges::find(seen_.choices, word) - seen_.choices.begin());
   }
+  return chances;
 }
 
 void Predictor::predict(std::span<const std::uint32_t> situations, const Point& point,
                         const Visit& visit) const {
-  const std::size_t chunk_size = has_closed_form_ ? 64 : 4;
+  const std::size_t chunk_size = uses_formula_ ? 64 : 4;
   const std::size_t chunks = (situations.size() + chunk_size - 1) / chunk_size;
-  std::vector<std::string> errors(chunks);
+  std::vector<std::exception_ptr> errors(chunks);
   std::atomic<std::size_t> failed_chunk = chunks;
+  std::atomic<std::uint64_t> done = 0;
+  // A search cannot know how many values of the unknowns it will try.
+  const auto measure = [&] {
+    return point.empty() ? Progress{"row", done, situations.size()} : Progress{"value", passes_};
+  };
   const auto work = [&](std::size_t chunk) {
     if (chunk > failed_chunk) return;  // an earlier error would be the one to report
     Inputs inputs = inputs_at(point);
-    Prediction prediction;
     const auto rest = situations.subspan(chunk * chunk_size);
-    for (const std::uint32_t situation : rest.first(std::min(chunk_size, rest.size()))) {
-      enter(situation, inputs);
-      try {
-        predict_one(inputs, prediction);
-      } catch (const InputError& error) {
-        errors[chunk] = fmt::format("{}:{}: in this row:\n{}", seen_.log.facts.name,
-                                    seen_.line_of(situation), error.what());
-        failed_chunk = chunk;
-        return;
-      }
-      visit(situation, prediction);
+    const auto own = rest.first(std::min(chunk_size, rest.size()));
+    try {
+      for (const std::uint32_t situation : own) visit(situation, chances_in(situation, inputs));
+    } catch (const InputError&) {
+      errors[chunk] = std::current_exception();
+      failed_chunk = chunk;
     }
+    done += own.size();
+    progress_.offer(measure);
   };
+  ++passes_;
   chunks == 1 ? work(0) : for_each_index(chunks, work);
-  for (const std::string& error : errors) {
-    if (!error.empty()) throw InputError(error);
+  for (const std::exception_ptr& error : errors) {
+    if (error) std::rethrow_exception(error);
   }
 }
 
 std::optional<FormulaMismatch> Predictor::cross_check(const Point& point) const {
-  if (!has_closed_form_) return std::nullopt;
+  constexpr std::size_t kCrossChecks = 12;
+  if (!uses_formula_) return std::nullopt;
+  Evaluator brief({.threads = 1, .budget = {.seconds = 0.05}}, control_);
+  const Quantity rate{hypothesis_.output};
   Inputs inputs = inputs_at(point);
-  Prediction prediction;
-  for (const std::uint32_t situation : some_situations(kCrossChecks)) {
-    enter(situation, inputs);
-    predict_one(inputs, prediction);
-    const double formula = prediction.chance_of(1.0);
-    std::optional<double> exact;
+  for (const std::uint32_t situation : situations(kCrossChecks)) {
+    const double formula = chance_of(chances_in(situation, inputs), 1);
     try {
-      exact = solve_exactly(bind_case(rule_, inputs), {.seconds = 0.05})
-                  .outputs[hypothesis_.output]
-                  .mean;
+      const Reading exact = brief.read(rule_, inputs, {&rate, 1}, {.formula = false}).front();
+      if (!exact.is_sound() || exact.range().contains(formula)) continue;
+      return FormulaMismatch{seen_.line_of(situation), formula, exact.value};
     } catch (const InputError&) {
-      continue;  // such as an input that only another output reads, which the log need not have
-    }
-    if (exact && std::abs(*exact - formula) > analytic_slack(*exact)) {
-      return FormulaMismatch{seen_.line_of(situation), formula, *exact};
+      continue;  // the log need not have an input that only another output reads
     }
   }
   return std::nullopt;

@@ -9,51 +9,42 @@
 
 #include "engine/commands/fit/observations.h"
 #include "engine/commands/fit/results.h"
-#include "engine/evaluate/solver_gate.h"
-#include "engine/methods/exact/solver.h"
+#include "engine/evaluate/evaluator.h"
 
 namespace truehit::fitting {
 
 // A value for each of a hypothesis's unknowns.
 using Point = std::vector<double>;
 
-struct Prediction {
-  // With values as an Observation has them. Empty if `given` cannot hold.
-  std::vector<Outcome> table;
-  std::vector<std::uint32_t> inputs_read;  // in any order, with repeats
+double chance_within(const Chances& chances, Interval values);
 
-  double chance_of(Interval values) const;
+// A number is matched to 12 digits, since a spreadsheet does not keep all 17.
+double chance_of(const Chances& chances, double value);
 
-  // A number is matched to 12 digits, since a spreadsheet does not keep all 17.
-  double chance_of(double value) const;
-};
-
-// From the output's closed form where it has one, and else from the exact solver.
+// Asks the evaluator about each situation's inputs. Outcomes are numbered as in an Observation.
 class Predictor {
  public:
-  // All three must outlive it. Throws an InputError for a cell that is not of its input's type.
-  Predictor(const Hypothesis& hypothesis, const Observations& seen, SolverGate& solver,
-            bool always_solve);
+  // The arguments must outlive it. Throws an InputError for a cell that is not of its input's type.
+  Predictor(const Hypothesis& hypothesis, const Observations& seen, Evaluator& evaluator,
+            const Control& control, bool always_solve);
 
   const Hypothesis& hypothesis() const { return hypothesis_; }
   const Observations& seen() const { return seen_; }
-  bool has_closed_form() const { return has_closed_form_; }
+  bool uses_formula() const { return uses_formula_; }
 
-  using Visit = std::function<void(std::uint32_t situation, const Prediction& prediction)>;
+  using Visit = std::function<void(std::uint32_t situation, const Chances& chances)>;
 
   // Calls `visit` once for each of `situations`, from any thread. If the rule refuses some, it
   // throws the InputError of the first, whatever the threads.
   void predict(std::span<const std::uint32_t> situations, const Point& point,
                const Visit& visit) const;
 
-  // 0, 1, 2... for every situation, and at most `most` of them, evenly spaced.
-  std::span<const std::uint32_t> every_situation() const { return every_situation_; }
-  std::vector<std::uint32_t> some_situations(std::size_t most) const;
+  // At most `most` situations, evenly spaced.
+  std::vector<std::uint32_t> situations(std::size_t most = SIZE_MAX) const;
 
-  // Holds the closed form against the exact value in a few situations.
+  // Compares the closed form with the exact value in a few situations.
   std::optional<FormulaMismatch> cross_check(const Point& point) const;
 
-  // Whether a row of the log has a cell for an input.
   bool has_cell(std::uint32_t row, std::size_t input) const;
 
  private:
@@ -64,17 +55,20 @@ class Predictor {
   };
 
   Inputs inputs_at(const Point& point) const;
-  void enter(std::uint32_t situation, Inputs& inputs) const;
-  void predict_one(const Inputs& inputs, Prediction& prediction) const;
+
+  // Sets `inputs` from the situation's cells first.
+  Chances chances_in(std::uint32_t situation, Inputs& inputs) const;
 
   const Hypothesis& hypothesis_;
   const Rule& rule_;
   const Observations& seen_;
-  SolverGate& solver_;
-  bool has_closed_form_;
+  Evaluator& evaluator_;
+  const Control& control_;
+  bool uses_formula_;
   std::vector<InputColumn> columns_;
   std::vector<std::optional<std::size_t>> column_of_input_;  // in Log::columns
-  std::vector<std::uint32_t> every_situation_;
+  mutable ProgressReporter progress_{control_};
+  mutable std::uint64_t passes_ = 0;
 };
 
 }  // namespace truehit::fitting

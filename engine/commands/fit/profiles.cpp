@@ -11,28 +11,30 @@
 namespace truehit::fitting {
 namespace {
 
-// A staircase is jagged: a value beyond one that is a little out of the interval may be back in.
-constexpr double kRoughness = 1.5;
+// A stepped likelihood can dip below the threshold and rise above it again, so a profile is
+// explored this much further down.
+constexpr double kExtraDrop = 1.5;
 
 // Twice the drop at the true value is about chi-squared with one degree of freedom. Among a few
 // choices, each of the others beats the true one by z^2 / 2 with a chance of at most z's tail.
-double cutoff_for(const Dimension& dimension, double confidence) {
+double threshold_for(const Dimension& dimension, double confidence) {
   const double rivals = std::max(static_cast<double>(dimension.values.size()) - 1, 2.0);
   return std::pow(stats::normal_quantile((1 - confidence) / rivals), 2) / 2;
 }
 
-// How finely a profile is searched. Each situation brings steps of its own, and a step that is
-// passed over may be the top, or an end of the interval. Very many blur into a smooth curve.
+// How finely a profile is searched. A situation adds its own steps to the likelihood, and a step
+// that is missed may hold the maximum or an end of the interval. Very many steps blur into a smooth
+// curve, which needs few samples.
 std::size_t profile_parts(const Predictor& predictor) {
   const std::size_t situations = predictor.seen().situations();
   if (situations > 2000) return 24;
-  if (!predictor.has_closed_form()) return 64;  // the solver makes each pass dear
+  if (!predictor.uses_formula()) return 64;  // the solver makes each pass slow
   return std::clamp<std::size_t>(std::min(2 * situations * situations, 50'000 / situations), 64,
                                  512);
 }
 
 // The ends of a range that the user narrowed, where they and not the data stop the interval.
-std::vector<double> ends_that_cut(Interval interval, Interval range, Interval allowed) {
+std::vector<double> limiting_ends(Interval interval, Interval range, Interval allowed) {
   std::vector<double> ends;
   if (std::isinf(interval.low) && range.low > allowed.low) ends.push_back(range.low);
   if (std::isinf(interval.high) && range.high < allowed.high) ends.push_back(range.high);
@@ -42,14 +44,15 @@ std::vector<double> ends_that_cut(Interval interval, Interval range, Interval al
 // One unknown's likelihood, with the others at their best for each of its values.
 class Profile {
  public:
-  Profile(std::size_t unknown, const Climber& climber, Likelihood& likelihood, double confidence)
+  Profile(std::size_t unknown, const Optimiser& optimiser, Likelihood& likelihood,
+          double confidence)
       : unknown_(unknown),
-        climber_(climber),
-        dimension_(climber.dimensions()[unknown]),
+        optimiser_(optimiser),
+        dimension_(optimiser.dimensions()[unknown]),
         likelihood_(likelihood),
-        cutoff_(cutoff_for(dimension_, confidence)),
+        threshold_(threshold_for(dimension_, confidence)),
         origin_(likelihood.best_point()),
-        curve_([this](double value) { return score(value); }, dimension_.ruler, origin_[unknown]) {}
+        curve_([this](double value) { return score(value); }, dimension_.axis, origin_[unknown]) {}
 
   void explore(std::size_t parts) {
     for (const double value : dimension_.values) curve_.sample(value);
@@ -57,117 +60,114 @@ class Profile {
     if (is_alone()) {
       curve_.scan(dimension_.scan_steps());
     } else {
-      curve_.bracket(dimension_.step, cutoff_ + kRoughness);
+      curve_.bracket(dimension_.step, threshold_ + kExtraDrop);
       parts = 12;
     }
-    curve_.refine(cutoff_ + kRoughness, parts);
-    curve_.polish();
+    curve_.refine(threshold_ + kExtraDrop, parts);
+    curve_.sample_vertex();
   }
 
-  FittedConstant estimate(const Rule& rule, const Input& input, const Point& best) {
-    const double top = level_with(best);
-    FittedConstant made{.name = input.name, .is_number = dimension_.is_number(), .cutoff = cutoff_};
+  FittedUnknown estimate(const Rule& rule, const Input& input, const Point& best) {
+    const double top = include_optimum(best);
+    FittedUnknown made{
+        .name = input.name, .is_number = dimension_.is_number(), .threshold = threshold_};
     if (made.is_number) {
-      // A real's true edge lies between the two, and a constant may sit on the very edge of a step.
-      const Curve::Stretch found = curve_.stretch(top - cutoff_, is_alone() ? 7 : 6);
-      made.interval = dimension_.ruler.whole ? opened(found) : found.outside;
-      made.searched = dimension_.ruler.range;
+      // A real takes the outer ends, since its true value may be the very edge of a step.
+      const Curve::LevelSet found = curve_.level_set(top - threshold_, is_alone() ? 7 : 6);
+      made.interval = dimension_.axis.whole ? found.inner_ends() : found.outside;
+      made.searched = dimension_.axis.range;
     }
     const auto shown = [&](double value) { return describe_scalar(rule, input.type, value); };
     for (const auto& [value, score] : curve_.samples()) {
-      made.profile.push_back({shown(value), std::max(top - score, 0.0), score >= top - cutoff_});
+      made.profile.push_back({shown(value), std::max(top - score, 0.0), score >= top - threshold_});
       if (score < top - kTie) made.value = shown(best[unknown_]);
     }
     if (confounders(best, top) != 0) made.value = shown(best[unknown_]);
     return made;
   }
 
-  // The unknowns whose refitting makes up, all but wholly, for a change that alone is ruled out.
-  UnknownSet confounders(const Point& best) { return confounders(best, level_with(best)); }
-
-  // The values with a bound on neither side are infinite.
-  static Interval opened(const Curve::Stretch& found) {
-    return {std::isinf(found.outside.low) ? found.outside.low : found.inside.low,
-            std::isinf(found.outside.high) ? found.outside.high : found.inside.high};
-  }
+  // The unknowns whose refitting wins back nearly all that a change in this one loses.
+  UnknownSet confounders(const Point& best) { return confounders(best, include_optimum(best)); }
 
  private:
   bool is_alone() const { return likelihood_.linked_with(unknown_) == 0; }
 
-  // Climbs from the best of the origin and the tops that were found at the neighbouring values.
+  // Maximises over the linked unknowns, starting from the origin or from the optimum at a
+  // neighbouring value, whichever is best.
   double score(double value) {
     std::vector<Point> starts = {origin_};
-    const auto above = tops_.lower_bound(value);
-    if (above != tops_.end()) starts.push_back(above->second);
-    if (above != tops_.begin()) starts.push_back(std::prev(above)->second);
+    const auto above = optima_.lower_bound(value);
+    if (above != optima_.end()) starts.push_back(above->second);
+    if (above != optima_.begin()) starts.push_back(std::prev(above)->second);
     const UnknownSet others = likelihood_.linked_with(unknown_);
     for (Point& start : starts) start[unknown_] = value;
     Point point = *std::ranges::max_element(starts, {}, std::ref(likelihood_));
-    climber_.climb(point, others);
-    tops_[value] = point;
+    optimiser_.maximise(point, others);
+    optima_[value] = point;
     return likelihood_(point);
   }
 
-  // The maximum on this curve's own scale: unknowns that share no row with it have stayed where
-  // they were when it was begun.
-  double level_with(const Point& best) {
+  // Adds the overall optimum to the curve, and returns the curve's maximum. Unlinked unknowns stay
+  // at the origin, as they do in every other sample of this curve.
+  double include_optimum(const Point& best) {
     const UnknownSet moving = likelihood_.linked_with(unknown_) | only(unknown_);
     Point point = origin_;
     for (std::size_t i = 0; i < point.size(); ++i) {
       if ((moving & only(i)) != 0) point[i] = best[i];
     }
-    tops_[best[unknown_]] = point;
+    optima_[best[unknown_]] = point;
     curve_.raise(best[unknown_], likelihood_(point));
     return curve_.best()->second;
   }
 
   UnknownSet confounders(const Point& best, double top) {
     constexpr double kMostLeft = 0.01;  // of the drop, as at a correlation of 0.995
-    const Point& centre = tops_.at(best[unknown_]);
+    const Point& centre = optima_.at(best[unknown_]);
     UnknownSet found = 0;
-    for (const auto& [value, refitted] : tops_) {
+    for (const auto& [value, refitted] : optima_) {
       const double left = top - likelihood_(refitted);
-      if (left > cutoff_ / 20) continue;
+      if (left > threshold_ / 20) continue;
       for (std::size_t other = 0; other < best.size(); ++other) {
         if (other == unknown_ || (found & only(other)) != 0) continue;
         Point held = refitted;
         held[other] = centre[other];
         const double drop = top - likelihood_(held);
-        if (std::isfinite(drop) && drop > cutoff_ && left < kMostLeft * drop) found |= only(other);
+        if (std::isfinite(drop) && drop > threshold_ && left < kMostLeft * drop)
+          found |= only(other);
       }
     }
     return found;
   }
 
   std::size_t unknown_;
-  const Climber& climber_;
+  const Optimiser& optimiser_;
   const Dimension& dimension_;
   Likelihood& likelihood_;
-  double cutoff_;
+  double threshold_;
   Point origin_;
-  std::map<double, Point> tops_;  // by this unknown's value
+  std::map<double, Point> optima_;  // by this unknown's value
   Curve curve_;
 };
 
-// Moves an unknown to the middle of the plateau that it is on, or to its only edge, and gives it.
-std::optional<Interval> settle_on_plateau(const Climber& climber, std::size_t unknown,
+// If an unknown is on a plateau, moves it to the middle or the only edge, and returns the plateau.
+std::optional<Interval> centre_on_plateau(const Optimiser& optimiser, std::size_t unknown,
                                           Point& point) {
-  const Dimension& dimension = climber.dimensions()[unknown];
+  const Dimension& dimension = optimiser.dimensions()[unknown];
   if (!dimension.is_number()) return std::nullopt;
-  Curve curve = climber.along(unknown, point);
+  Curve curve = optimiser.along(unknown, point);
   const double top = curve.best()->second;
   curve.bracket(dimension.step / 16, kTie);
   if (curve.best()->second > top + kTie) {
     point[unknown] = curve.best()->first;
     return std::nullopt;
   }
-  const Interval seen = curve.stretch(top - kTie, 0).inside;
+  const Interval seen = curve.level_set(top - kTie, 0).inside;
   if (seen.low == seen.high) return std::nullopt;
 
-  const Interval plateau = Profile::opened(curve.stretch(top - kTie, 10));
+  const Interval plateau = curve.level_set(top - kTie, 10).inner_ends();
   double middle = std::isinf(plateau.low) ? plateau.high : plateau.low;
   if (std::isfinite(plateau.high - plateau.low)) middle = (plateau.low + plateau.high) / 2;
-  if (dimension.ruler.whole) middle = std::floor(middle);
+  if (dimension.axis.whole) middle = std::floor(middle);
   if (std::isfinite(middle)) {
     curve.sample(middle);
     if (curve.samples().at(middle) >= top - kTie) point[unknown] = middle;
@@ -177,47 +177,45 @@ std::optional<Interval> settle_on_plateau(const Climber& climber, std::size_t un
 
 }  // namespace
 
-FittedUnknowns fit_unknowns(const Predictor& predictor, double confidence,
-                            const std::function<void()>& before_pass) {
+Point estimate_unknowns(const Predictor& predictor, double confidence, HypothesisFit& result) {
   const Hypothesis& hypothesis = predictor.hypothesis();
   const std::size_t count = hypothesis.unknowns.size();
   if (count == 0) return {};
-  Likelihood likelihood(predictor, before_pass);
-  Climber climber(hypothesis, likelihood);
-  climber.find_maximum();
+  Likelihood likelihood(predictor);
+  Optimiser optimiser(hypothesis, likelihood);
+  optimiser.find_maximum();
 
   const std::size_t parts = profile_parts(predictor);
   std::deque<Profile> profiles;
   for (std::size_t i = 0; i < count; ++i) {
-    profiles.emplace_back(i, climber, likelihood, confidence).explore(parts);
+    profiles.emplace_back(i, optimiser, likelihood, confidence).explore(parts);
   }
 
-  FittedUnknowns fitted{likelihood.best_point()};
+  Point best = likelihood.best_point();
   std::vector<std::optional<Interval>> plateaus;
   plateaus.reserve(count);
-  for (std::size_t i = 0; i < count; ++i)
-    plateaus.push_back(settle_on_plateau(climber, i, fitted.point));
+  for (std::size_t i = 0; i < count; ++i) plateaus.push_back(centre_on_plateau(optimiser, i, best));
   const auto input_of = [&](std::size_t i) -> const Input& {
     return hypothesis.rule->inputs[hypothesis.unknowns[i].input];
   };
   for (std::size_t i = 0; i < count; ++i) {
-    FittedConstant made = profiles[i].estimate(*hypothesis.rule, input_of(i), fitted.point);
+    FittedUnknown made = profiles[i].estimate(*hypothesis.rule, input_of(i), best);
     if (made.value) made.flat_top = plateaus[i];
-    made.cut_at =
-        ends_that_cut(made.interval, hypothesis.unknowns[i].range, input_of(i).type.bounds);
-    fitted.estimates.push_back(std::move(made));
+    made.limiting_ends =
+        limiting_ends(made.interval, hypothesis.unknowns[i].range, input_of(i).type.bounds);
+    result.unknowns.push_back(std::move(made));
   }
   std::vector<UnknownSet> confounders;
   confounders.reserve(count);
-  for (Profile& profile : profiles) confounders.push_back(profile.confounders(fitted.point));
+  for (Profile& profile : profiles) confounders.push_back(profile.confounders(best));
   for (std::size_t i = 0; i < count; ++i) {
     for (std::size_t other = 0; other < count; ++other) {
       if ((confounders[i] & only(other)) == 0 && (confounders[other] & only(i)) == 0) continue;
-      fitted.estimates[i].confounded_with.push_back(input_of(other).name);
+      result.unknowns[i].confounded_with.push_back(input_of(other).name);
     }
   }
-  fitted.refusal = likelihood.first_refusal();
-  return fitted;
+  if (likelihood.first_refusal()) result.refusal = likelihood.first_refusal()->text();
+  return best;
 }
 
 }  // namespace truehit::fitting

@@ -1,4 +1,4 @@
-// What holding a formula against a log found. Plain data, from which every report is made.
+// What testing a formula against a log found. Plain data, from which every report is made.
 #pragma once
 
 #include <cstdint>
@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "engine/commands/fit/log/log.h"
-#include "engine/commands/run/results.h"
-#include "engine/rule/tree.h"
+#include "engine/evaluate/describe.h"
 
 namespace truehit {
 
@@ -18,7 +17,7 @@ struct CountTest {
   std::uint64_t observed = 0;
   double expected = 0;
   double p_value = 1;
-  double level = 0;                  // its share of alpha
+  double level = 0;                  // this test's share of alpha
   std::optional<double> resolution;  // the error in the rate that it would catch nine times in ten
 
   bool refutes() const { return p_value <= level; }
@@ -50,15 +49,15 @@ struct ProfilePoint {
   bool fits = false;  // whether it is in the interval
 };
 
-struct FittedConstant {
+struct FittedUnknown {
   std::string name;
   std::optional<ScalarValue> value;  // none if the likelihood does not depend on it
   bool is_number = true;
-  Interval interval;                 // of a number. An end that the data do not bound is infinite.
-  Interval searched;                 // likewise of a number
-  std::vector<double> cut_at;        // ends of the user's own range that leave the interval open
-  std::optional<Interval> flat_top;  // where the maximum is a plateau
-  double cutoff = 0;                 // the greatest drop inside the interval
+  Interval interval;                  // of a number. An end that the data do not bound is infinite.
+  Interval searched;                  // of a number
+  std::vector<double> limiting_ends;  // ends of the user's own range that leave the interval open
+  std::optional<Interval> flat_top;   // where the maximum is a plateau
+  double threshold = 0;               // the greatest drop inside the interval
   std::vector<ProfilePoint> profile;
   std::vector<std::string> confounded_with;  // unknowns that make up for a change in this one
 };
@@ -68,11 +67,11 @@ struct ImpossibleRow {
   std::string outcome;
 };
 
-// An input that some rows had no cell for, and read.
+// An input that the rule read in rows that had no cell for it.
 struct FilledInput {
   std::string name;
   std::string value;       // empty if it is worked out from each row's other inputs
-  bool is_default = true;  // else from the scenario or --set
+  bool is_default = true;  // else the scenario or the request set it
   std::uint64_t rows = 0;
 };
 
@@ -85,14 +84,14 @@ struct FormulaMismatch {
 
 struct HypothesisFit {
   std::string name;
-  std::vector<FittedConstant> unknowns;
+  std::vector<FittedUnknown> unknowns;
   double log_likelihood = 0;  // minus infinity if a row is impossible
   std::vector<EventTests> events;
   std::uint64_t impossible_attempts = 0;
   std::vector<ImpossibleRow> impossible;  // the first few
   std::vector<FilledInput> filled;
   std::optional<FormulaMismatch> mismatch;
-  std::string refusal;  // why the rule refused some values of the unknowns, if it did
+  Message refusal;  // why the rule refused some values of the unknowns, if it did
 
   double total_p_value = 1;    // of the totals alone
   double overall_p_value = 1;  // the least alpha at which any test refutes the formula
@@ -101,7 +100,7 @@ struct HypothesisFit {
 
 struct RivalFit {
   HypothesisFit rival;
-  // The first formula's log-likelihood less the rival's, each charged 1 for an unknown.
+  // The first formula's log-likelihood less the rival's, each less 1 per unknown, as in AIC.
   double advantage = 0;
   bool separable = false;
   std::optional<double> attempts_needed;  // none if the two predict the same for every row

@@ -8,7 +8,7 @@
 namespace truehit {
 namespace {
 
-// An infinite end is written as null, which is what an open one is to be.
+// An open end is infinite, and so is written as null.
 void write_ends(JsonWriter& json, std::string_view name, Interval ends) {
   json.key(name).values(std::array{ends.low, ends.high});
 }
@@ -38,7 +38,7 @@ void write_totals(JsonWriter& json, const HypothesisFit& fit, bool is_rate) {
   json.field("log_likelihood", fit.log_likelihood);
 }
 
-void write_unknown(JsonWriter& json, const FittedConstant& unknown) {
+void write_unknown(JsonWriter& json, const FittedUnknown& unknown) {
   json.new_line().key(unknown.name).open_object().field("estimate", unknown.value);
   write_ends(json, "interval", unknown.interval);
   if (unknown.is_number) {
@@ -55,7 +55,7 @@ void write_unknown(JsonWriter& json, const FittedConstant& unknown) {
   json.key("confounded_with").values(unknown.confounded_with).close_object();
 }
 
-void write_hypothesis(JsonWriter& json, const HypothesisFit& fit, bool is_rate) {
+void write_hypothesis(JsonWriter& json, const HypothesisFit& fit, bool is_rate, Spelling spelling) {
   json.field("name", fit.name).field("passed", !fit.refuted).new_line();
   write_totals(json, fit, is_rate);
   json.new_line().key("groups").open_array();
@@ -73,7 +73,7 @@ void write_hypothesis(JsonWriter& json, const HypothesisFit& fit, bool is_rate) 
     }
   }
   json.close_array().new_line().key("unknowns").open_object();
-  for (const FittedConstant& unknown : fit.unknowns) write_unknown(json, unknown);
+  for (const FittedUnknown& unknown : fit.unknowns) write_unknown(json, unknown);
   json.close_object().new_line().field("impossible_attempts", fit.impossible_attempts);
   json.key("impossible").open_array();
   for (const ImpossibleRow& row : fit.impossible) {
@@ -86,7 +86,7 @@ void write_hypothesis(JsonWriter& json, const HypothesisFit& fit, bool is_rate) 
         .field("rows", input.rows)
         .close_object();
   }
-  json.close_array().field_if_any("refusal", fit.refusal);
+  json.close_array().field_if_any("refusal", fit.refusal.spelled(spelling));
   if (!fit.mismatch) return;
   json.key("formula_mismatch").open_object().field("line", fit.mismatch->line);
   json.field("formula", fit.mismatch->formula).field("exact", fit.mismatch->exact).close_object();
@@ -94,7 +94,7 @@ void write_hypothesis(JsonWriter& json, const HypothesisFit& fit, bool is_rate) 
 
 }  // namespace
 
-void write_fit_json(std::ostream& out, const FitResult& result) {
+void write_json(std::ostream& out, const FitResult& result, const ReportOptions& options) {
   JsonWriter json(out);
   json.open_object().field("format", kJsonFormat).field("version", result.version);
   json.field("log", result.log.name).field("outcome", result.outcome);
@@ -103,8 +103,11 @@ void write_fit_json(std::ostream& out, const FitResult& result) {
   json.field("simulated_rows", result.log.simulated)
       .field("filtered_rows", result.log.filtered_out);
   json.field("rows_without_outcome", result.rows_without_outcome);
+  json.field("title_lines", result.log.title_lines).field("empty_rows", result.log.empty_rows);
+  json.field("repeated_headers", result.log.repeated_headers)
+      .field("comments", result.log.comments);
   json.key("ignored_columns").values(result.log.ignored_columns).new_line();
-  write_hypothesis(json, result.fit, result.is_rate);
+  write_hypothesis(json, result.fit, result.is_rate, options.spelling);
   json.new_line().key("against").open_array();
   for (const RivalFit& comparison : result.against) {
     json.new_line().open_object().field("advantage", comparison.advantage).key("better");
@@ -113,7 +116,7 @@ void write_fit_json(std::ostream& out, const FitResult& result) {
         : json.value(comparison.advantage > 0 ? result.fit.name : comparison.rival.name);
     json.field("separable", comparison.separable)
         .field("attempts_needed", comparison.attempts_needed);
-    write_hypothesis(json, comparison.rival, result.is_rate);
+    write_hypothesis(json, comparison.rival, result.is_rate, options.spelling);
     json.close_object();
   }
   json.close_array().close_object().finish();

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "engine/report/fit/fit_sections.h"
 #include "engine/stats/binomial.h"
@@ -20,6 +21,19 @@ std::string fit_p_text(double p_value) {
 
 std::string error_in_points(double error) {
   return rounded_text(100 * error, 2) + " points";
+}
+
+// CSV has one table for tests, unknowns and rivals. A row's `cells` start at the column `first`.
+constexpr std::array<std::string_view, 13> kDataColumns = {
+    "kind",    "name",     "attempts", "observed", "expected", "p_value",        "resolution",
+    "verdict", "estimate", "low",      "high",     "lead",     "attempts_needed"};
+
+void add_data_row(Table& data, const std::string& kind, const std::string& name,
+                  std::string_view first, const std::vector<Cell>& cells) {
+  std::vector<Cell>& row = data.rows.emplace_back(std::vector<Cell>{{kind}, {name}});
+  row.resize(
+      static_cast<std::size_t>(std::ranges::find(kDataColumns, first) - kDataColumns.begin()));
+  row.insert(row.end(), cells.begin(), cells.end());
 }
 
 // A table of tests, each of which is also a row of the CSV and a case of the JUnit report.
@@ -45,8 +59,7 @@ class CountTable {
         test.refutes() ? Cell{.text = "refuted", .tone = Tone::kBad}
                        : Cell{.text = "fits", .tone = Tone::kGood}};
     table_.rows.push_back(row);
-    row.insert(row.begin(), {kind_});
-    document_.data->rows.push_back(std::move(row));
+    add_data_row(*document_.data, kind_, label, "attempts", {row.begin() + 1, row.end()});
     JunitCheck& check = document_.checks.emplace_back(JunitCheck{kind_, label});
     if (!test.refutes()) return;
     check.outcome = JunitCheck::Outcome::kFailed;
@@ -117,21 +130,15 @@ void add_impossible_rows(Document& document, const HypothesisFit& fit) {
   for (const ImpossibleRow& row : fit.impossible) {
     table.rows.push_back(
         {{fmt::to_string(row.line), static_cast<double>(row.line)}, {row.outcome}});
-    document.data->rows.push_back({{"impossible"},
-                                   {fmt::format("line {}", row.line)},
-                                   {},
-                                   {},
-                                   {},
-                                   {"0", 0},
-                                   {},
-                                   {"refuted"}});
+    add_data_row(*document.data, "impossible", fmt::format("line {}", row.line), "p_value",
+                 {{"0", 0}, {}, {"refuted"}});
   }
   document.blocks.emplace_back(Heading{"Impossible rows", summary});
   document.blocks.emplace_back(std::move(table));
   document.checks.push_back({"rows", "all are possible", JunitCheck::Outcome::kFailed, summary});
 }
 
-void add_reading_notes(Document& document, const FitResult& result) {
+void add_reading_notes(Document& document, const FitResult& result, Spelling spelling) {
   std::vector<std::string> defaults;
   std::vector<std::string> assignments;
   for (const FilledInput& input : result.fit.filled) {
@@ -142,12 +149,15 @@ void add_reading_notes(Document& document, const FitResult& result) {
   }
   const LogFacts& log = result.log;
   std::vector<std::string> left_out;
-  if (log.title_lines > 0)
-    left_out.push_back(counted(log.title_lines, "line") + " above the header");
-  if (log.filtered_out > 0) left_out.push_back(counted(log.filtered_out, "row") + " by --where");
-  if (result.rows_without_outcome > 0) {
-    left_out.push_back(counted(result.rows_without_outcome, "row") + " without an outcome");
-  }
+  const auto count = [&](std::uint64_t n, std::string_view noun, const std::string& why = "") {
+    if (n > 0) left_out.push_back(counted(n, noun) + why);
+  };
+  count(log.title_lines, "line", " above the header");
+  count(log.empty_rows, "empty row");
+  count(log.repeated_headers, "repeated header");
+  count(log.comments, "comment");
+  count(log.filtered_out, "row", " by " + spelling({"where"}));
+  count(result.rows_without_outcome, "row", " without an outcome");
   document.blocks.emplace_back(
       Heading{"Log", fmt::format("{}: {}, {}", log.name, counted(log.rows, "row"),
                                  counted(result.attempts, "attempt"))});
@@ -168,39 +178,27 @@ void add_reading_notes(Document& document, const FitResult& result) {
   if (const std::optional<FormulaMismatch>& mismatch = result.fit.mismatch) {
     document.blocks.emplace_back(
         Paragraph{fmt::format("The rule's closed form was tested, but at line {} it gives {} where "
-                              "the rule's rolls give "
-                              "{}. To test the rolls, add --exact.",
+                              "the rule's rolls give {}. To test the rolls, add {}.",
                               mismatch->line, percent_text(mismatch->formula, 3),
-                              percent_text(mismatch->exact, 3)),
+                              percent_text(mismatch->exact, 3), spelling({"exact"})),
                   Tone::kDoubtful});
   }
 }
 
-// CSV has one table, so the unknowns and the rivals get columns of their own beside the tests'.
 void add_estimates_as_data(Table& data, const FitResult& result) {
-  const auto add = [&](std::vector<Cell> row, const std::vector<Cell>& last) {
-    row.resize(data.columns.size() - last.size());
-    row.insert(row.end(), last.begin(), last.end());
-    data.rows.push_back(std::move(row));
-  };
-  for (const FittedConstant& unknown : result.fit.unknowns) {
-    const auto text = [](const auto& held) { return fmt::to_string(held); };
-    add({{"unknown"}, {unknown.name}}, {{unknown.value ? std::visit(text, *unknown.value) : ""},
-                                        {"", unknown.interval.low},
-                                        {"", unknown.interval.high},
-                                        {},
-                                        {}});
+  const auto text = [](const auto& held) { return fmt::to_string(held); };
+  for (const FittedUnknown& unknown : result.fit.unknowns) {
+    add_data_row(data, "unknown", unknown.name, "estimate",
+                 {{unknown.value ? std::visit(text, *unknown.value) : ""},
+                  {"", unknown.interval.low},
+                  {"", unknown.interval.high}});
   }
   for (const RivalFit& comparison : result.against) {
-    add({{"rival"},
-         {comparison.rival.name},
-         {},
-         {},
-         {},
-         {},
-         {},
-         {comparison.separable ? "separable" : "not separable"}},
-        {{"", -comparison.advantage}, {"", comparison.attempts_needed}});
+    add_data_row(data, "rival", comparison.rival.name, "verdict",
+                 {{comparison.separable ? "separable" : "not separable"}});
+    std::vector<Cell>& row = data.rows.back();
+    row.resize(kDataColumns.size() - 2);
+    row.insert(row.end(), {{"", -comparison.advantage}, {"", comparison.attempts_needed}});
   }
 }
 
@@ -222,21 +220,18 @@ std::string fit_summary(const FitResult& result) {
 
 }  // namespace
 
-Document fit_document(const FitResult& result) {
+Document document_of(const FitResult& result, const ReportOptions& options) {
   Document document{.title = fmt::format("{} against {}", result.fit.name, result.log.name),
                     .verdict = result.fit.refuted ? StyledText{"Refuted", Tone::kBad}
                                                   : StyledText{"Not refuted", Tone::kGood},
                     .summary = fit_summary(result),
                     .data = Table{}};
-  for (const char* heading :
-       {"kind", "name", "attempts", "observed", "expected", "p_value", "resolution", "verdict",
-        "estimate", "low", "high", "lead", "attempts_needed"}) {
-    document.data->columns.push_back({heading});
-  }
-  add_reading_notes(document, result);
+  for (const std::string_view heading : kDataColumns)
+    document.data->columns.push_back({std::string(heading)});
+  add_reading_notes(document, result, options.spelling);
   add_count_tests(document, result);
   add_impossible_rows(document, result.fit);
-  report::add_unknowns(document, result);
+  report::add_unknowns(document, result, options.spelling);
   report::add_rivals(document, result);
   add_estimates_as_data(*document.data, result);
   return document;

@@ -9,16 +9,7 @@
 
 namespace truehit {
 
-Document fit_document(const FitResult& result);
-
-void write_fit_json(std::ostream& out, const FitResult& result);
-
-inline Document document_of(const FitResult& result, const ReportOptions& /*options*/) {
-  return fit_document(result);
-}
-inline void write_json(std::ostream& out, const FitResult& result,
-                       const ReportOptions& /*options*/) {
-  write_fit_json(out, result);
-}
+Document document_of(const FitResult& result, const ReportOptions& options);
+void write_json(std::ostream& out, const FitResult& result, const ReportOptions& options);
 
 }  // namespace truehit

@@ -13,17 +13,17 @@ namespace truehit::report {
 namespace {
 
 // Three digits, and more where the interval is too narrow for three to show it.
-std::string unknown_number_text(const FittedConstant& unknown, double value) {
+std::string unknown_number_text(const FittedUnknown& unknown, double value) {
   const double ratio = std::abs(value) / (unknown.interval.high - unknown.interval.low);
   return rounded_text(value, 3 + static_cast<int>(std::log10(std::clamp(ratio / 2, 1.0, 1e9))));
 }
 
-std::string unknown_value_text(const FittedConstant& unknown, const ScalarValue& value) {
+std::string unknown_value_text(const FittedUnknown& unknown, const ScalarValue& value) {
   const auto* number = std::get_if<double>(&value);
   return number != nullptr ? unknown_number_text(unknown, *number) : value_text(value);
 }
 
-std::string ends_text(const FittedConstant& unknown, Interval ends) {
+std::string ends_text(const FittedUnknown& unknown, Interval ends) {
   const auto text = [&](double end) { return unknown_number_text(unknown, end); };
   if (std::isinf(ends.low) && std::isinf(ends.high)) return "open at both ends";
   if (std::isinf(ends.high)) return text(ends.low) + " or more (open)";
@@ -31,7 +31,7 @@ std::string ends_text(const FittedConstant& unknown, Interval ends) {
   return text(ends.low) + " to " + text(ends.high);
 }
 
-std::vector<std::string> values_that_fit(const FittedConstant& unknown) {
+std::vector<std::string> values_that_fit(const FittedUnknown& unknown) {
   std::vector<std::string> values;
   for (const ProfilePoint& point : unknown.profile) {
     if (point.fits) values.push_back(unknown_value_text(unknown, point.value));
@@ -39,14 +39,15 @@ std::vector<std::string> values_that_fit(const FittedConstant& unknown) {
   return values;
 }
 
-std::string unknown_remark(const FittedConstant& unknown) {
+std::string unknown_remark(const FittedUnknown& unknown) {
   if (!unknown.confounded_with.empty()) {
     return fmt::format("cannot be told apart from {}", fmt::join(unknown.confounded_with, ", "));
   }
   if (!unknown.value) return "no row depends on it";
   if (!unknown.is_number) return values_that_fit(unknown).size() > 1 ? "not separable" : "";
-  if (!unknown.cut_at.empty()) {
-    return fmt::format("your range stops the search at {}", fmt::join(unknown.cut_at, " and "));
+  if (!unknown.limiting_ends.empty()) {
+    return fmt::format("your range stops the search at {}",
+                       fmt::join(unknown.limiting_ends, " and "));
   }
   const std::optional<Interval>& top = unknown.flat_top;
   if (!top || unknown_number_text(unknown, top->low) == unknown_number_text(unknown, top->high))
@@ -54,13 +55,13 @@ std::string unknown_remark(const FittedConstant& unknown) {
   return "equally good: " + ends_text(unknown, *top);
 }
 
-LineChart likelihood_chart(const FittedConstant& unknown) {
+LineChart likelihood_chart(const FittedUnknown& unknown) {
   LineChart chart{.title = "Likelihood of " + unknown.name,
                   .x = {unknown.name},
                   .y = {"relative log-likelihood"},
-                  .y_levels = {{"interval", -unknown.cutoff}}};
+                  .y_levels = {{"interval", -unknown.threshold}}};
   Series curve{"profile", unknown.is_number ? Series::Style::kLine : Series::Style::kPoints};
-  // A plateau may run on for a million times the width of the slope that leads to it.
+  // An open plateau is cut short, since it may be a million times as wide as the slope before it.
   Interval shown;
   if (unknown.flat_top && std::isfinite(unknown.interval.low) &&
       std::isinf(unknown.flat_top->high)) {
@@ -75,7 +76,7 @@ LineChart likelihood_chart(const FittedConstant& unknown) {
     if (!unknown.is_number) {
       curve.points.push_back({static_cast<double>(chart.x.names.size()), -point.drop});
       chart.x.names.push_back(unknown_value_text(unknown, point.value));
-    } else if (point.drop <= 4 * unknown.cutoff) {
+    } else if (point.drop <= 4 * unknown.threshold) {
       curve.points.push_back(
           {std::clamp(std::get<double>(point.value), shown.low, shown.high), -point.drop});
     }
@@ -96,13 +97,13 @@ std::string rival_verdict(const RivalFit& comparison) {
 
 }  // namespace
 
-void add_unknowns(Document& document, const FitResult& result) {
+void add_unknowns(Document& document, const FitResult& result, Spelling spelling) {
   if (result.fit.unknowns.empty()) return;
   Table table{{{"unknown"},
                {"estimate", Align::kRight},
                {plain_percent_text(result.confidence) + " interval"},
                {"note"}}};
-  for (const FittedConstant& unknown : result.fit.unknowns) {
+  for (const FittedUnknown& unknown : result.fit.unknowns) {
     table.rows.push_back(
         {{unknown.name},
          {unknown.value ? unknown_value_text(unknown, *unknown.value) : "none"},
@@ -115,9 +116,9 @@ void add_unknowns(Document& document, const FitResult& result) {
   if (!result.fit.refusal.empty()) {
     document.blocks.emplace_back(
         Paragraph{"Values that the rule refuses were left out. The first:", Tone::kDoubtful});
-    document.blocks.emplace_back(Listing{result.fit.refusal});
+    document.blocks.emplace_back(Listing{result.fit.refusal.spelled(spelling)});
   }
-  for (const FittedConstant& unknown : result.fit.unknowns) {
+  for (const FittedUnknown& unknown : result.fit.unknowns) {
     if (unknown.value) document.blocks.emplace_back(Chart(likelihood_chart(unknown)));
   }
 }

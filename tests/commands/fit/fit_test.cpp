@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <map>
 #include <random>
@@ -11,7 +12,7 @@
 namespace truehit::test {
 namespace {
 
-constexpr double kCutoff = 1.920729410347062;  // half of chi-squared's 95% point
+constexpr double kThreshold = 1.920729410347062;  // half of chi-squared's 95% point
 
 Scenario rate_of(const std::string& inputs, const std::string& rate,
                  const std::vector<std::string>& assignments = {}) {
@@ -21,7 +22,7 @@ Scenario rate_of(const std::string& inputs, const std::string& rate,
       assignments);
 }
 
-double estimate_of(const FittedConstant& unknown) {
+double estimate_of(const FittedUnknown& unknown) {
   return std::get<double>(unknown.value.value());
 }
 
@@ -30,13 +31,13 @@ double count_likelihood(double hits, double trials, double chance) {
 }
 
 TEST_CASE("a rate's estimate is its share, and its interval ends where the likelihood has fallen") {
-  const FittedConstant p =
-      fitted(rate_of("input p: real", "p"), "hit,trials\n30,100\n", {.unknowns = {"p"}})
+  const FittedUnknown p =
+      fitted(rate_of("input p: real", "p"), "hit,trials\n30,100\n", {.unknown = {"p"}})
           .fit.unknowns.at(0);
   CHECK_THAT(estimate_of(p), WithinAbs(0.3, 1e-3));
   for (const double end : {p.interval.low, p.interval.high}) {
     CHECK_THAT(count_likelihood(30, 100, 0.3) - count_likelihood(30, 100, end),
-               WithinAbs(kCutoff, 0.01));
+               WithinAbs(kThreshold, 0.01));
   }
 }
 
@@ -44,8 +45,8 @@ TEST_CASE("a profile interval refits the other unknowns") {
   const Scenario line =
       rate_of("input x: real\ninput a: real -1..1\ninput b: real -1..1", "a + b * x");
   const FitResult result =
-      fitted(line, "x,hit,trials\n2,400,1000\n3,500,1000\n", {.unknowns = {"a", "b"}});
-  const FittedConstant& b = result.fit.unknowns.at(1);
+      fitted(line, "x,hit,trials\n2,400,1000\n3,500,1000\n", {.unknown = {"a", "b"}});
+  const FittedUnknown& b = result.fit.unknowns.at(1);
   CHECK_THAT(estimate_of(b), WithinAbs(0.1, 2e-3));
   CHECK(b.confounded_with.empty());
   for (const double end : {b.interval.low, b.interval.high}) {
@@ -55,7 +56,7 @@ TEST_CASE("a profile interval refits the other unknowns") {
       best = std::max(best, count_likelihood(400, 1000, p) + count_likelihood(500, 1000, p + end));
     }
     CHECK_THAT(count_likelihood(400, 1000, 0.4) + count_likelihood(500, 1000, 0.5) - best,
-               WithinAbs(kCutoff, 0.03));
+               WithinAbs(kThreshold, 0.03));
   }
 }
 
@@ -65,7 +66,7 @@ TEST_CASE("three correlated unknowns have the intervals of least squares") {
       rate_of("input x: real\ninput a: real = 0.5\ninput b: real = 0\ninput c: real = 0",
               "a + b * x + c * x * x");
   const FitResult result = fitted(curve, "x,hit,trials\n1,4000,10000\n2,5000,10000\n3,5000,10000\n",
-                                  {.unknowns = {"a", "b", "c"}});
+                                  {.unknown = {"a", "b", "c"}});
   const double half = 1.96 * std::sqrt((0.24 + 4 * 0.25 + 0.25) / 1e4) / 2;
   CHECK_THAT(result.fit.unknowns[2].interval.low, WithinAbs(-0.05 - half, half / 20));
   CHECK_THAT(result.fit.unknowns[2].interval.high, WithinAbs(-0.05 + half, half / 20));
@@ -73,38 +74,38 @@ TEST_CASE("three correlated unknowns have the intervals of least squares") {
 
 TEST_CASE("a staircase gives the middle of its best step, and a cap an open end") {
   const Scenario steps = rate_of("input k: real 0..100 = 2 within 1..3", "min(floor(k), 9) / 10");
-  const FittedConstant step =
-      fitted(steps, "hit,trials\n600,1000\n", {.unknowns = {"k"}}).fit.unknowns.at(0);
+  const FittedUnknown step =
+      fitted(steps, "hit,trials\n600,1000\n", {.unknown = {"k"}}).fit.unknowns.at(0);
   CHECK_THAT(estimate_of(step), WithinAbs(6.5, 0.01));
   CHECK((step.interval.contains(6) && step.interval.low > 5.99 && step.interval.high < 7.01));
-  const FittedConstant capped =
-      fitted(steps, "hit,trials\n900,1000\n", {.unknowns = {"k"}}).fit.unknowns.at(0);
+  const FittedUnknown capped =
+      fitted(steps, "hit,trials\n900,1000\n", {.unknown = {"k"}}).fit.unknowns.at(0);
   CHECK_THAT(capped.interval.low, WithinAbs(9, 0.01));
   CHECK(std::isinf(capped.interval.high));
 }
 
 TEST_CASE("an end that only the user's range leaves open is pointed out") {
-  const auto cut_at = [](const std::string& counts, const std::string& unknown) {
+  const auto limiting_ends = [](const std::string& counts, const std::string& unknown) {
     return fitted(rate_of("input p: real 0..1", "p"), "hit,trials\n" + counts,
-                  {.unknowns = {unknown}})
+                  {.unknown = {unknown}})
         .fit.unknowns.at(0)
-        .cut_at;
+        .limiting_ends;
   };
-  CHECK(cut_at("30,100", "p=0.5..0.9") == std::vector{0.5});
-  CHECK(cut_at("30,100", "p=0.28..0.32") == std::vector{0.28, 0.32});
-  CHECK(cut_at("30,100", "p=0.1..0.9").empty());
-  CHECK(cut_at("0,100", "p").empty());
+  CHECK(limiting_ends("30,100", "p=0.5..0.9") == std::vector{0.5});
+  CHECK(limiting_ends("30,100", "p=0.28..0.32") == std::vector{0.28, 0.32});
+  CHECK(limiting_ends("30,100", "p=0.1..0.9").empty());
+  CHECK(limiting_ends("0,100", "p").empty());
 }
 
 TEST_CASE("a whole number's interval is every value within the cutoff") {
-  const FittedConstant k =
-      fitted(rate_of("input k: int", "k / 1000"), "hit,trials\n300,1000\n", {.unknowns = {"k"}})
+  const FittedUnknown k =
+      fitted(rate_of("input k: int", "k / 1000"), "hit,trials\n300,1000\n", {.unknown = {"k"}})
           .fit.unknowns.at(0);
   CHECK(estimate_of(k) == 300);
   for (int value = 250; value < 350; ++value) {
     const double drop =
         count_likelihood(300, 1000, 0.3) - count_likelihood(300, 1000, value / 1000.0);
-    CHECK(k.interval.contains(value) == (drop <= kCutoff));
+    CHECK(k.interval.contains(value) == (drop <= kThreshold));
   }
 }
 
@@ -113,7 +114,7 @@ TEST_CASE("constants that no row depends on, or that only act together, are name
       rate_of("input x: real\ninput a: real 0..9 = 1\ninput b: real 0..9 = 1\ninput idle: real = 1",
               "if x < 5 then a * b * x / 10 else idle");
   const FitResult result =
-      fitted(product, "x,hit,trials\n1,150,1000\n3,450,1000\n", {.unknowns = {"a", "b", "idle"}});
+      fitted(product, "x,hit,trials\n1,150,1000\n3,450,1000\n", {.unknown = {"a", "b", "idle"}});
   CHECK(result.fit.unknowns[0].confounded_with == std::vector<std::string>{"b"});
   CHECK(result.fit.unknowns[1].confounded_with == std::vector<std::string>{"a"});
   CHECK_FALSE(result.fit.unknowns[2].value);
@@ -127,12 +128,12 @@ TEST_CASE("errors that cancel in the total are caught by calibration, or by grou
   CHECK((bent.fit.refuted && !total_of(bent).refutes()));
   const std::string sides = "side,hit,trials\na,400,1000\nb,600,1000\n";
   CHECK_FALSE(fitted(plain, sides).fit.refuted);
-  CHECK(fitted(plain, sides, {}, {.by = {"side"}}).fit.refuted);
+  CHECK(fitted(plain, sides, {.by = {"side"}}).fit.refuted);
 }
 
 TEST_CASE("an impossible row refutes the formula, with its line") {
   const FitResult result = fitted(rate_of("input p: real\ninput k: real = 1", "p * k"),
-                                  "p,hit\n0.5,1\n0.5,0\n0,1\n", {.unknowns = {"k"}});
+                                  "p,hit\n0.5,1\n0.5,0\n0,1\n", {.unknown = {"k"}});
   CHECK(result.fit.refuted);
   CHECK(result.fit.impossible.at(0).line == 4);
   CHECK_THAT(estimate_of(result.fit.unknowns[0]), WithinAbs(1, 0.01));
@@ -148,12 +149,13 @@ output damage = roll given roll > 4
 output bonus = if roll < 6 then "=low" else if roll < 12 then "mid, or so" else "high")";
   const std::string outcome = GENERATE("big", "damage", "bonus");
   const std::string log = simulated(scenario_of(rule, {"sides=8", "bonus=0,2"}), 1500);
-  const FitResult result = fitted(scenario_of(rule), log, {outcome, {"sides"}});
+  const FitResult result =
+      fitted(scenario_of(rule), log, {.outcome = outcome, .unknown = {"sides"}});
   CHECK(result.log.simulated == 1500);
   CHECK((result.rows_without_outcome > 0) == (outcome == "damage"));
   CHECK(estimate_of(result.fit.unknowns.at(0)) == 8);
   CHECK_FALSE(result.fit.refuted);
-  CHECK(fitted(scenario_of(rule), log, {outcome}).fit.refuted);
+  CHECK(fitted(scenario_of(rule), log, {.outcome = outcome}).fit.refuted);
 }
 
 TEST_CASE("a continuous outcome is refused, and a wrong closed form is pointed out") {
@@ -161,7 +163,7 @@ TEST_CASE("a continuous outcome is refused, and a wrong closed form is pointed o
              ContainsSubstring("continuous"));
   const Scenario wrong = scenario_of("output hit = chance(0.5)\nformula hit = 0.25");
   CHECK(fitted(wrong, "hit\n1\n").fit.mismatch.value().exact == 0.5);
-  CHECK(total_of(fitted(wrong, "hit\n1\n", {}, {}, {.exact = true})).expected == 0.5);
+  CHECK(total_of(fitted(wrong, "hit\n1\n", {.exact = true})).expected == 0.5);
   const Scenario rare = scenario_of("output hit = chance(1e-10)\nformula hit = 2e-10");
   CHECK(fitted(rare, "hit\n0\n").fit.mismatch.value().formula == 2e-10);
 }
@@ -208,12 +210,12 @@ TEST_CASE("a staircase's interval holds every step that fits, and little more") 
       }
       top = std::max(top, score);
     }
-    const auto fits = [&](const auto& step) { return step.second >= top - kCutoff; };
+    const auto fits = [&](const auto& step) { return step.second >= top - kThreshold; };
     const double low = std::ranges::find_if(scores, fits)->first;
     const double high = std::find_if(scores.rbegin(), scores.rend(), fits).base()->first;
 
     CAPTURE(log);
-    const Interval found = fitted(steps, log, {.unknowns = {"k"}}).fit.unknowns.at(0).interval;
+    const Interval found = fitted(steps, log, {.unknown = {"k"}}).fit.unknowns.at(0).interval;
     CHECK((found.low <= low && found.high >= high));
     // A sliver of a step at the very top can be passed over, which lets in one more at an end.
     CHECK_THAT(found.low, WithinAbs(low, 1.0 / 81 + 1e-3));
@@ -229,11 +231,11 @@ TEST_CASE("over 2,000 small logs, intervals cover a planted constant and a true 
   int refuted_when_fitted = 0;
   for (planted.seed = 0; planted.seed < 2000; ++planted.seed) {
     const std::string log = simulated(planted, 120);
-    const FitOptions options{.threads = 1, .alpha = 0.05};
-    const FitResult free = fitted(planted, log, {.unknowns = {"k"}}, {.by = {"aim"}}, options);
+    const Settings settings{.threads = 1, .alpha = 0.05};
+    const FitResult free = fitted(planted, log, {.unknown = {"k"}, .by = {"aim"}}, settings);
     covered += free.fit.unknowns[0].interval.contains(1.13) ? 1 : 0;
     refuted_when_fitted += free.fit.refuted ? 1 : 0;
-    refuted += fitted(planted, log, {}, {.by = {"aim"}}, options).fit.refuted ? 1 : 0;
+    refuted += fitted(planted, log, {.by = {"aim"}}, settings).fit.refuted ? 1 : 0;
   }
   CAPTURE(covered, refuted, refuted_when_fitted);
   CHECK((covered >= 1860 && covered <= 1960));
@@ -246,35 +248,75 @@ TEST_CASE("a fit does not depend on the threads") {
       rate_of("input aim: int\ninput k: real = 1", "k * aim / 1000", {"aim=1..700"});
   const auto json_with = [log = simulated(planted, 700), &planted](unsigned threads) {
     std::ostringstream json;
-    write_fit_json(json, fitted(planted, log, {.unknowns = {"k"}}, {}, {.threads = threads}));
+    write_json(json, fitted(planted, log, {.unknown = {"k"}}, {.threads = threads}), {});
     return json.str();
   };
   CHECK(json_with(1) == json_with(5));
 }
 
+TEST_CASE("a fit takes its rule, its rival and its log from the caller's files") {
+  const MemoryFiles files({{"coin.rule", "input p: real = 0.5\noutput hit = chance(p)"},
+                           {"rival.rule", "output hit = chance(0.25)"},
+                           {"log.csv", "p,hit,trials\n0.75,30,40\n"}});
+  std::vector<std::string> warnings;
+  const FitResult result = fit(
+      {.subject = {{"coin.rule"}, {"p=0.1"}}, .log = "log.csv", .against = {"rival.rule"}},
+      {.alpha = 0.01},
+      {.warn = [&](const Message& text) { warnings.push_back(text.spelled()); }, .files = &files});
+  CHECK((result.passed() && result.alpha == 0.01));
+  CHECK(total_of(result).expected == 30);
+  CHECK(result.against.at(0).rival.events.at(0).total.expected == 10);
+  REQUIRE(warnings.size() == 1);
+  CHECK_THAT(warnings[0], ContainsSubstring("`set: p` has no effect"));
+}
+
+TEST_CASE("a fit keeps to the solver's budget, and refuses an outcome whose trials are cut off") {
+  const Scenario wide = scenario_of("output x = dice(10, 20) * dice(10, 20)");
+  CHECK(fitted(wide, "x\n11025\n").attempts == 1);
+  const Settings tight{.threads = 1, .budget = {.seconds = 1e-6}};
+  CHECK_THAT(input_error_of([&] { fitted(wide, "x\n11025\n", {}, tight); }),
+             ContainsSubstring("log.csv:2: in this row") && ContainsSubstring("exact_budget"));
+  const Scenario cut =
+      scenario_of("var n = 0\nwhile chance(0.5) limit 3 { n += 1 }\noutput tries = n");
+  CHECK_THAT(input_error_of([&] { fitted(cut, "tries\n1\n"); }),
+             ContainsSubstring("cuts trials off"));
+}
+
+TEST_CASE("a stop ends a search for an unknown, and is not taken for a refused value") {
+  std::atomic<bool> stop = false;
+  // The warning of an idle input comes after the log is read, and before the search.
+  const Control control{.stop = &stop, .warn = [&](const Message&) { stop = true; }};
+  const Scenario scaled = rate_of("input p: real\ninput k: real = 1", "p * k", {"p=0.1"});
+  CHECK_THROWS_AS(fitted(scaled, "p,hit\n0.5,1\n", {.unknown = {"k"}}, {.threads = 2}, control),
+                  Interrupted);
+}
+
 TEST_CASE("the real night strikes give the figures that were worked out apart") {
   const std::filesystem::path path = shared_dir() / "kancolle/night-strikes.csv";
   SKIP_UNLESS(exists(path), "the log of real strikes is not here");
-  const std::string log = read_bytes(path, {kMaxLogBytes, "a log"});
+  const std::string log = read_bytes(path, kLogLimit);
   const Scenario night = load_scenarios(std::vector<std::string>{"kancolle-night-hit"}).front();
 
   const FitResult hits =
-      fitted(night, log, {"hit", {}, {"evasion_reading=floored", "evasion_reading=literal"}});
+      fitted(night, log,
+             {.outcome = "hit", .against = {"evasion_reading=floored", "evasion_reading=literal"}});
   CHECK((hits.log.rows == 334 && total_of(hits).observed == 248 && !hits.fit.refuted));
   CHECK_THAT(total_of(hits).expected, WithinAbs(245.60, 0.005));
   CHECK_THAT(hits.against.at(0).rival.events[0].total.expected, WithinAbs(245.76, 0.005));
   CHECK_THAT(hits.against.at(1).rival.events[0].total.expected, WithinAbs(246.24, 0.005));
   CHECK((!hits.against[0].separable && !hits.against[1].separable));
-  const FittedConstant reading =
-      fitted(night, log, {"hit", {"evasion_reading"}}).fit.unknowns.at(0);
+  const FittedUnknown reading =
+      fitted(night, log, {.outcome = "hit", .unknown = {"evasion_reading"}}).fit.unknowns.at(0);
   CHECK(std::ranges::count(reading.profile, true, &ProfilePoint::fits) == 3);
 
-  const CountTest criticals = total_of(fitted(night, log, {"critical"}));
+  const CountTest criticals = total_of(fitted(night, log, {.outcome = "critical"}));
   CHECK(criticals.observed == 37);
   CHECK_THAT(criticals.expected, WithinAbs(44.18, 0.005));
 
   const auto found =
-      fitted(night, log, {"hit", {"mod_cutin.double_attack", "mod_cutin.torpedo"}}).fit.unknowns;
+      fitted(night, log,
+             {.outcome = "hit", .unknown = {"mod_cutin.double_attack", "mod_cutin.torpedo"}})
+          .fit.unknowns;
   CHECK_THAT(found.at(0).interval.low, WithinAbs(1.02, 0.01));
   CHECK_THAT(found.at(0).interval.high, WithinAbs(1.18, 0.01));
   CHECK_THAT(found.at(1).interval.low, WithinAbs(0.87, 0.01));

@@ -11,6 +11,7 @@
 #include "engine/scenario/load.h"
 #include "engine/text/json.h"
 #include "tests/support/catch.h"
+#include "tests/support/memory_files.h"
 #include "tests/support/rule_text.h"
 
 namespace truehit::test {
@@ -29,12 +30,12 @@ inline std::string simulated(const Scenario& scenario, std::uint64_t rows) {
   return log.str();
 }
 
-inline FitResult fitted(const Scenario& scenario, const std::string& log,
-                        const HypothesisRequest& asked = {}, LogRequest request = {},
-                        const FitOptions& options = {.threads = 1}) {
-  const std::vector<Hypothesis> hypotheses = make_hypotheses(scenario, asked);
-  ask_for_columns(hypotheses, request);
-  return fit_log(hypotheses, read_log("log.csv", log, request), options);
+inline FitResult fitted(const Scenario& scenario, const std::string& log, FitRequest request = {},
+                        const Settings& settings = {.threads = 1}, Control control = {}) {
+  const MemoryFiles files({{"log.csv", log}});
+  request.log = "log.csv";
+  control.files = &files;
+  return fit_scenario(scenario, request, settings, control);
 }
 
 inline const CountTest& total_of(const FitResult& result) {

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <utility>
 
 #include "engine/text/error.h"
 #include "engine/text/numbers.h"
@@ -29,7 +27,8 @@ std::string in_ascii(std::string_view cell) {
   return text;
 }
 
-// `text` as a plain number if `decimal` is its decimal mark, and any other groups its thousands.
+// `text` as a plain number, if it is one with `decimal` as its decimal mark. The other mark or a
+// space may group its thousands.
 std::optional<std::string> read_with_mark(std::string_view text, char decimal) {
   const std::string thousands{decimal == '.' ? ',' : '.', ' '};
   const bool is_percentage = text.ends_with('%');
@@ -71,39 +70,11 @@ std::string plain_number(std::string_view cell, DecimalMark mark) {
   const std::optional<std::string> by_comma = read_with_mark(text, ',');
   if (!by_point || !by_comma) return by_point.value_or(by_comma.value_or(std::string(cell)));
   if (mark == DecimalMark::kUnknown && by_point != by_comma) {
-    throw InputError(
-        fmt::format("{} could be {} or {}. Say which with --decimal point or --decimal comma.",
-                    backticked(cell), *by_point, *by_comma));
+    throw InputError(fmt::format("{} could be {} or {}.", backticked(cell), *by_point, *by_comma),
+                     "Say which with " + setting("decimal", "point") + " or " +
+                         setting("decimal", "comma") + ".");
   }
   return mark == DecimalMark::kComma ? *by_comma : *by_point;
-}
-
-std::optional<bool> parse_truth(std::string_view cell) {
-  // The last few are what spreadsheets in other languages save for TRUE and FALSE.
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> kWords = {
-      {{"true", "false"},
-       {"yes", "no"},
-       {"hit", "miss"},
-       {"y", "n"},
-       {"t", "f"},
-       {"on", "off"},
-       {"success", "failure"},
-       {"wahr", "falsch"},
-       {"vrai", "faux"},
-       {"verdadero", "falso"},
-       {"vero", "falso"},
-       {"waar", "onwaar"}}};
-  const std::string word = lowered(cell);
-  for (const auto& [yes, no] : kWords) {
-    if (word == yes || word == no) return word == yes;
-  }
-  const std::string text = in_ascii(cell);
-  for (const char decimal : {'.', ','}) {
-    const std::optional<std::uint64_t> number =
-        parse_count(read_with_mark(text, decimal).value_or(""));
-    if (number && *number <= 1) return *number == 1;
-  }
-  return std::nullopt;
 }
 
 std::string column_key(std::string_view name) {

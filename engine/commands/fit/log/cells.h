@@ -1,8 +1,7 @@
-// The words and numbers in a log's cells, as spreadsheets of any country write them.
+// The numbers and names in a log's cells, as spreadsheets write them.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,9 +16,6 @@ DecimalMark decimal_mark_shown(std::string_view cell);
 // A number with a point for decimals and nothing between its thousands. Other text is unchanged.
 // Throws an InputError for one such as "1,234", unless `mark` says how to read it.
 std::string plain_number(std::string_view cell, DecimalMark mark);
-
-// yes or no, true or false, hit or miss, 1 or 0, and their like.
-std::optional<bool> parse_truth(std::string_view cell);
 
 // What a column's name is matched by: "Target Luck", "target_luck" and "target.luck" have one key.
 std::string column_key(std::string_view name);

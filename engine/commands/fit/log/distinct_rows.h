@@ -10,10 +10,12 @@
 
 namespace truehit {
 
-// The rows lie end to end, and the hash table holds only their numbers, so ten million fit.
+// The rows lie end to end and the hash table holds only their indices, so that ten million rows
+// need little more memory than their codes.
 class DistinctRows {
  public:
-  explicit DistinctRows(std::size_t width = 0) : width_(width), slots_(16, kFree) {}
+  DistinctRows() = default;
+  explicit DistinctRows(std::size_t width) : width_(width) {}
 
   std::size_t size() const { return size_; }
 
@@ -24,7 +26,7 @@ class DistinctRows {
   // The number of the row that equals `codes`, which is added at the end if there is none.
   std::uint32_t add(std::span<const std::uint32_t> codes) {
     if (2 * size_ >= slots_.size()) {
-      slots_.assign(2 * slots_.size(), kFree);
+      slots_.assign(std::max<std::size_t>(2 * slots_.size(), 16), kFree);
       for (std::uint32_t row = 0; row < size_; ++row) slot_of((*this)[row]) = row;
     }
     std::uint32_t& slot = slot_of(codes);
@@ -46,7 +48,7 @@ class DistinctRows {
     }
   }
 
-  std::size_t width_;
+  std::size_t width_ = 0;
   std::size_t size_ = 0;
   std::vector<std::uint32_t> codes_;
   std::vector<std::uint32_t> slots_;

@@ -3,45 +3,42 @@
 
 #include <cstddef>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
-#include "engine/commands/fit/log/log.h"
+#include "engine/commands/fit/log/records.h"
 
 namespace truehit::logs {
 
-// A row of cells read as the header. Columns count from 0. `cells` must outlive it.
+// A row read as the header. Columns count from 0. The row and the request must outlive it.
 class Header {
  public:
-  // `place` starts each error.
-  Header(std::span<const std::string> cells, const LogRequest& request, std::string place = {});
+  Header(const Record& row, const LogRequest& request);
 
-  // How many columns it knows, or 0 if the outcome is not among them. It never throws.
-  std::size_t score() const;
+  // For trying a row that may not be the header. Neither throws.
+  std::optional<std::size_t> find_outcome() const;
+  bool names_outcome_and_more() const;  // an input or `trials`
 
-  // Each throws an InputError if two columns would do.
+  // These throw an InputError if two columns would do.
   std::optional<std::size_t> find(std::string_view name) const;
   std::optional<std::size_t> find_input(const std::string& input) const;
 
-  // These also throw if none does. `flag` is the option that names the column.
+  // These also throw if no column does.
   std::size_t outcome() const;
-  std::size_t named_by(std::string_view flag, std::string_view name) const;
+  std::size_t named_by(const char* setting_name, std::string_view name) const;
 
-  // Throws unless each --column joins a header of the file to a name that means something.
+  // Throws unless each renaming joins a header of the file to a name that means something.
   void check_renamed() const;
 
  private:
-  std::optional<std::string> outcome_name() const;
-  bool has(std::string_view name) const { return columns_.contains(column_key(name)); }
+  std::optional<std::size_t> first(std::string_view name) const;
 
-  std::span<const std::string> cells_;
+  const Record& row_;
   const LogRequest& request_;
-  std::string place_;
-  std::vector<std::string> names_;  // of the columns, after --column
-  std::unordered_map<std::string, std::vector<std::size_t>> columns_;  // by the names' keys
+  Place place_;
+  std::vector<std::string> names_;  // of the columns, after renaming
+  std::vector<std::string> keys_;   // of `names_`
 };
 
 }  // namespace truehit::logs

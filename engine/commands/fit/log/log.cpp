@@ -8,7 +8,6 @@
 #include <unordered_map>
 
 #include "engine/commands/fit/log/header.h"
-#include "engine/commands/fit/log/records.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 
@@ -18,16 +17,17 @@ namespace {
 bool means_the_same(std::string_view cell, std::string_view wanted) {
   if (column_key(cell) == column_key(wanted) && !parse_number(cell)) return true;
   const DecimalMark mark = decimal_mark_shown(cell);
-  const std::optional<double> number =
-      parse_number(mark == DecimalMark::kUnknown ? std::string(cell) : plain_number(cell, mark));
-  if (number && parse_number(wanted)) return number == parse_number(wanted);
-  return parse_truth(cell) && parse_truth(cell) == parse_truth(wanted);
+  const std::string plain =
+      mark == DecimalMark::kUnknown ? std::string(cell) : plain_number(cell, mark);
+  if (parse_number(plain) && parse_number(wanted))
+    return parse_number(plain) == parse_number(wanted);
+  return parse_bool(plain) && parse_bool(plain) == parse_bool(wanted);
 }
 
-// The --where options of one column.
+// The values that `where` wants in one column.
 struct Filter {
   std::vector<std::string> wanted;
-  std::unordered_map<std::string, bool> verdicts;
+  std::unordered_map<std::string, bool> verdicts;  // by cell, since matching one is slow
 
   bool passes(const std::string& cell) {
     const auto [verdict, is_new] = verdicts.try_emplace(cell);
@@ -41,26 +41,25 @@ struct Filter {
 
 class LogBuilder {
  public:
-  LogBuilder(std::string name, const logs::Record& header, const LogRequest& request)
-      : headers_(header.cells), most_rows_(request.most_rows) {
-    const logs::Header known(headers_, request, fmt::format("{}:{}", name, header.line));
+  LogBuilder(Log& log, const logs::Record& header, const LogRequest& request)
+      : log_(log), headers_(header.cells), most_rows_(request.most_rows) {
+    const logs::Header known(header, request);
     known.check_renamed();
-    log_.facts = {.name = std::move(name), .title_lines = header.line - 1};
     log_.outcome = keep(known.outcome());
     for (const std::string& input : request.inputs) {
       const std::optional<std::size_t> column = known.find_input(input);
-      if (column && column != known.outcome()) log_.columns[keep(*column)].input = input;
+      if (column && keep(*column) != log_.outcome) log_.columns[keep(*column)].input = input;
     }
     if (const std::optional<std::size_t> column = known.find(kTrialsColumn)) {
       const std::size_t kept = keep(*column);
       if (kept != log_.outcome && log_.columns[kept].input.empty()) log_.trials = kept;
     }
     for (const std::string& by : request.by) {
-      const std::size_t kept = keep(known.named_by("--by", by));
+      const std::size_t kept = keep(known.named_by("by", by));
       if (std::ranges::count(log_.by, kept) == 0) log_.by.push_back(kept);
     }
     for (const auto& [column, value] : request.where) {
-      filters_[known.named_by("--where", column)].wanted.push_back(value);
+      filters_[known.named_by("where", column)].wanted.push_back(value);
     }
     simulated_ = known.find(kSimulatedColumn);
 
@@ -79,8 +78,8 @@ class LogBuilder {
   void add(const logs::Record& record) {
     LogFacts& facts = log_.facts;
     if (facts.rows + facts.filtered_out == most_rows_) {
-      throw InputError(fmt::format("{}: too long: the limit for a log is {} rows.", facts.name,
-                                   count_text(most_rows_)));
+      throw InputError(Place{facts.name}, fmt::format("too long: the limit for a log is {} rows.",
+                                                      count_text(most_rows_)));
     }
     check_width(record);
     for (auto& [column, filter] : filters_) {
@@ -103,15 +102,6 @@ class LogBuilder {
     ++log_.rows[row].copies;
   }
 
-  Log finish() {
-    if (log_.rows.empty()) {
-      throw InputError(log_.facts.name + (log_.facts.filtered_out > 0
-                                              ? ": no row passes --where."
-                                              : ": there are no rows under the header."));
-    }
-    return std::move(log_);
-  }
-
  private:
   std::size_t keep(std::size_t column) {
     const auto [place, is_new] = kept_.try_emplace(column, log_.columns.size());
@@ -119,11 +109,10 @@ class LogBuilder {
     return place->second;
   }
 
-  [[noreturn]] void fail(const logs::Record& record, std::size_t column,
-                         std::string_view message) const {
-    log_.fail(record.line,
-              {.number = column + 1, .header = column < headers_.size() ? headers_[column] : ""},
-              message);
+  [[noreturn]] void fail(const logs::Record& record, std::size_t column, Message message,
+                         Message hint = {}) const {
+    log_.fail(record.line, {column + 1, column < headers_.size() ? headers_[column] : ""},
+              {.message = std::move(message), .hint = std::move(hint)});
   }
 
   void check_width(const logs::Record& record) const {
@@ -135,9 +124,8 @@ class LogBuilder {
     }
     for (std::size_t column = headers_.size(); column < cells.size(); ++column) {
       if (cells[column].empty()) continue;
-      fail(record, column,
-           backticked(cells[column]) +
-               " is past the header's last column. A cell that holds the separator needs quotes.");
+      fail(record, column, backticked(cells[column]) + " is past the header's last column.",
+           "A cell that holds the separator needs quotes.");
     }
   }
 
@@ -147,14 +135,14 @@ class LogBuilder {
     const std::string label = column_key(record.cells.front());
     if (label == "total" || label == "totals" || label == "grand_total" || label == "sum" ||
         label == "合計") {
-      fail(record, 0, "a row of totals would count every attempt twice. Delete it.");
+      fail(record, 0, "a row of totals would count every attempt twice.", "Delete it.");
     }
   }
 
-  Log log_;
-  std::vector<std::string> headers_;
+  Log& log_;
+  const std::vector<std::string>& headers_;
   std::size_t most_rows_;
-  std::map<std::size_t, std::size_t> kept_;  // a column of the file, to its place in the log
+  std::map<std::size_t, std::size_t> kept_;  // from a column of the file to its index in the log
   std::map<std::size_t, Filter> filters_;
   std::optional<std::size_t> simulated_;
   std::size_t needed_width_ = 0;
@@ -162,8 +150,8 @@ class LogBuilder {
   std::vector<std::uint32_t> codes_;  // of the row at hand
 };
 
-// The one mark that the numbers show. If they show none, only a file with no sign of a
-// decimal-comma country is taken to use points.
+// The decimal mark that the log's numbers show. If they show neither or both, it is a point, unless
+// a semicolon separates the cells or a number holds a comma.
 DecimalMark decimal_mark_of(const Log& log, char separator) {
   std::set<DecimalMark> shown;
   bool has_comma = separator == ';';
@@ -179,44 +167,37 @@ DecimalMark decimal_mark_of(const Log& log, char separator) {
   return has_comma ? DecimalMark::kUnknown : DecimalMark::kPoint;
 }
 
-std::string log_text(const std::string& name, std::string bytes, Encoding encoding) {
-  try {
-    if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
-      throw InputError("this is a workbook or an archive. Save the sheet as CSV.");
-    }
-    if (bytes.starts_with("\x1F\x8B")) throw InputError("this is compressed. Unpack it first.");
-    std::string text = decode_text(std::move(bytes), encoding);
-    if (text.ends_with('\x1A')) text.pop_back();  // the end mark of DOS
-    if (trimmed(text).empty()) throw InputError("the log is empty.");
-    return text;
-  } catch (const InputError& error) {
-    throw InputError(name + ": " + error.what());
-  }
-}
-
 }  // namespace
 
-void Log::fail(std::size_t line, const LogColumn& column, std::string_view message) const {
+void Log::fail(std::size_t line, const LogColumn& column, Diagnostic fault) const {
   const std::string header = column.header.empty() ? "" : " (" + backticked(column.header) + ")";
-  throw InputError(
-      fmt::format("{}:{}: column {}{}: {}", facts.name, line, column.number, header, message));
+  fault.place = {facts.name, line};
+  fault.message = fmt::format("column {}{}: ", column.number, header) + fault.message;
+  throw InputError(std::vector{std::move(fault)});
 }
 
-Log read_log(std::string_view name, std::string bytes, const LogRequest& request) {
-  const std::string shown = printable(name);
-  const std::string text = log_text(shown, std::move(bytes), request.encoding);
-  const auto score = [&](std::span<const std::string> cells) {
-    return logs::Header(cells, request).score();
-  };
-  const std::unique_ptr<logs::Records> records = logs::starts_with_object(text)
-                                                     ? logs::json_records(shown, text)
-                                                     : logs::delimited_records(shown, text, score);
-  LogBuilder builder(shown, records->header, request);
-  for (logs::Record record; records->next(record);) builder.add(record);
-  Log log = builder.finish();
-  log.decimal_mark = request.decimal_mark == DecimalMark::kUnknown
-                         ? decimal_mark_of(log, records->separator)
-                         : request.decimal_mark;
+Log read_log(std::string_view text, const LogRequest& request, const Control& control) {
+  if (trimmed(text).empty()) throw InputError(Place{request.name}, "the log is empty.");
+  Log log{.facts = {request.name}, .decimal_mark = request.decimal_mark};
+  std::optional<logs::Records> records = logs::json_records(text, control, log.facts);
+  if (!records) records = logs::delimited_records(text, request, log.facts);
+
+  LogBuilder builder(log, records->header, request);
+  ProgressReporter progress(control);
+  logs::Record record;
+  for (std::uint64_t rows = 0; records->next(record); ++rows) {
+    builder.add(record);
+    if (rows % 1024 != 0) continue;
+    control.throw_if_stopped();
+    progress.offer([&] { return Progress{"row", rows}; });
+  }
+  if (log.rows.empty()) {
+    throw InputError(Place{request.name}, log.facts.filtered_out > 0
+                                              ? "no row passes " + setting("where") + "."
+                                              : "there are no rows under the header.");
+  }
+  if (log.decimal_mark == DecimalMark::kUnknown)
+    log.decimal_mark = decimal_mark_of(log, records->separator);
   return log;
 }
 

@@ -12,13 +12,13 @@
 
 #include "engine/commands/fit/log/cells.h"
 #include "engine/commands/fit/log/distinct_rows.h"
-#include "engine/text/decode.h"
+#include "engine/evaluate/control.h"
 #include "engine/text/error.h"
 
 namespace truehit {
 
 inline constexpr std::size_t kMaxLogRows = 10'000'000;
-inline constexpr std::size_t kMaxLogBytes = std::size_t{2048} << 20;
+inline constexpr SizeLimit kLogLimit{std::size_t{2048} << 20, "a log"};
 
 inline constexpr std::string_view kTrialsColumn = "trials";
 inline constexpr std::string_view kSimulatedColumn = "simulated_by";  // empty in a real row
@@ -28,55 +28,59 @@ inline constexpr std::string_view kOutputPrefix = "output.";  // tells an output
 struct LogRequest {
   using Pairs = std::vector<std::pair<std::string, std::string>>;
 
+  std::string name;  // what errors and reports call the log
   std::string outcome;
-  std::vector<std::string> inputs;  // the names that a column may have
-  Pairs renamed;                    // a header, and the name that it stands for
-  Pairs where;                      // a row needs one of the values given for each column
-  std::vector<std::string> by;      // columns to group by
-  Encoding encoding = Encoding::kAuto;
-  DecimalMark decimal_mark = DecimalMark::kUnknown;  // worked out from the cells if unknown
-  std::size_t most_rows = kMaxLogRows;               // those that `where` leaves out count too
+  std::vector<std::string> outcome_words;  // `hit` and `miss`, or the outcome's choices
+  std::vector<std::string> inputs;         // the names that a column may have
+  Pairs renamed;                           // a header, and the name that it stands for
+  Pairs where;                             // a column, and one of the values that a row needs
+  std::vector<std::string> by;             // columns to group by
+  DecimalMark decimal_mark = DecimalMark::kUnknown;
+  std::size_t most_rows = kMaxLogRows;  // those that `where` leaves out count too
 };
 
 struct LogColumn {
   struct Cell {
     std::string text;
-    std::size_t line = 0;  // the first that has it
+    std::size_t line = 0;  // the first line with this text
   };
 
   std::size_t number = 0;  // in the file, from 1
   std::string header;
-  std::string input;        // the one that it sets, if any
-  std::vector<Cell> cells;  // each different one
+  std::string input;        // the input that the column sets, if any
+  std::vector<Cell> cells;  // without repeats
 };
 
-// What a report says about the reading.
+// What was read, and what was passed over.
 struct LogFacts {
   std::string name;
-  std::uint64_t rows = 0;  // used
-  std::uint64_t filtered_out = 0;
+  std::uint64_t rows = 0;       // used
   std::uint64_t simulated = 0;  // of those used
-  std::size_t title_lines = 0;
+  std::uint64_t title_lines = 0;
+  std::uint64_t empty_rows = 0;
+  std::uint64_t repeated_headers = 0;
+  std::uint64_t comments = 0;
+  std::uint64_t filtered_out = 0;
   std::vector<std::string> ignored_columns;
 };
 
 struct Log {
   struct Row {
-    std::uint32_t line = 0;  // the first of them
+    std::uint32_t line = 0;  // of the first copy
     std::uint32_t copies = 0;
   };
 
   LogFacts facts;
   std::vector<LogColumn> columns;
-  std::size_t outcome = 0;  // these three are places in `columns`
+  std::size_t outcome = 0;  // `outcome`, `trials` and `by` are indices in `columns`
   std::optional<std::size_t> trials;
   std::vector<std::size_t> by;
-  DistinctRows codes;  // for each of `rows`, the place of its cell in each column's `cells`
+  DistinctRows codes;  // for each of `rows`, the index of its cell in each column's `cells`
   std::vector<Row> rows;
   DecimalMark decimal_mark = DecimalMark::kUnknown;
 
-  // Throws "name:line: column 3 (`header`): message".
-  [[noreturn]] void fail(std::size_t line, const LogColumn& column, std::string_view message) const;
+  // Throws `fault` as "name:line: column 3 (`header`): message".
+  [[noreturn]] void fail(std::size_t line, const LogColumn& column, Diagnostic fault) const;
 
   // parse(text) of each of a column's cells. An InputError from it gets the cell's place.
   template <class Parse>
@@ -87,14 +91,14 @@ struct Log {
       try {
         values.push_back(parse(cell.text));
       } catch (const InputError& error) {
-        fail(cell.line, column, error.what());
+        fail(cell.line, column, error.diagnostics().front());
       }
     }
     return values;
   }
 };
 
-// CSV, TSV or JSON Lines, told apart by their contents. `name` is what errors call it.
-Log read_log(std::string_view name, std::string bytes, const LogRequest& request);
+// `text` is JSON if it starts with an object or a list of objects, and otherwise delimited cells.
+Log read_log(std::string_view text, const LogRequest& request, const Control& control);
 
 }  // namespace truehit
