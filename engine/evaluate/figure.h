@@ -40,7 +40,8 @@ struct CutOff {
   }
 };
 
-// How a simulated figure was held against an analytic one. docs/methods.md describes each.
+// How a simulated figure was held against an analytic one. docs/internals/statistics.md describes
+// each.
 enum class TestKind : std::uint8_t {
   kBinomial,  // a count against its chance
   kConstant,  // an output that can take one value only, compared within the analytic slack

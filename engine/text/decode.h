@@ -1,7 +1,6 @@
 // Text as editors and spreadsheets save it, to the one form that the parsers read.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <string>
 
@@ -20,13 +19,5 @@ void check_encoding(const std::string& encoding);
 std::string decode_text(std::string bytes, const std::string& name = {},
                         const std::string& encoding = {},
                         const std::function<void(const Message&)>& warn = {});
-
-enum class Encoding : std::uint8_t { kAuto, kShiftJis, kWindows1252 };
-inline std::string decode_text(std::string bytes, Encoding encoding) {
-  return decode_text(std::move(bytes), "",
-                     encoding == Encoding::kAuto       ? ""
-                     : encoding == Encoding::kShiftJis ? "shift-jis"
-                                                       : "windows-1252");
-}
 
 }  // namespace truehit

@@ -9,7 +9,6 @@
 #include <memory>
 #include <system_error>
 
-#include "engine/text/decode.h"
 #include "engine/text/error.h"
 
 namespace truehit {
@@ -104,14 +103,6 @@ const Files& disk() {
 
 std::string file_name(const fs::path& path) {
   return path == "-" ? "standard input" : path.string();
-}
-
-std::string read_text(const fs::path& path, SizeLimit limit) {
-  return decode_text(read_bytes(path, limit), file_name(path));
-}
-
-std::string read_standard_input(SizeLimit limit) {
-  return read_text("-", limit);
 }
 
 }  // namespace truehit

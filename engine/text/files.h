@@ -49,7 +49,4 @@ inline std::string read_bytes(const std::filesystem::path& path, SizeLimit limit
   return disk().read(path, limit);
 }
 
-std::string read_text(const std::filesystem::path& path, SizeLimit limit);
-std::string read_standard_input(SizeLimit limit);
-
 }  // namespace truehit

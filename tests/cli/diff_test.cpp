@@ -24,7 +24,7 @@ class WithBaseline {
     return run_shell(line, {.folder = folder_.path()});
   }
   std::string text(const std::string& name) const {
-    return read_text(folder_.path() / name, {1 << 20, "a report"});
+    return read_bytes(folder_.path() / name, {1 << 20, "a report"});
   }
 
  private:

@@ -25,7 +25,7 @@ TEST_CASE("fit reads a piped log, reports in every format, and never overwrites 
   CHECK(json.root().at("against").elements().at(0).at("separable").text() == "true");
 
   const auto file = [&](const char* name) {
-    return read_text(folder.path() / name, {1 << 20, "a report"});
+    return read_bytes(folder.path() / name, {1 << 20, "a report"});
   };
   CHECK_THAT(file("r.html"), ContainsSubstring("Calibration of hit"));
   CHECK_THAT(file("r.html"), ContainsSubstring("Likelihood of p"));

@@ -1,4 +1,4 @@
-// What a fit found, for people and as JSON. docs/fitting.md describes both.
+// What a fit found, for people and as JSON. docs/reference/fit.md describes both.
 #pragma once
 
 #include <iosfwd>
