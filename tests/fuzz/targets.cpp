@@ -27,7 +27,6 @@
 #include "tests/support/run_scenario.h"
 #include "tools/import/kancolle/import.h"
 #include "tools/import/ohr/import.h"
-#include "tools/import/ohr/list.h"
 
 namespace truehit::fuzz {
 namespace {

@@ -41,8 +41,7 @@ class Command : public CLI::App {
   CLI::Option* operand(const std::string& name, std::string help, Target target);
 
   // Options with a value, which may not be empty. `form` is as in "--seed N".
-  // A second option() is an error, since it would drop part of the question. Of a setting(), such
-  // as
+  // A second option() is an error, since it would drop part of the question. Of a setting(), like
   // --trials, the last counts, so that a script can override a default. A list() keeps every value.
   CLI::Option* option(const std::string& form, std::string help, Target target);
   CLI::Option* setting(const std::string& form, std::string help, Target target);

@@ -14,10 +14,16 @@
 #include "engine/text/output_file.h"
 #include "tools/cli/progress_bar.h"
 #include "tools/cli/ranks.h"
-#include "tools/cli/status.h"
 #include "tools/cli/streams.h"
 
 namespace truehit::cli {
+
+// The exit statuses, which docs/reference/commands.md promises.
+inline constexpr int kPassed = 0;
+inline constexpr int kFailed = 1;
+inline constexpr int kBadInput = 2;
+inline constexpr int kInterrupted = 130;
+inline constexpr int kClosedPipe = 141;
 
 // The values of the options in options.h.
 struct SharedOptions {

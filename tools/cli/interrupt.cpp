@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "tools/cli/status.h"
+#include "tools/cli/console.h"
 
 namespace truehit::cli {
 namespace {

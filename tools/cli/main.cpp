@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <new>
 
-#include "engine/commands/run/cluster/worker.h"
 #include "engine/text/error.h"
 #include "tools/cli/help.h"
 

@@ -7,8 +7,6 @@
 #include <array>
 #include <cstdlib>
 
-#include "engine/commands/run/cluster/leader.h"
-#include "engine/commands/run/cluster/worker.h"
 #include "engine/text/error.h"
 #include "engine/text/numbers.h"
 #include "tools/cli/interrupt.h"
@@ -32,9 +30,6 @@ std::uint64_t count_in_environment(const char* name) {
 }
 
 }  // namespace
-
-Ranks::Ranks() = default;
-Ranks::~Ranks() = default;
 
 void Ranks::join() {
   const Launcher* launcher = nullptr;

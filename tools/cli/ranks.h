@@ -3,19 +3,13 @@
 
 #include <memory>
 
-namespace truehit {
-class Leader;
-class Network;
-class Worker;
-}  // namespace truehit
+#include "engine/commands/run/cluster/leader.h"
+#include "engine/commands/run/cluster/worker.h"
 
 namespace truehit::cli {
 
 class Ranks {
  public:
-  Ranks();
-  ~Ranks();
-
   // Does nothing in a process that was started alone. If there are several that cannot reach each
   // other, the first throws an InputError. The standard output of every other rank is discarded.
   void join();

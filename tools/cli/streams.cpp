@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <system_error>
 #include <utility>
@@ -23,24 +24,23 @@ std::string_view environment_variable(const char* name) {
 }  // namespace
 
 ForwardingStream::ForwardingStream(Receiver receiver)
-    : std::ostream(nullptr), buffer_(std::move(receiver)) {
-  rdbuf(&buffer_);
+    : std::ostream(this), receiver_(std::move(receiver)) {
   exceptions(badbit);  // or the stream would swallow what the receiver throws
 }
 
-ForwardingStream::Buffer::int_type ForwardingStream::Buffer::overflow(int_type character) {
-  if (character != traits_type::eof()) held_ += traits_type::to_char_type(character);
-  return traits_type::not_eof(character);
+int ForwardingStream::overflow(int character) {
+  if (character != EOF) held_ += static_cast<char>(character);
+  return 0;
 }
 
-std::streamsize ForwardingStream::Buffer::xsputn(const char* text, std::streamsize size) {
+std::streamsize ForwardingStream::xsputn(const char* text, std::streamsize size) {
   constexpr std::size_t kPieceBytes = 1 << 16;
   held_.append(text, size);
   if (held_.size() >= kPieceBytes) sync();
   return size;
 }
 
-int ForwardingStream::Buffer::sync() {
+int ForwardingStream::sync() {
   if (!held_.empty()) receiver_(held_);
   held_.clear();
   return 0;

@@ -14,27 +14,19 @@ namespace truehit::cli {
 
 // Passes its text to a function, in large pieces and at each flush. What that throws reaches the
 // writer. Nothing is written on destruction, so flush at the end.
-class ForwardingStream : public std::ostream {
+class ForwardingStream final : private std::streambuf, public std::ostream {
  public:
   using Receiver = std::function<void(std::string_view)>;
 
   explicit ForwardingStream(Receiver receiver);
 
  private:
-  class Buffer : public std::streambuf {
-   public:
-    explicit Buffer(Receiver receiver) : receiver_(std::move(receiver)) {}
+  int overflow(int character) override;
+  std::streamsize xsputn(const char* text, std::streamsize size) override;
+  int sync() override;
 
-   private:
-    int_type overflow(int_type character) override;
-    std::streamsize xsputn(const char* text, std::streamsize size) override;
-    int sync() override;
-
-    Receiver receiver_;
-    std::string held_;
-  };
-
-  Buffer buffer_;
+  Receiver receiver_;
+  std::string held_;
 };
 
 // Call first. Makes a write that cannot succeed fail, rather than kill the program or go astray.

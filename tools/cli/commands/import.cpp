@@ -8,7 +8,6 @@
 #include "tools/cli/options.h"
 #include "tools/import/kancolle/import.h"
 #include "tools/import/ohr/import.h"
-#include "tools/import/ohr/list.h"
 
 namespace truehit::cli {
 namespace {

@@ -1,15 +1,98 @@
 // truehit run: rolls, solves and judges scenarios.
 #include "engine/commands/run/run.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <filesystem>
+#include <list>
 
 #include "engine/commands/names.h"
+#include "engine/report/diff/diff_report.h"
+#include "engine/text/number_format.h"
+#include "tools/cli/interrupt.h"
 #include "tools/cli/options.h"
-#include "tools/cli/run_reports.h"
 
 namespace truehit::cli {
 namespace {
+
+// Sends the results, as they come, to standard output and to each --out file.
+// With a baseline, JSON takes the run's results, so that they can be the next baseline, and every
+// other format takes the comparison. A terminal's table gets both.
+class RunReports final : public ResultSink {
+ public:
+  RunReports(Console& console, std::optional<std::string> baseline)
+      : console_(console), baseline_(std::move(baseline)) {
+    console.outlasts_printing = !console.files.empty();
+    if (!baseline_ || console.format.name == "json" || console.format.name == "table") {
+      sinks_.push_back(console.format.run_report(console.printed, console.printed_options));
+    }
+    for (auto next = console.files.begin(); next != console.files.end();) {
+      const auto out = next++;
+      const Format& format = format_of_file(out->path);
+      if (baseline_ && format.name != "json") continue;
+      // The baseline is the one input that a result may replace.
+      if (is_baseline(out->path)) std::erase(console.inputs.outputs, out->path.string());
+      sinks_.push_back(format.run_report(out->stream, console.file_options));
+      files_.splice(files_.end(), console.files, out);
+    }
+  }
+
+  void begin(const RunFacts& facts) override {
+    allow_slow_stop();
+    for (const auto& sink : sinks_) sink->begin(facts);
+  }
+
+  void add(const CaseResult& result) override {
+    constexpr std::size_t kMostErrors = 5;
+    if (!result.error.empty() && first_errors_.size() < kMostErrors) {
+      first_errors_.push_back("in the case " + result.id + ":\n" + result.error);
+    }
+    for (const auto& sink : sinks_) sink->add(result);
+  }
+
+  void end(const RunSummary& summary) override {
+    console_.bar.erase();
+    for (const std::string& error : first_errors_) print_error(error);
+    if (summary.errors > first_errors_.size()) {
+      print_error("and so on, in " + counted(summary.errors - first_errors_.size(), "more case") +
+                  ".");
+    }
+    for (const auto& sink : sinks_) sink->end(summary);
+    console_.printed.flush();
+    for (OutFile& out : files_) {
+      out.commit(is_baseline(out.path) ? RunResult{summary}.may_replace_baseline()
+                                       : !summary.interrupted);
+    }
+    if (baseline_ && summary.interrupted) {
+      write_standard_error("The run was interrupted, so it was not compared with the baseline.\n");
+    }
+  }
+
+  void add_comparison(const DiffResult& comparison) {
+    if (console_.format.name != "json") {
+      if (console_.format.name == "table") console_.printed << '\n';
+      console_.report(comparison);
+      return;
+    }
+    console_.write_files(comparison);
+    ForwardingStream err(write_standard_error);
+    write_text(err, document_of(comparison, console_.printed_options), takes_colour(STDERR_FILENO));
+    err.flush();
+  }
+
+ private:
+  bool is_baseline(const std::filesystem::path& path) const {
+    std::error_code missing;
+    return baseline_ && std::filesystem::equivalent(path, *baseline_, missing);
+  }
+
+  Console& console_;
+  std::optional<std::string> baseline_;
+  std::list<OutFile> files_;  // those that take the results; the console keeps the others
+  std::vector<std::unique_ptr<ResultSink>> sinks_;
+  std::vector<std::string> first_errors_;
+};
 
 // Neither file need exist yet, so their paths are compared.
 void refuse_output_on_checkpoint(const std::filesystem::path& checkpoint, const Console& console) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/report/document/document.h"
 #include "tools/import/imported_scenario.h"
 #include "tools/import/ohr/game.h"
 
@@ -34,5 +35,9 @@ ImportResult import_game(const ImportRequest& request, const Settings& settings,
 // The middle step of import_game(), for a game that has been read.
 ImportedScenario scenario_of(const Game& game, const ImportRequest& request,
                              const Settings& settings = {}, const Control& control = {});
+
+// The heroes, enemies, attacks and items that are in use, with their ids. See readable_name() for
+// `encoding`.
+Document contents_of(const Game& game, const std::string& encoding = {});
 
 }  // namespace truehit::ohr

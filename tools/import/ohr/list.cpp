@@ -1,10 +1,10 @@
-#include "tools/import/ohr/list.h"
-
+// What an OHRRPGCE game holds, for choosing what to import.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <set>
 
+#include "tools/import/ohr/import.h"
 #include "tools/import/ohr/names.h"
 #include "tools/import/ohr/pairing.h"
 

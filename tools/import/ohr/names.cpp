@@ -27,8 +27,9 @@ bool starts_with_icon(std::string_view name) {
 }  // namespace
 
 std::string readable_name(std::string_view name, const std::string& encoding) {
-  if (!encoding.empty())
+  if (!encoding.empty()) {
     return printable(trimmed(decode_text(std::string(name), "a name in the game", encoding)));
+  }
   if (starts_with_icon(name)) name.remove_prefix(1);
   std::string text;
   for (const unsigned char code : name) {
