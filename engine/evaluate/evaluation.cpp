@@ -43,7 +43,7 @@ const Program& Evaluation::program() {
 }
 
 void Evaluation::evaluate_formulas() {
-  formulas_ = closed_forms(rule_, inputs_, inputs_read_);
+  formulas_ = closed_forms(rule_, inputs_, &inputs_read_);
 }
 
 std::unique_ptr<Sampler> Evaluation::make_sampler(SamplerKind kind) {

@@ -7,10 +7,6 @@
 
 namespace truehit::stats {
 
-// The distribution function of a standardised sum of n values is within this * E|X - mean|^3 /
-// (deviation^3 sqrt(n)) of the normal one (Shevtsova 2011).
-inline constexpr double kBerryEsseen = 0.4748;
-
 // A `tail` function gives the chance of exceeding a value, and its `quantile` is the inverse.
 double normal_tail(double z);
 double normal_quantile(double tail);

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "engine/methods/reference/arithmetic.h"
-#include "engine/methods/reference/observer.h"
+#include "engine/methods/reference/reference.h"
 #include "engine/rule/place.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"

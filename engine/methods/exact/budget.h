@@ -25,18 +25,14 @@ inline constexpr double kBytesPerMegabyte = 1 << 20;
 // Work and memory are charged before they are used, so a step that is too large is refused at once.
 class Budget {
  public:
-  Budget(double ticks, double bytes, const std::atomic<bool>& stop)
-      : ticks_(ticks), bytes_(bytes), stop_(&stop) {}
-
-  // Has `alert` called before memory use exceeds `bytes`. `alert` must outlive the budget.
-  void set_alert(double bytes, const std::function<void()>& alert) {
-    alert_bytes_ = bytes;
-    alert_ = &alert;
-  }
+  // `alert`, if set, is called before memory use exceeds `alert_bytes`. It must outlive the budget.
+  Budget(double ticks, double bytes, const std::atomic<bool>& stop, double alert_bytes,
+         const std::function<void()>& alert)
+      : ticks_(ticks), bytes_(bytes), stop_(stop), alert_bytes_(alert_bytes), alert_(alert) {}
 
   template <typename Number>
   void spend(Number ticks) {
-    if (stop_->load(std::memory_order_relaxed)) throw Stopped{};
+    if (stop_.load(std::memory_order_relaxed)) throw Stopped{};
     if (spent_ + static_cast<double>(ticks) > ticks_) {
       throw Unsolved("it has too many states for the time budget: try a larger " +
                      setting("exact-budget"));
@@ -51,7 +47,7 @@ class Budget {
       throw Unsolved("it has too many states for the memory budget: try a larger " +
                      setting("exact-memory"));
     }
-    if (alert_ != nullptr && held_ + static_cast<double>(bytes) > alert_bytes_) (*alert_)();
+    if (alert_ && held_ + static_cast<double>(bytes) > alert_bytes_) alert_();
   }
 
   template <typename Number>
@@ -68,9 +64,9 @@ class Budget {
  private:
   double ticks_;
   double bytes_;
-  const std::atomic<bool>* stop_;
-  double alert_bytes_ = 0;
-  const std::function<void()>* alert_ = nullptr;
+  const std::atomic<bool>& stop_;
+  double alert_bytes_;
+  const std::function<void()>& alert_;
   double spent_ = 0;
   double held_ = 0;
 };

@@ -8,7 +8,6 @@
 
 #include "engine/methods/exact/distribution.h"
 #include "engine/methods/exact/factor.h"
-#include "engine/methods/exact/failure.h"
 #include "engine/methods/program/evaluate.h"
 #include "engine/rule/faults.h"
 #include "engine/rule/place.h"

@@ -7,8 +7,6 @@
 #include <numeric>
 #include <utility>
 
-#include "engine/methods/exact/distribution.h"
-
 namespace truehit::exact {
 namespace {
 

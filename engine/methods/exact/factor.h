@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/methods/exact/budget.h"
+#include "engine/methods/exact/distribution.h"
 #include "engine/methods/program/program.h"
 
 namespace truehit::exact {
@@ -35,6 +35,12 @@ Groups group_rows(std::span<const Cells> columns, std::size_t rows, Budget& budg
 
 std::vector<double> pick(Cells cells, const Rows& rows);
 
+// `shift`, plus a value from `distribution` if there is one.
+struct Shifted {
+  Distribution* distribution = nullptr;
+  double shift = 0;
+};
+
 struct Factor {
   std::vector<Column> columns;
   std::vector<double> weights{1};  // all positive
@@ -57,6 +63,11 @@ struct Factor {
 
   // Pairs every row with every row of an independent factor.
   void multiply(Factor other, Budget& budget);
+
+  // mixture.cpp: adds the column `id`, distributed as sources[row] in each row. The outcomes of
+  // equal rows are summed as they are made, so a convolution never lists all pairs: the caller
+  // drops the column of one summand, and passes its values as the shifts.
+  void add_mixture(ValueId id, std::span<const Shifted> sources, Budget& budget);
 };
 
 // Throws unless a factor of this size fits the budget, with a working copy and a hash index.

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/methods/exact/failure.h"
 #include "engine/methods/exact/propagator.h"
 #include "engine/methods/program/evaluate.h"
 

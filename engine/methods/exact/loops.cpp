@@ -35,14 +35,26 @@ class LoopRun {
     split_rows(entry, step.instruction.guard, &LoopVariable::initial, false);
   }
 
-  std::size_t running_states() const { return running_states_; }
-  double running_chance() const { return chance_; }
-  bool any_finished() const { return finished_.rows() > 0; }
+  // Calls run_body() once for each pass. Returns a bound on the chance of the tail that was left
+  // out, which is below `max_tail`.
+  template <typename RunBody>
+  double run_passes(double max_tail, const RunBody& run_body) {
+    for (std::uint32_t pass = 1; running_states_ > 0; ++pass) {
+      const double spent_before = budget_.spent();
+      const std::size_t states_before = running_states_;
+      joint_.put(std::move(running_));
+      run_body();
+      split_rows(joint_.take(after_pass_), loop_.again, &LoopVariable::next, pass == loop_.limit);
 
-  void start_pass() { joint_.put(std::move(running_)); }
-
-  void end_pass(bool at_limit) {
-    split_rows(joint_.take(after_pass_), loop_.again, &LoopVariable::next, at_limit);
+      // A loop with ever fewer states is followed, since it may soon end and leave no tail at all.
+      const double left_out = chance_ * loop_.max_runs;
+      const double passes_left = static_cast<double>(loop_.max_passes) - pass;
+      if (left_out < max_tail && running_states_ >= states_before && finished_.rows() > 0 &&
+          passes_left * (budget_.spent() - spent_before) > kTicksWorthSaving) {
+        return left_out;
+      }
+    }
+    return 0;
   }
 
   Factor finish() {
@@ -64,7 +76,12 @@ class LoopRun {
       (holds[row] != 0 ? staying_ : leaving_).push_back(row);
     }
     collect(factor, leaving_, source, false);
-    if (at_limit) cut_off(factor, std::exchange(staying_, {}), source);
+    if (at_limit) {
+      double share = 0;
+      for (const std::uint32_t row : staying_) share += factor.weights[row];
+      if (chance_ * share >= prune_below_) collect(factor, staying_, source, true);
+      staying_.clear();
+    }
     running_states_ = staying_.size();
     if (staying_.empty()) return;
 
@@ -80,12 +97,6 @@ class LoopRun {
     running_.merge(budget_);
     running_states_ = running_.rows();
     chance_ = chance_of_both(chance_, normalise(running_.weights));
-  }
-
-  void cut_off(const Factor& factor, const Rows& rows, Source source) {
-    double share = 0;
-    for (const std::uint32_t row : rows) share += factor.weights[row];
-    if (chance_ * share >= prune_below_) collect(factor, rows, source, true);
   }
 
   void collect(const Factor& factor, const Rows& rows, Source source, bool is_cut_off) {
@@ -133,25 +144,8 @@ class LoopRun {
 }  // namespace
 
 void Propagator::run_loop(const Step& step) {
-  const LoopSlice& loop = *step.loop;
   LoopRun states(step, joint_.take(step.reads), prune_below_, joint_, budget_);
-  for (std::uint32_t pass = 1; states.running_states() > 0; ++pass) {
-    const double spent_before = budget_.spent();
-    const std::size_t states_before = states.running_states();
-    states.start_pass();
-    run(step.body);
-    states.end_pass(pass == loop.limit);
-
-    // A loop with ever fewer states is followed, since it may soon end and leave no tail at all.
-    const double left_out = states.running_chance() * loop.max_runs;
-    const double passes_left = static_cast<double>(loop.max_passes) - pass;
-    if (left_out < max_tail_ && states.running_states() >= states_before &&
-        passes_left * (budget_.spent() - spent_before) > kTicksWorthSaving &&
-        states.any_finished()) {
-      neglected_ += left_out;
-      break;
-    }
-  }
+  neglected_ += states.run_passes(max_tail_, [&] { run(step.body); });
   joint_.put(states.finish());
 }
 

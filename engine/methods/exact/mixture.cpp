@@ -1,8 +1,9 @@
-#include "engine/methods/exact/mixture.h"
-
+// Adds to a factor a value that has its own distribution in each row, and so is a mixture of them.
 #include <algorithm>
 #include <limits>
 #include <utility>
+
+#include "engine/methods/exact/factor.h"
 
 namespace truehit::exact {
 namespace {
@@ -52,17 +53,16 @@ struct GroupSupport {
 
 }  // namespace
 
-void add_mixture_column(Factor& factor, ValueId id, std::span<const Shifted> sources,
-                        Budget& budget) {
-  const Groups groups = factor.groups(budget);
-  budget.check_memory(sizeof(GroupSupport) * groups.first_row.size());
-  std::vector<GroupSupport> supports(groups.first_row.size());
+void Factor::add_mixture(ValueId id, std::span<const Shifted> sources, Budget& budget) {
+  const Groups equal = groups(budget);
+  budget.check_memory(sizeof(GroupSupport) * equal.first_row.size());
+  std::vector<GroupSupport> supports(equal.first_row.size());
   for (std::size_t row = 0; row < sources.size(); ++row) {
-    supports[groups.group_of[row]].include(sources[row]);
+    supports[equal.group_of[row]].include(sources[row]);
   }
   double slots = 0;
   for (const GroupSupport& support : supports) slots += support.slots();
-  check_factor_fits(slots, factor.columns.size() + 1, budget);
+  check_factor_fits(slots, columns.size() + 1, budget);
   double ticks = 200 + 6 * slots;
   for (const Shifted& source : sources) {
     if (source.distribution) source.distribution->list(budget);
@@ -75,32 +75,32 @@ void add_mixture_column(Factor& factor, ValueId id, std::span<const Shifted> sou
     support.start = std::exchange(size, size + static_cast<std::size_t>(support.slots()));
   }
   std::vector<double> values(size);
-  std::vector<double> weights(size);
+  std::vector<double> chances(size);
   for (std::size_t row = 0; row < sources.size(); ++row) {
-    GroupSupport& support = supports[groups.group_of[row]];
-    support.fill(sources[row], factor.weights[row], values.data(), weights.data());
+    GroupSupport& support = supports[equal.group_of[row]];
+    support.fill(sources[row], weights[row], values.data(), chances.data());
   }
 
   // Closes the gaps that no outcome fell in.
   Rows origins(size);
   std::size_t kept = 0;
-  factor.merged = true;
+  merged = true;
   for (std::size_t group = 0; group < supports.size(); ++group) {
     const GroupSupport& support = supports[group];
     const bool dense = support.dense();
-    if (support.several_rows && !dense) factor.merged = false;
+    if (support.several_rows && !dense) merged = false;
     for (std::size_t i = 0, count = static_cast<std::size_t>(support.slots()); i < count; ++i) {
-      if (weights[support.start + i] == 0) continue;
-      origins[kept] = groups.first_row[group];
+      if (chances[support.start + i] == 0) continue;
+      origins[kept] = equal.first_row[group];
       values[kept] = dense ? support.low + static_cast<double>(i) : values[support.start + i];
-      weights[kept++] = weights[support.start + i];
+      chances[kept++] = chances[support.start + i];
     }
   }
   origins.resize(kept);
   values.resize(kept);
-  weights.resize(kept);
-  factor.rebuild(origins, std::move(weights), budget);
-  factor.columns.push_back({id, std::move(values)});
+  chances.resize(kept);
+  rebuild(origins, std::move(chances), budget);
+  columns.push_back({id, std::move(values)});
 }
 
 }  // namespace truehit::exact

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/methods/exact/failure.h"
+#include "engine/methods/program/evaluate.h"
 #include "engine/rule/faults.h"
 
 namespace truehit::exact {
@@ -46,7 +46,7 @@ void Propagator::put_back(const Step& step, Factor factor) {
 void Propagator::put_back_mixture(const Step& step, Factor factor,
                                   std::span<const Shifted> sources) {
   factor.drop(step.drops);
-  add_mixture_column(factor, step.value, sources, budget_);
+  factor.add_mixture(step.value, sources, budget_);
   joint_.put(std::move(factor));
 }
 

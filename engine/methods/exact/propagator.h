@@ -9,7 +9,6 @@
 
 #include "engine/methods/exact/continuous.h"
 #include "engine/methods/exact/joint_distribution.h"
-#include "engine/methods/exact/mixture.h"
 #include "engine/methods/exact/slice.h"
 #include "engine/methods/exact/solver.h"
 

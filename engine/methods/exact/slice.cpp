@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "engine/methods/exact/subproblems.h"
-
 namespace truehit::exact {
 namespace {
 

@@ -77,4 +77,17 @@ struct Slice {
 
 Slice make_slice(const Analysis& analysis, std::span<const Goal> goals, Budget& budget);
 
+inline constexpr std::uint32_t kNoStep = ~std::uint32_t{0};
+
+// subproblems.cpp: the stage of make_slice() that nests steps in kSubproblem steps.
+struct SubproblemFinder {
+  const Analysis& analysis;
+  Budget& budget;
+  // For each value, the step of its block that defines it, once that block has been split.
+  std::vector<std::uint32_t> step_of = std::vector(analysis.values.size(), kNoStep);
+
+  // `kept` are read after the block. A loop's body must be split before the block around it.
+  Steps split(Steps steps, std::span<const ValueId> kept, bool is_loop_body);
+};
+
 }  // namespace truehit::exact

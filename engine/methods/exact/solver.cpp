@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "engine/methods/exact/propagator.h"
-#include "engine/methods/exact/slice.h"
 #include "engine/text/error.h"
 
 namespace truehit {
@@ -20,8 +19,9 @@ constexpr std::array kMaxTails{1e-24, 1e-40, 1e-120, 1e-290, 0.0};
 // The share of the budget that is kept back for later goals, so that one cannot starve the rest.
 constexpr double kReservedShare = 0.25;
 
-// A fault behind a cut-off or a continuous range less likely than this is not the case's error. A
-// case may have this share of cut-offs, and the sampler's uniform draw is hardly finer.
+// A fault that is reached only through a cut-off or a continuous range with a chance below this is
+// not reported. A case may have this share of cut-offs, and the sampler's uniform draw is hardly
+// finer.
 constexpr double kPruneBelow = kHarmlessCutOff;
 
 using Goals = std::vector<Goal>;
@@ -89,10 +89,8 @@ class Solver {
   // Solves `goals`, or records why not. Leaves enough of the budget for `waiting` more goals.
   bool attempt(const Goals& goals, std::size_t waiting) {
     const double ticks = ticks_left_ - reserve_per_goal_ * static_cast<double>(waiting);
-    Budget budget(std::isnan(ticks) ? ticks_left_ : ticks, bytes_left_, stop_);
-    if (alert_.before_exceeding) {
-      budget.set_alert(bytes_left_ - bytes_left_at_alert_, alert_.before_exceeding);
-    }
+    Budget budget(std::isnan(ticks) ? ticks_left_ : ticks, bytes_left_, stop_,
+                  bytes_left_ - bytes_left_at_alert_, alert_.before_exceeding);
     bool solved = true;
     try {
       const Slice slice = make_slice(analysis_, goals, budget);
@@ -145,21 +143,6 @@ class Solver {
   ExactSolution solution_;
 };
 
-// A correct rule can fail after a loop's limit, far out in a normal's tail, or in a tiny range that
-// rounding leaves. A fault is therefore thrown only if a second run, which prunes those, finds one.
-ExactSolution solve_unless_faulty(const Program& program, const ExactBudget& limits,
-                                  const std::atomic<bool>& stop, const MemoryAlert& alert) {
-  try {
-    return Solver(program, limits, stop, alert, 0).solve();
-  } catch (const TrialError& fault) {
-    Solver(program, limits, stop, alert, kPruneBelow).solve();
-    const Message reason =
-        "a trial could fail, but only after a rare cut-off or at the edge of a continuous draw: ";
-    const ExactOutput none{.unsolved = reason + fault.text()};
-    return {.outputs = std::vector(program.outputs.size(), none)};
-  }
-}
-
 }  // namespace
 }  // namespace exact
 
@@ -168,11 +151,21 @@ double ExactOutput::probability(double value) const {
   return found != table.end() && found->value == value ? found->probability : 0;
 }
 
+// A correct rule can fail after a loop's limit, far out in a normal's tail, or in a tiny range that
+// rounding leaves. A fault is therefore thrown only if a second run, which prunes those, finds one.
 std::optional<ExactSolution> solve_exactly(const Program& program, const ExactBudget& limits,
                                            const std::atomic<bool>& stop,
                                            const MemoryAlert& alert) {
   try {
-    return exact::solve_unless_faulty(program, limits, stop, alert);
+    try {
+      return exact::Solver(program, limits, stop, alert, 0).solve();
+    } catch (const TrialError& fault) {
+      exact::Solver(program, limits, stop, alert, exact::kPruneBelow).solve();
+      const Message reason =
+          "a trial could fail, but only after a rare cut-off or at the edge of a continuous draw: ";
+      const ExactOutput none{.unsolved = reason + fault.text()};
+      return ExactSolution{.outputs = std::vector(program.outputs.size(), none)};
+    }
   } catch (const exact::Stopped&) {
     return std::nullopt;
   }

@@ -1,7 +1,12 @@
-#include "engine/methods/exact/subproblems.h"
-
+// Finds the subproblems of a block, which can be solved on their own and memoised.
+//
+// If some draws reach the rest of the block only through one value, such as the damage of one blow,
+// they and the steps between form a subproblem. A subproblem is solved in small factors of its own,
+// once for each set of values that it reads. The block sees only the distribution of its result.
 #include <algorithm>
 #include <utility>
+
+#include "engine/methods/exact/slice.h"
 
 namespace truehit::exact {
 namespace {

@@ -54,10 +54,7 @@ void Binder::run(const std::vector<Statement>& statements) {
 
 void Binder::run_if(const Statement& statement) {
   const Value condition = bind(statement.value);
-  if (condition.known()) {
-    run(condition.is(0) ? statement.otherwise : statement.body);
-    return;
-  }
+  if (condition.known()) return run(condition.is(0) ? statement.otherwise : statement.body);
   const std::vector<std::size_t> variables = variables_changed_by(statement);
   const std::vector<Value> before = read_all(variables);
   const auto run_where = [&](Value where, const std::vector<Statement>& statements) {

@@ -5,16 +5,14 @@
 #include <utility>
 
 #include "engine/methods/program/evaluate.h"
-#include "engine/methods/program/prune.h"
-#include "engine/methods/program/ranges.h"
 
 namespace truehit::program {
 
 Builder::Builder(const Rule& rule, Draws draws) : program_{&rule, draws}, scopes_(1) {
   program_.code.reserve(32);
   program_.outputs.resize(rule.outputs.size());
-  append({.range = exactly(0)});
-  append({.range = exactly(1)});
+  program_.append({.range = exactly(0)});
+  program_.append({.range = exactly(1)});
 }
 
 Value Builder::operation(Operator op, Value a, Value b, Position at) {
@@ -73,20 +71,16 @@ void Builder::begin_branch(Value condition) {
   scopes_.push_back({guard_within(condition), ++scopes_opened_});
 }
 
-void Builder::end_branch() {
-  scopes_.pop_back();
-}
-
 void Builder::begin_loop(Value enter, std::uint32_t limit, std::span<Value> variables, Position at,
                          std::optional<std::pair<Value, Value>> ends) {
   const auto index = static_cast<std::uint32_t>(program_.loops.size());
   if (ends) counted_loops_.push_back({index, id_of(ends->first), id_of(ends->second)});
   Loop loop{.limit = limit};
   for (const Value variable : variables) loop.variables.push_back({.initial = id_of(variable)});
-  loop.begin =
-      append({.code = Code::kLoop, .guard = guard_within(enter), .index = index, .at = at});
+  loop.begin = program_.append(
+      {.code = Code::kLoop, .guard = guard_within(enter), .index = index, .at = at});
   for (std::size_t i = 0; i < variables.size(); ++i) {
-    loop.variables[i].carried = append({.code = Code::kCarried, .index = index});
+    loop.variables[i].carried = program_.append({.code = Code::kCarried, .index = index});
     variables[i] = {.id = loop.variables[i].carried};
   }
   program_.loops.push_back(std::move(loop));
@@ -99,11 +93,11 @@ void Builder::end_loop(Value again, std::span<Value> variables) {
   Loop& loop = program_.loops[index];
   loop.again = id_of(again);
   for (std::size_t i = 0; i < variables.size(); ++i) loop.variables[i].next = id_of(variables[i]);
-  loop.end = append({.code = Code::kEndLoop, .index = index});
+  loop.end = program_.append({.code = Code::kEndLoop, .index = index});
   for (std::size_t i = 0; i < variables.size(); ++i) {
     LoopVariable& variable = loop.variables[i];
     const Range range = hull(program_[variable.initial].range, program_[variable.next].range);
-    variable.result = append(
+    variable.result = program_.append(
         {.code = Code::kResult, .guard = scopes_.back().guard, .index = index, .range = range});
     variables[i] = {.id = variable.result};
   }
@@ -140,21 +134,16 @@ ValueId Builder::id_of(Value value) {
   if (value.is(0)) return kFalse;
   if (value.is(1)) return kTrue;
   const auto [entry, is_new] = constants_.try_emplace(value.number);
-  if (is_new) entry->second = append({.range = exactly(value.number)});
+  if (is_new) entry->second = program_.append({.range = exactly(value.number)});
   return entry->second;
-}
-
-ValueId Builder::append(const Instruction& instruction) {
-  program_.code.push_back(instruction);
-  return static_cast<ValueId>(program_.code.size() - 1);
 }
 
 Value Builder::emit(Instruction instruction, std::initializer_list<Value> operands) {
   std::ranges::transform(operands, instruction.operands.begin(), [&](Value v) { return id_of(v); });
   instruction.guard = scopes_.back().guard;
   infer_range(program_, instruction);
-  if (instruction.range.low != instruction.range.high) return {.id = append(instruction)};
-  if (program_.has_effect(instruction)) append(instruction);
+  if (instruction.range.low != instruction.range.high) return {.id = program_.append(instruction)};
+  if (program_.has_effect(instruction)) program_.append(instruction);
   return {instruction.range.low};
 }
 
@@ -180,7 +169,7 @@ ValueId Builder::guard_within(Value condition) {
   if (inner == kTrue) return outer;
   Instruction conjunction{.code = Code::kAnd, .operands = {outer, inner}};
   infer_range(program_, conjunction);
-  return append(conjunction);
+  return program_.append(conjunction);
 }
 
 }  // namespace truehit::program

@@ -7,8 +7,8 @@
 #include <tuple>
 #include <vector>
 
-#include "engine/methods/program/loop_ranges.h"
 #include "engine/methods/program/program.h"
+#include "engine/methods/program/ranges.h"
 
 namespace truehit::program {
 
@@ -40,7 +40,7 @@ class Builder {
 
   // What is built inside a branch happens only where `condition` holds.
   void begin_branch(Value condition);
-  void end_branch();
+  void end_branch() { scopes_.pop_back(); }
 
   // begin_loop() sets `variables` to their values at the start of a pass, and end_loop() to their
   // values after the loop. A loop over a range gives its `ends`, which bound its passes.
@@ -73,7 +73,6 @@ class Builder {
   };
 
   ValueId id_of(Value value);
-  ValueId append(const Instruction& instruction);
   Value emit(Instruction instruction, std::initializer_list<Value> operands);
   Value emit_once(const Instruction& instruction, std::initializer_list<Value> operands);
   ValueId guard_within(Value condition);

@@ -15,4 +15,12 @@ bool fails(const Program& program, const Instruction& instruction, double a, dou
 // The error for operands on which fails() holds.
 TrialError trial_error(const Program& program, const Instruction& instruction, double a, double b);
 
+// Throws the TrialError if `instruction`, with its guard true, fails on these operands.
+inline void check_failure(const Program& program, const Instruction& instruction, double a,
+                          double b) {
+  if (instruction.may_fail && fails(program, instruction, a, b)) {
+    throw trial_error(program, instruction, a, b);
+  }
+}
+
 }  // namespace truehit

@@ -1,8 +1,8 @@
-// A fixed-point iteration with widening. A variable's range starts as that of its initial value,
-// and grows round by round. Either of two arguments proves an end: no pass can cross it, or `limit`
-// passes cannot get that far, given the variable's drift, which bounds its change in one pass.
-#include "engine/methods/program/loop_ranges.h"
-
+// Bounds for the variables of loops, which one pass over the program cannot know.
+//
+// A variable's range starts as that of its initial value, and is widened round by round to a fixed
+// point. Either of two arguments proves an end: no pass can cross it, or `limit` passes cannot get
+// that far, given the variable's drift, which bounds its change in one pass.
 #include <algorithm>
 #include <cmath>
 #include <vector>
@@ -50,17 +50,15 @@ class LoopRanges {
       : program_(program), counted_(counted), drift_(program.code.size()) {}
 
   void run() {
-    int rounds = 0;
     infer_all(true);
-    while (grow(++rounds)) {
+    for (int rounds = 1; grow(rounds); ++rounds) {
       if (rounds == kMaxRounds) {
         for_each_variable([](const Loop&, const LoopVariable&, Range& range) { range = {}; });
-        infer_all(false);
-        return;
+        return infer_all(false);
       }
       infer_all(false);
     }
-    // What proved ranges imply is proved too, and takes back a widening that went too far.
+    // One narrowing step takes back a widening that went too far. It is sound at a fixed point.
     for_each_variable([&](const Loop& loop, const LoopVariable& variable, Range& range) {
       range = implied(loop, variable);
     });

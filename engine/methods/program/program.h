@@ -112,6 +112,11 @@ struct Program {
   bool is_constant(ValueId id) const { return code[id].code == Code::kConstant; }
   double constant(ValueId id) const { return code[id].range.low; }
 
+  ValueId append(const Instruction& instruction) {
+    code.push_back(instruction);
+    return static_cast<ValueId>(code.size() - 1);
+  }
+
   // Whether `instruction` must be kept even if nothing reads its value.
   bool has_effect(const Instruction& instruction) const {
     return instruction.may_fail || instruction.code == Code::kLoop ||

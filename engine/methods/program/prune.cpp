@@ -1,5 +1,4 @@
-#include "engine/methods/program/prune.h"
-
+// Removes the instructions that no trial needs.
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -88,8 +87,8 @@ class Pruner {
     std::vector<std::uint32_t> new_loop(old_.loops.size());
     for (ValueId id = 0; id < old_.code.size(); ++id) {
       if (!live_[id]) continue;
-      new_id[id] = static_cast<ValueId>(program.code.size());
-      Instruction& instruction = program.code.emplace_back(old_[id]);
+      new_id[id] = program.append(old_[id]);
+      Instruction& instruction = program.code.back();
       instruction.guard = id <= kTrue ? kTrue : new_id[instruction.guard];
       for (ValueId& operand : instruction.operands) operand = new_id[operand];
       if (instruction.code == Code::kCheck) {

@@ -6,7 +6,6 @@
 
 #include "engine/methods/program/evaluate.h"
 #include "engine/rule/faults.h"
-#include "engine/rule/limits.h"
 
 namespace truehit::program {
 namespace {
@@ -19,7 +18,7 @@ struct Inferred {
   bool may_fail = false;
 };
 
-// A value that has not failed is finite, whatever its range says.
+// Clamps open ends to the largest double, since a value that has not failed is finite.
 Range finite(const Range& range) {
   return {{std::clamp(range.low, -kLargestDouble, kLargestDouble),
            std::clamp(range.high, -kLargestDouble, kLargestDouble)},
@@ -67,7 +66,7 @@ Inferred of_mod(const Range& a, const Range& divisor) {
           divisor.contains(0)};
 }
 
-// Sound for any operator. One that is not monotonic may give anything, and may fail.
+// The range that an operator's traits guarantee. If it is not monotonic, it may give anything.
 Inferred from_traits(Operator op, const Range& a, const Range& b) {
   const OperatorTraits& row = traits(op);
   const bool whole = row.whole == OperatorTraits::kAlwaysWhole ||

@@ -1,5 +1,7 @@
-// Interval arithmetic on instructions.
+// Interval arithmetic on instructions, and the passes that narrow and use a program's ranges.
 #pragma once
+
+#include <span>
 
 #include "engine/methods/program/program.h"
 
@@ -11,5 +13,19 @@ Range hull(const Range& a, const Range& b);
 // Sets `range` and `may_fail` from the operands' ranges. Leaves constants and the instructions that
 // make up a loop as they are.
 void infer_range(const Program& program, Instruction& instruction);
+
+// A loop that makes one pass for each whole number from `low` to `high`.
+struct CountedLoop {
+  std::uint32_t loop = 0;
+  ValueId low = kFalse;
+  ValueId high = kFalse;
+};
+
+// loop_ranges.cpp: narrows every range that depends on a loop, and the limit of each counted loop.
+void narrow_loop_ranges(Program& program, std::span<const CountedLoop> counted);
+
+// prune.cpp: keeps the outputs, whatever can fail or be cut off, and what those read. A value whose
+// range is one number becomes a constant, and a branch or loop that is never entered goes.
+Program prune(Program program);
 
 }  // namespace truehit::program

@@ -6,8 +6,8 @@
 namespace truehit::reference {
 
 // Compares a uniform number in [0, 1) with p, 32 binary digits at a time, and draws more digits
-// only while the two are tied. Boost's bernoulli_distribution stops after the first 32, so to it
-// every p below 2e-10 is the same.
+// only while the two are tied. Boost's bernoulli_distribution stops after the first 32, so it
+// treats every p below 2e-10 alike.
 template <typename Generator>
 bool bernoulli(Generator& next_32_bits, double p) {
   if (p >= 1) return true;

@@ -29,14 +29,27 @@ struct Trial {
   bool operator==(const Trial&) const = default;
 };
 
+// Watches the walk as it rolls trials. It is told of scalars only, never of lists or records.
+class WalkObserver {
+ public:
+  virtual ~WalkObserver() = default;
+
+  // Returns whether to roll another trial.
+  virtual bool begin_trial() = 0;
+
+  virtual void drew(const Expr& site, double a, double b, double result) = 0;
+  virtual void operated(const Expr& site, double first_operand) = 0;
+  virtual void assigned(const Statement& statement, double value) = 0;  // a name or an output
+  virtual void entered(const Expr& call) = 0;                  // after its arguments are worked out
+  virtual void returned(const Expr& call, double result) = 0;  // meaningless for a list
+};
+
 Trial walk_trial(const Rule& rule, const Inputs& inputs, DrawSource& draws);
 
-// The value of each output's `formula`, where it has one.
-std::vector<std::optional<double>> closed_forms(const Rule& rule, const Inputs& inputs);
-
-// This overload adds each input that it reads to `inputs_read`. No other can change the values.
+// The value of each output's `formula`, where it has one. Adds each input that it reads to
+// `inputs_read`, if given. No other input can change the values.
 std::vector<std::optional<double>> closed_forms(const Rule& rule, const Inputs& inputs,
-                                                std::vector<std::uint32_t>& inputs_read);
+                                                std::vector<std::uint32_t>* inputs_read = nullptr);
 
 double evaluate_query(const Rule& rule, const Inputs& inputs, const Query& query);
 
@@ -45,6 +58,9 @@ double effective_input(const Rule& rule, const Inputs& inputs, std::size_t index
 
 // The draws that the reference sampler makes for a stream's first chunk.
 std::unique_ptr<DrawSource> make_reference_draws(StreamKey key);
+
+// Rolls the trials that the reference sampler starts with under `key`.
+void observe_trials(const Rule& rule, const Inputs& inputs, StreamKey key, WalkObserver& observer);
 
 // Rolls with boost::random::mt19937 and Boost's distributions. `rule` must outlive it.
 std::unique_ptr<Sampler> make_reference_sampler(const Rule& rule, Inputs inputs);

@@ -26,7 +26,7 @@ double Walker::scalar(const Expr& expr) {
     }
     case ExprKind::kOperation: {
       const double a = scalar(operands[0]);
-      if (observer_ != nullptr) observer_->operated(expr, a);
+      if (hooks_.observer) hooks_.observer->operated(expr, a);
       return operation(expr.at, expr.op, a, is_unary(expr.op) ? 0 : scalar(operands[1]));
     }
     case ExprKind::kDraw: return draw(expr);
@@ -62,7 +62,7 @@ Walker::Value Walker::value(const Expr& expr) {
 }
 
 double Walker::input(std::size_t index, Position read_at) {
-  if (inputs_read_ != nullptr) inputs_read_->push_back(static_cast<std::uint32_t>(index));
+  if (hooks_.inputs_read) hooks_.inputs_read->push_back(static_cast<std::uint32_t>(index));
   if (inputs_[index]) return inputs_[index]->scalar;
   if (defaults_[index]) return *defaults_[index];
   const Input& declared = rule_.inputs[index];
@@ -74,7 +74,7 @@ double Walker::input(std::size_t index, Position read_at) {
 }
 
 Walker::Value Walker::list_input(const Expr& expr) const {
-  if (inputs_read_ != nullptr) inputs_read_->push_back(expr.index);
+  if (hooks_.inputs_read) hooks_.inputs_read->push_back(expr.index);
   const Input& declared = rule_.inputs[expr.index];
   if (const std::optional<InputValue>& given = inputs_[expr.index]) {
     const std::size_t fields = declared.fields.size();
@@ -123,7 +123,7 @@ double Walker::draw(const Expr& expr) {
   if (traits(expr.draw).cost == DrawTraits::kManyRolls) steps_ += static_cast<std::size_t>(a);
   check_limits(expr.at);
   const double result = draws_->draw(expr, a, b);
-  if (observer_ != nullptr) observer_->drew(expr, a, b, result);
+  if (hooks_.observer) hooks_.observer->drew(expr, a, b, result);
   return result;
 }
 
@@ -163,10 +163,10 @@ Walker::Value Walker::call(const Expr& expr) {
     slots_[callee + i] = argument;
   }
   const std::size_t caller = std::exchange(frame_, callee);
-  if (observer_ != nullptr) observer_->entered(expr);
+  if (hooks_.observer) hooks_.observer->entered(expr);
   run(function.body);
   const Value result = value(function.result);
-  if (observer_ != nullptr) observer_->returned(expr, result.number);
+  if (hooks_.observer) hooks_.observer->returned(expr, result.number);
   top_ = std::exchange(frame_, caller);
   return result;
 }

@@ -4,8 +4,8 @@
 
 namespace truehit::reference {
 
-Walker::Walker(const Rule& rule, const Inputs& inputs, const std::atomic<bool>* stop)
-    : rule_(rule), inputs_(inputs), stop_(stop), defaults_(rule.inputs.size()) {
+Walker::Walker(const Rule& rule, const Inputs& inputs, Hooks hooks)
+    : rule_(rule), inputs_(inputs), hooks_(hooks), defaults_(rule.inputs.size()) {
   reserve_frame(rule.slots);
 }
 
@@ -89,8 +89,8 @@ void Walker::run(const Statement& statement) {
 
 Walker::Value Walker::value_for(const Statement& statement) {
   const Value result = value(statement.value);
-  if (observer_ != nullptr && is_scalar(statement.value.type)) {
-    observer_->assigned(statement, result.number);
+  if (hooks_.observer && is_scalar(statement.value.type)) {
+    hooks_.observer->assigned(statement, result.number);
   }
   return result;
 }
@@ -111,7 +111,7 @@ void Walker::check_limits(Position at) {
   if (++steps_ > kMaxWalkSteps) throw too_many_steps_error(quoted_parts(), at);
   // Every value that is held took an operation to make.
   if (top_ + written_.size() > kMaxOperations) throw too_many_operations_error(quoted_parts(), at);
-  if (stop_ != nullptr && stop_->load(std::memory_order_relaxed)) throw Stopped();
+  if (hooks_.stop && hooks_.stop->load(std::memory_order_relaxed)) throw Stopped();
 }
 
 }  // namespace truehit::reference

@@ -8,7 +8,6 @@
 #include <span>
 #include <vector>
 
-#include "engine/methods/reference/observer.h"
 #include "engine/methods/reference/reference.h"
 
 namespace truehit::reference {
@@ -16,21 +15,24 @@ namespace truehit::reference {
 // Thrown out of a trial once the walker's `stop` is set.
 struct Stopped : std::exception {};
 
+// The ways for a caller to stop or watch a walk.
+struct Hooks {
+  const std::atomic<bool>* stop = nullptr;
+  WalkObserver* observer = nullptr;
+  std::vector<std::uint32_t>* inputs_read = nullptr;
+};
+
 // After it has thrown, a walker is of no further use.
 class Walker {
  public:
-  Walker(const Rule& rule, const Inputs& inputs, const std::atomic<bool>* stop = nullptr);
+  Walker(const Rule& rule, const Inputs& inputs, Hooks hooks = {});
 
   // The result lasts until the next trial.
   const Trial& trial(DrawSource& draws);
 
-  void report_to(WalkObserver& observer) { observer_ = &observer; }
-
   std::vector<std::optional<double>> closed_forms();
   double query(const Query& query);
   double input(std::size_t index, Position read_at);
-
-  void note_reads_in(std::vector<std::uint32_t>& inputs_read) { inputs_read_ = &inputs_read; }
 
  private:
   // A scalar, a range of `count` whole numbers from `number`, or `count` elements in a row of
@@ -75,10 +77,8 @@ class Walker {
 
   const Rule& rule_;
   const Inputs& inputs_;
-  const std::atomic<bool>* stop_;
-  WalkObserver* observer_ = nullptr;
+  Hooks hooks_;
   const Query* query_ = nullptr;
-  std::vector<std::uint32_t>* inputs_read_ = nullptr;
   DrawSource* draws_ = nullptr;  // null when random statements are skipped
 
   std::vector<std::optional<double>> defaults_;  // the values of the defaults read so far

@@ -20,7 +20,7 @@ class Counter {
   // Room for `count` more values in the list.
   double* append(std::size_t count);
 
-  // For an output that is the same in every trial.
+  // Counts an output that is the same in every trial.
   void add_constant(double value, std::uint64_t count) {
     constant_ = {value, constant_.count + count};
   }

@@ -9,7 +9,6 @@
 
 #include "engine/methods/program/ranges.h"
 #include "engine/methods/sample/optimize.h"
-#include "engine/methods/sample/rewriter.h"
 
 namespace truehit::sample {
 namespace {
@@ -104,11 +103,12 @@ std::optional<Fraction> fraction_for(const Program& program, const Instruction& 
 }
 
 ValueId append_floor(Rewriter& rewriter, const Fraction& fraction, ValueId guard) {
-  const auto number = [&](double x) { return rewriter.append({.range = program::exactly(x)}); };
+  Program& code = rewriter.program();
+  const auto number = [&](double x) { return code.append({.range = program::exactly(x)}); };
   const auto operation = [&](Operator op, ValueId a, ValueId b = kFalse) {
     Instruction instruction{.code = Code::kOperation, .op = op, .operands = {a, b}, .guard = guard};
-    program::infer_range(rewriter.program(), instruction);
-    return rewriter.append(instruction);
+    program::infer_range(code, instruction);
+    return code.append(instruction);
   };
   ValueId total = number(fraction.numerator.constant);
   for (const LinearSum::Summand& summand : fraction.numerator.summands) {

@@ -11,7 +11,7 @@
 #include "engine/methods/program/evaluate.h"
 #include "engine/methods/sample/block.h"
 #include "engine/methods/sample/instruction_sets.h"
-#include "engine/methods/sample/ziggurat.h"
+#include "engine/methods/sample/stream.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/methods/sample/kernels.cpp"

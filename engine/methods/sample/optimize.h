@@ -2,9 +2,11 @@
 // draws, and computes the same values to the bit.
 #pragma once
 
+#include <optional>
 #include <utility>
+#include <vector>
 
-#include "engine/methods/program/program.h"
+#include "engine/methods/program/ranges.h"
 
 namespace truehit::sample {
 
@@ -24,5 +26,40 @@ inline Program optimize(Program program) {
   if (program.code.size() > kMaxCode) return program;
   return clear_fractions(tabulate(std::move(program)));
 }
+
+// Copies a program for one of the passes, replacing some of its instructions.
+class Rewriter {
+ public:
+  // For each id of `old` in turn, replace(id) may append to program(), and gives the new id of the
+  // same value. If replace() gives nothing, the instruction is copied.
+  template <class Replace>
+  Program rewrite(const Program& old, const Replace& replace) {
+    program_ = old;
+    program_.code.clear();
+    new_ids_.assign(old.code.size(), kFalse);
+    new_ids_[kTrue] = kTrue;
+    for (ValueId id = 0; id < old.code.size(); ++id) {
+      const std::optional<ValueId> replacement = replace(id);
+      new_ids_[id] = replacement ? *replacement : program_.append(renamed(old[id]));
+    }
+    program_.rename([&](ValueId id) { return new_id(id); });
+    return program::prune(std::move(program_));
+  }
+
+  // The new program so far.
+  Program& program() { return program_; }
+
+  ValueId new_id(ValueId old_id) const { return new_ids_[old_id]; }
+
+ private:
+  Instruction renamed(Instruction instruction) const {
+    instruction.guard = new_id(instruction.guard);
+    for (ValueId& operand : instruction.operands) operand = new_id(operand);
+    return instruction;
+  }
+
+  Program program_;
+  std::vector<ValueId> new_ids_;
+};
 
 }  // namespace truehit::sample

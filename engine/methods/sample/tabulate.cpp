@@ -12,7 +12,6 @@
 #include "engine/methods/program/ranges.h"
 #include "engine/methods/sample/kernel_choice.h"
 #include "engine/methods/sample/optimize.h"
-#include "engine/methods/sample/rewriter.h"
 
 namespace truehit::sample {
 namespace {
@@ -141,23 +140,23 @@ class Tabulator {
   std::optional<ValueId> select_from(const TruthTable& table, const Instruction& original) {
     const DecisionDiagram diagram(table.rows);
     if (diagram.selects() * bits_of(lane_type_for(original.range)) >= table.cost) return {};
+    Program& code = rewriter_.program();
     std::vector<ValueId> ids;
     for (const Rows rows : diagram.nodes()) {
       const std::size_t half = rows.size() / 2;
       if (half == 0) {
-        ids.push_back(rewriter_.append({.range = program::exactly(rows[0])}));
+        ids.push_back(code.append({.range = program::exactly(rows[0])}));
         continue;
       }
       const ValueId condition = rewriter_.new_id(table.conditions[std::countr_zero(half)]);
       const ValueId if_true = ids[diagram.find(rows.last(half))];
       const ValueId if_false = ids[diagram.find(rows.first(half))];
       const bool is_condition = half == 1 && rows[0] == 0 && rows[1] == 1;
-      const Program& code = rewriter_.program();
       const Instruction select{.code = Code::kSelect,
                                .operands = {condition, if_true, if_false},
                                .guard = rewriter_.new_id(original.guard),
                                .range = program::hull(code[if_true].range, code[if_false].range)};
-      ids.push_back(is_condition ? condition : rewriter_.append(select));
+      ids.push_back(is_condition ? condition : code.append(select));
     }
     return ids.back();
   }

@@ -22,19 +22,6 @@ std::size_t occupied_bins(const std::vector<Bin>& bins, double width) {
   return occupied;
 }
 
-// Makes one bin of each run of equal values.
-void join_equal_bins(std::vector<Bin>& bins) {
-  std::size_t size = 0;
-  for (const Bin bin : bins) {
-    if (size > 0 && bins[size - 1].value == bin.value) {
-      bins[size - 1].count += bin.count;
-    } else {
-      bins[size++] = bin;
-    }
-  }
-  bins.resize(size);
-}
-
 // Counts values in a hash table of `slots` entries until it is half full, and drops those counted
 // from `values`. Hashing is several times as quick as sorting.
 std::vector<Bin> count_some(std::span<const double>& values, double width, std::size_t slots) {
@@ -107,8 +94,16 @@ std::vector<Outcome> Histogram::shares() const {
 
 void Histogram::widen(double width) {
   width_ = width;
-  for (Bin& bin : bins_) bin.value = edge(bin.value, width);
-  join_equal_bins(bins_);
+  std::size_t size = 0;
+  for (const Bin bin : bins_) {
+    const double low = edge(bin.value, width);
+    if (size > 0 && bins_[size - 1].value == low) {
+      bins_[size - 1].count += bin.count;
+    } else {
+      bins_[size++] = {low, bin.count};
+    }
+  }
+  bins_.resize(size);
 }
 
 // Adding values never lowers the number of occupied bins, and widening never raises it. A subset

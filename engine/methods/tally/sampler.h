@@ -1,13 +1,37 @@
-// The interface of the vector sampler and the reference sampler.
+// The interface of the vector sampler and the reference sampler, and how they number trials.
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "engine/methods/tally/tally.h"
-#include "engine/methods/tally/trials.h"
 
 namespace truehit {
+
+// A chunk has random streams of its own, so chunks can be rolled in any order and anywhere.
+inline constexpr std::uint64_t kChunkTrials = std::uint64_t{1} << 16;
+
+// Trials first, first + 1, ... of a case. `first` is a multiple of kChunkTrials, and so is `count`
+// unless these are the case's last.
+struct TrialRange {
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+};
+
+// The key that determines all of a case's random streams.
+struct StreamKey {
+  std::uint64_t seed = 1;
+  std::uint64_t case_hash = 0;
+};
+
+// Hashes the id with 64-bit FNV-1a, which unlike std::hash is the same everywhere.
+constexpr StreamKey stream_key(std::uint64_t seed, std::string_view case_id) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char c : case_id) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  return {seed, hash};
+}
 
 enum class SamplerKind : std::uint8_t { kVector, kReference };
 

@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "engine/methods/tally/bytes.h"
-#include "engine/methods/tally/trials.h"
+#include "engine/methods/tally/sampler.h"
 
 namespace truehit {
 
