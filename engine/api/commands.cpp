@@ -4,12 +4,8 @@
 #include "engine/api/call.h"
 #include "engine/commands/fit/fit.h"
 #include "engine/commands/simulate/simulate.h"
-#include "engine/report/diff/diff_report.h"
-#include "engine/report/explain_report.h"
 #include "engine/report/fit/fit_report.h"
-#include "engine/report/rate_report.h"
-#include "engine/report/rule_report.h"
-#include "engine/report/solve_report.h"
+#include "engine/report/reports.h"
 
 namespace truehit::api {
 namespace {

@@ -7,7 +7,7 @@
 #include "engine/api/call.h"
 #include "engine/commands/names.h"
 #include "engine/commands/run/run.h"
-#include "engine/report/diff/diff_report.h"
+#include "engine/report/reports.h"
 #include "engine/text/strings.h"
 
 namespace truehit::api {

@@ -1,5 +1,4 @@
-#include "engine/report/explain_report.h"
-
+// The answer of `explain`.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,8 +6,8 @@
 
 #include "engine/commands/names.h"
 #include "engine/commands/run/result_file/write.h"
-#include "engine/report/distribution_text.h"
 #include "engine/report/figure_text.h"
+#include "engine/report/reports.h"
 #include "engine/text/json_writer.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
@@ -32,15 +31,15 @@ std::vector<Cell> term_cells(const Term& term) {
   const std::string mark = term.basis == Basis::kSimulation ? "~" : "";
   std::vector<std::string> parts;
   parts.reserve(term.shares.size());
-  for (const ChoiceChance& share : term.shares) {
-    parts.push_back(share.choice + ' ' + mark + percent_text(share.chance, 3));
+  for (const Share& share : term.shares) {
+    parts.push_back(share.choice + ' ' + mark + percent_text(share.figure.best().value_or(0), 3));
   }
   if (term.distribution && term.distribution->table.size() <= kMostValuesListed) {
     for (const Outcome& entry : term.distribution->table) {
       parts.push_back(rounded_text(entry.value) + ": " + percent_text(entry.probability, 3));
     }
   }
-  std::string detail = fmt::format("{}", fmt::join(parts, ", "));
+  std::string detail = fmt::to_string(fmt::join(parts, ", "));
   if (term.distribution && detail.empty()) {
     detail = distribution_text(*term.distribution);
     if (!detail.empty() && term.distribution->table.empty()) detail.insert(0, "~ ");
@@ -81,7 +80,7 @@ Table inner_terms_table(const TracedTrials& traced) {
     std::vector<std::string> values(term.values.size());
     std::ranges::transform(term.values, values.begin(), value_text);
     if (term.has_more) values.emplace_back("...");
-    table.rows.push_back({{term.name}, {fmt::format("{}", fmt::join(values, ", "))}});
+    table.rows.push_back({{term.name}, {fmt::to_string(fmt::join(values, ", "))}});
   }
   return table;
 }
@@ -169,7 +168,7 @@ void write_term(JsonWriter& json, const Term& term) {
   json.field("value", term.fixed).field("mean", term.mean).field("differs", term.differs);
   if (term.kind == OutputKind::kShares) {
     json.key("shares").open_object();
-    for (const ChoiceChance& share : term.shares) json.field(share.choice, share.chance);
+    for (const Share& share : term.shares) json.field(share.choice, share.figure.best());
     json.close_object();
   }
   if (term.distribution && !term.fixed)

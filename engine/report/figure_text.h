@@ -1,14 +1,16 @@
-// A figure's values as text, all to the same decimals so that they can be compared by eye.
+// A figure's values and a number's distribution, as text for a table.
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "engine/evaluate/figure.h"
 
 namespace truehit {
 
-// A value that does not exist is empty.
+// All have the same decimals, so that they can be compared by eye. A value that does not exist is
+// empty.
 struct FigureText {
   std::string empirical;  // "none" or "all" where 0% or 100% would claim more than trials can show
   std::string interval;   // with "~" in front if it is approximate
@@ -25,5 +27,14 @@ std::string quantity_text(double value, OutputKind kind);
 
 // False for a choice that neither came up nor can, which tables leave out.
 bool can_occur(const Share& share);
+
+// A small histogram between the values at its ends, as in "2 ▂▃▄▆▇█▇▆▄▃▂ 12". Far tails count in
+// the end bars, which then read "≤2" or "≥12". The entries ascend, and their chances may have any
+// sum.
+std::string sparkline(std::span<const Outcome> entries);
+
+// The histogram, deviation and quantiles: of the exact distribution if it is known, else of the
+// sample. Empty if there is neither, or only one value.
+std::string distribution_text(const DistributionResult& distribution);
 
 }  // namespace truehit

@@ -1,11 +1,11 @@
-#include "engine/report/rate_report.h"
-
+// The answer of `rate`.
 #include <fmt/format.h>
 
 #include <array>
 #include <cmath>
 
 #include "engine/commands/run/result_file/write.h"
+#include "engine/report/reports.h"
 #include "engine/text/json_writer.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"

@@ -1,11 +1,12 @@
-#include "engine/report/rule_report.h"
-
+// The answer of `rules`: what a rule takes and gives, or a line for each built-in rule.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <array>
 
 #include "engine/commands/names.h"
+#include "engine/evaluate/describe.h"
+#include "engine/report/reports.h"
 #include "engine/rule/choice_names.h"
 #include "engine/rule/faults.h"
 #include "engine/scenario/values.h"
@@ -34,7 +35,7 @@ std::string first_paragraph(const Rule& rule) {
 // Choices have no quotes, as when an input is set.
 std::string unquoted_type_text(const Rule& rule, const ScalarType& type) {
   if (type.kind != ScalarType::Kind::kChoice) return type_text(rule, type);
-  return fmt::format("{}", fmt::join(choice_names(rule, type.choices), " | "));
+  return fmt::to_string(fmt::join(choice_names(rule, type.choices), " | "));
 }
 
 // The default as the rule writes it.
@@ -116,16 +117,6 @@ void write_type(JsonWriter& json, const Rule& rule, const ScalarType& type) {
   }
 }
 
-void write_constant(JsonWriter& json, const Rule& rule, const ScalarType& type, double value) {
-  if (type.kind == ScalarType::Kind::kChoice) {
-    json.value(rule.symbols[static_cast<Symbol>(value)]);
-  } else if (type.kind == ScalarType::Kind::kBool) {
-    json.value(value != 0);
-  } else {
-    json.value(value);
-  }
-}
-
 void write_input(JsonWriter& json, const Rule& rule, const Input& input) {
   json.new_line().open_object().field("name", input.name).field("help", unwrapped(input.help));
   if (input.is_list()) {
@@ -133,7 +124,7 @@ void write_input(JsonWriter& json, const Rule& rule, const Input& input) {
     for (const Field& field : input.fields) {
       write_type(json.open_object().field("name", field.name), rule, field.type);
       if (field.default_value) {
-        write_constant(json.key("default"), rule, field.type, *field.default_value);
+        json.field("default", describe_scalar(rule, field.type, *field.default_value));
       }
       json.close_object();
     }
@@ -142,7 +133,7 @@ void write_input(JsonWriter& json, const Rule& rule, const Input& input) {
   } else {
     write_type(json, rule, input.type);
     if (input.default_value && input.default_value->value.kind == ExprKind::kConstant) {
-      write_constant(json.key("default"), rule, input.type, input.default_value->value.number);
+      json.field("default", describe_scalar(rule, input.type, input.default_value->value.number));
     }
   }
   if (input.default_value) json.field("default_text", default_text(rule, input));

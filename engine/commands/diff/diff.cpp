@@ -1,18 +1,22 @@
 #include "engine/commands/diff/diff.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <filesystem>
 #include <set>
+#include <span>
+#include <sstream>
 #include <unordered_map>
 
-#include "engine/commands/diff/causes.h"
 #include "engine/commands/diff/figures.h"
 #include "engine/commands/names.h"
 #include "engine/commands/run/result_file/read.h"
+#include "engine/evaluate/describe.h"
 #include "engine/text/error.h"
+#include "engine/text/strings.h"
 
 namespace truehit {
 namespace {
@@ -22,9 +26,8 @@ double size_of_move(const Move& move) {
 }
 
 double size_of_change(const CaseChange& change) {
-  return std::ranges::any_of(change.status_changes, &StatusChange::fails)
-             ? std::numeric_limits<double>::infinity()
-             : size_of_move(change.moves.front());
+  const bool is_broken = std::ranges::any_of(change.status_changes, &StatusChange::fails);
+  return is_broken ? HUGE_VAL : size_of_move(change.moves.front());
 }
 
 void compare_outputs(CaseChange& change, const diffing::Thresholds& thresholds,
@@ -41,12 +44,12 @@ void compare_outputs(CaseChange& change, const diffing::Thresholds& thresholds,
           {Kind::kKindChanged, old.name,
            fmt::format("{} to {}", name_of(old.kind), name_of(now->kind))});
     } else {
-      const diffing::Compared compared = diffing::compare_figures(
-          {old, before.trials}, {*now, after.trials}, thresholds, change.moves);
-      if (compared == diffing::Compared::kBySample) ++totals.sampled;
-      if (compared == diffing::Compared::kNot) ++totals.uncompared;
-      if (compared == diffing::Compared::kValueLost) {
-        change.status_changes.push_back({Kind::kValueLost, old.name});
+      switch (diffing::compare_figures(old, *now, thresholds, change)) {
+        case diffing::Compared::kAnalytically: break;
+        case diffing::Compared::kBySample: ++totals.sampled; break;
+        case diffing::Compared::kNot: ++totals.uncompared; break;
+        case diffing::Compared::kValueLost:
+          change.status_changes.push_back({Kind::kValueLost, old.name});
       }
     }
   }
@@ -62,6 +65,39 @@ void compare_outputs(CaseChange& change, const diffing::Thresholds& thresholds,
   std::ranges::stable_sort(change.moves, std::greater{}, size_of_move);
 }
 
+std::string input_value_text(const NamedInput& input) {
+  if (const auto* scalar = std::get_if<ScalarValue>(&input.value)) return value_text(*scalar);
+  std::vector<std::string> records;
+  for (const auto& record : std::get<RecordList>(input.value)) {
+    std::vector<std::string> fields;
+    fields.reserve(record.size());
+    for (const FieldValue& field : record) {
+      fields.push_back(field.name + ": " + value_text(field.value));
+    }
+    records.push_back(fmt::format("{{{}}}", fmt::join(fields, ", ")));
+  }
+  return fmt::format("[{}]", fmt::join(records, ", "));
+}
+
+std::vector<InputChange> changed_inputs(std::span<const NamedInput> before,
+                                        std::span<const NamedInput> after) {
+  std::vector<InputChange> changes;
+  for (const NamedInput& old : before) {
+    const auto now = std::ranges::find(after, old.name, &NamedInput::name);
+    if (now == after.end()) {
+      changes.push_back({old.name, input_value_text(old), std::nullopt});
+    } else if (*now != old) {
+      changes.push_back({old.name, input_value_text(old), input_value_text(*now)});
+    }
+  }
+  for (const NamedInput& now : after) {
+    if (std::ranges::count(before, now.name, &NamedInput::name) == 0) {
+      changes.push_back({now.name, std::nullopt, input_value_text(now)});
+    }
+  }
+  return changes;
+}
+
 void compare_cases(CaseChange change, diffing::Thresholds thresholds, DiffResult& result) {
   // A sample that was rolled to a precision could have stopped at any look, so the level is split
   // among all of them. A look doubles the trials, and 2^50 is past their limit.
@@ -75,7 +111,7 @@ void compare_cases(CaseChange change, diffing::Thresholds thresholds, DiffResult
     change.status_changes.push_back(
         {had_error ? StatusChange::Kind::kErrorGone : StatusChange::Kind::kError, "", error});
   }
-  change.inputs = diffing::changed_inputs(change.before->inputs, change.after->inputs);
+  change.inputs = changed_inputs(change.before->inputs, change.after->inputs);
 
   if (change.fails()) {
     result.moved.push_back(std::move(change));
@@ -86,8 +122,52 @@ void compare_cases(CaseChange change, diffing::Thresholds thresholds, DiffResult
     result.noted.push_back(std::move(change));
 }
 
+std::vector<RuleLine> lines_of(std::span<const Source> sources) {
+  std::vector<RuleLine> lines;
+  for (const Source& source : sources) {
+    const std::string file = std::filesystem::path(source.name).filename().string();
+    std::istringstream text(source.text);
+    std::size_t number = 0;
+    for (std::string line; std::getline(text, line);) {
+      ++number;
+      if (!trimmed(line).empty()) lines.push_back({file, number, std::string(trimmed(line))});
+    }
+  }
+  return lines;
+}
+
+std::vector<RuleLine> lines_without(const std::vector<RuleLine>& lines,
+                                    const std::vector<RuleLine>& others) {
+  std::unordered_map<std::string_view, std::ptrdiff_t> spare;
+  for (const RuleLine& line : others) ++spare[line.text];
+  std::vector<RuleLine> left;
+  for (const RuleLine& line : lines) {
+    if (--spare[line.text] < 0) left.push_back(line);
+  }
+  return left;
+}
+
+// Compares all of a rule's files as one text, so a line that only moved to another file is no
+// change. Lines that only changed places are listed if nothing else changed. Blank lines and
+// indentation do not count.
+RuleChange changed_lines(std::span<const Source> before, std::span<const Source> after) {
+  std::vector<RuleLine> old = lines_of(before);
+  std::vector<RuleLine> now = lines_of(after);
+  while (!old.empty() && !now.empty() && old.back().text == now.back().text) {
+    old.pop_back();
+    now.pop_back();
+  }
+  const auto first = std::ranges::mismatch(old, now, {}, &RuleLine::text, &RuleLine::text);
+  old.erase(old.begin(), first.in1);
+  now.erase(now.begin(), first.in2);
+
+  RuleChange change{.removed = lines_without(old, now), .added = lines_without(now, old)};
+  if (change.removed.empty() && change.added.empty()) return {.removed = old, .added = now};
+  return change;
+}
+
 void note_rule_change(const ScenarioFacts& before, const ScenarioFacts& after, DiffResult& result) {
-  RuleChange change = diffing::changed_lines(before.rule_text, after.rule_text);
+  RuleChange change = changed_lines(before.rule_text, after.rule_text);
   if (change.removed.empty() && change.added.empty()) return;
   auto same = std::ranges::find_if(result.rules, [&](const RuleChange& known) {
     return known.removed == change.removed && known.added == change.added;

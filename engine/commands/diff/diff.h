@@ -1,11 +1,13 @@
 // What changed between two results of `run`. docs/internals/statistics.md gives the tests.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/commands/run/results.h"
@@ -73,6 +75,16 @@ struct StatusChange {
 
   bool fails() const { return kind != Kind::kOutputAdded && kind != Kind::kErrorGone; }
 };
+
+// The words of JSON and CSV, for name_of(). Each list is in the order of its enumeration.
+constexpr auto names_of(Move::Kind /*unused*/) {
+  return std::to_array<std::string_view>(
+      {"rate", "mean", "share", "formula", "distribution", "sd", "given"});
+}
+constexpr auto names_of(StatusChange::Kind /*unused*/) {
+  return std::to_array<std::string_view>({"error", "cut_off", "output_removed", "kind_changed",
+                                          "value_lost", "output_added", "error_gone"});
+}
 
 struct InputChange {
   std::string name;

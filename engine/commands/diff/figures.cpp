@@ -5,7 +5,6 @@
 #include <functional>
 #include <set>
 
-#include "engine/commands/diff/shape.h"
 #include "engine/evaluate/evidence.h"
 #include "engine/evaluate/summary.h"
 #include "engine/stats/binomial.h"
@@ -90,15 +89,17 @@ Measure measure_figure(const OutputResult& output, const OutputResult& other) {
   return measure_chance(std::nullopt, output.hits.value_or(0), output.n);
 }
 
+bool is_solved(const OutputResult& output) {
+  return output.figure.exact || (!output.shares.empty() && output.shares.front().figure.exact);
+}
+
 // A choice that the rule lacks has a share of 0.
 Measure measure_share(const OutputResult& output, const std::string& choice) {
   const auto share = std::ranges::find(output.shares, choice, &Share::choice);
   if (share != output.shares.end()) {
     return measure_chance(share->figure.exact, share->count, output.n);
   }
-  const bool has_values =
-      output.n > 0 || (!output.shares.empty() && output.shares.front().figure.exact);
-  return has_values ? analytic(0.0, Basis::kExact) : std::nullopt;
+  return output.n > 0 || is_solved(output) ? analytic(0.0, Basis::kExact) : std::nullopt;
 }
 
 Measure measure_deviation(const OutputResult& output) {
@@ -106,12 +107,9 @@ Measure measure_deviation(const OutputResult& output) {
   return analytic(output.distribution->exact->deviation, Basis::kExact);
 }
 
-Measure measure_given(RunOutput side) {
-  const OutputResult& output = side.output;
-  const bool solved =
-      output.figure.exact || (!output.shares.empty() && output.shares.front().figure.exact);
-  return measure_chance(solved ? output.given_chance.value_or(1) : output.given_chance, output.n,
-                        side.trials);
+Measure measure_given(const OutputResult& output, const CaseResult& whole) {
+  return measure_chance(is_solved(output) ? output.given_chance.value_or(1) : output.given_chance,
+                        output.n, whole.trials);
 }
 
 // The mean of |value|, as near as the result tells it. It scales the rounding slack of a mean near
@@ -123,32 +121,39 @@ double magnitude_of(const OutputResult& output) {
   return magnitude == 0 && sampled ? sampled->deviation : magnitude;
 }
 
-class OutputComparison {
- public:
-  OutputComparison(const OutputResult& before, const OutputResult& after,
-                   const Thresholds& thresholds, std::vector<Move>& moves)
-      : before_(before), after_(after), thresholds_(thresholds), moves_(moves) {}
+Compared how_compared(const Measure& old, const Measure& now) {
+  if (!old) return Compared::kNot;
+  if (!now) return Compared::kValueLost;
+  const bool is_sampled = old->sampled_interval || now->sampled_interval;
+  return is_sampled ? Compared::kBySample : Compared::kAnalytically;
+}
 
-  Compared compare_shares() {
+struct OutputComparison {
+  const OutputResult& before;
+  const OutputResult& after;
+  const Thresholds& thresholds;
+  std::vector<Move>& moves;
+
+  Compared compare_shares() const {
     std::set<std::string> choices;
-    for (const Share& share : before_.shares) choices.insert(share.choice);
-    for (const Share& share : after_.shares) choices.insert(share.choice);
+    for (const Share& share : before.shares) choices.insert(share.choice);
+    for (const Share& share : after.shares) choices.insert(share.choice);
     Compared compared = Compared::kNot;
     for (const std::string& choice : choices) {
-      const Measure old = measure_share(before_, choice);
-      const Measure now = measure_share(after_, choice);
+      const Measure old = measure_share(before, choice);
+      const Measure now = measure_share(after, choice);
       if (compared != Compared::kBySample) compared = how_compared(old, now);
       judge({.kind = Move::Kind::kShare, .choice = choice}, old, now);
     }
     return compared;
   }
 
-  Compared compare_figure() {
-    const bool is_rate = before_.kind == OutputKind::kRate;
-    const Measure old_formula = analytic(before_.figure.formula, Basis::kFormula);
-    const Measure new_formula = analytic(after_.figure.formula, Basis::kFormula);
-    Measure old = measure_figure(before_, after_);
-    Measure now = measure_figure(after_, before_);
+  Compared compare_figure() const {
+    const bool is_rate = before.kind == OutputKind::kRate;
+    const Measure old_formula = analytic(before.figure.formula, Basis::kFormula);
+    const Measure new_formula = analytic(after.figure.formula, Basis::kFormula);
+    Measure old = measure_figure(before, after);
+    Measure now = measure_figure(after, before);
     // A closed form may be wrong, so it is compared with the other closed form if there is one.
     if (old && now && old_formula && new_formula &&
         (old->figure.basis == Basis::kFormula || now->figure.basis == Basis::kFormula)) {
@@ -158,70 +163,55 @@ class OutputComparison {
     const Move::Kind kind = is_rate ? Move::Kind::kRate : Move::Kind::kMean;
     if (!judge({.kind = kind, .is_chance = is_rate}, old, now)) {
       judge({.kind = Move::Kind::kFormula, .is_chance = is_rate}, old_formula, new_formula);
-      if (shape_of(before_).outcomes.empty() || shape_of(after_).outcomes.empty()) {
-        judge({.kind = Move::Kind::kDeviation, .is_chance = false}, measure_deviation(before_),
-              measure_deviation(after_));
+      if (shape_of(before).outcomes.empty() || shape_of(after).outcomes.empty()) {
+        judge({.kind = Move::Kind::kDeviation, .is_chance = false}, measure_deviation(before),
+              measure_deviation(after));
       }
-      if (auto move = moved_shape(before_, after_, thresholds_)) moves_.push_back(std::move(*move));
+      if (auto move = moved_shape(before, after, thresholds)) moves.push_back(std::move(*move));
     }
     return how_compared(old, now);
   }
 
   // Adds `move`, with its two values, if their intervals do not meet.
-  bool judge(Move move, const Measure& old, const Measure& now) {
+  bool judge(Move move, const Measure& old, const Measure& now) const {
     if (!old || !now) return false;
     double magnitude = std::max(std::abs(old->figure.value), std::abs(now->figure.value));
     if (!move.is_chance) {
-      magnitude = std::max({magnitude, magnitude_of(before_), magnitude_of(after_)});
+      magnitude = std::max({magnitude, magnitude_of(before), magnitude_of(after)});
     }
-    const double accepted = thresholds_.tolerance + analytic_slack(magnitude);
+    const double accepted = thresholds.tolerance + analytic_slack(magnitude);
     if (std::abs(now->figure.value - old->figure.value) <= accepted) return false;
 
     const bool two_samples = old->sampled_interval && now->sampled_interval;
-    const double level = thresholds_.level / (two_samples ? 2 : 1);
+    const double level = thresholds.level / (two_samples ? 2 : 1);
     const Interval one = old->interval(level);
     const Interval other = now->interval(level);
     if (!(std::max(one.low - other.high, other.low - one.high) > accepted)) return false;
 
-    move.output = before_.name;
+    move.output = before.name;
     move.before = old->figure;
     move.after = now->figure;
     move.approximate = old->approximate || now->approximate;
-    moves_.push_back(std::move(move));
+    moves.push_back(std::move(move));
     return true;
   }
-
- private:
-  static Compared how_compared(const Measure& old, const Measure& now) {
-    if (!old) return Compared::kNot;
-    if (!now) return Compared::kValueLost;
-    return old->sampled_interval || now->sampled_interval ? Compared::kBySample
-                                                          : Compared::kAnalytically;
-  }
-
-  const OutputResult& before_;
-  const OutputResult& after_;
-  const Thresholds& thresholds_;
-  std::vector<Move>& moves_;
 };
 
 }  // namespace
 
 double most_tests(const OutputResult& output) {
-  constexpr double kOfGiven = 1;
-  if (output.kind == OutputKind::kShares) {
-    return kOfGiven + static_cast<double>(output.shares.size());
-  }
-  return kOfGiven + (output.kind == OutputKind::kMean ? 2 : 1);
+  // One is of its `given`. A mean has a test of its distribution as well as its own.
+  if (output.kind == OutputKind::kShares) return 1 + static_cast<double>(output.shares.size());
+  return output.kind == OutputKind::kMean ? 3 : 2;
 }
 
-Compared compare_figures(RunOutput before, RunOutput after, const Thresholds& thresholds,
-                         std::vector<Move>& moves) {
-  OutputComparison judge(before.output, after.output, thresholds, moves);
-  const Compared compared =
-      before.output.kind == OutputKind::kShares ? judge.compare_shares() : judge.compare_figure();
-  const Measure given_now = measure_given(after);
-  judge.judge({.kind = Move::Kind::kGiven}, measure_given(before), given_now);
+Compared compare_figures(const OutputResult& before, const OutputResult& after,
+                         const Thresholds& thresholds, CaseChange& change) {
+  const OutputComparison comparison{before, after, thresholds, change.moves};
+  const Compared compared = before.kind == OutputKind::kShares ? comparison.compare_shares()
+                                                               : comparison.compare_figure();
+  const Measure given_now = measure_given(after, *change.after);
+  comparison.judge({.kind = Move::Kind::kGiven}, measure_given(before, *change.before), given_now);
   // An output whose `given` never held has no value. The test of `given` has already judged that.
   return compared == Compared::kValueLost && given_now ? Compared::kNot : compared;
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "engine/commands/diff/diff.h"
@@ -18,19 +19,27 @@ struct Thresholds {
   double tolerance = 0;
 };
 
-// An output, with the trials of its case.
-struct RunOutput {
-  const OutputResult& output;
-  std::uint64_t trials;
-};
-
 enum class Compared : std::uint8_t { kAnalytically, kBySample, kNot, kValueLost };
 
 // The number of tests of this output that could raise a false alarm, whatever was rolled.
 double most_tests(const OutputResult& output);
 
-// Adds to `moves`. The two outputs must be of one kind.
-Compared compare_figures(RunOutput before, RunOutput after, const Thresholds& thresholds,
-                         std::vector<Move>& moves);
+// Adds to the moves of `change`, to whose two cases the outputs belong. They must be of one kind.
+Compared compare_figures(const OutputResult& before, const OutputResult& after,
+                         const Thresholds& thresholds, CaseChange& change);
+
+// An output's exact table if it has one, else its sample's histogram.
+struct Shape {
+  std::vector<Outcome> outcomes;  // ascending; empty if it has neither
+  double bin_width = 0;
+  std::uint64_t n = 0;  // 0 if it is exact
+};
+
+Shape shape_of(const OutputResult& output);
+
+// The value at which the two cumulative distributions differ most, if chance cannot explain it.
+// The tolerance is allowed both along the values and in the chances, as in Levy's distance.
+std::optional<Move> moved_shape(const OutputResult& before, const OutputResult& after,
+                                const Thresholds& thresholds);
 
 }  // namespace truehit::diffing

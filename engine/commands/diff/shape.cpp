@@ -1,9 +1,10 @@
-#include "engine/commands/diff/shape.h"
-
+// Compares two whole distributions, whether exact or sampled.
 #include <algorithm>
 #include <cmath>
 
+#include "engine/commands/diff/figures.h"
 #include "engine/evaluate/evidence.h"
+#include "engine/evaluate/summary.h"
 
 namespace truehit::diffing {
 namespace {
@@ -11,25 +12,17 @@ namespace {
 // A band around an empirical cumulative distribution that misses with a chance of at most `level`.
 // Half of the level goes to the Dvoretzky-Kiefer-Wolfowitz band. The other half goes to Chernoff's
 // bound on each side of each of the n order statistics, which is far narrower in the tails.
-class ConfidenceBand {
- public:
-  ConfidenceBand(std::uint64_t count, double level) {
-    if (count == 0) return;
-    const auto n = static_cast<double>(count);
-    widest_ = std::sqrt(std::log(4 / level) / (2 * n));
-    divergence_ = std::log(4 * n / level) / n;
-  }
-
+// It returns the band's margin as a function of the share, which is 0 for an exact distribution.
+auto confidence_band(std::uint64_t count, double level) {
+  const auto n = static_cast<double>(count);
+  const double widest = count == 0 ? 0 : std::sqrt(std::log(4 / level) / (2 * n));
+  const double divergence = count == 0 ? 0 : std::log(4 * n / level) / n;
   // From KL(q, p) >= (p - q)^2 / (2 max(p, q)), solved for p.
-  double margin(double share) const {
+  return [=](double share) {
     const double tail = std::max(0.0, std::min(share, 1 - share));
-    return std::min(widest_, std::sqrt(2 * tail * divergence_) + 2 * divergence_);
-  }
-
- private:
-  double widest_ = 0;
-  double divergence_ = 0;
-};
+    return std::min(widest, std::sqrt(2 * tail * divergence) + 2 * divergence);
+  };
+}
 
 struct Gap {
   double excess = 0;  // over all that chance and the tolerance could explain
@@ -40,14 +33,12 @@ struct Gap {
 
 // Where the cumulative distribution of `first` is furthest above that of `second`.
 Gap widest_gap(const Shape& first, const Shape& second, double level, double tolerance) {
-  const ConfidenceBand first_band(first.n, level);
-  const ConfidenceBand second_band(second.n, level);
+  const auto first_margin = confidence_band(first.n, level);
+  const auto second_margin = confidence_band(second.n, level);
   Gap greatest;
   double ahead = 0;
   double behind = 0;
-  double magnitude = 0;
-  for (const Outcome& outcome : first.outcomes)
-    magnitude += std::abs(outcome.value) * outcome.probability;
+  const double magnitude = mean_magnitude(first.outcomes);
   auto next = second.outcomes.begin();
   for (const Outcome& outcome : first.outcomes) {
     // All of this bin is at or below `at`, and any bin of the other that starts by then may be.
@@ -56,8 +47,8 @@ Gap widest_gap(const Shape& first, const Shape& second, double level, double tol
     ahead += outcome.probability;
     for (; next != second.outcomes.end() && next->value <= reach; ++next)
       behind += next->probability;
-    const double excess = ahead - behind - first_band.margin(ahead) - second_band.margin(behind) -
-                          tolerance - analytic_slack(1);
+    const double excess = ahead - behind - first_margin(ahead) - second_margin(behind) - tolerance -
+                          analytic_slack(1);
     if (excess > greatest.excess) greatest = {excess, at, std::min(ahead, 1.0), behind};
   }
   return greatest;

@@ -1,6 +1,6 @@
 #include "engine/commands/explain/explain.h"
 
-#include <algorithm>
+#include <atomic>
 #include <numeric>
 
 #include "engine/commands/chosen_cases.h"
@@ -15,7 +15,10 @@
 namespace truehit {
 namespace {
 
-void sort_inputs(const Rule& rule, const Inputs& inputs, Explanation& explanation) {
+// Behind each term that is not solved, unless the subject gives its own number.
+constexpr std::uint64_t kExplainTrials = 1'000'000;
+
+void classify_inputs(const Rule& rule, const Inputs& inputs, Explanation& explanation) {
   Inputs read(inputs.size());
   Inputs unread = inputs;
   Inputs defaults(inputs.size());
@@ -70,8 +73,7 @@ Term term_of(const OutputResult& output) {
   term.differs = output.verdict == Verdict::kDiffers;
   for (const Share& share : output.shares) {
     term.basis = share.figure.basis();
-    const double chance = share.figure.best().value_or(0);
-    if (chance > 0) term.shares.push_back({share.choice, chance});
+    if (share.figure.best() > 0) term.shares.push_back(share);
   }
   if (term.basis != Basis::kExact) return term;
   if (term.shares.size() == 1) term.fixed = term.shares.front().choice;
@@ -87,7 +89,7 @@ Term term_of(const OutputResult& output) {
 Explanation explain_case(Evaluator& evaluator, const Rule& rule, const Case& source, Levels levels,
                          const RolledCallback& rolled) {
   Explanation explanation{.id = source.id, .trials = source.trials};
-  sort_inputs(rule, source.inputs, explanation);
+  classify_inputs(rule, source.inputs, explanation);
 
   Rule exposed = rule;
   const std::vector<std::size_t> order = expose_terms(exposed);

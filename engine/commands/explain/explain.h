@@ -1,20 +1,17 @@
 // The `explain` command. How a case's result comes about: its defaults and its named terms.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "engine/commands/explain/trace.h"
 #include "engine/commands/subject.h"
+#include "engine/evaluate/describe.h"
 #include "engine/evaluate/figure.h"
 
 namespace truehit {
-
-struct ChoiceChance {
-  std::string choice;
-  double chance = 0;
-};
 
 // A top-level `let`, a top-level `var` as it ends the trial, or an output.
 struct Term {
@@ -24,9 +21,54 @@ struct Term {
   Basis basis = Basis::kNothing;     // of the next three. With nothing, there is no figure.
   std::optional<ScalarValue> fixed;  // if it can have only one value
   std::optional<double> mean;        // of a bool, its chance
-  std::vector<ChoiceChance> shares;  // those that come up
+  std::vector<Share> shares;         // those that come up
   std::optional<DistributionResult> distribution;
   bool differs = false;  // whether its methods disagree, as they do on a wrong formula
+};
+
+struct TraceStep {
+  enum class Kind : std::uint8_t { kDraw, kAssign, kCall, kReturn, kOutput };
+
+  Kind kind = Kind::kAssign;
+  std::size_t depth = 0;  // the calls that are open
+  std::string place;      // "ohr-aim:31"
+  std::string name;       // of a draw, with its arguments: "randint(5, 34)"
+  std::optional<ScalarValue> value;
+};
+
+struct Trace {
+  std::vector<TraceStep> steps;
+  std::uint64_t omitted = 0;  // steps of a very long trial
+};
+
+// A rounding whose argument is within rounding error of one of its steps, but not on it.
+struct NearStep {
+  std::string place;
+  std::string source;    // the line, with a caret
+  std::string function;  // "floor"
+  double argument = 0;
+  double result = 0;
+  double step = 0;               // the whole number, or the half, that the argument just misses
+  double intended = 0;           // the result there
+  std::uint64_t trials = 0;      // in which it happens
+  std::uint64_t last_trial = 0;  // of those, counted from 1
+
+  bool matters() const { return result != intended; }
+};
+
+// A name inside a function or a block, whose value no draw reaches.
+struct InnerTerm {
+  std::string name;                 // "half_width: percent"
+  std::vector<ScalarValue> values;  // the first few that differ, as they came
+  bool has_more = false;
+};
+
+// What can only be learnt by following single trials.
+struct TracedTrials {
+  std::uint64_t trials = 0;
+  std::vector<Trace> traces;
+  std::vector<NearStep> near_steps;
+  std::vector<InnerTerm> inner_terms;
 };
 
 struct Explanation {
@@ -40,8 +82,6 @@ struct Explanation {
   TracedTrials traced;
 };
 
-// Behind each term that is not solved, unless the subject gives its own number.
-inline constexpr std::uint64_t kExplainTrials = 1'000'000;
 inline constexpr unsigned kMaxTraces = 1000;
 
 struct ExplainRequest {
@@ -57,5 +97,9 @@ struct ExplainResult {
 // Throws an InputError if a case is refused, or a trial fails.
 ExplainResult explain(const ExplainRequest& request, const Settings& settings,
                       const Control& control);
+
+// Observes the reference sampler's first trials, and traces the first `traced` of them.
+TracedTrials trace_trials(const Rule& rule, const Case& source, std::size_t traced,
+                          const Control& control);
 
 }  // namespace truehit

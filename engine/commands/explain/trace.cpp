@@ -1,5 +1,4 @@
-#include "engine/commands/explain/trace.h"
-
+// Follows single trials of the reference sampler, for `explain`.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "engine/commands/explain/explain.h"
 #include "engine/methods/reference/arithmetic.h"
 #include "engine/methods/reference/reference.h"
 #include "engine/rule/place.h"
@@ -109,11 +109,6 @@ class Tracer final : public WalkObserver {
   // A source and an offset in it, which all the checker's copies of a function share.
   using SourceOffset = std::pair<std::uint32_t, std::uint32_t>;
 
-  struct NearSite {
-    std::size_t index = 0;  // in TracedTrials::near_steps
-    std::uint64_t last_trial = 0;
-  };
-
   const std::string& place(Position at) {
     std::string& text = places_[{at.source, at.offset}];
     if (text.empty()) {
@@ -139,19 +134,17 @@ class Tracer final : public WalkObserver {
 
   // A rounding keeps one example: one that changes the result, if any does.
   void note(const Expr& site, const NearStep& near) {
-    const auto [entry, is_new] = near_sites_.try_emplace({site.at.source, site.at.offset},
-                                                         NearSite{seen_.near_steps.size()});
-    NearStep& kept =
-        is_new ? seen_.near_steps.emplace_back() : seen_.near_steps[entry->second.index];
+    const auto [entry, is_new] =
+        near_sites_.try_emplace({site.at.source, site.at.offset}, seen_.near_steps.size());
+    NearStep& kept = is_new ? seen_.near_steps.emplace_back() : seen_.near_steps[entry->second];
     if (is_new || (near.matters() && !kept.matters())) {
       kept = near;
       kept.place = place(site.at);
       kept.source = place_of(rule_, site.at).excerpt;
       kept.function = traits(site.op).name;
-      entry->second.last_trial = 0;
     }
     if (near.matters() != kept.matters()) return;
-    if (std::exchange(entry->second.last_trial, seen_.trials) != seen_.trials) ++kept.trials;
+    if (std::exchange(kept.last_trial, seen_.trials) != seen_.trials) ++kept.trials;
   }
 
   void note(const Statement& declaration, double value) {
@@ -178,8 +171,8 @@ class Tracer final : public WalkObserver {
   std::uint64_t operations_ = 0;
   std::vector<std::uint32_t> calls_;
   std::map<SourceOffset, std::string> places_;
-  std::map<SourceOffset, NearSite> near_sites_;
-  std::map<SourceOffset, std::size_t> inner_sites_;
+  std::map<SourceOffset, std::size_t> near_sites_;   // into TracedTrials::near_steps
+  std::map<SourceOffset, std::size_t> inner_sites_;  // into TracedTrials::inner_terms
   TracedTrials seen_;
 };
 

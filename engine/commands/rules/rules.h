@@ -16,11 +16,12 @@ struct RulesRequest {
 };
 
 struct RulesResult {
-  std::optional<Rule> rule;  // the one that was named
-  std::optional<std::string> source;
-  std::vector<Rule> built_in;  // if none was named
+  std::optional<Rule> rule;           // the one that was named
+  std::optional<std::string> source;  // one file with its inputs, outputs, help and values
+  std::vector<Rule> built_in;         // if none was named
 };
 
+// Throws an InputError with the reason if a source is wanted that no single file can hold.
 RulesResult rules(const RulesRequest& request, const Settings& settings, const Control& control);
 
 }  // namespace truehit

@@ -1,11 +1,11 @@
-#include "engine/commands/solve/goal.h"
-
+// Reads what `solve` is asked: a target for a figure, and an input to vary.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "engine/commands/solve/solve.h"
 #include "engine/scenario/lookup.h"
 #include "engine/scenario/scalars.h"
 #include "engine/scenario/values.h"
@@ -18,14 +18,7 @@ namespace {
 
 constexpr std::uint64_t kMostWholeValues = 2'000'000;
 
-constexpr auto kSigns = std::to_array<std::pair<std::string_view, Relation>>({
-    {"<=", Relation::kAtMost},
-    {">=", Relation::kAtLeast},
-    {"==", Relation::kEqual},
-    {"<", Relation::kLess},
-    {">", Relation::kGreater},
-    {"=", Relation::kEqual},
-});
+constexpr auto kSigns = std::to_array<std::string_view>({"<=", ">=", "==", "<", ">", "="});
 
 // "hit" or "kind.torpedo". The choice may also follow a space or a colon, or stand in brackets.
 Quantity parse_quantity(const Rule& rule, std::string_view text) {
@@ -72,23 +65,30 @@ Interval narrowed(const Rule& rule, const Input& input, std::string_view range) 
 Goal parse_goal(const Rule& rule, std::string_view text) {
   const std::size_t at = std::min(text.find_first_of("<>="), text.size());
   const auto sign = std::ranges::find_if(
-      kSigns, [&](const auto& entry) { return text.substr(at).starts_with(entry.first); });
+      kSigns, [&](std::string_view one) { return text.substr(at).starts_with(one); });
   const std::optional<double> target =
       sign == kSigns.end() ? std::nullopt
-                           : parse_number_or_fraction(text.substr(at + sign->first.size()));
+                           : parse_number_or_fraction(text.substr(at + sign->size()));
   if (!target) {
     throw InputError(
         "expected an output, one of >= <= > < =, and a number, but got " + backticked(text) + ".",
         "Put it in quotes, as in " + setting("want", "\"hit >= 90%\"") + ".");
   }
-  const Goal goal{parse_quantity(rule, trimmed(text.substr(0, at))), sign->second, *target};
-  const Output& output = rule.outputs[goal.quantity.output];
+  const Quantity quantity = parse_quantity(rule, trimmed(text.substr(0, at)));
+  const Output& output = rule.outputs[quantity.output];
   if (output.kind != OutputKind::kMean && (*target < 0 || *target > 1)) {
     throw InputError(fmt::format(
         "{} is a chance, so the target must be from 0 to 1. A percentage needs its % sign.",
         backticked(output.name)));
   }
-  return goal;
+  return {.text = std::string(text),
+          .name = output.name + (quantity.choice ? '.' + rule.symbols[*quantity.choice] : ""),
+          .quantity = quantity,
+          .kind = output.kind,
+          .target = *target,
+          .wants_less = sign->starts_with('<'),
+          .wants_more = sign->starts_with('>'),
+          .is_strict = !sign->ends_with('=')};
 }
 
 std::string_view domain_name(std::string_view text) {
@@ -102,29 +102,28 @@ Domain parse_domain(const Rule& rule, std::string_view text) {
   if (input.is_list()) {
     throw InputError(backticked(name) + " is a list. Name a number, bool or choice.");
   }
-  const std::size_t equals = text.find('=');
-  const ScalarType::Kind kind = input.type.kind;
-  if (kind == ScalarType::Kind::kBool || kind == ScalarType::Kind::kChoice) {
-    if (equals != std::string_view::npos) {
+  Domain domain{index, input.name, input.type, input.type.bounds};
+  Interval& bounds = domain.bounds;
+  if (const std::size_t equals = text.find('='); equals != std::string_view::npos) {
+    if (!domain.is_number()) {
       throw InputError(backticked(name) + " takes no range: all its values are tried.");
     }
-    const std::size_t values = kind == ScalarType::Kind::kBool ? 2 : input.type.choices.size();
-    return {index, {0, static_cast<double>(values - 1)}};
+    bounds = narrowed(rule, input, text.substr(equals + 1));
+  } else if (!domain.is_number()) {
+    const bool is_bool = input.type.kind == ScalarType::Kind::kBool;
+    bounds = {0, is_bool ? 1 : static_cast<double>(input.type.choices.size() - 1)};
   }
-  const Interval bounds = equals == std::string_view::npos
-                              ? input.type.bounds
-                              : narrowed(rule, input, text.substr(equals + 1));
   if (std::isinf(bounds.low) || std::isinf(bounds.high)) {
     throw InputError(backticked(name) + " has no end to search to.",
                      "Give a range, as in " + setting("for", input.name + "=0..100") + ".");
   }
-  if (kind == ScalarType::Kind::kInt && bounds.high - bounds.low >= kMostWholeValues) {
+  if (!domain.is_real() && bounds.high - bounds.low >= kMostWholeValues) {
     throw InputError(
         fmt::format("every whole number is tried, and the limit is {} of them.",
                     count_text(kMostWholeValues)),
         "Give a narrower range, as in " + setting("for", input.name + "=0..1000") + ".");
   }
-  return {index, bounds};
+  return domain;
 }
 
 }  // namespace truehit

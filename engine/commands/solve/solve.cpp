@@ -1,12 +1,264 @@
 #include "engine/commands/solve/solve.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "engine/commands/chosen_cases.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/text/error.h"
+#include "engine/text/numbers.h"
+#include "engine/text/strings.h"
 
 namespace truehit {
+namespace {
+
+// At each value that has to be simulated, unless the subject gives its own number.
+constexpr std::uint64_t kSearchTrials = 100'000;
+constexpr int kMostCrossingsInStep = 4;
+constexpr std::size_t kCurvePoints = 400;
+
+// Where a figure lies from the target. kOn is within the slack, or within a sample's noise.
+enum class Side : std::uint8_t { kNone, kBelow, kOn, kAbove };
+
+// Halfway by the count of doubles, so that 64 halvings reach neighbours from any two ends.
+double double_between(double a, double b) {
+  const auto rank = [](double x) {
+    const auto magnitude = std::bit_cast<std::int64_t>(std::abs(x));
+    return x < 0 ? -magnitude : magnitude;
+  };
+  const std::int64_t middle = std::midpoint(rank(a), rank(b));
+  return std::copysign(std::bit_cast<double>(std::abs(middle)), static_cast<double>(middle));
+}
+
+// The search of one case.
+class Search {
+ public:
+  Search(Evaluator& evaluator, const SolveResult& question, const Case& source, Methods methods)
+      : evaluator_(evaluator),
+        rule_(*question.rule),
+        domain_(question.domain),
+        goal_(question.goal),
+        source_(source),
+        methods_(std::move(methods)) {
+    methods_.key = stream_key(source.seed, source.id);
+    // A formula is quicker than the solver, but cannot show how often a loop is cut off.
+    methods_.exact = (!methods_.formula || has_loop(rule_)) && worth_solving();
+  }
+
+  // Calls `scanned` from any thread, once for each place of the domain.
+  Answer answer(const auto& scanned) const {
+    std::vector<Probe> probes(domain_.size());
+    for_each_index(probes.size(), [&](std::size_t index) {
+      probes[index] = probe(place(index));
+      scanned();
+    });
+    Answer answer = summary_of(probes);
+    if (domain_.is_real()) add_crossings(probes);
+    bool in_range = false;
+    for (const Probe& probe : probes) {
+      if (meets(probe) && !in_range) answer.ranges.push_back({probe, probe});
+      in_range = meets(probe);
+      if (in_range) answer.ranges.back().high = probe;
+      if (probe.reading.is_sound() && (!answer.nearest || gap(probe) < gap(*answer.nearest))) {
+        answer.nearest = probe;
+      }
+    }
+    if (!answer.ranges.empty()) answer.nearest.reset();
+    if (domain_.is_real() && answer.basis != Basis::kSimulation) {
+      for (ProbeRange& range : answer.ranges) {
+        range = {without_slack(range.low, 1), without_slack(range.high, -1)};
+        if (range.high.at < range.low.at) range.high = range.low;
+        range.low.shown = rounded_inwards(range, range.low.at, 1);
+        range.high.shown = rounded_inwards(range, range.high.at, -1);
+      }
+    }
+    if (methods_.formula) answer.disagreement = check_formula(answer);
+    if (domain_.is_number()) return answer;
+    answer.ranges.clear();
+    for (const Probe& probe : probes) {
+      if (meets(probe)) answer.ranges.push_back({probe, probe});
+    }
+    return answer;
+  }
+
+ private:
+  double place(std::size_t index) const {
+    const auto step = static_cast<double>(index);
+    if (!domain_.is_real()) return domain_.bounds.low + step;
+    return std::lerp(domain_.bounds.low, domain_.bounds.high, step / kScanSteps);
+  }
+
+  // A value that the rule refuses has no figure, and `refusal` gets the reason.
+  Reading read(const Methods& methods, double at, Message* refusal = nullptr) const {
+    Inputs inputs = source_.inputs;
+    inputs[domain_.input] = InputValue{domain_.value(at)};
+    try {
+      return evaluator_.read(rule_, inputs, {&goal_.quantity, 1}, methods).front();
+    } catch (const InputError& error) {
+      if (refusal != nullptr) *refusal = error.text();
+      return {};
+    }
+  }
+
+  Probe probe(double at) const { return {at, read(methods_, at)}; }
+
+  // A solver that gives up at both ends and the middle would spend its whole budget everywhere.
+  bool worth_solving() const {
+    const std::size_t size = domain_.size();
+    return std::ranges::any_of(std::array{std::size_t{0}, size / 2, size - 1}, [&](auto index) {
+      Message refusal;
+      return read({.formula = false}, place(index), &refusal).basis == Basis::kExact ||
+             !refusal.empty();
+    });
+  }
+
+  Answer summary_of(std::span<const Probe> probes) const {
+    Answer answer{.id = source_.id};
+    for (std::size_t index = 0; index < probes.size(); ++index) {
+      const Probe& probe = probes[index];
+      if (probe.reading.is_sound()) {
+        answer.basis = weaker(answer.basis, probe.reading.basis);
+        answer.undecided += is_undecided(probe) ? 1 : 0;
+        if (index % (probes.size() / kCurvePoints + 1) == 0) answer.curve.push_back(probe);
+      } else if (probe.reading.cut_off.biases()) {
+        ++answer.cut_off;
+      } else if (answer.skipped++ == 0) {
+        answer.first_skip = "the output has no figure: its `given` never holds, or it needs more " +
+                            setting("trials") + ".";
+        read(methods_, probe.at, &answer.first_skip);
+      }
+    }
+    if (answer.skipped + answer.cut_off == probes.size()) {
+      throw InputError(
+          fmt::format("in the case {}, no value of {} gives a figure:\n", printable(source_.id),
+                      backticked(domain_.name)) +
+          (answer.cut_off > 0 ? "a loop's limit cuts trials off. Raise it." : answer.first_skip));
+    }
+    return answer;
+  }
+
+  double gap(const Probe& probe) const { return std::abs(probe.reading.value - goal_.target); }
+
+  Side side(const Probe& probe) const {
+    if (!probe.reading.is_sound()) return Side::kNone;
+    if (probe.reading.range().contains(goal_.target)) return Side::kOn;
+    return probe.reading.value < goal_.target ? Side::kBelow : Side::kAbove;
+  }
+
+  // As with a claim, a simulation must clear a bound, and need only not reject an equality.
+  bool is_undecided(const Probe& probe) const {
+    return probe.reading.basis == Basis::kSimulation && side(probe) == Side::kOn &&
+           !goal_.is_equality();
+  }
+
+  bool meets(const Probe& probe) const {
+    switch (side(probe)) {
+      case Side::kBelow: return goal_.wants_less;
+      case Side::kAbove: return goal_.wants_more;
+      case Side::kOn: return !goal_.is_strict && !is_undecided(probe);
+      case Side::kNone: break;
+    }
+    return false;
+  }
+
+  // Narrows two probes until they are neighbours. `holds` is true of the first and false of the
+  // other.
+  template <class Predicate>
+  ProbeRange bisect(Probe inside, Probe outside, const Predicate& holds) const {
+    for (;;) {
+      const double middle = double_between(inside.at, outside.at);
+      if (middle == inside.at || middle == outside.at) return {inside, outside};
+      const Probe found = probe(middle);
+      (holds(found) ? inside : outside) = found;
+    }
+  }
+
+  // From below the target to above it there are two crossings, and between them it may be met.
+  void add_crossings(std::vector<Probe>& probes) const {
+    std::vector<std::vector<Probe>> found(probes.size() - 1);
+    for_each_index(found.size(), [&](std::size_t step) {
+      Probe from = probes[step];
+      const Probe& to = probes[step + 1];
+      for (int i = 0; i < kMostCrossingsInStep && side(from) != side(to); ++i) {
+        const ProbeRange edge =
+            bisect(from, to, [&](const Probe& p) { return side(p) == side(from); });
+        found[step].insert(found[step].end(), {edge.low, edge.high});
+        from = edge.high;
+      }
+    });
+    for (const auto& edges : found) probes.insert(probes.end(), edges.begin(), edges.end());
+    std::ranges::sort(probes, {}, &Probe::at);
+  }
+
+  // The slack is there for a plateau that rounding has put just off the target. Where the figure
+  // passes straight through the target instead, the end of a range is the crossing itself.
+  Probe without_slack(const Probe& end, double inwards) const {
+    const bool upwards = goal_.is_equality() ? end.reading.value < goal_.target : goal_.wants_more;
+    const auto holds = [&](const Probe& probe) {
+      const double excess = (probe.reading.value - goal_.target) * (upwards ? 1 : -1);
+      return probe.reading.is_sound() && (goal_.is_strict ? excess > 0 : excess >= 0);
+    };
+    const double reach = inwards * (1e-6 * std::abs(end.at) + 1e-12) * (goal_.is_strict ? -1 : 1);
+    const Probe other = probe(std::clamp(end.at + reach, domain_.bounds.low, domain_.bounds.high));
+    if (holds(end) != goal_.is_strict || holds(other) == holds(end)) return end;
+    return (goal_.is_strict ? bisect(end, other, holds) : bisect(other, end, holds)).low;
+  }
+
+  // A step that ends just short of 17 must not be shown as reaching 17, where the figure differs.
+  std::optional<double> rounded_inwards(const ProbeRange& range, double end, double inwards) const {
+    const auto rounded = [](double x) {
+      return parse_number(fmt::format("{:.{}g}", x, kShownDigits)).value_or(x);
+    };
+    const double plain = rounded(end);
+    if ((plain - end) * inwards >= 0 || meets(probe(plain))) return std::nullopt;
+    const double last_digit =
+        std::pow(10, std::floor(std::log10(std::abs(end))) + 1 - kShownDigits);
+    const double moved = rounded(plain + inwards * last_digit);
+    if (!Interval{range.low.at, range.high.at}.contains(moved)) return std::nullopt;
+    return moved;
+  }
+
+  // The answer rests on the ends of its ranges and on the values just outside them. A real end may
+  // sit on a step, where the last bit decides, so the check stands a little way off.
+  std::optional<Disagreement> check_formula(const Answer& answer) const {
+    constexpr std::size_t kMostChecked = 40;
+    const double step = domain_.is_real() ? (place(1) - place(0)) / 1024 : 1;
+    std::vector<double> places;
+    if (answer.nearest) places.push_back(answer.nearest->at);
+    for (const ProbeRange& range : answer.ranges) {
+      const double in = domain_.is_real() ? step : 0;
+      places.insert(places.end(), {range.low.at + in, range.low.at - step, range.high.at - in,
+                                   range.high.at + step});
+    }
+    places.resize(std::min(places.size(), kMostChecked));
+    for (const double at : places) {
+      if (!domain_.bounds.contains(at)) continue;
+      const Reading exact = read({.formula = false}, at);
+      if (!exact.is_sound()) continue;
+      const Reading formula = read({.exact = false}, at);
+      if (formula.is_sound() && !exact.range().contains(formula.value)) {
+        return Disagreement{at, formula.value, exact.value};
+      }
+    }
+    return std::nullopt;
+  }
+
+  Evaluator& evaluator_;
+  const Rule& rule_;
+  const Domain& domain_;
+  const Goal& goal_;
+  const Case& source_;
+  Methods methods_;
+};
+
+}  // namespace
 
 bool SolveResult::passed() const {
   return std::ranges::all_of(answers, &Answer::passed);
@@ -18,30 +270,51 @@ SolveResult solve(const SolveRequest& request, const Settings& settings, const C
                    domain_name(request.vary));
   const Rule& rule = *cases.front().rule;
   for (const ChosenCase& chosen : cases) {
-    if (chosen.rule->sources.front().text == rule.sources.front().text) continue;
+    if (std::ranges::equal(chosen.rule->sources, rule.sources, {}, &Source::text, &Source::text))
+      continue;
     throw InputError("these cases have different rules.",
                      "Give one scenario, or pick with " + setting("case") + ".");
   }
-  SolveResult result{cases.front().rule, request.want,
+  SolveResult result{cases.front().rule,
                      reading_setting("for", [&] { return parse_domain(rule, request.vary); }),
                      reading_setting("want", [&] { return parse_goal(rule, request.want); })};
 
-  Evaluator evaluator(settings, control);
+  const std::size_t places = result.domain.size();
   ProgressReporter reporter(control);
-  const auto progress = [&](std::uint64_t done, std::uint64_t values) {
-    reporter.offer([&] {
-      return Progress{"value", result.answers.size() * values + done, cases.size() * values};
-    });
+  std::atomic<std::uint64_t> scanned = 0;
+  const auto report = [&](std::uint64_t more) {
+    scanned += more;
+    reporter.offer([&] { return Progress{"value", scanned, cases.size() * places}; });
   };
-  const SearchOptions options{request.formula, request.subject.trials.value_or(kSearchTrials),
-                              settings.alpha, progress};
+  const Methods methods{
+      .formula = request.formula && rule.outputs[result.goal.quantity.output].formula,
+      .trials = request.subject.trials.value_or(kSearchTrials),
+      .level = settings.alpha / static_cast<double>(places),
+      .rolled = [&](std::uint64_t /*trials*/) { report(0); }};
+  Evaluator evaluator(settings, control);
   with_threads(settings.thread_count(), [&] {
     for (const ChosenCase& chosen : cases) {
-      result.answers.push_back(
-          search(evaluator, *chosen.rule, chosen.source, result.domain, result.goal, options));
+      const Search search(evaluator, result, chosen.source, methods);
+      result.answers.push_back(search.answer([&] { report(1); }));
     }
   });
   return result;
+}
+
+std::vector<Interval> common_ranges(std::span<const Answer> answers) {
+  std::vector<Interval> common(1);
+  for (const Answer& answer : answers) {
+    std::vector<Interval> kept;
+    for (const Interval& known : common) {
+      auto range = std::ranges::partition_point(
+          answer.ranges, [&](const ProbeRange& met) { return met.high.at < known.low; });
+      for (; range != answer.ranges.end() && range->low.at <= known.high; ++range) {
+        kept.push_back({std::max(known.low, range->low.at), std::min(known.high, range->high.at)});
+      }
+    }
+    common = std::move(kept);
+  }
+  return common;
 }
 
 }  // namespace truehit

@@ -1,18 +1,25 @@
 // The `solve` command: the values of an input at which a figure meets a target, in each case.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "engine/commands/solve/search.h"
 #include "engine/commands/subject.h"
+#include "engine/evaluate/evaluator.h"
 
 namespace truehit {
 
-// At each value that has to be simulated, unless the subject gives its own number.
-inline constexpr std::uint64_t kSearchTrials = 100'000;
+// A real input is scanned in this many equal steps.
+inline constexpr std::size_t kScanSteps = 2000;
+
+// The significant digits in which the end of a real range is shown.
+inline constexpr int kShownDigits = 12;
 
 struct SolveRequest {
   Subject subject;
@@ -22,9 +29,87 @@ struct SolveRequest {
   bool formula = true;                   // whether a closed form may stand in for the exact value
 };
 
+// A target for a figure.
+struct Goal {
+  std::string text;  // as typed
+  std::string name;  // of the figure: "hit" or "kind.torpedo"
+  Quantity quantity;
+  OutputKind kind = OutputKind::kRate;
+  double target = 0;
+  bool wants_less = false;  // an equality wants neither less nor more
+  bool wants_more = false;
+  bool is_strict = false;  // whether the target itself falls short
+
+  bool is_equality() const { return !wants_less && !wants_more; }
+};
+
+// The input to vary, and how far.
+struct Domain {
+  std::size_t input = 0;  // in Rule::inputs
+  std::string name;
+  ScalarType type;
+  Interval bounds;  // finite. Of a choice, places in its type's list.
+
+  bool is_real() const { return type.kind == ScalarType::Kind::kReal; }
+  bool is_number() const { return is_real() || type.kind == ScalarType::Kind::kInt; }
+
+  // The number of places that are scanned.
+  std::size_t size() const {
+    if (is_real() && bounds.low < bounds.high) return kScanSteps + 1;
+    return static_cast<std::size_t>(bounds.high - bounds.low) + 1;
+  }
+
+  // The input's value at a place.
+  double value(double at) const {
+    return type.choices.empty() ? at : type.choices[static_cast<std::size_t>(at)];
+  }
+};
+
+// These parsers throw an InputError that says what they expected.
+Goal parse_goal(const Rule& rule, std::string_view text);      // "hit >= 90%", "kind.torpedo > 0.5"
+Domain parse_domain(const Rule& rule, std::string_view text);  // "aim", "aim=0..200", "aim=0.."
+
+// The input's name in a domain's text.
+std::string_view domain_name(std::string_view text);
+
+// The figure at one value of the input.
+struct Probe {
+  double at = 0;  // in the Domain
+  Reading reading;
+  std::optional<double> shown;  // of a range's end, if plain rounding would put it outside
+};
+
+// The ends of a run of neighbouring values.
+struct ProbeRange {
+  Probe low;
+  Probe high;
+};
+
+// A value of the input at which the closed form is wrong.
+struct Disagreement {
+  double at = 0;
+  double formula = 0;
+  double exact = 0;
+};
+
+struct Answer {
+  std::string id;
+  Basis basis = Basis::kExact;  // the weakest of those that were needed
+  std::vector<ProbeRange>
+      ranges;                    // ascending. Choices have no order, so each is a range by itself.
+  std::optional<Probe> nearest;  // if there are no ranges
+  std::vector<Probe> curve;      // a few hundred of the values scanned, at most
+  std::uint64_t skipped = 0;     // of those scanned: refused by the rule, or without a figure
+  Message first_skip;            // why the lowest of them was
+  std::uint64_t cut_off = 0;    // of those scanned: left out since a loop's limit biases the figure
+  std::uint64_t undecided = 0;  // too near the target for the simulation to tell
+  std::optional<Disagreement> disagreement;  // found where a range ends
+
+  bool passed() const { return !ranges.empty() && !disagreement; }
+};
+
 struct SolveResult {
   std::shared_ptr<const Rule> rule;
-  std::string want;  // as typed
   Domain domain;
   Goal goal;
   std::vector<Answer> answers;  // one for each case
@@ -32,6 +117,10 @@ struct SolveResult {
   bool passed() const;
 };
 
+// Throws an InputError if a case has no value that gives a figure.
 SolveResult solve(const SolveRequest& request, const Settings& settings, const Control& control);
+
+// The places that meet the target in every answer, ascending.
+std::vector<Interval> common_ranges(std::span<const Answer> answers);
 
 }  // namespace truehit

@@ -2,14 +2,18 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
 #include <limits>
 
-#include "engine/commands/diff/shape.h"
-#include "engine/report/diff/diff_report.h"
-#include "engine/report/diff/wording.h"
+#include "engine/commands/diff/figures.h"
+#include "engine/commands/names.h"
+#include "engine/report/reports.h"
 #include "engine/report/run/case_rows.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
+#include "engine/text/strings.h"
 
 namespace truehit {
 namespace {
@@ -17,6 +21,73 @@ namespace {
 constexpr std::size_t kMostListed = 40;
 constexpr std::size_t kMostCharted = 20;
 constexpr std::size_t kMostCharts = 6;
+
+// "hit", "result = miss", "damage <= 7"
+std::string figure_name(const Move& move) {
+  switch (move.kind) {
+    case Move::Kind::kShare: return move.output + " = " + move.choice;
+    case Move::Kind::kFormula: return "formula of " + move.output;
+    case Move::Kind::kDistribution: return move.output + " <= " + rounded_text(move.at);
+    case Move::Kind::kDeviation: return "sd of " + move.output;
+    case Move::Kind::kGiven: return "given of " + move.output;
+    case Move::Kind::kRate:
+    case Move::Kind::kMean: break;
+  }
+  return move.output;
+}
+
+// A move's values before and after, with enough digits to tell them apart, and its change.
+std::array<std::string, 3> move_text(const Move& move) {
+  const double size = std::abs(move.change());
+  const char* sign = move.change() > 0 ? "+" : "-";
+  const auto places = [&](double scale, double least) {
+    return static_cast<int>(
+        std::clamp(std::ceil(std::log10(scale) - std::log10(size)) + 1, least, 15.0));
+  };
+  // A closed form may lie outside 0 to 1.
+  const auto [low, high] = std::minmax(move.before.value, move.after.value);
+  if (move.is_chance && low >= 0 && high <= 1) {
+    const int decimals = places(0.01, 3);
+    return {percent_text(move.before.value, decimals), percent_text(move.after.value, decimals),
+            fmt::format("{}{:.{}f}%", sign, 100 * size, decimals)};
+  }
+  const int digits = places(std::max(-low, high), 6);
+  return {rounded_text(move.before.value, digits), rounded_text(move.after.value, digits),
+          sign + rounded_text(size, 4)};
+}
+
+std::string basis_text(const Move& move) {
+  std::string text(name_of(move.before.basis));
+  if (move.after.basis != move.before.basis) {
+    text += fmt::format(" to {}", name_of(move.after.basis));
+  }
+  return move.approximate ? text + " ~" : text;
+}
+
+std::string status_text(const StatusChange& status) {
+  const std::string output = "the output " + backticked(status.output);
+  switch (status.kind) {
+    case StatusChange::Kind::kError: return "now ends in an error: " + status.detail;
+    case StatusChange::Kind::kCutOff: return "a loop's limit now cuts trials off";
+    case StatusChange::Kind::kOutputRemoved: return output + " is gone";
+    case StatusChange::Kind::kKindChanged: return output + " changed from " + status.detail;
+    case StatusChange::Kind::kValueLost: return output + " has no value now; roll it or solve it";
+    case StatusChange::Kind::kOutputAdded: return output + " is new";
+    case StatusChange::Kind::kErrorGone: break;
+  }
+  return "no longer ends in an error";
+}
+
+// "aim: 20 -> 25; dodge: not set -> 4"
+std::string inputs_text(const CaseChange& change) {
+  std::vector<std::string> parts;
+  parts.reserve(change.inputs.size());
+  for (const InputChange& input : change.inputs) {
+    parts.push_back(fmt::format("{}: {} -> {}", input.name, input.before.value_or("not set"),
+                                input.after.value_or("not set")));
+  }
+  return fmt::to_string(fmt::join(parts, "; "));
+}
 
 // A chart cuts long labels short, so a scenario's name that all of them share moves to its title.
 void drop_shared_scenario(ChangeChart& chart) {
@@ -32,13 +103,13 @@ void drop_shared_scenario(ChangeChart& chart) {
 }
 
 std::vector<Cell> move_row(const CaseChange& change, const Move& move) {
-  const diffing::MoveText text = diffing::move_text(move);
+  const auto [before, after, difference] = move_text(move);
   return {{change.after->id},
-          {diffing::figure_name(move)},
-          {text.before, move.before.value},
-          {text.after, move.after.value},
-          {text.change, move.change(), Tone::kBad},
-          {diffing::basis_text(move)}};
+          {figure_name(move)},
+          {before, move.before.value},
+          {after, move.after.value},
+          {difference, move.change(), Tone::kBad},
+          {basis_text(move)}};
 }
 
 std::vector<Column> move_columns() {
@@ -50,6 +121,13 @@ std::vector<Column> move_columns() {
           {"basis"}};
 }
 
+// The cases that moved, and then those that are only noted.
+std::vector<std::reference_wrapper<const CaseChange>> changed_cases(const DiffResult& diff) {
+  std::vector<std::reference_wrapper<const CaseChange>> all(diff.moved.begin(), diff.moved.end());
+  all.insert(all.end(), diff.noted.begin(), diff.noted.end());
+  return all;
+}
+
 class DiffBlocks {
  public:
   DiffBlocks(const DiffResult& diff, const ReportOptions& options, std::vector<Block>& blocks)
@@ -59,7 +137,7 @@ class DiffBlocks {
         blocks_(blocks) {}
 
   void add_all() {
-    add_status_changes("Broken", diff_.moved, true);
+    add_status_changes("Broken", true);
     add_moves();
     add_change_charts();
     add_shape_charts();
@@ -67,9 +145,7 @@ class DiffBlocks {
     add_ids("Removed", diff_.removed);
     add_inputs();
     for (const RuleChange& rule : diff_.rules) add_rule(rule);
-    std::vector<CaseChange> all = diff_.moved;
-    all.insert(all.end(), diff_.noted.begin(), diff_.noted.end());
-    add_status_changes("Other changes", all, false);
+    add_status_changes("Other changes", false);
   }
 
  private:
@@ -89,14 +165,13 @@ class DiffBlocks {
     blocks_.emplace_back(Paragraph{text.spelled(spelling_), Tone::kFaint});
   }
 
-  void add_status_changes(std::string title, const std::vector<CaseChange>& changes, bool failing) {
+  void add_status_changes(std::string title, bool failing) {
     Table table{{{"case"}, {"what happened"}}};
-    for (const CaseChange& change : changes) {
+    for (const CaseChange& change : changed_cases(diff_)) {
       for (const StatusChange& status : change.status_changes) {
         if (status.fails() != failing) continue;
         table.rows.push_back(
-            {{change.after->id},
-             {diffing::status_text(status), {}, failing ? Tone::kBad : Tone::kPlain}});
+            {{change.after->id}, {status_text(status), {}, failing ? Tone::kBad : Tone::kPlain}});
       }
     }
     add_table({std::move(title)}, std::move(table));
@@ -125,7 +200,7 @@ class DiffBlocks {
               chart, {move.output + ", before and after", {move.output, move.is_chance}});
         }
         if (chart->rows.size() == kMostCharted) continue;
-        const std::string figure = diffing::figure_name(move);
+        const std::string figure = figure_name(move);
         chart->rows.push_back({change.after->id + (figure == move.output ? "" : ": " + figure),
                                move.before.value, move.after.value});
       }
@@ -172,18 +247,16 @@ class DiffBlocks {
     Table table{{{"case"}, {"change"}}};
     std::uint64_t others = 0;
     std::string first;
-    for (const auto* changes : {&diff_.moved, &diff_.noted}) {
-      for (const CaseChange& change : *changes) {
-        if (change.inputs.empty()) continue;
-        std::string text = diffing::inputs_text(change);
-        if (!table.rows.empty() && table.rows.back()[1].text == text) {
-          table.rows.back()[0].text = first + " and " + counted(++others, "other");
-          continue;
-        }
-        first = change.after->id;
-        others = 0;
-        table.rows.push_back({{first}, {std::move(text)}});
+    for (const CaseChange& change : changed_cases(diff_)) {
+      if (change.inputs.empty()) continue;
+      std::string text = inputs_text(change);
+      if (!table.rows.empty() && table.rows.back()[1].text == text) {
+        table.rows.back()[0].text = first + " and " + counted(++others, "other");
+        continue;
       }
+      first = change.after->id;
+      others = 0;
+      table.rows.push_back({{first}, {std::move(text)}});
     }
     add_table({"Inputs changed"}, std::move(table));
   }
@@ -203,7 +276,7 @@ class DiffBlocks {
     };
     list('-', rule.removed, rule.added.size());
     list('+', rule.added, rule.removed.size());
-    blocks_.emplace_back(Listing{fmt::format("{}", fmt::join(listed, "\n"))});
+    blocks_.emplace_back(Listing{fmt::to_string(fmt::join(listed, "\n"))});
     add_remainder(rule.removed.size() + rule.added.size(), "more line");
   }
 
@@ -239,17 +312,14 @@ Table diff_data(const DiffResult& diff) {
     row.insert(row.end(), {{std::string(status)}, {std::move(detail)}, {std::move(inputs)}});
     table.rows.push_back(std::move(row));
   };
-  for (const auto* changes : {&diff.moved, &diff.noted}) {
-    for (const CaseChange& change : *changes) {
-      const std::string inputs = diffing::inputs_text(change);
-      for (const StatusChange& status : change.status_changes) {
-        add({{change.after->id}, {status.output}}, diffing::key_of(status.kind), status.detail,
-            inputs);
-      }
-      for (const Move& move : change.moves) add(move_row(change, move), "moved", {}, inputs);
-      if (change.status_changes.empty() && change.moves.empty()) {
-        add({{change.after->id}}, "inputs_changed", {}, inputs);
-      }
+  for (const CaseChange& change : changed_cases(diff)) {
+    const std::string inputs = inputs_text(change);
+    for (const StatusChange& status : change.status_changes) {
+      add({{change.after->id}, {status.output}}, name_of(status.kind), status.detail, inputs);
+    }
+    for (const Move& move : change.moves) add(move_row(change, move), "moved", {}, inputs);
+    if (change.status_changes.empty() && change.moves.empty()) {
+      add({{change.after->id}}, "inputs_changed", {}, inputs);
     }
   }
   for (const CaseResult* result : diff.added) add({{result->id}}, "added");
@@ -263,16 +333,15 @@ std::vector<JunitCheck> diff_checks(const DiffResult& diff) {
   for (const CaseChange& change : diff.moved) {
     std::vector<std::string> lines;
     lines.reserve(change.status_changes.size() + change.moves.size());
-    for (const StatusChange& status : change.status_changes)
-      lines.push_back(diffing::status_text(status));
+    for (const StatusChange& status : change.status_changes) lines.push_back(status_text(status));
     for (const Move& move : change.moves) {
-      const diffing::MoveText text = diffing::move_text(move);
-      lines.push_back(fmt::format("{} moved from {} to {} ({})", diffing::figure_name(move),
-                                  text.before, text.after, diffing::basis_text(move)));
+      const auto [before, after, difference] = move_text(move);
+      lines.push_back(fmt::format("{} moved from {} to {} ({})", figure_name(move), before, after,
+                                  basis_text(move)));
     }
-    if (!change.inputs.empty()) lines.push_back("inputs: " + diffing::inputs_text(change));
+    if (!change.inputs.empty()) lines.push_back("inputs: " + inputs_text(change));
     checks.push_back({suite, change.after->id, JunitCheck::Outcome::kFailed,
-                      fmt::format("{}", fmt::join(lines, "\n"))});
+                      fmt::to_string(fmt::join(lines, "\n"))});
   }
   for (const CaseResult* result : diff.removed) {
     checks.push_back({suite, result->id, JunitCheck::Outcome::kFailed, "the case is gone"});

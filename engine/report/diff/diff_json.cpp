@@ -1,14 +1,13 @@
 #include "engine/commands/names.h"
 #include "engine/commands/run/result_file/write.h"
-#include "engine/report/diff/diff_report.h"
-#include "engine/report/diff/wording.h"
+#include "engine/report/reports.h"
 #include "engine/text/json_writer.h"
 
 namespace truehit {
 namespace {
 
 void write_move(JsonWriter& json, const Move& move) {
-  json.open_object().field("output", move.output).field("figure", diffing::key_of(move.kind));
+  json.open_object().field("output", move.output).field("figure", name_of(move.kind));
   if (move.kind == Move::Kind::kShare) json.field("choice", move.choice);
   if (move.kind == Move::Kind::kDistribution) json.field("at", move.at);
   json.field("before", move.before.value).field("after", move.after.value);
@@ -25,10 +24,10 @@ void write_changes(JsonWriter& json, std::string_view key, const std::vector<Cas
     for (const Move& move : change.moves) write_move(json, move);
     json.close_array().key("events").open_array();
     for (const StatusChange& status : change.status_changes) {
-      json.open_object()
-          .field("event", diffing::key_of(status.kind))
-          .field_if_any("output", status.output);
-      json.field_if_any("detail", status.detail).close_object();
+      json.open_object().field("event", name_of(status.kind));
+      json.field_if_any("output", status.output)
+          .field_if_any("detail", status.detail)
+          .close_object();
     }
     json.close_array().key("inputs").open_object();
     for (const InputChange& input : change.inputs) {

@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "engine/report/distribution_text.h"
 #include "engine/report/figure_text.h"
 #include "engine/report/run/findings.h"
 #include "engine/text/number_format.h"

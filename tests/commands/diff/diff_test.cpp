@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "engine/commands/diff/causes.h"
 #include "engine/text/error.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"
@@ -183,17 +182,25 @@ TEST_CASE("a change that has no size is an event, and only a loss fails") {
 }
 
 TEST_CASE("changed lines are found in any of a rule's files") {
+  const auto changes = [](const std::vector<Source>& old_text,
+                          const std::vector<Source>& new_text) {
+    Results old = stored_run("output x = 1", R"("trials": 0)");
+    Results now = old;
+    old.facts.scenarios.at(0).rule_text = old_text;
+    now.facts.scenarios.at(0).rule_text = new_text;
+    return compare_results(old, now).rules;
+  };
   const std::vector<Source> before{{"a.rule", "use \"b\"\none\ntwo"},
                                    {"/x/b.rule", "three\n\nfour"}};
   const std::vector<Source> edited{before[0], {"/y/b.rule", "  three\nfive"}};
-  const RuleChange edit = diffing::changed_lines(before, edited);
+  const RuleChange edit = changes(before, edited).at(0);
   CHECK(edit.removed == std::vector<RuleLine>{{"b.rule", 3, "four"}});
   CHECK(edit.added == std::vector<RuleLine>{{"b.rule", 2, "five"}});
 
   const std::vector<Source> joined{{"c.rule", "three\nfour\none\ntwo"}};
-  CHECK(diffing::changed_lines(before, joined).added.empty());
+  CHECK(changes(before, joined).at(0).added.empty());
   const std::vector<Source> swapped{{"c.rule", "three\none\nfour\ntwo"}};
-  CHECK(diffing::changed_lines(joined, swapped).added.size() == 2);
+  CHECK(changes(joined, swapped).at(0).added.size() == 2);
 }
 
 TEST_CASE("diff reads two files, and a copy of its result outlives the original") {

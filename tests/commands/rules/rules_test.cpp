@@ -8,7 +8,7 @@
 #include "engine/methods/exact/solver.h"
 #include "engine/methods/program/bind.h"
 #include "engine/methods/reference/reference.h"
-#include "engine/report/rule_report.h"
+#include "engine/report/reports.h"
 #include "engine/text/error.h"
 #include "tests/support/catch.h"
 #include "tests/support/memory_files.h"
@@ -118,6 +118,16 @@ TEST_CASE("a source keeps its statements and its help, wherever a use stands") {
                 "# Of n.\ninput n: int = 6\nfn f() = dice(2, n)\noutput z = f()\n# Of nothing."},
                {"lib/inner.rule", "use \"../part\"\nlet g = f()"},
                {"odd \"name\".rule", "input m: int = 1"}}));
+}
+
+TEST_CASE("the comments around a used file name it without a semicolon") {
+  const Texts texts = {{"main.rule", "use \"a;#\"; use \"b\" ; # Why.\noutput x = 1"},
+                       {"a;#.rule", "let a = 1"},
+                       {"b.rule", "let b = 1"}};
+  CHECK_THAT(with_source("main", texts).source.value(),
+             ContainsSubstring("# ---- use \"a;#\" ----") &&
+                 ContainsSubstring("# ---- use \"b\" # Why. ----") &&
+                 ContainsSubstring("# ---- end of use \"b\" ----"));
 }
 
 TEST_CASE("a rule that no single file can hold is refused with the reason") {

@@ -2,7 +2,7 @@
 
 #include "engine/commands/run/result_file/write.h"
 #include "engine/commands/run/run.h"
-#include "engine/report/diff/diff_report.h"
+#include "engine/report/reports.h"
 #include "tests/support/catch.h"
 #include "tests/support/memory_files.h"
 

@@ -91,8 +91,26 @@ TEST_CASE("choices are searched, and so are their shares") {
       "input die: \"d4\" | \"d6\" | \"d8\"\n"
       "let sides = match die {\n\"d4\" => 4\n\"d6\" => 6\nelse => 8\n}\n"
       "output kind = if dice(1, sides) > 3 then \"high\" else \"low\"";
-  CHECK(ranges_of(answer_to(rule, "die", "kind.high >= 50%")) == Ranges{{1, 2}});
+  CHECK(ranges_of(answer_to(rule, "die", "kind.high >= 50%")) == Ranges{{1, 1}, {2, 2}});
   CHECK(ranges_of(answer_to(rule, "die", "kind[LOW] > 0.5")) == Ranges{{0, 0}});
+}
+
+TEST_CASE("every one of many choices is listed") {
+  std::string rule = "output hit = chance(0.5)\ninput foe: \"f0\"";
+  for (int foe = 1; foe < 500; ++foe) rule += " | \"f" + std::to_string(foe) + '"';
+  CHECK(answer_to(rule, "foe", "hit > 0").ranges.size() == 500);
+}
+
+TEST_CASE("rules that differ only in a used file are different rules") {
+  const MemoryFiles files({{"a/main.rule", "use \"part\""},
+                           {"a/part.rule", "input m: int = 0\ninput n: int 0..9\noutput y = n"},
+                           {"b/main.rule", "use \"part\""},
+                           {"b/part.rule", "input n: int 0..9\noutput y = n"},
+                           {"a.json", R"({"rule": "a/main.rule"})"},
+                           {"b.json", R"({"rule": "b/main.rule"})"}});
+  const SolveRequest request{{{"a.json", "b.json"}}, std::nullopt, "n", "y > 3"};
+  CHECK_THAT(input_error_of([&] { solve(request, {}, {.files = &files}); }),
+             ContainsSubstring("different rules"));
 }
 
 TEST_CASE("a formula that is wrong at the answer is caught") {

@@ -1,7 +1,7 @@
 // truehit diff: says what changed between two results.
 #include "engine/commands/diff/diff.h"
 
-#include "engine/report/diff/diff_report.h"
+#include "engine/report/reports.h"
 #include "tools/cli/options.h"
 
 namespace truehit::cli {

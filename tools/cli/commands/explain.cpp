@@ -1,7 +1,7 @@
 // truehit explain: shows how a case's result comes about.
 #include "engine/commands/explain/explain.h"
 
-#include "engine/report/explain_report.h"
+#include "engine/report/reports.h"
 #include "tools/cli/options.h"
 
 namespace truehit::cli {

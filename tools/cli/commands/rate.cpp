@@ -1,7 +1,7 @@
 // truehit rate: shows a count, a percentage or odds in every form.
 #include "engine/commands/rate/rate.h"
 
-#include "engine/report/rate_report.h"
+#include "engine/report/reports.h"
 #include "tools/cli/options.h"
 
 namespace truehit::cli {

@@ -1,7 +1,7 @@
 // truehit rules: lists the built-in rules, and describes or prints one.
 #include "engine/commands/rules/rules.h"
 
-#include "engine/report/rule_report.h"
+#include "engine/report/reports.h"
 #include "tools/cli/options.h"
 
 namespace truehit::cli {

@@ -8,7 +8,7 @@
 #include <list>
 
 #include "engine/commands/names.h"
-#include "engine/report/diff/diff_report.h"
+#include "engine/report/reports.h"
 #include "engine/text/number_format.h"
 #include "tools/cli/interrupt.h"
 #include "tools/cli/options.h"

@@ -1,7 +1,7 @@
 // truehit solve: finds the values of an input at which a target is met.
 #include "engine/commands/solve/solve.h"
 
-#include "engine/report/solve_report.h"
+#include "engine/report/reports.h"
 #include "tools/cli/options.h"
 
 namespace truehit::cli {

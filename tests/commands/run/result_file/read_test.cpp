@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "engine/report/diff/diff_report.h"
+#include "engine/report/reports.h"
 #include "engine/text/error.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"

@@ -1,4 +1,4 @@
-#include "engine/report/distribution_text.h"
+#include "engine/report/figure_text.h"
 
 #include <cmath>
 
