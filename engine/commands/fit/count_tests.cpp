@@ -1,14 +1,12 @@
-#include "engine/commands/fit/count_tests.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <numeric>
 #include <tuple>
 #include <utility>
 
+#include "engine/commands/fit/forecast.h"
 #include "engine/stats/poisson_binomial.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
@@ -30,15 +28,6 @@ struct Attempts {
     parts.back().trials += count;
     test.attempts += count;
     if (happened) test.observed += count;
-  }
-
-  CountTest judged(double level) {
-    for (const EqualTrials& part : parts)
-      test.expected += static_cast<double>(part.trials) * part.chance;
-    test.p_value = poisson_binomial_p_value(test.observed, parts);
-    test.level = level;
-    test.resolution = poisson_binomial_resolution(parts, level);
-    return test;
   }
 };
 
@@ -96,7 +85,7 @@ EventAttempts sort_attempts(const Observations& seen, const Grouping& grouping, 
     const auto first = next;
     std::uint64_t equals = 0;
     for (; next != order.end() && chances[*next] == chance; ++next)
-      equals += seen.attempts_in(*next);
+      equals += seen.situations[*next].attempts;
     const std::uint64_t middle = sets.total.test.attempts + equals / 2;
     const std::uint64_t bin = std::min(middle / bin_size, seen.attempts / bin_size - 1);
     if (std::exchange(last_bin, bin) != bin || sets.bins.empty()) sets.bins.emplace_back();
@@ -123,39 +112,44 @@ void test_counts(const Observations& seen, const std::vector<Event>& events,
                  HypothesisFit& result) {
   const Grouping grouping(seen.log);
   std::vector<EventAttempts> sets;
-  std::array<double, 3> tests{};  // how many there are of totals, of groups and of bins
+  std::size_t bin_count = 0;
   // A rate's misses are not tested, since their count follows from that of its hits.
-  const std::size_t tested_events = seen.kind == OutputKind::kRate ? 1 : events.size();
-  for (std::size_t event = 0; event < tested_events; ++event) {
+  const std::size_t event_count = seen.kind == OutputKind::kRate ? 1 : events.size();
+  for (std::size_t event = 0; event < event_count; ++event) {
     sets.push_back(sort_attempts(seen, grouping, events[event], forecast.chances[event]));
-    tests[0] += 1;
-    tests[1] += static_cast<double>(grouping.groups.size());
-    tests[2] += static_cast<double>(sets.back().bins.size());
+    bin_count += sets.back().bins.size();
   }
-  const auto families = static_cast<double>(3 - std::ranges::count(tests, 0.0));
-  const auto judge = [&](Attempts& attempts, double family_size) {
+  const std::size_t group_count = event_count * grouping.groups.size();
+  const double families = 1 + (group_count > 0 ? 1 : 0) + (bin_count > 0 ? 1 : 0);
+  const auto judge = [&](const Attempts& attempts, std::size_t tests_in_family) {
     control.throw_if_stopped();
-    const CountTest test = attempts.judged(alpha / (families * family_size));
+    const auto family_size = static_cast<double>(tests_in_family);
+    CountTest test = attempts.test;
+    for (const EqualTrials& part : attempts.parts)
+      test.expected += static_cast<double>(part.trials) * part.chance;
+    test.p_value = poisson_binomial_p_value(test.observed, attempts.parts);
+    test.level = alpha / (families * family_size);
+    test.resolution = poisson_binomial_resolution(attempts.parts, test.level);
     result.overall_p_value =
         std::min(result.overall_p_value, test.p_value * families * family_size);
     result.refuted = result.refuted || test.refutes();
     return test;
   };
 
-  for (std::size_t event = 0; event < sets.size(); ++event) {
-    EventTests& tested = result.events.emplace_back();
-    tested.name = events[event].name;
-    tested.total = judge(sets[event].total, tests[0]);
-    result.total_p_value = std::min(result.total_p_value, tested.total.p_value * tests[0]);
-    for (std::size_t group = 0; group < grouping.groups.size(); ++group) {
-      if (sets[event].groups[group].parts.empty()) continue;
-      tested.groups.push_back(grouping.groups[group]);
-      tested.groups.back().test = judge(sets[event].groups[group], tests[1]);
+  for (std::size_t event = 0; event < event_count; ++event) {
+    EventTests tested{events[event].name, judge(sets[event].total, event_count)};
+    result.total_p_value =
+        std::min(result.total_p_value, tested.total.p_value * static_cast<double>(event_count));
+    for (std::size_t i = 0; i < grouping.groups.size(); ++i) {
+      if (sets[event].groups[i].parts.empty()) continue;
+      tested.groups.emplace_back(grouping.groups[i]).test =
+          judge(sets[event].groups[i], group_count);
     }
-    for (Attempts& bin : sets[event].bins) {
+    for (const Attempts& bin : sets[event].bins) {
       tested.calibration.push_back(
-          {{bin.parts.front().chance, bin.parts.back().chance}, judge(bin, tests[2])});
+          {{bin.parts.front().chance, bin.parts.back().chance}, judge(bin, bin_count)});
     }
+    result.events.push_back(std::move(tested));
   }
   if (result.impossible_attempts > 0) {
     result.total_p_value = result.overall_p_value = 0;

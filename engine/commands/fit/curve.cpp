@@ -1,7 +1,6 @@
 #include "engine/commands/fit/curve.h"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 
 namespace truehit::fitting {
@@ -51,15 +50,13 @@ Interval Curve::span_above(double floor) const {
           std::find_if(samples_.rbegin(), samples_.rend(), reaches)->first};
 }
 
-void Curve::scan(std::size_t steps) {
+void Curve::scan() {
   const double from = axis_.position_of(axis_.range.low);
   const double to = axis_.position_of(axis_.range.high);
   sample(axis_.range.low);
   sample(axis_.range.high);
-  for (std::size_t i = 1; i < steps; ++i) {
-    sample(
-        axis_.value_at(std::lerp(from, to, static_cast<double>(i) / static_cast<double>(steps))));
-  }
+  const int steps = static_cast<int>(std::clamp(3 * (to - from), 16.0, 96.0));
+  for (int i = 1; i < steps; ++i) sample(axis_.value_at(std::lerp(from, to, 1.0 * i / steps)));
 }
 
 void Curve::bracket(double step, double drop) {

@@ -41,7 +41,7 @@ class Curve {
   void raise(double value, double score);  // to a score that was found elsewhere, if it is higher
 
   // Samples the whole range at even steps of the axis.
-  void scan(std::size_t steps);
+  void scan();
 
   // Samples outwards from the start in doubling steps, until each side falls by `drop` or ends.
   void bracket(double step, double drop);

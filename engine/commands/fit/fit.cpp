@@ -6,9 +6,8 @@
 #include <deque>
 #include <set>
 
-#include "engine/commands/fit/comparison.h"
-#include "engine/commands/fit/count_tests.h"
-#include "engine/commands/fit/profiles.h"
+#include "engine/commands/fit/forecast.h"
+#include "engine/commands/fit/optimiser.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/rule/choice_names.h"
 #include "engine/text/strings.h"
@@ -90,33 +89,28 @@ void warn_of_idle_assignments(const Scenario& scenario, const Log& log, const Co
 // The first predictor's hypothesis is the one under test, and the others are its rivals.
 void fit_each(const std::deque<Predictor>& predictors, const Control& control, FitResult& result) {
   std::vector<Event> events;
-  std::optional<Forecast> first;
-  for (const Predictor& predictor : predictors) {
-    HypothesisFit found{.name = predictor.hypothesis().name};
+  const auto test = [&](const Predictor& predictor, HypothesisFit& found) {
+    found.name = predictor.hypothesis().name;
     const Point point = estimate_unknowns(predictor, result.confidence, found);
-    if (!first) events = events_of(predictor, point);
+    if (events.empty()) events = events_of(predictor, point);
     Forecast forecast(predictor, point, events, found);
     found.mismatch = predictor.cross_check(point);
     test_counts(predictor.seen(), events, forecast, result.alpha, control, found);
-    if (!first) {
-      first = std::move(forecast);
-      result.fit = std::move(found);
-      continue;
-    }
-    const auto extra_unknowns =
-        static_cast<double>(std::ssize(result.fit.unknowns) - std::ssize(found.unknowns));
-    result.against.push_back(
-        compare(predictor.seen(), *first, forecast, extra_unknowns, result.alpha));
-    result.against.back().rival = std::move(found);
+    return forecast;
+  };
+  const Forecast first = test(predictors.front(), result.fit);
+  for (std::size_t i = 1; i < predictors.size(); ++i) {
+    RivalFit& comparison = result.against.emplace_back();
+    compare(predictors[i].seen(), first, test(predictors[i], comparison.rival), result, comparison);
   }
 }
 
 }  // namespace
 }  // namespace fitting
 
-FitResult fit_scenario(const Scenario& scenario, const FitRequest& request,
-                       const Settings& settings, const Control& control) {
+FitResult fit(const FitRequest& request, const Settings& settings, const Control& control) {
   using namespace fitting;
+  const Scenario scenario = scenario_to_fit(request, settings, control);
   const Loader loader = control.loader(settings);
   const std::vector<Hypothesis> hypotheses = make_hypotheses(scenario, request, loader);
   const LogRequest wanted = log_request(request, hypotheses);
@@ -139,11 +133,6 @@ FitResult fit_scenario(const Scenario& scenario, const FitRequest& request,
                    .rows_without_outcome = seen.rows_without_outcome};
   with_threads(settings.thread_count(), [&] { fit_each(predictors, control, result); });
   return result;
-}
-
-FitResult fit(const FitRequest& request, const Settings& settings, const Control& control) {
-  return fit_scenario(fitting::scenario_to_fit(request, settings, control), request, settings,
-                      control);
 }
 
 }  // namespace truehit

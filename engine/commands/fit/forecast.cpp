@@ -6,6 +6,8 @@
 #include <map>
 
 #include "engine/scenario/values.h"
+#include "engine/stats/binomial.h"
+#include "engine/stats/special.h"
 #include "engine/text/numbers.h"
 
 namespace truehit::fitting {
@@ -19,13 +21,12 @@ std::vector<Event> ranges_of_number(const Predictor& predictor, const Point& poi
                                     const std::string& name) {
   std::map<double, double> pooled;
   double total = 0;
-  for (const std::uint32_t each : predictor.situations(64)) {
-    predictor.predict({&each, 1}, point, [&](std::uint32_t situation, const Chances& predicted) {
-      const auto attempts = static_cast<double>(predictor.seen().attempts_in(situation));
-      for (const Outcome& outcome : predicted.table)
-        pooled[outcome.value] += attempts * outcome.probability;
-      total += attempts;
-    });
+  Inputs inputs = predictor.inputs_at(point);
+  for (const std::uint32_t situation : predictor.situations(64)) {
+    const auto attempts = static_cast<double>(predictor.seen().situations[situation].attempts);
+    for (const Outcome& outcome : predictor.chances_in(situation, inputs).table)
+      pooled[outcome.value] += attempts * outcome.probability;
+    total += attempts;
   }
   // A cut lies midway between two values, where the rounding of a logged one cannot cross it.
   std::vector<Event> events = {{name, {}}};
@@ -50,6 +51,11 @@ std::vector<Event> ranges_of_number(const Predictor& predictor, const Point& poi
   return events;
 }
 
+std::string outcome_text(const Observations& seen, double value) {
+  if (seen.kind == OutputKind::kShares) return seen.choices[static_cast<std::size_t>(value)];
+  return seen.kind == OutputKind::kRate ? value_text(value != 0) : number_text(value);
+}
+
 FilledInput filled_input(const Hypothesis& hypothesis, std::size_t index, std::uint64_t rows) {
   const Rule& rule = *hypothesis.rule;
   const Input& input = rule.inputs[index];
@@ -62,23 +68,35 @@ FilledInput filled_input(const Hypothesis& hypothesis, std::size_t index, std::u
   return {input.name, value ? input_text(rule, input, *value) : "", is_default, rows};
 }
 
-// Counts, for each input, the rows that read it and have no cell for it.
-void count_filled(const Predictor& predictor, std::uint32_t situation,
-                  std::vector<std::uint32_t> read,
-                  std::vector<std::atomic<std::uint64_t>>& filled_rows) {
-  const std::span<const Observation> observations = predictor.seen().in(situation);
-  std::uint64_t rows = 0;
-  for (std::size_t i = 0; i < observations.size(); ++i) {
-    const std::uint32_t row = observations[i].row;
-    if (i == 0 || row != observations[i - 1].row) rows += predictor.seen().log.rows[row].copies;
+// The attempts, in this log's mix of situations, after which the true formula leads by `lead` nine
+// times in ten. An attempt adds a log-likelihood ratio, whose mean is the Kullback-Leibler
+// divergence. An attempt that the other formula calls impossible decides the matter at once.
+double attempts_to_lead(const Observations& seen, const Forecast& truth, const Forecast& other,
+                        double lead) {
+  double mean = 0;
+  double variance = 0;
+  double decisive = 0;
+  for (std::size_t situation = 0; situation < seen.situations.size(); ++situation) {
+    const double weight = static_cast<double>(seen.situations[situation].attempts) /
+                          static_cast<double>(seen.attempts);
+    double divergence = 0;
+    double square = 0;
+    for (std::size_t event = 0; event < truth.chances.size(); ++event) {
+      const double p = truth.chances[event][situation];
+      const double q = other.chances[event][situation];
+      if (q == 0) decisive += weight * p;
+      if (p == 0 || q == 0 || std::abs(p - q) < 1e-12 * p) continue;
+      divergence += p * std::log(p / q);
+      square += p * std::pow(std::log(p / q), 2);
+    }
+    mean += weight * divergence;
+    variance += weight * std::max(square - divergence * divergence, 0.0);
   }
-  std::erase_if(read, [&](std::uint32_t input) {
-    return predictor.has_cell(observations.front().row, input);
-  });
-  std::ranges::sort(read);
-  read.erase(std::unique(read.begin(), read.end()), read.end());
-  for (const std::uint32_t input : read)
-    filled_rows[input].fetch_add(rows, std::memory_order_relaxed);
+  // n * mean - z * sqrt(n * variance) = lead is a quadratic in sqrt(n).
+  const double margin = stats::normal_quantile(1 - kResolutionPower) * std::sqrt(variance);
+  const double root = (margin + std::sqrt(margin * margin + 4 * mean * lead)) / (2 * mean);
+  return std::min(mean > 0 ? root * root : HUGE_VAL,
+                  decisive > 0 ? -std::log(1 - kResolutionPower) / decisive : HUGE_VAL);
 }
 
 }  // namespace
@@ -98,19 +116,26 @@ std::vector<Event> events_of(const Predictor& predictor, const Point& point) {
 
 Forecast::Forecast(const Predictor& predictor, const Point& point, const std::vector<Event>& events,
                    HypothesisFit& result)
-    : chances(events.size(), std::vector<double>(predictor.seen().situations())) {
+    : chances(events.size(), std::vector<double>(predictor.seen().situations.size())) {
   const Observations& seen = predictor.seen();
   const Hypothesis& hypothesis = predictor.hypothesis();
   std::vector<double> observed_chances(seen.all.size());
+  // For each input, the rows that read it and have no cell for it.
   std::vector<std::atomic<std::uint64_t>> filled_rows(hypothesis.inputs.size());
-  const auto record = [&](std::uint32_t situation, const Chances& predicted) {
+  const auto record = [&](std::uint32_t index, const Chances& predicted) {
+    const Situation& situation = seen.situations[index];
     for (std::size_t event = 0; event < events.size(); ++event) {
-      chances[event][situation] = chance_within(predicted, events[event].values);
+      chances[event][index] = chance_within(predicted, events[event].values);
     }
-    for (std::size_t i = seen.starts[situation]; i < seen.starts[situation + 1]; ++i) {
+    for (std::size_t i = situation.start; i < situation.start + situation.size; ++i) {
       observed_chances[i] = chance_of(predicted, seen.all[i].value);
     }
-    count_filled(predictor, situation, predicted.inputs_read, filled_rows);
+    std::vector<bool> is_read(filled_rows.size());
+    for (const std::uint32_t input : predicted.inputs_read) {
+      if (!is_read[input] && !predictor.has_cell(situation.first_row, input))
+        filled_rows[input].fetch_add(situation.rows, std::memory_order_relaxed);
+      is_read[input] = true;
+    }
   };
   predictor.predict(predictor.situations(), point, record);
 
@@ -121,19 +146,37 @@ Forecast::Forecast(const Predictor& predictor, const Point& point, const std::ve
       log_likelihood += static_cast<double>(observation.count) * std::log(observed_chances[i]);
       continue;
     }
-    impossible_attempts += observation.count;
+    result.impossible_attempts += observation.count;
     const std::uint64_t line = seen.log.rows[observation.row].line;
     impossible.insert(std::ranges::upper_bound(impossible, line, {}, &ImpossibleRow::line),
-                      {line, seen.value_text(observation.value)});
+                      {line, outcome_text(seen, observation.value)});
     if (impossible.size() > kMostImpossibleRows) impossible.pop_back();
   }
-  result.impossible_attempts = impossible_attempts;
   result.log_likelihood = impossible.empty() ? log_likelihood : -HUGE_VAL;
   for (const Unknown& unknown : hypothesis.unknowns) filled_rows[unknown.input] = 0;
   for (std::size_t input = 0; input < filled_rows.size(); ++input) {
     if (filled_rows[input] > 0)
       result.filled.push_back(filled_input(hypothesis, input, filled_rows[input]));
   }
+}
+
+// Under either formula, the other's likelihood ratio has a mean of at most 1, so by Markov's
+// inequality it reaches 1 / alpha with a chance of at most alpha, however short the log.
+void compare(const Observations& seen, const Forecast& first, const Forecast& rival,
+             const FitResult& result, RivalFit& comparison) {
+  const HypothesisFit& own = result.fit;
+  const HypothesisFit& other = comparison.rival;
+  const double lead = -std::log(result.alpha);
+  comparison.advantage = first.log_likelihood - rival.log_likelihood -
+                         static_cast<double>(std::ssize(own.unknowns) - std::ssize(other.unknowns));
+  if (own.impossible_attempts != other.impossible_attempts) {
+    comparison.advantage =
+        own.impossible_attempts < other.impossible_attempts ? HUGE_VAL : -HUGE_VAL;
+  }
+  comparison.separable = std::abs(comparison.advantage) >= lead;
+  const double needed = std::max(attempts_to_lead(seen, first, rival, lead),
+                                 attempts_to_lead(seen, rival, first, lead));
+  if (std::isfinite(needed)) comparison.attempts_needed = std::ceil(needed);
 }
 
 }  // namespace truehit::fitting

@@ -1,7 +1,7 @@
-// What a hypothesis, with its unknowns fitted, says about every row of the log.
+// What a hypothesis, with its unknowns fitted, says about every row of the log, and how that
+// stands against the outcomes and against a rival.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -26,7 +26,18 @@ struct Forecast {
 
   std::vector<std::vector<double>> chances;  // of each event, in each situation
   double log_likelihood = 0;                 // of the attempts that are possible
-  std::uint64_t impossible_attempts = 0;
 };
+
+// Tests observed against expected counts, and fills in the events, the p-values and the verdict of
+// `result`. The totals, the groups and the calibration each get an equal part of `alpha`, which
+// their tests share equally.
+void test_counts(const Observations& seen, const std::vector<Event>& events,
+                 const Forecast& forecast, double alpha, const Control& control,
+                 HypothesisFit& result);
+
+// Fills in which of `result.fit` and `comparison.rival` the log favours, and how long a log could
+// tell them apart. Their forecasts are of the same events.
+void compare(const Observations& seen, const Forecast& first, const Forecast& rival,
+             const FitResult& result, RivalFit& comparison);
 
 }  // namespace truehit::fitting

@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include "engine/commands/fit/log/cells.h"
-#include "engine/commands/fit/shared_inputs.h"
 #include "engine/rule/compile.h"
 #include "engine/rule/faults.h"
 #include "engine/scenario/load.h"
@@ -18,6 +16,8 @@
 namespace truehit::fitting {
 namespace {
 
+constexpr std::size_t kMaxUnknowns = 16;
+
 // The outcome is matched as a log's columns are, in any letter case.
 std::size_t outcome_named(const Rule& rule, std::string_view name) {
   const std::vector<std::string> names = names_in(rule.outputs);
@@ -26,15 +26,17 @@ std::size_t outcome_named(const Rule& rule, std::string_view name) {
     throw InputError("say with " + setting("outcome") +
                      fmt::format(" which output the log records: {}.", fmt::join(names, ", ")));
   }
-  auto found = std::ranges::find(names, name);
-  if (found == names.end()) found = std::ranges::find(names, column_key(name), column_key);
-  return output_named(rule, found == names.end() ? name : *found);
+  const std::optional<std::size_t> found = find_name(names, name);
+  return found ? *found : output_named(rule, name);
 }
 
-Unknown parse_unknown(const Rule& rule, std::string_view text) {
+Unknown parse_unknown(const Hypothesis& hypothesis, std::string_view text) {
+  const Rule& rule = *hypothesis.rule;
   const std::size_t equals = text.find('=');
   Unknown unknown{input_named(rule, trimmed(text.substr(0, equals))), {}};
   const Input& input = rule.inputs[unknown.input];
+  if (std::ranges::count(hypothesis.unknowns, unknown.input, &Unknown::input) > 0)
+    throw InputError("this input is named twice.");
   if (input.is_list()) throw InputError("a list cannot be estimated.");
   unknown.range = input.type.bounds;
   if (equals == std::string_view::npos) return unknown;
@@ -58,28 +60,13 @@ Unknown parse_unknown(const Rule& rule, std::string_view text) {
                                type_text(rule, input.type)));
 }
 
-Hypothesis hypothesis_of(const Scenario& scenario) {
-  SharedInputs shared = shared_inputs(scenario);
-  Hypothesis made{.name = scenario.name, .rule = scenario.rule, .inputs = std::move(shared.inputs)};
-  for (std::size_t input = 0; input < shared.varies.size(); ++input) {
-    if (shared.varies[input]) made.varied.push_back(input);
-  }
-  return made;
-}
-
 void add_unknowns(Hypothesis& hypothesis, std::span<const std::string> texts, bool is_rival) {
-  const Rule& rule = *hypothesis.rule;
   for (const std::string& text : texts) {
-    const std::optional<std::size_t> input =
-        find_input(rule, trimmed(text.substr(0, text.find('='))));
-    if (is_rival && (!input || std::ranges::count(hypothesis.changed, *input) > 0)) continue;
-    hypothesis.unknowns.push_back(reading_setting("unknown", printable(text), [&] {
-      if (input && std::ranges::count(hypothesis.unknowns, *input, &Unknown::input) > 0) {
-        throw InputError("this input is named twice.");
-      }
-      return parse_unknown(rule, text);
-    }));
-    std::erase(hypothesis.varied, *input);
+    const auto input = find_input(*hypothesis.rule, trimmed(text.substr(0, text.find('='))));
+    if (is_rival && (!input || hypothesis.changed.contains(*input))) continue;
+    hypothesis.unknowns.push_back(reading_setting("unknown", printable(text),
+                                                  [&] { return parse_unknown(hypothesis, text); }));
+    hypothesis.varied.erase(*input);
   }
 }
 
@@ -119,7 +106,7 @@ Hypothesis make_rival(const std::string& text, const Scenario& scenario, const H
       const std::size_t input = input_named(*rival.rule, trimmed(part.substr(0, equals)));
       rival.inputs[input] =
           parse_input(*rival.rule, rival.rule->inputs[input], part.substr(equals + 1));
-      rival.changed.push_back(input);
+      rival.changed.insert(input);
     } else if (start == 0) {
       rival = rival_from_path(part, scenario, first, loader);
     } else {
@@ -137,6 +124,20 @@ Hypothesis make_rival(const std::string& text, const Scenario& scenario, const H
 }
 
 }  // namespace
+
+Hypothesis hypothesis_of(const Scenario& scenario) {
+  Hypothesis made{
+      .name = scenario.name, .rule = scenario.rule, .inputs = scenario.make_case(0).inputs};
+  for (std::size_t index = 1; index < scenario.case_count(); ++index) {
+    const Inputs inputs = scenario.make_case(index).inputs;
+    for (std::size_t input = 0; input < inputs.size(); ++input) {
+      if (inputs[input] == made.inputs[input]) continue;
+      made.inputs[input].reset();
+      made.varied.insert(input);
+    }
+  }
+  return made;
+}
 
 std::vector<Hypothesis> make_hypotheses(const Scenario& scenario, const FitRequest& request,
                                         const Loader& loader) {

@@ -3,14 +3,13 @@
 
 #include <cstddef>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "engine/commands/fit/request.h"
+#include "engine/commands/fit/fit.h"
 
 namespace truehit::fitting {
-
-inline constexpr std::size_t kMaxUnknowns = 16;
 
 struct Unknown {
   std::size_t input = 0;  // in Rule::inputs
@@ -20,14 +19,17 @@ struct Unknown {
 struct Hypothesis {
   std::string name;
   std::shared_ptr<const Rule> rule;
-  std::size_t output = 0;            // the outcome, in Rule::outputs
-  Inputs inputs;                     // where the log has none
-  std::vector<std::size_t> varied;   // inputs that the scenario leaves to the log by varying them
-  std::vector<std::size_t> changed;  // inputs that a rival sets, and so the log must not
+  std::size_t output = 0;         // the outcome, in Rule::outputs
+  Inputs inputs;                  // where the log has none
+  std::set<std::size_t> varied;   // inputs that the scenario leaves to the log by varying them
+  std::set<std::size_t> changed;  // inputs that a rival sets, and so the log must not
   std::vector<Unknown> unknowns;
 
   const Output& outcome() const { return rule->outputs[output]; }
 };
+
+// The scenario's rule, with the inputs that all of its cases share.
+Hypothesis hypothesis_of(const Scenario& scenario);
 
 // The scenario's own hypothesis, and then a rival for each `against`. A rival takes over the inputs
 // and the unknowns that its rule has and that it does not set itself.

@@ -22,10 +22,7 @@ double outcome_in_cell(const Observations& seen, const std::string& cell) {
   const DecimalMark mark = seen.log.decimal_mark;
   if (seen.kind == OutputKind::kShares) {
     const std::string word = plain_cell(cell, ScalarType::Kind::kChoice, mark);
-    auto found = std::ranges::find(seen.choices, word);
-    if (found == seen.choices.end())
-      found = std::ranges::find(seen.choices, column_key(word), column_key);
-    if (found != seen.choices.end()) return static_cast<double>(found - seen.choices.begin());
+    if (const auto choice = find_name(seen.choices, word)) return static_cast<double>(*choice);
     throw InputError(fmt::format("{} is not one of the outcome's choices.", backticked(cell)),
                      spelling_hint(cell, seen.choices));
   }
@@ -58,7 +55,7 @@ void gather(Observations& seen, bool is_conditional) {
     });
   }
 
-  DistinctRows situations(log.columns.size());
+  DistinctRows distinct(log.columns.size());
   std::vector<std::uint32_t> inputs(log.columns.size());
   for (std::uint32_t row = 0; row < log.rows.size(); ++row) {
     const std::span<const std::uint32_t> codes = log.codes[row];
@@ -83,7 +80,10 @@ void gather(Observations& seen, bool is_conditional) {
     seen.attempts += each * copies;
     for (std::size_t i = 0; i < inputs.size(); ++i)
       inputs[i] = log.columns[i].input.empty() ? 0 : codes[i];
-    const std::uint32_t situation = situations.add(inputs);
+    const std::uint32_t situation = distinct.add(inputs);
+    if (situation == seen.situations.size()) seen.situations.push_back({row});
+    seen.situations[situation].rows += copies;
+    seen.situations[situation].attempts += each * copies;
     if (matching > 0) seen.all.push_back({situation, row, is_rate ? 1 : *value, matching * copies});
     if (matching < each) seen.all.push_back({situation, row, 0, (each - matching) * copies});
   }
@@ -110,21 +110,10 @@ Observations::Observations(const Log& source, std::span<const Hypothesis> hypoth
   if (all.empty())
     throw InputError(Place{log.facts.name}, "no row has an attempt with an outcome.");
   std::ranges::stable_sort(all, {}, &Observation::situation);
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    if (all[i].situation == starts.size()) starts.push_back(i);
+  for (std::uint32_t i = 0; i < all.size(); ++i) {
+    Situation& situation = situations[all[i].situation];
+    if (situation.size++ == 0) situation.start = i;
   }
-  starts.push_back(all.size());
-}
-
-std::uint64_t Observations::attempts_in(std::size_t situation) const {
-  std::uint64_t sum = 0;
-  for (const Observation& observation : in(situation)) sum += observation.count;
-  return sum;
-}
-
-std::string Observations::value_text(double value) const {
-  if (kind == OutputKind::kShares) return choices[static_cast<std::size_t>(value)];
-  return kind == OutputKind::kRate ? fmt::to_string(value != 0) : number_text(value);
 }
 
 }  // namespace truehit::fitting

@@ -18,28 +18,32 @@ struct Observation {
   std::uint64_t count = 0;
 };
 
-// A situation is one combination of the log's input cells. Its chances are worked out once.
+// One combination of the log's input cells. Its chances are worked out once.
+struct Situation {
+  std::uint32_t first_row = 0;  // in Log::rows
+  std::uint32_t rows = 0;       // with their copies
+  std::uint64_t attempts = 0;
+  std::uint32_t start = 0;  // of its observations in Observations::all
+  std::uint32_t size = 0;
+};
+
 struct Observations {
   Observations(const Log& source, std::span<const Hypothesis> hypotheses);
 
-  std::size_t situations() const { return starts.size() - 1; }
-
   // A situation's observations, in the order of the log. There is at least one.
   std::span<const Observation> in(std::size_t situation) const {
-    return std::span(all).subspan(starts[situation], starts[situation + 1] - starts[situation]);
+    return std::span(all).subspan(situations[situation].start, situations[situation].size);
   }
 
-  std::uint64_t attempts_in(std::size_t situation) const;
   std::size_t line_of(std::size_t situation) const {
-    return log.rows[in(situation).front().row].line;
+    return log.rows[situations[situation].first_row].line;
   }
-  std::string value_text(double value) const;
 
   const Log& log;
   OutputKind kind;
   std::vector<std::string> choices;  // of every hypothesis, since each rule numbers its own
   std::vector<Observation> all;
-  std::vector<std::size_t> starts;  // of each situation in `all`, and then its size
+  std::vector<Situation> situations;
   std::uint64_t attempts = 0;
   std::uint64_t rows_without_outcome = 0;
 };

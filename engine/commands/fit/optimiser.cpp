@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <deque>
+#include <numeric>
 
 #include "engine/methods/reference/reference.h"
 
@@ -49,13 +49,73 @@ double line_maximum(Curve curve, double step) {
 
 }  // namespace
 
-std::size_t Dimension::scan_steps() const {
-  const double length = axis.position_of(axis.range.high) - axis.position_of(axis.range.low);
-  return static_cast<std::size_t>(std::clamp(3 * length, 16.0, 96.0));
+Likelihood::Likelihood(const Predictor& predictor)
+    : predictor_(predictor),
+      unknown_of_input_(predictor.hypothesis().inputs.size()),
+      contributions_(predictor.seen().situations.size()),
+      reads_(contributions_.size(), kEveryUnknown),
+      last_(predictor.hypothesis().unknowns.size()),
+      links_(last_.size()) {
+  for (std::size_t i = 0; i < last_.size(); ++i) {
+    unknown_of_input_[predictor.hypothesis().unknowns[i].input] = only(i);
+  }
+}
+
+double Likelihood::operator()(const Point& point) {
+  const auto [place, is_new] = known_.try_emplace(point, -HUGE_VAL);
+  if (!is_new) return place->second;
+
+  try {
+    place->second = evaluate(point);
+  } catch (const InputError& error) {
+    if (!first_refusal_) first_refusal_ = error;
+  }
+  if (place->second > best_) {
+    best_ = place->second;
+    best_point_ = point;
+  }
+  return place->second;
+}
+
+double Likelihood::evaluate(const Point& point) {
+  constexpr double kChanceOfImpossible = 1e-300;
+  for (std::size_t i = 0; i < point.size(); ++i) changed_ |= point[i] != last_[i] ? only(i) : 0;
+  last_ = point;
+  std::vector<std::uint32_t> stale;
+  for (std::uint32_t situation = 0; situation < reads_.size(); ++situation) {
+    if ((reads_[situation] & changed_) != 0) stale.push_back(situation);
+  }
+  predictor_.predict(stale, point, [&](std::uint32_t situation, const Chances& chances) {
+    double contribution = 0;
+    for (const Observation& observation : predictor_.seen().in(situation)) {
+      const double chance = std::max(chance_of(chances, observation.value), kChanceOfImpossible);
+      contribution += static_cast<double>(observation.count) * std::log(chance);
+    }
+    UnknownSet read = 0;
+    for (const std::uint32_t input : chances.inputs_read) read |= unknown_of_input_[input];
+    contributions_[situation] = contribution;
+    reads_[situation] = read;
+  });
+  changed_ = 0;
+  for (std::size_t i = 0; i < links_.size(); ++i) {
+    for (const UnknownSet read : reads_) links_[i] |= (read & only(i)) != 0 ? read : 0;
+  }
+  // The sum is taken in order, so that it does not depend on the threads.
+  return std::accumulate(contributions_.begin(), contributions_.end(), 0.0);
+}
+
+UnknownSet Likelihood::linked_with(std::size_t unknown) const {
+  UnknownSet linked = only(unknown);
+  for (std::size_t pass = 0; pass < links_.size(); ++pass) {
+    for (std::size_t i = 0; i < links_.size(); ++i)
+      linked |= (linked & only(i)) != 0 ? links_[i] : 0;
+  }
+  return linked & ~only(unknown);
 }
 
 Optimiser::Optimiser(const Hypothesis& hypothesis, Likelihood& likelihood)
     : likelihood_(likelihood) {
+  Point start;
   for (const Unknown& unknown : hypothesis.unknowns) {
     const ScalarType& type = hypothesis.rule->inputs[unknown.input].type;
     const std::optional<double> usual = usual_value(hypothesis, unknown.input);
@@ -66,9 +126,10 @@ Optimiser::Optimiser(const Hypothesis& hypothesis, Likelihood& likelihood)
     if (dimension.is_number()) {
       dimension.axis = axis_for(unknown.range, type.kind == ScalarType::Kind::kInt, usual);
     }
-    start_.push_back(dimension.is_number() ? dimension.axis.centre
-                                           : usual.value_or(dimension.values.front()));
+    start.push_back(dimension.is_number() ? dimension.axis.centre
+                                          : usual.value_or(dimension.values.front()));
   }
+  find_maximum(start);
 }
 
 Curve Optimiser::along(std::size_t unknown, const Point& from) const {
@@ -85,7 +146,7 @@ void Optimiser::scan_each(Point& point) {
     Curve curve = along(i, point);
     for (const double value : dimension.values) curve.sample(value);
     if (dimension.is_number()) {
-      curve.scan(dimension.scan_steps());
+      curve.scan();
       curve.refine(kPeakDrop, 2 * kPeakParts);
       const Interval peak = curve.level_set(curve.best()->second - kPeakDrop, 0).inside;
       const double width =
@@ -96,8 +157,7 @@ void Optimiser::scan_each(Point& point) {
   }
 }
 
-void Optimiser::find_maximum() {
-  Point point = start_;
+void Optimiser::find_maximum(Point point) {
   scan_each(point);
   if (std::isinf(likelihood_.best())) throw InputError(likelihood_.first_refusal().value());
   // A scan from the new point may find a higher peak, or a way off a plateau.

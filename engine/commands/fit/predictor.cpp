@@ -13,6 +13,7 @@
 #include "engine/text/strings.h"
 
 namespace truehit::fitting {
+
 double chance_within(const Chances& chances, Interval values) {
   double inside = 0;
   bool is_all = !chances.table.empty();
@@ -36,8 +37,7 @@ Predictor::Predictor(const Hypothesis& hypothesis, const Observations& seen, Eva
       evaluator_(evaluator),
       control_(control),
       uses_formula_(!always_solve && seen.kind == OutputKind::kRate &&
-                    hypothesis.outcome().formula),
-      column_of_input_(rule_.inputs.size()) {
+                    hypothesis.outcome().formula) {
   const Log& log = seen.log;
   for (std::size_t column = 0; column < log.columns.size(); ++column) {
     const std::optional<std::size_t> index = find_input(rule_, log.columns[column].input);
@@ -50,18 +50,17 @@ Predictor::Predictor(const Hypothesis& hypothesis, const Observations& seen, Eva
           input.is_list() ? cell : plain_cell(cell, input.type.kind, log.decimal_mark),
           Fractions::kRefused);
     };
-    columns_.push_back({column, *index, log.parse_cells(log.columns[column], parse)});
-    column_of_input_[*index] = column;
+    columns_[*index] = {column, log.parse_cells(log.columns[column], parse)};
   }
   for (const std::size_t input : hypothesis.varied) {
-    if (column_of_input_[input]) continue;
+    if (columns_.contains(input)) continue;
     throw InputError(fmt::format("the cases of {} differ in {}, and {} has no column for it.",
                                  backticked(hypothesis.name), backticked(rule_.inputs[input].name),
                                  log.facts.name),
                      "Give it one value with " + setting("set") + ".");
   }
   for (const std::size_t input : hypothesis.changed) {
-    if (!column_of_input_[input]) continue;
+    if (!columns_.contains(input)) continue;
     throw InputError(
         setting("against", printable(hypothesis.name)) +
         fmt::format(": the log's own column sets {}.", backticked(rule_.inputs[input].name)));
@@ -69,14 +68,15 @@ Predictor::Predictor(const Hypothesis& hypothesis, const Observations& seen, Eva
 }
 
 bool Predictor::has_cell(std::uint32_t row, std::size_t input) const {
-  const std::optional<std::size_t> column = column_of_input_[input];
-  return column && !seen_.log.columns[*column].cells[seen_.log.codes[row][*column]].text.empty();
+  if (!columns_.contains(input)) return false;
+  const std::size_t column = columns_.at(input).column;
+  return !seen_.log.columns[column].cells[seen_.log.codes[row][column]].text.empty();
 }
 
 std::vector<std::uint32_t> Predictor::situations(std::size_t most) const {
-  std::vector<std::uint32_t> some(std::min(most, seen_.situations()));
+  std::vector<std::uint32_t> some(std::min(most, seen_.situations.size()));
   for (std::size_t i = 0; i < some.size(); ++i) {
-    some[i] = static_cast<std::uint32_t>(i * seen_.situations() / some.size());
+    some[i] = static_cast<std::uint32_t>(i * seen_.situations.size() / some.size());
   }
   return some;
 }
@@ -90,9 +90,9 @@ Inputs Predictor::inputs_at(const Point& point) const {
 }
 
 Chances Predictor::chances_in(std::uint32_t situation, Inputs& inputs) const {
-  const std::span<const std::uint32_t> codes = seen_.log.codes[seen_.in(situation).front().row];
-  for (const InputColumn& column : columns_)
-    inputs[column.input] = column.values[codes[column.column]];
+  const std::span<const std::uint32_t> codes =
+      seen_.log.codes[seen_.situations[situation].first_row];
+  for (const auto& [input, cells] : columns_) inputs[input] = cells.values[codes[cells.column]];
   Chances chances;
   try {
     chances = evaluator_.chances(rule_, inputs, hypothesis_.output, uses_formula_);

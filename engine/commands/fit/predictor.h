@@ -3,12 +3,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "engine/commands/fit/observations.h"
-#include "engine/commands/fit/results.h"
 #include "engine/evaluate/evaluator.h"
 
 namespace truehit::fitting {
@@ -32,6 +32,11 @@ class Predictor {
   const Observations& seen() const { return seen_; }
   bool uses_formula() const { return uses_formula_; }
 
+  Inputs inputs_at(const Point& point) const;
+
+  // Sets `inputs` from the situation's cells first.
+  Chances chances_in(std::uint32_t situation, Inputs& inputs) const;
+
   using Visit = std::function<void(std::uint32_t situation, const Chances& chances)>;
 
   // Calls `visit` once for each of `situations`, from any thread. If the rule refuses some, it
@@ -49,15 +54,9 @@ class Predictor {
 
  private:
   struct InputColumn {
-    std::size_t column = 0;
-    std::size_t input = 0;
+    std::size_t column = 0;                         // in Log::columns
     std::vector<std::optional<InputValue>> values;  // of each of the column's cells
   };
-
-  Inputs inputs_at(const Point& point) const;
-
-  // Sets `inputs` from the situation's cells first.
-  Chances chances_in(std::uint32_t situation, Inputs& inputs) const;
 
   const Hypothesis& hypothesis_;
   const Rule& rule_;
@@ -65,8 +64,7 @@ class Predictor {
   Evaluator& evaluator_;
   const Control& control_;
   bool uses_formula_;
-  std::vector<InputColumn> columns_;
-  std::vector<std::optional<std::size_t>> column_of_input_;  // in Log::columns
+  std::map<std::size_t, InputColumn> columns_;  // by input
   mutable ProgressReporter progress_{control_};
   mutable std::uint64_t passes_ = 0;
 };

@@ -1,11 +1,8 @@
-#include "engine/commands/fit/profiles.h"
-
 #include <algorithm>
 #include <cmath>
 #include <deque>
 
 #include "engine/commands/fit/optimiser.h"
-#include "engine/evaluate/describe.h"
 #include "engine/stats/special.h"
 
 namespace truehit::fitting {
@@ -26,19 +23,11 @@ double threshold_for(const Dimension& dimension, double confidence) {
 // that is missed may hold the maximum or an end of the interval. Very many steps blur into a smooth
 // curve, which needs few samples.
 std::size_t profile_parts(const Predictor& predictor) {
-  const std::size_t situations = predictor.seen().situations();
+  const std::size_t situations = predictor.seen().situations.size();
   if (situations > 2000) return 24;
   if (!predictor.uses_formula()) return 64;  // the solver makes each pass slow
   return std::clamp<std::size_t>(std::min(2 * situations * situations, 50'000 / situations), 64,
                                  512);
-}
-
-// The ends of a range that the user narrowed, where they and not the data stop the interval.
-std::vector<double> limiting_ends(Interval interval, Interval range, Interval allowed) {
-  std::vector<double> ends;
-  if (std::isinf(interval.low) && range.low > allowed.low) ends.push_back(range.low);
-  if (std::isinf(interval.high) && range.high < allowed.high) ends.push_back(range.high);
-  return ends;
 }
 
 // One unknown's likelihood, with the others at their best for each of its values.
@@ -58,7 +47,7 @@ class Profile {
     for (const double value : dimension_.values) curve_.sample(value);
     if (!dimension_.is_number()) return;
     if (is_alone()) {
-      curve_.scan(dimension_.scan_steps());
+      curve_.scan();
     } else {
       curve_.bracket(dimension_.step, threshold_ + kExtraDrop);
       parts = 12;
@@ -67,7 +56,32 @@ class Profile {
     curve_.sample_vertex();
   }
 
-  FittedUnknown estimate(const Rule& rule, const Input& input, const Point& best) {
+  // If the unknown is on a plateau at `point`, moves it to the middle or the only edge.
+  void centre_on_plateau(Point& point) {
+    if (!dimension_.is_number()) return;
+    Curve curve = optimiser_.along(unknown_, point);
+    const double top = curve.best()->second;
+    curve.bracket(dimension_.step / 16, kTie);
+    if (curve.best()->second > top + kTie) {
+      point[unknown_] = curve.best()->first;
+      return;
+    }
+    const Interval seen = curve.level_set(top - kTie, 0).inside;
+    if (seen.low == seen.high) return;
+
+    const auto [low, high] = plateau_.emplace(curve.level_set(top - kTie, 10).inner_ends());
+    double middle = std::isinf(low) ? high : low;
+    if (std::isfinite(high - low)) middle = (low + high) / 2;
+    if (dimension_.axis.whole) middle = std::floor(middle);
+    if (!std::isfinite(middle)) return;
+    curve.sample(middle);
+    if (curve.samples().at(middle) >= top - kTie) point[unknown_] = middle;
+  }
+
+  FittedUnknown estimate(const Hypothesis& hypothesis, const Point& best) {
+    const Rule& rule = *hypothesis.rule;
+    const auto [index, range] = hypothesis.unknowns[unknown_];
+    const Input& input = rule.inputs[index];
     const double top = include_optimum(best);
     FittedUnknown made{
         .name = input.name, .is_number = dimension_.is_number(), .threshold = threshold_};
@@ -83,6 +97,11 @@ class Profile {
       if (score < top - kTie) made.value = shown(best[unknown_]);
     }
     if (confounders(best, top) != 0) made.value = shown(best[unknown_]);
+    if (made.value) made.flat_top = plateau_;
+    if (std::isinf(made.interval.low) && range.low > input.type.bounds.low)
+      made.limiting_ends.push_back(range.low);
+    if (std::isinf(made.interval.high) && range.high < input.type.bounds.high)
+      made.limiting_ends.push_back(range.high);
     return made;
   }
 
@@ -147,33 +166,8 @@ class Profile {
   Point origin_;
   std::map<double, Point> optima_;  // by this unknown's value
   Curve curve_;
+  std::optional<Interval> plateau_;
 };
-
-// If an unknown is on a plateau, moves it to the middle or the only edge, and returns the plateau.
-std::optional<Interval> centre_on_plateau(const Optimiser& optimiser, std::size_t unknown,
-                                          Point& point) {
-  const Dimension& dimension = optimiser.dimensions()[unknown];
-  if (!dimension.is_number()) return std::nullopt;
-  Curve curve = optimiser.along(unknown, point);
-  const double top = curve.best()->second;
-  curve.bracket(dimension.step / 16, kTie);
-  if (curve.best()->second > top + kTie) {
-    point[unknown] = curve.best()->first;
-    return std::nullopt;
-  }
-  const Interval seen = curve.level_set(top - kTie, 0).inside;
-  if (seen.low == seen.high) return std::nullopt;
-
-  const Interval plateau = curve.level_set(top - kTie, 10).inner_ends();
-  double middle = std::isinf(plateau.low) ? plateau.high : plateau.low;
-  if (std::isfinite(plateau.high - plateau.low)) middle = (plateau.low + plateau.high) / 2;
-  if (dimension.axis.whole) middle = std::floor(middle);
-  if (std::isfinite(middle)) {
-    curve.sample(middle);
-    if (curve.samples().at(middle) >= top - kTie) point[unknown] = middle;
-  }
-  return plateau;
-}
 
 }  // namespace
 
@@ -182,8 +176,7 @@ Point estimate_unknowns(const Predictor& predictor, double confidence, Hypothesi
   const std::size_t count = hypothesis.unknowns.size();
   if (count == 0) return {};
   Likelihood likelihood(predictor);
-  Optimiser optimiser(hypothesis, likelihood);
-  optimiser.find_maximum();
+  const Optimiser optimiser(hypothesis, likelihood);
 
   const std::size_t parts = profile_parts(predictor);
   std::deque<Profile> profiles;
@@ -192,26 +185,15 @@ Point estimate_unknowns(const Predictor& predictor, double confidence, Hypothesi
   }
 
   Point best = likelihood.best_point();
-  std::vector<std::optional<Interval>> plateaus;
-  plateaus.reserve(count);
-  for (std::size_t i = 0; i < count; ++i) plateaus.push_back(centre_on_plateau(optimiser, i, best));
-  const auto input_of = [&](std::size_t i) -> const Input& {
-    return hypothesis.rule->inputs[hypothesis.unknowns[i].input];
-  };
-  for (std::size_t i = 0; i < count; ++i) {
-    FittedUnknown made = profiles[i].estimate(*hypothesis.rule, input_of(i), best);
-    if (made.value) made.flat_top = plateaus[i];
-    made.limiting_ends =
-        limiting_ends(made.interval, hypothesis.unknowns[i].range, input_of(i).type.bounds);
-    result.unknowns.push_back(std::move(made));
-  }
+  for (Profile& profile : profiles) profile.centre_on_plateau(best);
+  for (Profile& profile : profiles) result.unknowns.push_back(profile.estimate(hypothesis, best));
   std::vector<UnknownSet> confounders;
   confounders.reserve(count);
   for (Profile& profile : profiles) confounders.push_back(profile.confounders(best));
   for (std::size_t i = 0; i < count; ++i) {
     for (std::size_t other = 0; other < count; ++other) {
       if ((confounders[i] & only(other)) == 0 && (confounders[other] & only(i)) == 0) continue;
-      result.unknowns[i].confounded_with.push_back(input_of(other).name);
+      result.unknowns[i].confounded_with.push_back(result.unknowns[other].name);
     }
   }
   if (likelihood.first_refusal()) result.refusal = likelihood.first_refusal()->text();

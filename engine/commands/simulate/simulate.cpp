@@ -1,10 +1,8 @@
 #include "engine/commands/simulate/simulate.h"
 
-#include <algorithm>
-
-#include "engine/commands/fit/log/log.h"
-#include "engine/commands/fit/shared_inputs.h"
+#include "engine/commands/fit/hypothesis.h"
 #include "engine/methods/reference/reference.h"
+#include "engine/scenario/lookup.h"
 #include "engine/scenario/values.h"
 #include "engine/text/csv_writer.h"
 #include "engine/text/numbers.h"
@@ -15,9 +13,7 @@ namespace {
 std::string simulated_header(const Rule& rule, const Output& output) {
   const std::string key = column_key(output.name);
   const bool is_taken = key == kTrialsColumn || key == kSimulatedColumn ||
-                        std::ranges::count(rule.inputs, key, [](const Input& input) {
-                          return column_key(input.name);
-                        }) > 0;
+                        find_name(names_in(rule.inputs), output.name);
   return (is_taken ? std::string(kOutputPrefix) : "") + output.name;
 }
 
@@ -38,12 +34,13 @@ Trial simulated_trial(const Rule& rule, const Case& rolled, DrawSource& draws) {
 void write_simulated_log(std::ostream& out, const Scenario& scenario, std::uint64_t rows,
                          const Control& control) {
   const Rule& rule = *scenario.rule;
-  const SharedInputs shared = shared_inputs(scenario);
+  const fitting::Hypothesis shared = fitting::hypothesis_of(scenario);
   CsvWriter csv(out);
   for (const std::string& symbol : rule.symbols) csv.expect(symbol);
   std::vector<std::size_t> columns;
   for (std::size_t input = 0; input < rule.inputs.size(); ++input) {
-    if (shared.varies[input] || (shared.inputs[input] && !rule.inputs[input].default_value)) {
+    if (shared.varied.contains(input) ||
+        (shared.inputs[input] && !rule.inputs[input].default_value)) {
       columns.push_back(input);
       csv.text(rule.inputs[input].name);
     }

@@ -95,18 +95,17 @@ void write_hypothesis(JsonWriter& json, const HypothesisFit& fit, bool is_rate, 
 }  // namespace
 
 void write_json(std::ostream& out, const FitResult& result, const ReportOptions& options) {
+  const LogFacts& log = result.log;
   JsonWriter json(out);
   json.open_object().field("format", kJsonFormat).field("version", result.version);
-  json.field("log", result.log.name).field("outcome", result.outcome);
+  json.field("log", log.name).field("outcome", result.outcome);
   json.field("alpha", result.alpha).field("confidence", result.confidence).new_line();
-  json.field("rows", result.log.rows).field("attempts", result.attempts);
-  json.field("simulated_rows", result.log.simulated)
-      .field("filtered_rows", result.log.filtered_out);
+  json.field("rows", log.rows).field("attempts", result.attempts);
+  json.field("simulated_rows", log.simulated).field("filtered_rows", log.filtered_out);
   json.field("rows_without_outcome", result.rows_without_outcome);
-  json.field("title_lines", result.log.title_lines).field("empty_rows", result.log.empty_rows);
-  json.field("repeated_headers", result.log.repeated_headers)
-      .field("comments", result.log.comments);
-  json.key("ignored_columns").values(result.log.ignored_columns).new_line();
+  json.field("title_lines", log.title_lines).field("empty_rows", log.empty_rows);
+  json.field("repeated_headers", log.repeated_headers).field("comments", log.comments);
+  json.key("ignored_columns").values(log.ignored_columns).new_line();
   write_hypothesis(json, result.fit, result.is_rate, options.spelling);
   json.new_line().key("against").open_array();
   for (const RivalFit& comparison : result.against) {

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
-#include "engine/report/fit/fit_sections.h"
 #include "engine/stats/binomial.h"
 #include "engine/stats/poisson_binomial.h"
 #include "engine/text/number_format.h"
@@ -28,55 +28,48 @@ constexpr std::array<std::string_view, 13> kDataColumns = {
     "kind",    "name",     "attempts", "observed", "expected", "p_value",        "resolution",
     "verdict", "estimate", "low",      "high",     "lead",     "attempts_needed"};
 
-void add_data_row(Table& data, const std::string& kind, const std::string& name,
-                  std::string_view first, const std::vector<Cell>& cells) {
-  std::vector<Cell>& row = data.rows.emplace_back(std::vector<Cell>{{kind}, {name}});
-  row.resize(
-      static_cast<std::size_t>(std::ranges::find(kDataColumns, first) - kDataColumns.begin()));
+void add_data_row(Document& document, const std::string& kind, const std::string& name,
+                  std::string_view first, const TableRow& cells) {
+  const auto start = std::ranges::find(kDataColumns, first) - kDataColumns.begin();
+  TableRow& row = document.data->rows.emplace_back(TableRow{{kind}, {name}});
+  row.resize(static_cast<std::size_t>(start));
   row.insert(row.end(), cells.begin(), cells.end());
 }
 
-// A table of tests, each of which is also a row of the CSV and a case of the JUnit report.
-class CountTable {
- public:
-  CountTable(Document& document, std::string kind, const std::string& first_heading)
-      : document_(document), kind_(std::move(kind)), table_{{{first_heading}}} {
-    for (const char* heading : {"attempts", "observed", "expected", "p", "resolution"}) {
-      table_.columns.push_back({heading, Align::kRight, 8});
-    }
-    table_.columns.push_back({"verdict"});
-  }
+void add_section(Document& document, Heading heading, Table table) {
+  if (table.rows.empty()) return;
+  document.blocks.emplace_back(std::move(heading));
+  document.blocks.emplace_back(std::move(table));
+}
 
-  void add(const std::string& label, const CountTest& test) {
-    const auto count = [](std::uint64_t n) { return Cell{count_text(n), static_cast<double>(n)}; };
-    std::vector<Cell> row = {
-        {label},
-        count(test.attempts),
-        count(test.observed),
-        {fmt::format("{:.2f}", test.expected), test.expected},
-        {fit_p_text(test.p_value), test.p_value},
-        {test.resolution ? error_in_points(*test.resolution) : "", test.resolution},
-        test.refutes() ? Cell{.text = "refuted", .tone = Tone::kBad}
-                       : Cell{.text = "fits", .tone = Tone::kGood}};
-    table_.rows.push_back(row);
-    add_data_row(*document_.data, kind_, label, "attempts", {row.begin() + 1, row.end()});
-    JunitCheck& check = document_.checks.emplace_back(JunitCheck{kind_, label});
-    if (!test.refutes()) return;
-    check.outcome = JunitCheck::Outcome::kFailed;
-    check.message = fmt::format("observed {}, expected {:.2f}", test.observed, test.expected);
+Table test_table(const std::string& first_heading) {
+  Table table{{{first_heading}}};
+  for (const char* heading : {"attempts", "observed", "expected", "p", "resolution"}) {
+    table.columns.push_back({heading, Align::kRight, 8});
   }
+  table.columns.push_back({"verdict"});
+  return table;
+}
 
-  void finish(Heading heading) {
-    if (table_.rows.empty()) return;
-    document_.blocks.emplace_back(std::move(heading));
-    document_.blocks.emplace_back(std::move(table_));
-  }
-
- private:
-  Document& document_;
-  std::string kind_;
-  Table table_;
-};
+// A test is a row of its table, a row of the CSV and a case of the JUnit report.
+void add_test(Document& document, Table& table, const std::string& kind, const std::string& label,
+              const CountTest& test) {
+  const auto count = [](std::uint64_t n) { return Cell{count_text(n), static_cast<double>(n)}; };
+  const TableRow row = {
+      {label},
+      count(test.attempts),
+      count(test.observed),
+      {fmt::format("{:.2f}", test.expected), test.expected},
+      {fit_p_text(test.p_value), test.p_value},
+      {test.resolution ? error_in_points(*test.resolution) : "", test.resolution},
+      test.refutes() ? Cell{"refuted", {}, Tone::kBad} : Cell{"fits", {}, Tone::kGood}};
+  table.rows.push_back(row);
+  add_data_row(document, kind, label, "attempts", {row.begin() + 1, row.end()});
+  JunitCheck& check = document.checks.emplace_back(JunitCheck{kind, label});
+  if (!test.refutes()) return;
+  check.outcome = JunitCheck::Outcome::kFailed;
+  check.message = fmt::format("observed {}, expected {:.2f}", test.observed, test.expected);
+}
 
 LineChart calibration_chart(const EventTests& event, double confidence) {
   Series observed{"observed", Series::Style::kPoints};
@@ -98,25 +91,28 @@ LineChart calibration_chart(const EventTests& event, double confidence) {
 }
 
 void add_count_tests(Document& document, const FitResult& result) {
-  CountTable totals(document, "total", "outcome");
-  CountTable groups(document, "group", "group");
-  CountTable bins(document, "calibration", "predicted chance");
+  Table totals = test_table("outcome");
+  Table groups = test_table("group");
+  Table bins = test_table("predicted chance");
   for (const EventTests& event : result.fit.events) {
     const std::string prefix = result.is_rate ? "" : event.name + ": ";
-    totals.add(event.name, event.total);
+    add_test(document, totals, "total", event.name, event.total);
     for (const GroupTest& group : event.groups) {
-      groups.add(prefix + group.column + "=" + (group.value.empty() ? "(empty)" : group.value),
-                 group.test);
+      const std::string label =
+          group.column + "=" + (group.value.empty() ? "(empty)" : group.value);
+      add_test(document, groups, "group", prefix + label, group.test);
     }
     for (const CalibrationBin& bin : event.calibration) {
       const std::string low = percent_text(bin.chances.low, 1);
       const std::string high = percent_text(bin.chances.high, 1);
-      bins.add(prefix + (low == high ? low : fmt::format("{} to {}", low, high)), bin.test);
+      const std::string label = low == high ? low : fmt::format("{} to {}", low, high);
+      add_test(document, bins, "calibration", prefix + label, bin.test);
     }
   }
-  totals.finish({"Total", result.fit.unknowns.empty() ? "" : "with the unknowns fitted"});
-  groups.finish({"Groups"});
-  bins.finish({"Calibration"});
+  add_section(document, {"Total", result.fit.unknowns.empty() ? "" : "with the unknowns fitted"},
+              totals);
+  add_section(document, {"Groups"}, groups);
+  add_section(document, {"Calibration"}, bins);
   for (const EventTests& event : result.fit.events) {
     document.blocks.emplace_back(Chart(calibration_chart(event, result.confidence)));
   }
@@ -130,11 +126,10 @@ void add_impossible_rows(Document& document, const HypothesisFit& fit) {
   for (const ImpossibleRow& row : fit.impossible) {
     table.rows.push_back(
         {{fmt::to_string(row.line), static_cast<double>(row.line)}, {row.outcome}});
-    add_data_row(*document.data, "impossible", fmt::format("line {}", row.line), "p_value",
+    add_data_row(document, "impossible", fmt::format("line {}", row.line), "p_value",
                  {{"0", 0}, {}, {"refuted"}});
   }
-  document.blocks.emplace_back(Heading{"Impossible rows", summary});
-  document.blocks.emplace_back(std::move(table));
+  add_section(document, {"Impossible rows", summary}, table);
   document.checks.push_back({"rows", "all are possible", JunitCheck::Outcome::kFailed, summary});
 }
 
@@ -185,21 +180,141 @@ void add_reading_notes(Document& document, const FitResult& result, Spelling spe
   }
 }
 
-void add_estimates_as_data(Table& data, const FitResult& result) {
-  const auto text = [](const auto& held) { return fmt::to_string(held); };
+// Three digits, and more where the interval is too narrow for three to show it.
+std::string unknown_number_text(const FittedUnknown& unknown, double value) {
+  const double ratio = std::abs(value) / (unknown.interval.high - unknown.interval.low);
+  return rounded_text(value, 3 + static_cast<int>(std::log10(std::clamp(ratio / 2, 1.0, 1e9))));
+}
+
+std::string unknown_value_text(const FittedUnknown& unknown, const ScalarValue& value) {
+  const auto* number = std::get_if<double>(&value);
+  return number != nullptr ? unknown_number_text(unknown, *number) : value_text(value);
+}
+
+std::string ends_text(const FittedUnknown& unknown, Interval ends) {
+  const auto text = [&](double end) { return unknown_number_text(unknown, end); };
+  if (std::isinf(ends.low) && std::isinf(ends.high)) return "open at both ends";
+  if (std::isinf(ends.high)) return text(ends.low) + " or more (open)";
+  if (std::isinf(ends.low)) return text(ends.high) + " or less (open)";
+  return text(ends.low) + " to " + text(ends.high);
+}
+
+std::vector<std::string> values_that_fit(const FittedUnknown& unknown) {
+  std::vector<std::string> values;
+  for (const ProfilePoint& point : unknown.profile) {
+    if (point.fits) values.push_back(unknown_value_text(unknown, point.value));
+  }
+  return values;
+}
+
+std::string unknown_remark(const FittedUnknown& unknown) {
+  if (!unknown.confounded_with.empty()) {
+    return fmt::format("cannot be told apart from {}", fmt::join(unknown.confounded_with, ", "));
+  }
+  if (!unknown.value) return "no row depends on it";
+  if (!unknown.is_number) return values_that_fit(unknown).size() > 1 ? "not separable" : "";
+  if (!unknown.limiting_ends.empty()) {
+    return fmt::format("your range stops the search at {}",
+                       fmt::join(unknown.limiting_ends, " and "));
+  }
+  const std::optional<Interval>& top = unknown.flat_top;
+  if (!top || unknown_number_text(unknown, top->low) == unknown_number_text(unknown, top->high))
+    return "";
+  return "equally good: " + ends_text(unknown, *top);
+}
+
+LineChart likelihood_chart(const FittedUnknown& unknown) {
+  LineChart chart{.title = "Likelihood of " + unknown.name,
+                  .x = {unknown.name},
+                  .y = {"relative log-likelihood"},
+                  .y_levels = {{"interval", -unknown.threshold}}};
+  Series curve{"profile", unknown.is_number ? Series::Style::kLine : Series::Style::kPoints};
+  // An open plateau is cut short, since it may be a million times as wide as the slope before it.
+  Interval shown;
+  if (const std::optional<Interval>& top = unknown.flat_top) {
+    const auto [low, high] = unknown.interval;
+    if (std::isfinite(low) && std::isinf(top->high)) shown.high = 3 * top->low - 2 * low;
+    if (std::isfinite(high) && std::isinf(top->low)) shown.low = 3 * top->high - 2 * high;
+  }
+  for (const ProfilePoint& point : unknown.profile) {
+    if (std::isinf(point.drop)) continue;
+    if (!unknown.is_number) {
+      curve.points.push_back({static_cast<double>(chart.x.names.size()), -point.drop});
+      chart.x.names.push_back(unknown_value_text(unknown, point.value));
+    } else if (point.drop <= 4 * unknown.threshold) {
+      curve.points.push_back(
+          {std::clamp(std::get<double>(point.value), shown.low, shown.high), -point.drop});
+    }
+  }
+  if (unknown.is_number) chart.x_levels = {{"estimate", std::get<double>(*unknown.value)}};
+  chart.series = {std::move(curve)};
+  return chart;
+}
+
+std::string rival_verdict(const RivalFit& comparison) {
+  if (!comparison.attempts_needed && !comparison.separable)
+    return "not separable: the same for every row";
+  const std::string side = comparison.advantage > 0 ? "worse" : "better";
+  return comparison.separable
+             ? side
+             : "not separable" + (comparison.advantage == 0 ? "" : ", leans " + side);
+}
+
+void add_unknowns(Document& document, const FitResult& result, Spelling spelling) {
+  Table table{{{"unknown"},
+               {"estimate", Align::kRight},
+               {plain_percent_text(result.confidence) + " interval"},
+               {"note"}}};
   for (const FittedUnknown& unknown : result.fit.unknowns) {
-    add_data_row(data, "unknown", unknown.name, "estimate",
-                 {{unknown.value ? std::visit(text, *unknown.value) : ""},
+    table.rows.push_back(
+        {{unknown.name},
+         {unknown.value ? unknown_value_text(unknown, *unknown.value) : "none"},
+         {unknown.is_number ? ends_text(unknown, unknown.interval)
+                            : fmt::to_string(fmt::join(values_that_fit(unknown), ", "))},
+         {.text = unknown_remark(unknown), .tone = Tone::kDoubtful}});
+    add_data_row(document, "unknown", unknown.name, "estimate",
+                 {{unknown.value ? value_text(*unknown.value) : ""},
                   {"", unknown.interval.low},
                   {"", unknown.interval.high}});
   }
-  for (const RivalFit& comparison : result.against) {
-    add_data_row(data, "rival", comparison.rival.name, "verdict",
-                 {{comparison.separable ? "separable" : "not separable"}});
-    std::vector<Cell>& row = data.rows.back();
-    row.resize(kDataColumns.size() - 2);
-    row.insert(row.end(), {{"", -comparison.advantage}, {"", comparison.attempts_needed}});
+  add_section(document, {"Unknowns", "by maximum likelihood"}, table);
+  if (!result.fit.refusal.empty()) {
+    document.blocks.emplace_back(
+        Paragraph{"Values that the rule refuses were left out. The first:", Tone::kDoubtful});
+    document.blocks.emplace_back(Listing{result.fit.refusal.spelled(spelling)});
   }
+  for (const FittedUnknown& unknown : result.fit.unknowns) {
+    if (unknown.value) document.blocks.emplace_back(Chart(likelihood_chart(unknown)));
+  }
+}
+
+void add_rivals(Document& document, const FitResult& result) {
+  Table table{{{"rival"},
+               {"expected", Align::kRight},
+               {"its tests"},
+               {"lead", Align::kRight},
+               {"attempts to tell", Align::kRight},
+               {"verdict"}}};
+  for (const RivalFit& comparison : result.against) {
+    const HypothesisFit& rival = comparison.rival;
+    const double expected = rival.events.front().total.expected;
+    const double lead = 0 - comparison.advantage;
+    const std::optional<double> needed = comparison.attempts_needed;
+    table.rows.push_back(
+        {{rival.name},
+         result.is_rate ? Cell{fmt::format("{:.2f}", expected), expected} : Cell{},
+         rival.refuted ? Cell{"refuted", {}, Tone::kBad} : Cell{"pass"},
+         std::isinf(lead) ? Cell{"decisive"} : Cell{fmt::format("{:+.2f}", lead), lead},
+         needed ? Cell{rough_count_text(*needed), needed} : Cell{},
+         {.text = rival_verdict(comparison),
+          .tone = comparison.separable ? Tone::kStrong : Tone::kDoubtful}});
+    const Cell verdict{comparison.separable ? "separable" : "not separable"};
+    add_data_row(document, "rival", rival.name, "verdict",
+                 {verdict, {}, {}, {}, {"", -comparison.advantage}, {"", needed}});
+  }
+  const std::string remark = fmt::format(
+      "a lead of {:.1f} in log-likelihood, either way, settles it", -std::log(result.alpha));
+  add_section(document, {"Rivals", remark}, table);
 }
 
 std::string fit_summary(const FitResult& result) {
@@ -231,9 +346,8 @@ Document document_of(const FitResult& result, const ReportOptions& options) {
   add_reading_notes(document, result, options.spelling);
   add_count_tests(document, result);
   add_impossible_rows(document, result.fit);
-  report::add_unknowns(document, result, options.spelling);
-  report::add_rivals(document, result);
-  add_estimates_as_data(*document.data, result);
+  add_unknowns(document, result, options.spelling);
+  add_rivals(document, result);
   return document;
 }
 

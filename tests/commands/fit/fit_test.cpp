@@ -14,8 +14,8 @@ namespace {
 
 constexpr double kThreshold = 1.920729410347062;  // half of chi-squared's 95% point
 
-Scenario rate_of(const std::string& inputs, const std::string& rate,
-                 const std::vector<std::string>& assignments = {}) {
+ScenarioText rate_of(const std::string& inputs, const std::string& rate,
+                     const std::vector<std::string>& assignments = {}) {
   return scenario_of(
       fmt::format("{}\nlet rate = clamp({}, 0, 1)\noutput hit = chance(rate)\nformula hit = rate",
                   inputs, rate),
@@ -42,7 +42,7 @@ TEST_CASE("a rate's estimate is its share, and its interval ends where the likel
 }
 
 TEST_CASE("a profile interval refits the other unknowns") {
-  const Scenario line =
+  const ScenarioText line =
       rate_of("input x: real\ninput a: real -1..1\ninput b: real -1..1", "a + b * x");
   const FitResult result =
       fitted(line, "x,hit,trials\n2,400,1000\n3,500,1000\n", {.unknown = {"a", "b"}});
@@ -62,7 +62,7 @@ TEST_CASE("a profile interval refits the other unknowns") {
 
 TEST_CASE("three correlated unknowns have the intervals of least squares") {
   // Three points fix a parabola, and c is (p1 - 2 p2 + p3) / 2.
-  const Scenario curve =
+  const ScenarioText curve =
       rate_of("input x: real\ninput a: real = 0.5\ninput b: real = 0\ninput c: real = 0",
               "a + b * x + c * x * x");
   const FitResult result = fitted(curve, "x,hit,trials\n1,4000,10000\n2,5000,10000\n3,5000,10000\n",
@@ -73,7 +73,8 @@ TEST_CASE("three correlated unknowns have the intervals of least squares") {
 }
 
 TEST_CASE("a staircase gives the middle of its best step, and a cap an open end") {
-  const Scenario steps = rate_of("input k: real 0..100 = 2 within 1..3", "min(floor(k), 9) / 10");
+  const ScenarioText steps =
+      rate_of("input k: real 0..100 = 2 within 1..3", "min(floor(k), 9) / 10");
   const FittedUnknown step =
       fitted(steps, "hit,trials\n600,1000\n", {.unknown = {"k"}}).fit.unknowns.at(0);
   CHECK_THAT(estimate_of(step), WithinAbs(6.5, 0.01));
@@ -110,7 +111,7 @@ TEST_CASE("a whole number's interval is every value within the cutoff") {
 }
 
 TEST_CASE("constants that no row depends on, or that only act together, are named") {
-  const Scenario product =
+  const ScenarioText product =
       rate_of("input x: real\ninput a: real 0..9 = 1\ninput b: real 0..9 = 1\ninput idle: real = 1",
               "if x < 5 then a * b * x / 10 else idle");
   const FitResult result =
@@ -123,7 +124,7 @@ TEST_CASE("constants that no row depends on, or that only act together, are name
 }
 
 TEST_CASE("errors that cancel in the total are caught by calibration, or by groups") {
-  const Scenario plain = rate_of("input p: real = 0.5", "p");
+  const ScenarioText plain = rate_of("input p: real = 0.5", "p");
   const FitResult bent = fitted(plain, "p,hit,trials\n0.2,300,1000\n0.8,700,1000\n");
   CHECK((bent.fit.refuted && !total_of(bent).refutes()));
   const std::string sides = "side,hit,trials\na,400,1000\nb,600,1000\n";
@@ -161,15 +162,15 @@ output bonus = if roll < 6 then "=low" else if roll < 12 then "mid, or so" else 
 TEST_CASE("a continuous outcome is refused, and a wrong closed form is pointed out") {
   CHECK_THAT(input_error_of([] { fitted(scenario_of("output x = uniform(0, 1)"), "x\n0.5\n"); }),
              ContainsSubstring("continuous"));
-  const Scenario wrong = scenario_of("output hit = chance(0.5)\nformula hit = 0.25");
+  const ScenarioText wrong = scenario_of("output hit = chance(0.5)\nformula hit = 0.25");
   CHECK(fitted(wrong, "hit\n1\n").fit.mismatch.value().exact == 0.5);
   CHECK(total_of(fitted(wrong, "hit\n1\n", {.exact = true})).expected == 0.5);
-  const Scenario rare = scenario_of("output hit = chance(1e-10)\nformula hit = 2e-10");
+  const ScenarioText rare = scenario_of("output hit = chance(1e-10)\nformula hit = 2e-10");
   CHECK(fitted(rare, "hit\n0\n").fit.mismatch.value().formula == 2e-10);
 }
 
 TEST_CASE("a rival is told apart by about as many attempts as promised") {
-  Scenario half = rate_of("input p: real = 0.5", "p");
+  ScenarioText half = rate_of("input p: real = 0.5", "p");
   const RivalFit few = fitted(half, "hit,trials\n6,10\n", {.against = {"p=0.7"}}).against.at(0);
   CHECK_THAT(few.advantage,
              WithinAbs(count_likelihood(6, 10, 0.5) - count_likelihood(6, 10, 0.7), 1e-12));
@@ -188,7 +189,7 @@ TEST_CASE("a rival is told apart by about as many attempts as promised") {
 TEST_CASE("a staircase's interval holds every step that fits, and little more") {
   const int stride = GENERATE(20, 5);
   constexpr int kTrials = 20;
-  const Scenario steps =
+  const ScenarioText steps =
       rate_of("input aim: int\ninput k: real 0..10 = 1", "min(floor(k * aim), 97) / 100");
   const auto percent = [](double k, int aim) { return std::min(std::floor(k * aim + 1e-9), 97.0); };
   std::mt19937 random(1);
@@ -224,8 +225,8 @@ TEST_CASE("a staircase's interval holds every step that fits, and little more") 
 }
 
 TEST_CASE("over 2,000 small logs, intervals cover a planted constant and a true formula stands") {
-  Scenario planted = rate_of("input aim: int\ninput k: real 0..10 = 1",
-                             "min(floor(k * aim), 97) / 100", {"k=1.13", "aim=20..80:20"});
+  ScenarioText planted = rate_of("input aim: int\ninput k: real 0..10 = 1",
+                                 "min(floor(k * aim), 97) / 100", {"k=1.13", "aim=20..80:20"});
   int covered = 0;
   int refuted = 0;
   int refuted_when_fitted = 0;
@@ -244,7 +245,7 @@ TEST_CASE("over 2,000 small logs, intervals cover a planted constant and a true 
 }
 
 TEST_CASE("a fit does not depend on the threads") {
-  const Scenario planted =
+  const ScenarioText planted =
       rate_of("input aim: int\ninput k: real = 1", "k * aim / 1000", {"aim=1..700"});
   const auto json_with = [log = simulated(planted, 700), &planted](unsigned threads) {
     std::ostringstream json;
@@ -271,12 +272,12 @@ TEST_CASE("a fit takes its rule, its rival and its log from the caller's files")
 }
 
 TEST_CASE("a fit keeps to the solver's budget, and refuses an outcome whose trials are cut off") {
-  const Scenario wide = scenario_of("output x = dice(10, 20) * dice(10, 20)");
+  const ScenarioText wide = scenario_of("output x = dice(10, 20) * dice(10, 20)");
   CHECK(fitted(wide, "x\n11025\n").attempts == 1);
   const Settings tight{.threads = 1, .budget = {.seconds = 1e-6}};
   CHECK_THAT(input_error_of([&] { fitted(wide, "x\n11025\n", {}, tight); }),
              ContainsSubstring("log.csv:2: in this row") && ContainsSubstring("exact_budget"));
-  const Scenario cut =
+  const ScenarioText cut =
       scenario_of("var n = 0\nwhile chance(0.5) limit 3 { n += 1 }\noutput tries = n");
   CHECK_THAT(input_error_of([&] { fitted(cut, "tries\n1\n"); }),
              ContainsSubstring("cuts trials off"));
@@ -286,7 +287,7 @@ TEST_CASE("a stop ends a search for an unknown, and is not taken for a refused v
   std::atomic<bool> stop = false;
   // The warning of an idle input comes after the log is read, and before the search.
   const Control control{.stop = &stop, .warn = [&](const Message&) { stop = true; }};
-  const Scenario scaled = rate_of("input p: real\ninput k: real = 1", "p * k", {"p=0.1"});
+  const ScenarioText scaled = rate_of("input p: real\ninput k: real = 1", "p * k", {"p=0.1"});
   CHECK_THROWS_AS(fitted(scaled, "p,hit\n0.5,1\n", {.unknown = {"k"}}, {.threads = 2}, control),
                   Interrupted);
 }
@@ -295,7 +296,7 @@ TEST_CASE("the real night strikes give the figures that were worked out apart") 
   const std::filesystem::path path = shared_dir() / "kancolle/night-strikes.csv";
   SKIP_UNLESS(exists(path), "the log of real strikes is not here");
   const std::string log = read_bytes(path, kLogLimit);
-  const Scenario night = load_scenarios(std::vector<std::string>{"kancolle-night-hit"}).front();
+  const ScenarioText night{R"({"rule": "kancolle-night-hit"})"};
 
   const FitResult hits =
       fitted(night, log,

@@ -5,10 +5,10 @@
 
 #include <sstream>
 #include <string>
+#include <vector>
 
 #include "engine/commands/fit/fit.h"
 #include "engine/commands/simulate/simulate.h"
-#include "engine/scenario/load.h"
 #include "engine/text/json.h"
 #include "tests/support/catch.h"
 #include "tests/support/memory_files.h"
@@ -16,26 +16,36 @@
 
 namespace truehit::test {
 
-inline Scenario scenario_of(const std::string& rule,
-                            const std::vector<std::string>& assignments = {}) {
+// A scenario file, with the inputs and the seed that a user sets for it.
+struct ScenarioText {
+  std::string json;
+  std::vector<std::string> set;
+  std::uint64_t seed = kDefaultSeed;
+};
+
+inline ScenarioText scenario_of(const std::string& rule,
+                                const std::vector<std::string>& assignments = {}) {
   std::string lines;
   std::istringstream text(rule);
   for (std::string line; std::getline(text, line);) lines += json_string(line) + ",";
-  return parse_scenario(fmt::format(R"({{"rule": [{}]}})", lines), "test.json", {assignments});
+  return {fmt::format(R"({{"rule": [{}]}})", lines), assignments};
 }
 
-inline std::string simulated(const Scenario& scenario, std::uint64_t rows) {
+inline std::string simulated(const ScenarioText& scenario, std::uint64_t rows) {
+  const MemoryFiles files({{"test.json", scenario.json}});
   std::ostringstream log;
-  write_simulated_log(log, scenario, rows);
+  simulate({{{"test.json"}, scenario.set}, rows}, {.seed = scenario.seed}, {.files = &files}, log);
   return log.str();
 }
 
-inline FitResult fitted(const Scenario& scenario, const std::string& log, FitRequest request = {},
-                        const Settings& settings = {.threads = 1}, Control control = {}) {
-  const MemoryFiles files({{"log.csv", log}});
+inline FitResult fitted(const ScenarioText& scenario, const std::string& log,
+                        FitRequest request = {}, const Settings& settings = {.threads = 1},
+                        Control control = {}) {
+  const MemoryFiles files({{"test.json", scenario.json}, {"log.csv", log}});
+  request.subject = {{"test.json"}, scenario.set};
   request.log = "log.csv";
   control.files = &files;
-  return fit_scenario(scenario, request, settings, control);
+  return fit(request, settings, control);
 }
 
 inline const CountTest& total_of(const FitResult& result) {

@@ -86,4 +86,11 @@ std::string column_key(std::string_view name) {
   return key;
 }
 
+std::optional<std::size_t> find_name(std::span<const std::string> names, std::string_view name) {
+  auto found = std::ranges::find(names, name);
+  if (found == names.end()) found = std::ranges::find(names, column_key(name), column_key);
+  if (found == names.end()) return std::nullopt;
+  return found - names.begin();
+}
+
 }  // namespace truehit

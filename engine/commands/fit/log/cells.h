@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -19,5 +21,8 @@ std::string plain_number(std::string_view cell, DecimalMark mark);
 
 // What a column's name is matched by: "Target Luck", "target_luck" and "target.luck" have one key.
 std::string column_key(std::string_view name);
+
+// The index of `name`, or else of the first of `names` that has its key.
+std::optional<std::size_t> find_name(std::span<const std::string> names, std::string_view name);
 
 }  // namespace truehit

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "engine/commands/fit/log/header.h"
+#include "engine/commands/fit/log/records.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 
@@ -74,15 +74,13 @@ bool is_comment(const Record& row) {
 // Whether the next row's cell in `column` could be an outcome, not a name. So it could if it is a
 // word such as `hit`, and the first different cell under it is another, such as `miss`.
 bool could_be_outcome(CellReader reader, std::size_t column, const LogRequest& request) {
-  const auto is_word = [&](const std::string& cell) {
-    return std::ranges::count(request.outcome_words, column_key(cell), column_key) > 0;
-  };
   const std::string name = reader.peek().cells[column];
-  if (!is_word(name)) return false;
+  if (!find_name(request.outcome_words, name)) return false;
   for (Record row; !reader.rest.empty() && reader.read(row);) {
     row.cells.resize(std::max(row.cells.size(), column + 1));
     const std::string& cell = row.cells[column];
-    if (!cell.empty() && cell != name && !is_comment(row)) return is_word(cell);
+    if (!cell.empty() && cell != name && !is_comment(row))
+      return find_name(request.outcome_words, cell).has_value();
   }
   return true;
 }

@@ -1,9 +1,8 @@
-#include "engine/commands/fit/log/header.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "engine/commands/fit/log/records.h"
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"
 
@@ -71,9 +70,8 @@ std::size_t Header::outcome() const {
   // Ignoring a column of group sizes would read each group as one attempt.
   for (const std::string size : {"count", "attempts", "tries", "frequency"}) {
     if (first(kTrialsColumn) || !first(size) || column_key(request_.outcome) == size ||
-        std::ranges::count(request_.inputs, size, column_key) > 0) {
+        find_name(request_.inputs, size))
       continue;
-    }
     throw InputError(
         place_,
         fmt::format("the column `{}` suggests groups of attempts, but there is no `trials` column.",
@@ -91,9 +89,7 @@ std::size_t Header::outcome() const {
 
 std::size_t Header::named_by(const char* setting_name, std::string_view name) const {
   if (const std::optional<std::size_t> column = find(name)) return *column;
-  const auto before_renaming = std::ranges::find(row_.cells, column_key(name), column_key);
-  if (before_renaming != row_.cells.end())
-    return static_cast<std::size_t>(before_renaming - row_.cells.begin());
+  if (const auto before_renaming = find_name(row_.cells, name)) return *before_renaming;
   throw InputError(place_,
                    setting(setting_name) +
                        fmt::format(" names the column {}, which is not there.", backticked(name)),
@@ -106,8 +102,7 @@ void Header::check_renamed() const {
                                    std::string(kTrialsColumn)});
   for (const auto& [header, meaning] : request_.renamed) {
     named_by("column", header);
-    if (meaning.empty() || std::ranges::count(meanings, column_key(meaning), column_key) > 0)
-      continue;
+    if (meaning.empty() || find_name(meanings, meaning)) continue;
     throw InputError(std::vector{
         Diagnostic{.message = fmt::format("{} is not an input to read, the outcome or `trials`.",
                                           backticked(meaning)),

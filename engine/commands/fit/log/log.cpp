@@ -7,7 +7,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "engine/commands/fit/log/header.h"
+#include "engine/commands/fit/log/records.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 

@@ -10,7 +10,7 @@
 namespace truehit::test {
 namespace {
 
-Scenario aim_scenario() {
+ScenarioText aim_scenario() {
   return scenario_of(R"(input hero.aim: real = 0.25
 input range: int = 1000
 input kind: "plain" | "夜戦" | "épée" = "plain"
@@ -66,6 +66,9 @@ TEST_CASE("a bad row is an error with its line and column") {
       {"hero.aim,hitt\n1,1\n", "no column holds the outcome `hit`. Did you mean `hitt`?"},
       {"{\"hit\": 1}\n{\"hit\": }\n", "log.csv:2:"},
       {"hero.aim,hit\n1/2,1\n", "log.csv:2: column 1 (`hero.aim`): expected a number"},
+      {"hit,trials\n4/2,6\n", "log.csv:2: column 1 (`hit`): expected a count"},
+      {"hit,trials\n1,6/2\n", "log.csv:2: column 2 (`trials`): expected a count"},
+      {R"({"hit": 1, "range": "4/2"})", "log.csv:1: column 2 (`range`): expected a whole number"},
       {"PK\x03\x04", "Save the sheet as CSV"},
       {"hit\n", "no rows"},
       {"", "empty"},
@@ -92,6 +95,13 @@ TEST_CASE("columns are renamed, filtered and grouped, and what is left over is n
   CHECK_THAT(reading_error("a,hit\n1,1\n", {.where = {"a=2"}}), ContainsSubstring("no row passes"));
   CHECK_THAT(reading_error("a,hit\n1,1\n", {.where = {"a"}}),
              ContainsSubstring("`where`: expected a column, then `=`"));
+}
+
+TEST_CASE("a default is counted once for each row that reads it, whatever the row's attempts") {
+  const FitResult result =
+      fitted(aim_scenario(), "hero.aim,hits,trials\n,1,5\n0.5,1,5\n,1,5\n,0,3\n,0,0\n");
+  CHECK(result.fit.filled.at(0).rows == 3);
+  CHECK(result.fit.filled.at(1).rows == 4);
 }
 
 TEST_CASE("a log may reach the limit on rows, but not pass it") {
@@ -137,7 +147,7 @@ TEST_CASE("a row of data is not taken for the header") {
 }
 
 TEST_CASE("a choice that has its output's name is not taken for the header") {
-  const Scenario blow = scenario_of(R"(output crit = if chance(0.5) then "crit" else "plain")");
+  const ScenarioText blow = scenario_of(R"(output crit = if chance(0.5) then "crit" else "plain")");
   CHECK(fitted(blow, "crit\ncrit\nplain\ncrit\n").attempts == 3);
   CHECK_THAT(input_error_of([&] { fitted(blow, "kind\ncrit\nplain\n"); }),
              ContainsSubstring("no column holds"));
@@ -158,7 +168,7 @@ TEST_CASE("a title may hold separators, a quote or the outcome's name, and have 
 }
 
 TEST_CASE("every row that is passed over is counted, in the report and in its JSON") {
-  const Scenario damage = scenario_of("output damage = dice(1, 6) given chance(0.5)");
+  const ScenarioText damage = scenario_of("output damage = dice(1, 6) given chance(0.5)");
   const FitResult result = fitted(
       damage, "Tuesday\n\nside,damage\nus,3\n,\n\n\n# lunch\nside,damage\nus,\nthem,2\nthem,4\n",
       {.where = {"side=us"}});
@@ -204,7 +214,7 @@ TEST_CASE("a fault in a log has its file and line as data") {
 }
 
 TEST_CASE("a list in a JSON log is one cell") {
-  const Scenario geared = scenario_of(
+  const ScenarioText geared = scenario_of(
       "input gear: list of {bonus: real}\noutput hit = chance(sum(item.bonus for item in gear))");
   CHECK(total_of(fitted(geared, R"({"gear": [{"bonus": 0.25}, {"bonus": "50%"}], "hit": 1})"))
             .expected == 0.75);
@@ -217,7 +227,7 @@ TEST_CASE("a log's encoding is the one in the settings") {
 }
 
 TEST_CASE("a damaged log is read or refused in valid text, and nothing else") {
-  const Scenario scenario = aim_scenario();
+  const ScenarioText scenario = aim_scenario();
   std::mt19937 random(5);
   for (int round = 0; round < 600; ++round) {
     std::string log = round % 2 == 0 ? "title\nhero.aim;hit;trials\n0,5;1;2\n\"0,25\";0;1 000\n"
