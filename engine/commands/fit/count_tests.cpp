@@ -1,3 +1,4 @@
+// Observed against expected: in all, in each group, and by predicted chance.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Each unknown's estimate and interval, from its profile likelihood.
 #include <algorithm>
 #include <cmath>
 #include <deque>

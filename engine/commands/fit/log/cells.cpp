@@ -1,10 +1,9 @@
-#include "engine/commands/fit/log/cells.h"
-
+// The numbers and names in a log's cells, as spreadsheets write them.
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "engine/text/error.h"
+#include "engine/commands/fit/log/log.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 #include "engine/text/utf8.h"

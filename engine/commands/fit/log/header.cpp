@@ -1,3 +1,4 @@
+// Decides what each of a log's columns stands for.
 #include <fmt/format.h>
 
 #include <algorithm>

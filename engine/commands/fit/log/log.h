@@ -5,12 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "engine/commands/fit/log/cells.h"
 #include "engine/commands/fit/log/distinct_rows.h"
 #include "engine/evaluate/control.h"
 #include "engine/text/error.h"
@@ -23,6 +23,8 @@ inline constexpr SizeLimit kLogLimit{std::size_t{2048} << 20, "a log"};
 inline constexpr std::string_view kTrialsColumn = "trials";
 inline constexpr std::string_view kSimulatedColumn = "simulated_by";  // empty in a real row
 inline constexpr std::string_view kOutputPrefix = "output.";  // tells an output from an input
+
+enum class DecimalMark : std::uint8_t { kUnknown, kPoint, kComma };
 
 // What to read from a log.
 struct LogRequest {
@@ -100,5 +102,19 @@ struct Log {
 
 // `text` is JSON if it starts with an object or a list of objects, and otherwise delimited cells.
 Log read_log(std::string_view text, const LogRequest& request, const Control& control);
+
+// The mark that a number can only have been written with: "0,5" and "1.234,5" show a comma, and
+// "1,234" shows nothing.
+DecimalMark decimal_mark_shown(std::string_view cell);
+
+// A number with a point for decimals and nothing between its thousands. Other text is unchanged.
+// Throws an InputError for one such as "1,234", unless `mark` says how to read it.
+std::string plain_number(std::string_view cell, DecimalMark mark);
+
+// What a column's name is matched by: "Target Luck", "target_luck" and "target.luck" have one key.
+std::string column_key(std::string_view name);
+
+// The index of `name`, or else of the first of `names` that has its key.
+std::optional<std::size_t> find_name(std::span<const std::string> names, std::string_view name);
 
 }  // namespace truehit
