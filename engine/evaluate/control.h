@@ -11,7 +11,7 @@
 #include <string_view>
 
 #include "engine/evaluate/settings.h"
-#include "engine/text/loader.h"
+#include "engine/text/files.h"
 
 namespace truehit {
 

@@ -5,7 +5,6 @@
 #include <variant>
 #include <vector>
 
-#include "engine/rule/inputs.h"
 #include "engine/rule/tree.h"
 
 namespace truehit {

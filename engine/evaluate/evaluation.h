@@ -12,7 +12,7 @@
 #include "engine/evaluate/solver_gate.h"
 #include "engine/methods/program/program.h"
 #include "engine/methods/tally/sampler.h"
-#include "engine/rule/inputs.h"
+#include "engine/rule/tree.h"
 
 namespace truehit {
 

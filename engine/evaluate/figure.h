@@ -11,8 +11,8 @@
 #include "engine/methods/tally/histogram.h"
 #include "engine/methods/tally/outcome.h"
 #include "engine/rule/tree.h"
+#include "engine/text/error.h"
 #include "engine/text/interval.h"
-#include "engine/text/message.h"
 
 namespace truehit {
 

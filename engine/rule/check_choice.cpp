@@ -3,10 +3,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <set>
 
 #include "engine/rule/checker.h"
-#include "engine/rule/choice_names.h"
 #include "engine/rule/compile_error.h"
 #include "engine/text/suggest.h"
 
@@ -16,6 +16,37 @@ namespace {
 void check_comparable(const Type& a, const Type& b, Position at) {
   if (a.is_numeric() ? b.is_numeric() : a.kind == b.kind) return;
   throw CompileError(at, "cannot compare {} with {}.", described(a), described(b));
+}
+
+// A value of the int or real `type` that no arm takes, if there is one.
+std::optional<double> uncovered_value(const ScalarType& type, std::span<const Patterns> arms) {
+  const bool whole = type.kind == ScalarType::Kind::kInt;
+  std::vector<Interval> covered;
+  for (const Patterns& patterns : arms) {
+    for (const Interval& range : patterns) {
+      covered.push_back(whole ? Interval{std::ceil(range.low), std::floor(range.high)} : range);
+    }
+  }
+  std::ranges::sort(covered, {}, &Interval::low);
+
+  // Goes upwards. `next` is the lowest value not yet known to be covered, and `last` the highest
+  // that is. A gap is named by a value that is easy to read.
+  double next = type.bounds.low;
+  std::optional<double> last;
+  double gap_end = type.bounds.high;
+  for (const Interval& range : covered) {
+    if (range.high < next) continue;
+    if (range.low > next) {
+      gap_end = std::min(gap_end, range.low);
+      break;
+    }
+    if (range.high >= type.bounds.high) return std::nullopt;
+    last = range.high;
+    next = whole ? range.high + 1 : std::nextafter(range.high, Interval{}.high);
+  }
+  if (std::isinf(next)) return gap_end - 1;
+  if (whole || !last) return next;
+  return std::isinf(gap_end) ? *last + 1 : (*last + gap_end) / 2;
 }
 
 }  // namespace
@@ -68,11 +99,11 @@ Type Checker::branches(Expr& expr, const Type& selector) {
   for (Expr& branch : std::span(expr.operands).subspan(1)) {
     types.push_back(expression(branch));
     if (can_join(rule_, types.front(), types.back())) continue;
-    const bool alike = described(types.front()) == described(types.back());
-    throw CompileError(branch.at, "{}",
-                       alike ? "this branch's records have other fields than the first's."
-                             : fmt::format("this branch gives {}, but the first gives {}.",
-                                           described(types.back()), described(types[0])));
+    if (described(types.front()) == described(types.back())) {
+      throw CompileError(branch.at, "this branch's records have other fields than the first's.");
+    }
+    throw CompileError(branch.at, "this branch gives {}, but the first gives {}.",
+                       described(types.back()), described(types.front()));
   }
   if (selector.random && !types[0].is_scalar()) {
     throw CompileError(expr.operands[0].at, "a draw cannot choose between lists or records.")

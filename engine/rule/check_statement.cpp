@@ -22,20 +22,7 @@ std::optional<double> written_number(const Expr& expr) {
   return operand.kind == ExprKind::kConstant ? std::optional(-operand.number) : std::nullopt;
 }
 
-void check_number_outputs(const std::vector<Output>& outputs) {
-  std::size_t numbers = 0;
-  for (const Output& output : outputs) {
-    if (output.kind != OutputKind::kMean || ++numbers <= kMaxNumberOutputs) continue;
-    throw CompileError(output.at, "this is past the limit of {} outputs that are numbers.",
-                       kMaxNumberOutputs)
-        .with_hint("Split the rule, or sweep an input.");
-  }
-}
-
 }  // namespace
-
-Checker::Checker(ResolvedRule& resolved)
-    : resolved_(resolved), rule_(resolved.rule), default_heights_(rule_.inputs.size()) {}
 
 void Checker::whole_rule() {
   for (std::uint32_t i = 0; i < rule_.inputs.size(); ++i) {
@@ -44,8 +31,13 @@ void Checker::whole_rule() {
   Function top_level{.slots = rule_.slots, .body = std::move(rule_.body)};
   check_body(top_level, {});
   rule_.body = std::move(top_level.body);
-  check_number_outputs(rule_.outputs);
+  std::size_t numbers = 0;
   for (Output& output : rule_.outputs) {
+    if (output.kind == OutputKind::kMean && ++numbers > kMaxNumberOutputs) {
+      throw CompileError(output.at, "this is past the limit of {} outputs that are numbers.",
+                         kMaxNumberOutputs)
+          .with_hint("Split the rule, or sweep an input.");
+    }
     if (output.formula) closed_form(output);
   }
   check_comparisons();

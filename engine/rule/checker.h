@@ -8,14 +8,14 @@
 #include <vector>
 
 #include "engine/rule/compile_error.h"
-#include "engine/rule/resolved_rule.h"
+#include "engine/rule/resolver.h"
 #include "engine/rule/types.h"
 
 namespace truehit::rule {
 
 class Checker {
  public:
-  explicit Checker(ResolvedRule& resolved);
+  explicit Checker(ResolvedRule& resolved) : resolved_(resolved), rule_(resolved.rule) {}
 
   void whole_rule();  // also makes the functions' instances
   void query(Formula& formula);
@@ -97,7 +97,7 @@ class Checker {
   Frame frame_;
   std::map<std::pair<std::uint32_t, std::vector<Type>>, Instance> instances_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, Comparison> comparisons_;  // by position
-  std::vector<std::size_t> default_heights_;
+  std::map<std::uint32_t, std::size_t> default_heights_;                       // by input
   std::size_t depth_ = 0;    // of the node being checked, through calls
   std::size_t deepest_ = 0;  // since the current function or default began
   std::size_t steps_ = 0;

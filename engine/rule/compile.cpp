@@ -9,9 +9,9 @@
 
 #include "engine/rule/checker.h"
 #include "engine/rule/compile_error.h"
+#include "engine/rule/faults.h"
 #include "engine/rule/limits.h"
 #include "engine/rule/parser.h"
-#include "engine/rule/place.h"
 #include "engine/rule/resolver.h"
 #include "engine/text/error.h"
 #include "engine/text/files.h"
@@ -57,8 +57,7 @@ std::optional<RuleFile> find_rule(std::string_view name, const fs::path& folder,
 
 InputError no_such_rule(Place place, std::string_view name, const fs::path& folder,
                         const Loader& loader) {
-  std::vector<std::string> names;
-  for (const BuiltInRule& built_in : built_in_rules()) names.emplace_back(built_in.name);
+  std::vector<std::string> names = names_in(built_in_rules());
   const bool has_extension = name.ends_with(".rule");
   const fs::path subfolder = fs::path(name).parent_path();
   for (const fs::path& path : loader.files->beside(folder / name)) {
@@ -71,16 +70,6 @@ InputError no_such_rule(Place place, std::string_view name, const fs::path& fold
                                 (folder / name).lexically_normal().string(),
                                 has_extension ? "" : ".rule")),
           printable(spelling_hint(name, names))};
-}
-
-// `source_of` gives the Source that a position is in.
-template <class SourceOf>
-InputError input_error(const rule::CompileError& error, const SourceOf& source_of) {
-  Diagnostic diagnostic{place_of(source_of(error.at), error.at), error.what(), error.hint};
-  if (const std::optional<Position> call = error.called_from) {
-    diagnostic.related.push_back({place_of(source_of(*call), *call), "in this call:"});
-  }
-  return InputError(std::vector{std::move(diagnostic)});
 }
 
 // Parses a rule and the files that it uses into one list of statements.
@@ -143,16 +132,17 @@ Rule compile_file(RuleFile file, const Loader& loader) {
   UseExpander expander(loader);
   rule::ResolvedRule resolved;
   resolved.rule.name = file.source.name;
-  if (resolved.rule.name.ends_with(".rule"))
-    resolved.rule.name = fs::path(resolved.rule.name).stem();
+  if (file.source.name.ends_with(".rule")) resolved.rule.name = fs::path(file.source.name).stem();
   resolved.rule.help = rule::opening_comment(file.source.text);
   try {
     expander.add(std::move(file));
     rule::Resolver(resolved).whole_rule(expander.clauses);
     rule::Checker(resolved).whole_rule();
   } catch (const rule::CompileError& error) {
-    throw input_error(error,
-                      [&](Position at) -> const Source& { return expander.sources[at.source]; });
+    const auto place = [&](Position at) { return place_of(expander.sources[at.source], at); };
+    Diagnostic diagnostic{place(error.at), error.what(), error.hint};
+    if (error.called_from) diagnostic.related = {{place(*error.called_from), "in this call:"}};
+    throw InputError(std::vector{diagnostic});
   }
   resolved.rule.uses = std::move(expander.uses);
   for (Source& source : expander.sources) resolved.rule.sources.push_back(std::move(source));
@@ -190,7 +180,7 @@ Query compile_query(const Rule& rule, Source source) {
     rule::Checker(resolved).query(formula);
     return {std::move(source), std::move(formula)};
   } catch (const rule::CompileError& error) {
-    throw input_error(error, [&](Position /*at*/) -> const Source& { return source; });
+    throw InputError(place_of(source, error.at), error.what(), error.hint);
   }
 }
 

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <span>
 #include <string_view>
 
 #include "engine/rule/tree.h"
-#include "engine/text/loader.h"
+#include "engine/text/files.h"
 
 namespace truehit {
 

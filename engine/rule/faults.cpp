@@ -1,18 +1,32 @@
 #include "engine/rule/faults.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "engine/rule/limits.h"
-#include "engine/rule/place.h"
-#include "engine/rule/vocabulary.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 
 namespace truehit {
 namespace {
+
+// The bytes of a long line that are shown.
+constexpr std::size_t kShownBefore = 60;
+constexpr std::size_t kShownInAll = 110;
+
+std::size_t start_of_character(std::string_view text, std::size_t offset) {
+  while (offset > 0 && offset < text.size() && continues_character(text[offset])) --offset;
+  return offset;
+}
+
+std::string shown(std::string_view text) {
+  std::string spaced;
+  for (const char c : text) spaced.append(c == '\t' ? 2 : 1, c == '\t' ? ' ' : c);
+  return printable(spaced);
+}
 
 constexpr auto kLongestLoop = static_cast<double>(kMaxLoopLimit);
 
@@ -30,7 +44,7 @@ std::string call_text(std::string_view name, std::size_t arity, double a, double
 
 std::string operation_text(Operator op, double a, double b) {
   const std::string_view name = traits(op).name;
-  if (is_unary(op) || rule::is_function(op)) return call_text(name, traits(op).arity, a, b);
+  if (is_unary(op) || is_function(op)) return call_text(name, traits(op).arity, a, b);
   return fmt::format("{} {} {}", number_text(a), name, number_text(b));
 }
 
@@ -68,6 +82,38 @@ std::string why_no_draw(Draw draw, double a, double b) {
 
 }  // namespace
 
+Place place_of(const Source& source, Position at) {
+  const std::string_view text = source.text;
+  const std::string_view above = text.substr(0, at.offset);
+  const std::size_t line_start = above.rfind('\n') + 1;  // 0 if there is none
+  std::string_view line = text.substr(line_start, text.find('\n', line_start) - line_start);
+  if (line.ends_with('\r')) line.remove_suffix(1);
+
+  const std::size_t start = std::min(above.size() - line_start, line.size());
+  const std::size_t first = line.size() <= kShownInAll
+                                ? 0
+                                : start_of_character(line, start - std::min(start, kShownBefore));
+  const std::size_t last =
+      std::max(start, start_of_character(line, std::min(line.size(), first + kShownInAll)));
+  const std::string before = (first > 0 ? "..." : "") + shown(line.substr(first, start - first));
+  const std::string_view rest = line.substr(start, last - start);
+  const std::size_t marked = display_width(shown(rest.substr(0, at.length)));
+
+  const auto [line_number, column] = line_and_column(text, line_start + start);
+  return {.file = source.name,
+          .line = line_number,
+          .column = column,
+          .length = character_count(text.substr(above.size(), at.length)),
+          .excerpt =
+              fmt::format("  {}{}{}\n  {}^{}", before, shown(rest), last < line.size() ? "..." : "",
+                          std::string(display_width(before), ' '),
+                          std::string(std::max<std::size_t>(marked, 1) - 1, '~'))};
+}
+
+Place place_of(const Rule& rule, Position at) {
+  return place_of(rule.sources.at(at.source), at);
+}
+
 bool can_draw(Draw draw, double a, double b) {
   switch (draw) {
     case Draw::kChance: return true;
@@ -100,14 +146,10 @@ bool fits(const ScalarType& type, double value) {
 
 std::string type_text(const Rule& rule, const ScalarType& type) {
   if (type.kind == ScalarType::Kind::kBool) return "bool";
-  std::string text;
   if (type.kind == ScalarType::Kind::kChoice) {
-    for (const Symbol choice : type.choices) {
-      text += fmt::format("{}\"{}\"", text.empty() ? "" : " | ", rule.symbols[choice]);
-    }
-    return text;
+    return fmt::format("\"{}\"", fmt::join(choice_names(rule, type.choices), "\" | \""));
   }
-  text = type.kind == ScalarType::Kind::kInt ? "int" : "real";
+  std::string text = type.kind == ScalarType::Kind::kInt ? "int" : "real";
   if (type.bounds == Interval{}) return text;
   return text + ' ' + range_text(type.bounds.low, type.bounds.high);
 }

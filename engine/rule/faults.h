@@ -1,14 +1,18 @@
-// What can go wrong once a rule meets a case, worded once so that every method says the same.
-// The caller adds the case's id.
+// Where in a rule a fault lies, and what can go wrong once a rule meets a case, worded once so that
+// every method says the same. The caller adds the case's id.
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "engine/rule/tree.h"
 #include "engine/text/error.h"
 
 namespace truehit {
+
+// A position as users see it. The excerpt is the line, cut short if it is long, with carets that
+// line up on a terminal.
+Place place_of(const Source& source, Position at);
+Place place_of(const Rule& rule, Position at);
 
 // Whether a draw is defined for these arguments:
 //   chance   always

@@ -6,7 +6,6 @@
 #include "engine/rule/compile_error.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
-#include "engine/text/utf8.h"
 
 namespace truehit::rule {
 namespace {

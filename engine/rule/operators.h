@@ -1,7 +1,8 @@
 // The operators, functions and draws that take numbers and give a number, each with one row of
-// traits. The order of the enumerators means nothing.
+// traits, and the names that rules call them by. The order of the enumerators means nothing.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -191,5 +192,45 @@ constexpr bool is_comparison(Operator op) {
 constexpr bool is_rounding(Operator op) {
   return traits(op).step_offset.has_value();
 }
+
+constexpr bool is_function(Operator op) {
+  const OperatorTraits::Notation notation = traits(op).notation;
+  return notation == OperatorTraits::kFunction || notation == OperatorTraits::kVariadic;
+}
+
+constexpr std::optional<Operator> infix_named(std::string_view symbol) {
+  for (const Operator op : kAllOperators) {
+    if (!is_unary(op) && !is_function(op) && traits(op).name == symbol) return op;
+  }
+  return std::nullopt;
+}
+
+// A built-in function or draw. Only `clamp` has neither `op` nor `draw`.
+struct Primitive {
+  std::string_view name;
+  std::string_view parameters;
+  std::size_t arity = 0;
+  bool takes_more = false;
+  std::optional<Operator> op;
+  std::optional<Draw> draw;
+};
+
+inline constexpr auto kPrimitives = [] {
+  std::array<Primitive, std::ranges::count_if(kAllOperators, is_function) + 1 + kAllDraws.size()>
+      all;
+  std::size_t size = 0;
+  for (const Operator op : kAllOperators) {
+    if (!is_function(op)) continue;
+    const bool variadic = traits(op).notation == OperatorTraits::kVariadic;
+    const char* parameters = variadic ? "x, y, ..." : is_unary(op) ? "x" : "x, y";
+    all[size++] = Primitive{traits(op).name, parameters, traits(op).arity, variadic, op};
+  }
+  all[size++] = Primitive{"clamp", "x, low, high", 3};
+  for (const Draw draw : kAllDraws) {
+    const DrawTraits& row = traits(draw);
+    all[size++] = Primitive{row.name, row.parameters, row.arity, false, {}, draw};
+  }
+  return all;
+}();
 
 }  // namespace truehit

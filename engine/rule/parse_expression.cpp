@@ -5,7 +5,6 @@
 
 #include "engine/rule/compile_error.h"
 #include "engine/rule/parser.h"
-#include "engine/rule/vocabulary.h"
 
 namespace truehit::rule {
 namespace {
@@ -19,15 +18,19 @@ std::vector<Node> operands_of(Nodes... nodes) {
   return operands;
 }
 
-Node make_pair_node(ExprKind kind, Node left, Node right) {
-  const Position at = through(left.at, right.at);
-  return make_node(kind, at, operands_of(std::move(left), std::move(right)));
+// Gives a node its height, and refuses one that is past the limit.
+Node measured(Node node) {
+  for (const Node& operand : node.operands) node.height = std::max(node.height, operand.height + 1);
+  // min(a, b, c, d) becomes a chain, one taller for each argument past the second.
+  const std::size_t count = node.operands.size();
+  if (node.kind == ExprKind::kCall && count > 2) node.height += count - 2;
+  check_height(node.height, node.operands.empty() ? node.at : node.operands.back().at);
+  return node;
 }
 
-Node make_unary(Operator op, Position at, Node operand) {
-  Node node = make_node(ExprKind::kOperation, at, operands_of(std::move(operand)));
-  node.op = op;
-  return node;
+Node make_pair_node(ExprKind kind, Node left, Node right) {
+  const Position at = through(left.at, right.at);
+  return measured({kind, at, operands_of(std::move(left), std::move(right))});
 }
 
 std::optional<Operator> infix_of(const Token& token, OperatorTraits::Notation level) {
@@ -37,15 +40,6 @@ std::optional<Operator> infix_of(const Token& token, OperatorTraits::Notation le
 }
 
 }  // namespace
-
-Node make_node(ExprKind kind, Position at, std::vector<Node> operands) {
-  Node node{.kind = kind, .at = at, .operands = std::move(operands)};
-  for (const Node& operand : node.operands) node.height = std::max(node.height, operand.height + 1);
-  // min(a, b, c, d) becomes a chain, one taller for each argument past the second.
-  if (kind == ExprKind::kCall) node.height += std::max<std::size_t>(node.operands.size(), 2) - 2;
-  check_height(node.height, node.operands.empty() ? at : node.operands.back().at);
-  return node;
-}
 
 Node make_operation(Operator op, Node left, Node right) {
   Node node = make_pair_node(ExprKind::kOperation, std::move(left), std::move(right));
@@ -65,25 +59,21 @@ Node Parser::expression() {
   return sees("if") ? conditional() : logical(ExprKind::kOr);
 }
 
-Node Parser::list_or_range() {
-  return range_from(expression());
-}
-
 Node Parser::range_from(Node low) {
   if (!accept("..")) return low;
   return make_pair_node(ExprKind::kRange, std::move(low), arithmetic());
 }
 
 Node Parser::conditional() {
-  const DepthGuard guard(*this);
   const Position start = take().at;
-  std::vector<Node> parts;
-  parts.push_back(expression());
+  check_height(++depth_, start);
+  std::vector<Node> parts = operands_of(expression());
   if (!accept_on_any_line("then")) expected("`then`, as in `if C then A else B`");
   parts.push_back(expression());
   if (!accept_on_any_line("else")) expected("`else`, since this `if` must give a value either way");
   parts.push_back(expression());
-  return make_node(ExprKind::kIf, since(start), std::move(parts));
+  --depth_;
+  return measured({ExprKind::kIf, since(start), std::move(parts)});
 }
 
 Node Parser::logical(ExprKind kind) {
@@ -96,11 +86,7 @@ Node Parser::logical(ExprKind kind) {
 }
 
 Node Parser::negation() {
-  if (!sees("not")) return comparison();
-  const DepthGuard guard(*this);
-  const Position start = take().at;
-  Node operand = negation();
-  return make_unary(Operator::kNot, since(start), std::move(operand));
+  return sees("not") ? prefixed(Operator::kNot, &Parser::negation) : comparison();
 }
 
 Node Parser::comparison() {
@@ -134,11 +120,15 @@ Node Parser::arithmetic(OperatorTraits::Notation level) {
 }
 
 Node Parser::signed_primary() {
-  if (!sees("-")) return primary();
-  const DepthGuard guard(*this);
+  return sees("-") ? prefixed(Operator::kNegate, &Parser::signed_primary) : primary();
+}
+
+Node Parser::prefixed(Operator op, Node (Parser::*operand)()) {
   const Position start = take().at;
-  Node operand = signed_primary();
-  return make_unary(Operator::kNegate, since(start), std::move(operand));
+  check_height(++depth_, start);
+  std::vector<Node> operands = operands_of((this->*operand)());
+  --depth_;
+  return measured({ExprKind::kOperation, since(start), std::move(operands), op});
 }
 
 Node Parser::primary() {
@@ -163,7 +153,7 @@ Node Parser::primary() {
   }
   if (accept("[")) {
     std::vector<Node> elements = items_until("]", {});
-    return make_node(ExprKind::kList, since(first.at), std::move(elements));
+    return measured({ExprKind::kList, since(first.at), std::move(elements)});
   }
   if (sees("if") || sees("not")) {
     throw CompileError(first.at, "`{}` binds more loosely than the operator before it.", first.text)
@@ -196,7 +186,7 @@ Node Parser::call() {
     kind = name.text == "sum" ? ExprKind::kSum : ExprKind::kAny;
     name = plain_name("a name for each element");
     expect("in", "and a list");
-    operands.insert(operands.begin(), list_or_range());
+    operands.insert(operands.begin(), range_from(expression()));
     if (sees("if")) {
       throw CompileError(
           peek().at, "the condition goes in front, as in `sum(if C then E else 0 for x in LIST)`.");
@@ -205,26 +195,25 @@ Node Parser::call() {
   } else {
     operands = items_until(")", std::move(operands));
   }
-  Node node = make_node(kind, since(start), std::move(operands));
-  node.name = name;
-  return node;
+  return measured(
+      {.kind = kind, .at = since(start), .operands = std::move(operands), .name = name});
 }
 
 Node Parser::match() {
-  const Position start = take().at;
+  Node node{ExprKind::kMatch, take().at};
   // A match in another's subject nests as deeply as a bracket does, before any bracket is seen.
-  check_nesting(++open_subjects_, start);
-  std::vector<Node> operands = operands_of(expression());
+  check_nesting(++open_subjects_, node.at);
+  node.operands.push_back(expression());
   --open_subjects_;
-  std::vector<std::vector<Literal>> arms;
   expect("{", "to open the arms of the match");
   for (skip_line_ends(); !sees("}"); skip_line_ends()) {
-    if (!arms.empty() && arms.back().empty()) {
+    if (!node.arms.empty() && node.arms.back().empty()) {
       throw CompileError(peek().at, "`else` takes all that is left, so it must be the last arm.");
     }
-    if (sees("_") || sees("default"))
+    if (sees("_") || sees("default")) {
       throw CompileError(peek().at, "the last arm is `else => ...`.");
-    std::vector<Literal>& patterns = arms.emplace_back();
+    }
+    std::vector<Literal>& patterns = node.arms.emplace_back();
     if (!accept("else")) {
       patterns.push_back(literal());
       while (accept(",")) {
@@ -233,16 +222,14 @@ Node Parser::match() {
       }
     }
     if (!accept("=>")) expected("`=>` and the arm's value, or `,` and another pattern");
-    operands.push_back(expression());
+    node.operands.push_back(expression());
     if (!accept(",") && !accept(";") && !sees(TokenKind::kLineEnd) && !sees("}")) {
       expected("the end of the arm's line");
     }
   }
-  if (arms.empty()) expected("an arm, such as `else => 0`");
-  take();
-  Node node = make_node(ExprKind::kMatch, since(start), std::move(operands));
-  node.arms = std::move(arms);
-  return node;
+  if (node.arms.empty()) expected("an arm, such as `else => 0`");
+  node.at = through(node.at, take().at);
+  return measured(std::move(node));
 }
 
 }  // namespace truehit::rule

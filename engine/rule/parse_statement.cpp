@@ -4,7 +4,6 @@
 #include "engine/rule/compile_error.h"
 #include "engine/rule/limits.h"
 #include "engine/rule/parser.h"
-#include "engine/rule/vocabulary.h"
 #include "engine/text/suggest.h"
 
 namespace truehit::rule {
@@ -42,10 +41,7 @@ CompileError no_statement(const Token& first) {
 
 std::vector<Clause> Parser::whole_rule() {
   std::vector<Clause> clauses;
-  while (more_statements()) {
-    clauses.push_back(top_level_statement());
-    end_statement();
-  }
+  for (; more_statements(); end_statement()) clauses.push_back(top_level_statement());
   return clauses;
 }
 
@@ -70,10 +66,7 @@ std::vector<Clause> Parser::block() {
   }
   if (!accept_on_any_line("{")) expected("`{` to open a block");
   std::vector<Clause> clauses;
-  while (more_statements()) {
-    clauses.push_back(statement());
-    end_statement();
-  }
+  for (; more_statements(); end_statement()) clauses.push_back(statement());
   take();
   return clauses;
 }
@@ -83,10 +76,8 @@ Clause Parser::top_level_statement() {
   Clause clause;
   if (sees_statement("input")) {
     input(clause);
-    clause.text = comment_above(text_, first);
   } else if (sees_statement("output") || sees_statement("formula")) {
     output_or_formula(clause);
-    clause.text = comment_above(text_, first);
   } else if (sees_statement("use")) {
     take();
     clause.kind = Clause::Kind::kUse;
@@ -96,7 +87,7 @@ Clause Parser::top_level_statement() {
     const Token& next = peek(ahead);
     clause.extent = through(first.at, next.at);
     if (next.kind != TokenKind::kLineEnd) clause.extent.length -= next.at.length;
-  } else if (sees("fn")) {
+  } else if (accept("fn")) {
     function(clause);
   } else {
     return statement();
@@ -112,9 +103,9 @@ Clause Parser::statement() {
     declaration(clause);
   } else if (sees("if")) {
     branch(clause);
-  } else if (sees("for")) {
+  } else if (accept("for")) {
     for_loop(clause);
-  } else if (sees("while")) {
+  } else if (accept("while")) {
     while_loop(clause);
   } else if (sees_name() && assigns(peek(1))) {
     assignment(clause);
@@ -153,30 +144,28 @@ void Parser::assignment(Clause& clause) {
 }
 
 void Parser::branch(Clause& clause) {
-  const DepthGuard guard(*this);
-  take();
+  check_height(++depth_, take().at);
   clause.kind = Clause::Kind::kIf;
   clause.value = expression();
   clause.body = block();
-  if (!accept_on_any_line("else")) return;
-  if (sees("if")) {
+  const bool has_else = accept_on_any_line("else");
+  if (has_else && sees("if")) {
     clause.otherwise.push_back(statement());
-  } else {
+  } else if (has_else) {
     clause.otherwise = block();
   }
+  --depth_;
 }
 
 void Parser::for_loop(Clause& clause) {
-  take();
   clause.kind = Clause::Kind::kFor;
   clause.name = plain_name("a name for each element");
   expect("in", "and a list or a range");
-  clause.value = list_or_range();
+  clause.value = range_from(expression());
   clause.body = block();
 }
 
 void Parser::while_loop(Clause& clause) {
-  take();
   clause.kind = Clause::Kind::kWhile;
   clause.value = expression();
   expect("limit", "and the most passes to allow, as in `while hp > 0 limit 100 {`");
@@ -191,15 +180,41 @@ void Parser::while_loop(Clause& clause) {
   clause.body = block();
 }
 
+void Parser::input(Clause& clause) {
+  clause.kind = Clause::Kind::kInput;
+  clause.text = comment_above(text_, take());
+  clause.name = dotted_name("an input's name");
+  if (!accept(":")) {
+    throw CompileError(peek().at, "an input needs a type, as in `input aim: int 0..100 = 80`.");
+  }
+  if (accept("list")) {
+    clause.fields = fields();
+  } else {
+    clause.type = scalar_type();
+  }
+  if (accept("=")) clause.value = expression();
+
+  const Position start = peek().at;
+  if (!accept("within")) return;
+  clause.within = bounds();
+  if (!clause.within) expected("a range, such as 1.2..1.4 or 1.31..");
+  const bool is_number =
+      clause.type.kind == ScalarType::Kind::kInt || clause.type.kind == ScalarType::Kind::kReal;
+  if (!is_number || !clause.fields.empty()) {
+    throw CompileError(since(start), "`within` only applies to an int or a real.");
+  }
+  if (sees("=")) throw CompileError(peek().at, "the default comes before `within`.");
+}
+
 void Parser::function(Clause& clause) {
-  take();
   clause.kind = Clause::Kind::kFunction;
   clause.name = plain_name("a function's name");
   expect("(", "and the function's parameters");
   while (!accept(")")) {
     clause.parameters.push_back(plain_name("a parameter's name"));
-    if (sees(":"))
+    if (sees(":")) {
       throw CompileError(peek().at, "a parameter has no type: it takes its argument's.");
+    }
     if (!sees(")")) expect(",", "or `)`");
   }
   if (accept("=")) {
@@ -207,10 +222,7 @@ void Parser::function(Clause& clause) {
     return;
   }
   if (!accept_on_any_line("{")) expected("`=` and a value, or a block that ends with `return`");
-  while (more_statements() && !sees("return")) {
-    clause.body.push_back(statement());
-    end_statement();
-  }
+  for (; more_statements() && !sees("return"); end_statement()) clause.body.push_back(statement());
   const Token& last = peek();
   expect("return", "and a value to end the function");
   clause.value = expression();
@@ -220,6 +232,7 @@ void Parser::function(Clause& clause) {
 }
 
 void Parser::output_or_formula(Clause& clause) {
+  clause.text = comment_above(text_, peek());
   const bool is_output = take().text == "output";
   clause.kind = is_output ? Clause::Kind::kOutput : Clause::Kind::kFormula;
   clause.name = word("the output's name");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "engine/rule/compile_error.h"
 #include "engine/text/strings.h"
@@ -28,11 +29,6 @@ std::string described(const Token& token) {
 }
 
 }  // namespace
-
-Parser::DepthGuard::DepthGuard(Parser& parser) : depth_(parser.depth_) {
-  check_height(depth_ + 1, parser.peek().at);
-  ++depth_;
-}
 
 const Token& Parser::peek(std::size_t ahead) const {
   return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
@@ -64,10 +60,6 @@ void Parser::expect(std::string_view text, std::string_view purpose) {
 
 void Parser::skip_line_ends() {
   while (sees(TokenKind::kLineEnd)) take();
-}
-
-Position Parser::since(Position start) const {
-  return through(start, tokens_[next_ - 1].at);
 }
 
 void Parser::expected(std::string_view what) const {
@@ -149,6 +141,57 @@ Literal Parser::literal() {
   }
   value.at = since(start);
   return value;
+}
+
+WrittenType Parser::scalar_type() {
+  WrittenType type;
+  if (accept("bool")) {
+    type.kind = ScalarType::Kind::kBool;
+  } else if (sees(TokenKind::kString)) {
+    type.kind = ScalarType::Kind::kChoice;
+    type.choices.push_back(literal());
+    while (accept_on_any_line("|")) {
+      skip_line_ends();
+      if (!sees(TokenKind::kString)) expected("another choice in quotes");
+      type.choices.push_back(literal());
+    }
+  } else if (sees("int") || sees("real")) {
+    type.kind = take().text == "int" ? ScalarType::Kind::kInt : ScalarType::Kind::kReal;
+    const std::size_t first = next_;
+    type.bounds = bounds().value_or(Interval{});
+    if (next_ > first && std::none_of(&tokens_[first], &tokens_[next_],
+                                      [](const Token& token) { return token.text == ".."; })) {
+      expected("`..` for a range, or `=` before a default");
+    }
+    if (type.kind == ScalarType::Kind::kInt && (type.bounds.low != std::floor(type.bounds.low) ||
+                                                type.bounds.high != std::floor(type.bounds.high))) {
+      throw CompileError(since(tokens_[first].at), "the ends of an int's range are whole numbers.")
+          .with_hint("For fractions, use `real`.");
+    }
+  } else {
+    expected(R"(a type: `bool`, `int`, `real`, choices such as "a" | "b", or `list of { ... }`)");
+  }
+  return type;
+}
+
+std::vector<WrittenField> Parser::fields() {
+  expect("of", "and the fields, as in `list of { power: int }`");
+  expect("{", "and the fields, as in `list of { power: int }`");
+  std::vector<WrittenField> written;
+  skip_line_ends();
+  do {
+    WrittenField& field = written.emplace_back();
+    field.name = word("a field's name");
+    if (field.name.text.find('.') != std::string_view::npos) {
+      throw CompileError(field.name.at, "a field's name has no dots.").with_hint("Use `_` here.");
+    }
+    expect(":", "and the field's type");
+    field.type = scalar_type();
+    if (accept("=")) field.default_value = literal();
+    if (!accept(",") && !sees(TokenKind::kLineEnd) && !sees("}")) expected("`,` or `}`");
+    skip_line_ends();
+  } while (!accept("}"));
+  return written;
 }
 
 }  // namespace truehit::rule

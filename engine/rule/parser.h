@@ -10,6 +10,11 @@
 
 namespace truehit::rule {
 
+// The stretch from the start of `first` to the end of `last`.
+inline Position through(Position first, Position last) {
+  return {first.source, first.offset, last.offset + last.length - first.offset};
+}
+
 class Parser {
  public:
   Parser(std::string_view text, std::uint32_t source)
@@ -19,19 +24,7 @@ class Parser {
   Node whole_expression();
 
  private:
-  // Counts one level of a recursion that no bracket bounds, such as `else if` or `- - x`.
-  class DepthGuard {
-   public:
-    explicit DepthGuard(Parser& parser);
-    ~DepthGuard() { --depth_; }
-    DepthGuard(const DepthGuard&) = delete;
-    DepthGuard& operator=(const DepthGuard&) = delete;
-
-   private:
-    std::size_t& depth_;
-  };
-
-  // parser.cpp: tokens, names and constants.
+  // parser.cpp: tokens, names, constants and types.
   const Token& peek(std::size_t ahead = 0) const;
   const Token& take();
   bool sees(std::string_view text) const { return peek().text == text; }
@@ -40,7 +33,7 @@ class Parser {
   bool accept_on_any_line(std::string_view text);
   void expect(std::string_view text, std::string_view purpose);
   void skip_line_ends();
-  Position since(Position start) const;
+  Position since(Position start) const { return through(start, tokens_[next_ - 1].at); }
   [[noreturn]] void expected(std::string_view what) const;
   bool sees_name() const;
   Name word(std::string_view what);
@@ -50,16 +43,18 @@ class Parser {
   std::optional<double> signed_number();
   std::optional<Interval> bounds();
   Literal literal();
+  WrittenType scalar_type();
+  std::vector<WrittenField> fields();
 
   // parse_expression.cpp, loosest first.
   Node expression();
-  Node list_or_range();
   Node conditional();
   Node logical(ExprKind kind);
   Node negation();
   Node comparison();
   Node arithmetic(OperatorTraits::Notation level = OperatorTraits::kAdditive);
   Node signed_primary();
+  Node prefixed(Operator op, Node (Parser::*operand)());
   Node primary();
   Node range_from(Node low);
   Node call();
@@ -78,28 +73,18 @@ class Parser {
   void branch(Clause& clause);
   void for_loop(Clause& clause);
   void while_loop(Clause& clause);
+  void input(Clause& clause);
   void function(Clause& clause);
   void output_or_formula(Clause& clause);
-
-  // parse_input.cpp
-  void input(Clause& clause);
-  std::vector<WrittenField> fields();
-  WrittenType scalar_type();
 
   std::string_view text_;
   std::vector<Token> tokens_;
   std::size_t next_ = 0;
-  std::size_t depth_ = 0;
+  std::size_t depth_ = 0;          // of the recursions that no bracket bounds: `else if`, `- - x`
   std::size_t open_subjects_ = 0;  // the matches whose subject is being read
 };
 
-// The stretch from the start of `first` to the end of `last`.
-inline Position through(Position first, Position last) {
-  return {first.source, first.offset, last.offset + last.length - first.offset};
-}
-
-// Refuses a node that is past the limit on height.
-Node make_node(ExprKind kind, Position at, std::vector<Node> operands);
+// `left` OP `right`. Refuses a node that is past the limit on height.
 Node make_operation(Operator op, Node left, Node right);
 
 }  // namespace truehit::rule

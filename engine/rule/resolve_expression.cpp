@@ -6,7 +6,6 @@
 
 #include "engine/rule/compile_error.h"
 #include "engine/rule/resolver.h"
-#include "engine/rule/vocabulary.h"
 #include "engine/text/suggest.h"
 
 namespace truehit::rule {
@@ -72,6 +71,13 @@ Expr Resolver::expression(const Node& node) {
   return expr;
 }
 
+double Resolver::value_of(const Literal& literal) {
+  if (literal.type != ValueKind::kChoice) return literal.values.low;
+  const auto [entry, added] = symbols_.emplace(literal.text, rule_.symbols.size());
+  if (added) rule_.symbols.push_back(literal.text);
+  return entry->second;
+}
+
 Expr Resolver::read(const Name& name) {
   const std::size_t dot = name.text.find('.');
   const std::string_view head = name.text.substr(0, dot);
@@ -101,25 +107,20 @@ Expr Resolver::read(const Name& name) {
 }
 
 void Resolver::call(const Name& name, Expr& expr) {
-  const Primitive* primitive = look_up(kPrimitives, &Primitive::name, name.text);
+  const auto primitive = std::ranges::find(kPrimitives, name.text, &Primitive::name);
+  const bool is_primitive = primitive != kPrimitives.end();
   if (const auto own = functions_.find(name.text); own != functions_.end()) {
     Definition& definition = resolved_.definitions[own->second];
     // A rule may redefine `round`, but not for the files that it goes on to use.
-    if (primitive == nullptr || definition.at.source >= name.at.source) {
-      if (definition.parameters.size() != expr.operands.size()) {
-        std::string listed;
-        for (const Name& parameter : definition.parameters) {
-          listed += fmt::format("{}{}", listed.empty() ? "" : ", ", parameter.text);
-        }
-        check_arity(name, listed, definition.parameters.size(), false, expr.operands.size());
-      }
-      if (primitive != nullptr) definition.calls.push_back(name.at);
+    if (!is_primitive || definition.at.source >= name.at.source) {
+      check_arity(name, definition.parameters, definition.arity, false, expr.operands.size());
+      if (is_primitive) definition.calls.push_back(name.at);
       expr.index = own->second;
       return;
     }
     definition.bypassed = true;
   }
-  if (primitive == nullptr) unknown_function(name);
+  if (!is_primitive) unknown_function(name);
   check_arity(name, primitive->parameters, primitive->arity, primitive->takes_more,
               expr.operands.size());
   apply_primitive(*primitive, expr);

@@ -1,9 +1,13 @@
 #include <fmt/format.h>
 
+#include <unordered_set>
 #include <utility>
 
 #include "engine/rule/compile_error.h"
+#include "engine/rule/faults.h"
 #include "engine/rule/resolver.h"
+#include "engine/rule/types.h"
+#include "engine/text/strings.h"
 #include "engine/text/suggest.h"
 
 namespace truehit::rule {
@@ -54,7 +58,6 @@ void Resolver::top_level(const Clause& clause) {
       ++inputs_above_;
       break;
     case Clause::Kind::kFunction: define(clause); break;
-    case Clause::Kind::kOutput: output(clause); break;
     case Clause::Kind::kFormula: attach_formula(clause); break;
     default: rule_.body.push_back(statement(clause));
   }
@@ -67,29 +70,71 @@ Formula Resolver::formula(const Node& node) {
   return result;
 }
 
+void Resolver::declare_input(const Clause& clause) {
+  Input input{.name = std::string(clause.name.text),
+              .help = clause.text,
+              .at = clause.name.at,
+              .type = scalar_type(clause.type),
+              .within = clause.within};
+  if (!inputs_.emplace(input.name, rule_.inputs.size()).second) {
+    throw CompileError(input.at, "there is already an input `{}`.", input.name);
+  }
+  std::unordered_set<std::string_view> names;
+  for (const WrittenField& written : clause.fields) {
+    if (!names.insert(written.name.text).second) {
+      throw CompileError(written.name.at, "there is already a field `{}`.", written.name.text);
+    }
+    input.fields.push_back(field(written));
+  }
+  rule_.inputs.push_back(std::move(input));
+}
+
+Field Resolver::field(const WrittenField& written) {
+  Field result{std::string(written.name.text), scalar_type(written.type)};
+  if (!written.default_value) return result;
+  const Literal& literal = *written.default_value;
+  result.default_value = value_of(literal);
+  if (literal.type != declared_type(result.type).kind ||
+      !fits(result.type, *result.default_value) ||
+      (literal.type == ValueKind::kNumber && literal.values.low != literal.values.high)) {
+    throw CompileError(literal.at, "the default of `{}` is outside its type, {}.", result.name,
+                       type_text(rule_, result.type));
+  }
+  return result;
+}
+
+ScalarType Resolver::scalar_type(const WrittenType& written) {
+  ScalarType type{written.kind, written.bounds};
+  std::unordered_set<std::string> seen;
+  for (const Literal& choice : written.choices) {
+    if (!seen.insert(lowered(choice.text)).second) {
+      throw CompileError(choice.at, "this choice is already listed.")
+          .with_hint("Scenarios ignore letter case.");
+    }
+    type.choices.push_back(static_cast<Symbol>(value_of(choice)));
+  }
+  return type;
+}
+
 void Resolver::define(const Clause& clause) {
   if (functions_.contains(clause.name.text)) {
     throw CompileError(clause.name.at, "there is already a function `{}`.", clause.name.text);
   }
   Frame outer = std::exchange(frame_, {});
   Function function{.name = std::string(clause.name.text)};
-  for (const Name& parameter : clause.parameters) declare(parameter, Role::kParameter);
+  std::string listed;
+  for (const Name& parameter : clause.parameters) {
+    declare(parameter, Role::kParameter);
+    listed.append(listed.empty() ? "" : ", ").append(parameter.text);
+  }
   for (const Clause& inner : clause.body) function.body.push_back(statement(inner));
   function.result = expression(*clause.value);
   function.slots = frame_.slots;
   frame_ = std::move(outer);
 
   functions_.emplace(clause.name.text, resolved_.definitions.size());
-  resolved_.definitions.push_back({std::move(function), clause.parameters, clause.name.at});
-}
-
-void Resolver::output(const Clause& clause) {
-  Statement result{.kind = StatementKind::kOutput,
-                   .index = outputs_.at(clause.name.text),
-                   .at = clause.at,
-                   .value = expression(*clause.value)};
-  if (clause.given) result.given = expression(*clause.given);
-  rule_.body.push_back(std::move(result));
+  resolved_.definitions.push_back(
+      {std::move(function), listed, clause.parameters.size(), clause.name.at});
 }
 
 void Resolver::attach_formula(const Clause& clause) {
@@ -138,6 +183,11 @@ Statement Resolver::statement(const Clause& clause) {
       result.kind = StatementKind::kWhile;
       result.index = clause.limit;
       result.body = block(clause.body);
+      break;
+    case Clause::Kind::kOutput:
+      result.kind = StatementKind::kOutput;
+      result.index = outputs_.at(clause.name.text);
+      if (clause.given) result.given = expression(*clause.given);
       break;
     default:  // The parser allows no other kind here.
       result.kind = StatementKind::kRequire;

@@ -7,9 +7,29 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/rule/resolved_rule.h"
+#include "engine/rule/syntax.h"
 
 namespace truehit::rule {
+
+// A function as written. The checker makes an instance of it for each way in which it is called.
+struct Definition {
+  Function function;
+  std::string parameters;  // as a message lists them
+  std::size_t arity = 0;
+  Position at;
+  std::vector<Position> calls;  // of its name, if a built-in function has that name too
+  bool bypassed = false;        // whether a call below it means that built-in function
+};
+
+// A rule between the resolver and the checker: names are indices, but nothing has a type yet.
+// Until its expressions are checked, `index` of a kCall is in `definitions`, of a kField in
+// `field_names`, and of a kMatch in `patterns`.
+struct ResolvedRule {
+  Rule rule;
+  std::vector<Definition> definitions;
+  std::vector<std::string_view> field_names;
+  std::vector<std::vector<Literal>> patterns;  // of all arms. A choice's `values` is its symbol.
+};
 
 class Resolver {
  public:
@@ -41,8 +61,10 @@ class Resolver {
 
   // resolve_statement.cpp
   void top_level(const Clause& clause);
+  void declare_input(const Clause& clause);
+  Field field(const WrittenField& written);
+  ScalarType scalar_type(const WrittenType& written);
   void define(const Clause& clause);
-  void output(const Clause& clause);
   void attach_formula(const Clause& clause);
   std::vector<Statement> block(const std::vector<Clause>& clauses);
   Statement statement(const Clause& clause);
@@ -50,14 +72,9 @@ class Resolver {
   std::uint32_t assigned_slot(const Name& name) const;
   void close_scope(std::size_t size);
 
-  // resolve_input.cpp
-  void declare_input(const Clause& clause);
-  Field field(const WrittenField& written);
-  ScalarType scalar_type(const WrittenType& written);
-  double value_of(const Literal& literal);
-
   // resolve_expression.cpp
   Expr expression(const Node& node);
+  double value_of(const Literal& literal);
   Expr read(const Name& name);
   void call(const Name& name, Expr& expr);
   void arms(const Node& node, Expr& match);

@@ -27,11 +27,11 @@ struct Literal {
 // An expression. Every name is a kLocal, and every call of a function or a draw is a kCall.
 struct Node {
   ExprKind kind = ExprKind::kConstant;
-  Operator op = Operator::kAdd;
   Position at;
-  Literal constant;
-  Name name;  // what is read, called, or set by a sum or any
   std::vector<Node> operands;
+  Operator op = Operator::kAdd;
+  Literal constant;
+  Name name;                               // what is read, called, or set by a sum or any
   std::vector<std::vector<Literal>> arms;  // `else` has no patterns
   std::size_t height = 1;
 };

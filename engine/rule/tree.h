@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -182,5 +183,23 @@ struct Rule {
   std::vector<Use> uses;
   std::vector<ShadowingFunction> shadowing_functions;
 };
+
+inline std::vector<std::string> choice_names(const Rule& rule, std::span<const Symbol> choices) {
+  std::vector<std::string> names;
+  names.reserve(choices.size());
+  for (const Symbol choice : choices) names.push_back(rule.symbols[choice]);
+  return names;
+}
+
+// The value that a case gives to an input, already checked against its type.
+struct InputValue {
+  double scalar = 0;
+  std::vector<double> cells;  // a list: every field of the first record, then of the second...
+
+  bool operator==(const InputValue&) const = default;
+};
+
+// One entry for each of Rule::inputs. An empty one takes its default.
+using Inputs = std::vector<std::optional<InputValue>>;
 
 }  // namespace truehit

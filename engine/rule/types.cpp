@@ -1,7 +1,6 @@
 #include "engine/rule/types.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace truehit::rule {
 namespace {
@@ -81,36 +80,6 @@ Type join(std::span<const Type> types) {
 std::string described(const Type& type) {
   return "a " + noun(type.kind) +
          (type.kind == ValueKind::kList ? " of " + noun(type.element) + "s" : "");
-}
-
-std::optional<double> uncovered_value(const ScalarType& type, std::span<const Patterns> arms) {
-  const bool whole = type.kind == ScalarType::Kind::kInt;
-  std::vector<Interval> covered;
-  for (const Patterns& patterns : arms) {
-    for (const Interval& range : patterns) {
-      covered.push_back(whole ? Interval{std::ceil(range.low), std::floor(range.high)} : range);
-    }
-  }
-  std::ranges::sort(covered, {}, &Interval::low);
-
-  // Goes upwards. `next` is the lowest value not yet known to be covered, and `last` the highest
-  // that is. A gap is named by a value that is easy to read.
-  double next = type.bounds.low;
-  std::optional<double> last;
-  double gap_end = type.bounds.high;
-  for (const Interval& range : covered) {
-    if (range.high < next) continue;
-    if (range.low > next) {
-      gap_end = std::min(gap_end, range.low);
-      break;
-    }
-    if (range.high >= type.bounds.high) return std::nullopt;
-    last = range.high;
-    next = whole ? range.high + 1 : std::nextafter(range.high, Interval{}.high);
-  }
-  if (std::isinf(next)) return gap_end - 1;
-  if (whole || !last) return next;
-  return std::isinf(gap_end) ? *last + 1 : (*last + gap_end) / 2;
 }
 
 }  // namespace truehit::rule

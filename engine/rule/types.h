@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <tuple>
@@ -48,8 +47,5 @@ Type join(std::span<const Type> types);
 
 // The type in words, such as "a number" or "a list of choices".
 std::string described(const Type& type);
-
-// A value of the int or real `type` that no arm takes, if there is one.
-std::optional<double> uncovered_value(const ScalarType& type, std::span<const Patterns> arms);
 
 }  // namespace truehit::rule

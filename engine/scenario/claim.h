@@ -3,11 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/rule/compile.h"
 #include "engine/rule/tree.h"
+#include "engine/text/json.h"
 
 namespace truehit {
 
@@ -31,5 +34,10 @@ struct Claim {
   bool expect_refuted = false;
   std::string note;
 };
+
+using Claims = std::vector<std::shared_ptr<const Claim>>;
+
+// The `claims` of a scenario or a case.
+Claims read_claims(const Rule& rule, JsonValue object);
 
 }  // namespace truehit

@@ -6,7 +6,7 @@
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"
 
-namespace truehit::scenario {
+namespace truehit {
 
 bool is_remark(std::string_view key) {
   return key == "description" || key == "note" || key == "$schema";
@@ -41,4 +41,4 @@ std::string read_remarks(JsonValue object) {
   return text;
 }
 
-}  // namespace truehit::scenario
+}  // namespace truehit

@@ -7,7 +7,7 @@
 
 #include "engine/text/json.h"
 
-namespace truehit::scenario {
+namespace truehit {
 
 // Whether `key` is `description`, `note` or `$schema`, which may stand anywhere.
 bool is_remark(std::string_view key);
@@ -21,4 +21,4 @@ std::string read_lines(JsonValue json);
 // The object's `description` and `note`, a line each.
 std::string read_remarks(JsonValue object);
 
-}  // namespace truehit::scenario
+}  // namespace truehit

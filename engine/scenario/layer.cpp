@@ -6,14 +6,12 @@
 #include <utility>
 
 #include "engine/scenario/keys.h"
-#include "engine/scenario/lookup.h"
-#include "engine/scenario/scalars.h"
 #include "engine/scenario/sweep.h"
 #include "engine/scenario/values.h"
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"
 
-namespace truehit::scenario {
+namespace truehit {
 namespace {
 
 // Twenty inputs of two values each already pass the limit on cases.
@@ -99,7 +97,7 @@ void LayerReader::collect(JsonValue group, const std::string& prefix,
   }
 }
 
-std::string_view setting_name(std::string_view assignment) {
+std::string_view assigned_name(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals != std::string_view::npos) return trimmed(assignment.substr(0, equals));
   throw InputError(std::vector{Diagnostic{
@@ -110,7 +108,7 @@ std::string_view setting_name(std::string_view assignment) {
 Layer parse_layer(const Rule& rule, std::span<const std::string> assignments) {
   Layer layer;
   for (const std::string_view assignment : assignments) {
-    const std::optional<std::size_t> input = find_input(rule, setting_name(assignment));
+    const std::optional<std::size_t> input = find_input(rule, assigned_name(assignment));
     if (!input) continue;
     std::erase_if(layer.axes, [&](const Axis& axis) { return axis.input() == *input; });
     std::erase_if(layer.assignments,
@@ -127,4 +125,4 @@ Layer parse_layer(const Rule& rule, std::span<const std::string> assignments) {
   return layer;
 }
 
-}  // namespace truehit::scenario
+}  // namespace truehit

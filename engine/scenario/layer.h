@@ -13,7 +13,7 @@
 #include "engine/scenario/scenario.h"
 #include "engine/text/json.h"
 
-namespace truehit::scenario {
+namespace truehit {
 
 // An input that has an assignment and an axis is swept.
 struct Layer {
@@ -47,9 +47,9 @@ class LayerReader {
 };
 
 // The NAME of a NAME=VALUE in the setting `set`.
-std::string_view setting_name(std::string_view assignment);
+std::string_view assigned_name(std::string_view assignment);
 
 // The assignments that name an input of `rule`. The last for each input counts.
 Layer parse_layer(const Rule& rule, std::span<const std::string> assignments);
 
-}  // namespace truehit::scenario
+}  // namespace truehit

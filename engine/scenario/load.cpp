@@ -1,9 +1,12 @@
 #include "engine/scenario/load.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <compare>
+#include <functional>
 #include <utility>
 
-#include "engine/scenario/ids.h"
 #include "engine/scenario/scenario_reader.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
@@ -36,8 +39,7 @@ void find_scenario_files(const Files& files, const fs::path& folder, std::vector
 }
 
 [[noreturn]] void fail_to_find(const Files& files, const fs::path& path) {
-  std::vector<std::string> names;
-  for (const BuiltInRule& rule : built_in_rules()) names.emplace_back(rule.name);
+  std::vector<std::string> names = names_in(built_in_rules());
   for (const fs::path& name : files.beside(path)) {
     if (!name.has_extension() || has_extension(name, ".json") || has_extension(name, ".rule")) {
       names.push_back(name.string());
@@ -48,6 +50,62 @@ void find_scenario_files(const Files& files, const fs::path& folder, std::vector
   throw InputError(Place{path.string()}, "no such file, folder or built-in rule.",
                    nearest ? "Did you mean " + backticked(*nearest) + "?"
                            : "The `rules` command lists the built-in rules.");
+}
+
+// Every case repeats its scenario's name, so a huge one would stall a large sweep.
+constexpr std::size_t kMaxIdBytes = 10'000;
+
+// A case's id as a hash, so that a million ids take only 16 MB.
+struct HashedId {
+  std::size_t hash;
+  std::uint32_t scenario;
+  std::uint32_t index;
+
+  auto operator<=>(const HashedId&) const = default;
+};
+
+Diagnostic repeated_id(const Scenario& first, const Scenario& second, std::string_view id) {
+  const Place place{file_name(second.path)};
+  if (&first == &second) {
+    return {place, "two cases have the id " + backticked(id) + ".",
+            "Give each case its own name, and sweep each value once."};
+  }
+  return {place,
+          fmt::format("the id {} is also that of a case in {}.", backticked(id),
+                      printable(file_name(first.path))),
+          first.path == second.path ? "Name the file only once."
+                                    : "Give each scenario its own `name`."};
+}
+
+// A diagnostic for each scenario that repeats an id, or has one that is too long.
+std::vector<Diagnostic> check_ids(std::span<const Scenario> scenarios) {
+  std::vector<Diagnostic> faults(scenarios.size());
+  const auto is_sound = [&](std::size_t scenario) { return faults[scenario].message.empty(); };
+  std::vector<HashedId> hashed;
+  for (std::uint32_t s = 0; s < scenarios.size(); ++s) {
+    for (std::uint32_t index = 0; index < scenarios[s].case_count() && is_sound(s); ++index) {
+      const std::string id = scenarios[s].case_id(index);
+      hashed.push_back({std::hash<std::string>{}(id), s, index});
+      if (id.size() <= kMaxIdBytes) continue;
+      faults[s] = {{file_name(scenarios[s].path)},
+                   fmt::format("the id {} is too long: the limit is {} bytes.", backticked(id),
+                               kMaxIdBytes)};
+    }
+  }
+
+  std::ranges::sort(hashed);
+  for (std::size_t later = 1; later < hashed.size(); ++later) {
+    const HashedId& b = hashed[later];
+    // Different ids may have equal hashes, so the ids themselves are compared.
+    for (std::size_t i = later; i-- > 0 && hashed[i].hash == b.hash && is_sound(b.scenario);) {
+      const HashedId& a = hashed[i];
+      const std::string id = scenarios[b.scenario].case_id(b.index);
+      if (id != scenarios[a.scenario].case_id(a.index)) continue;
+      faults[b.scenario] = repeated_id(scenarios[a.scenario], scenarios[b.scenario], id);
+    }
+  }
+  std::erase(faults, Diagnostic{});
+  return faults;
 }
 
 // Gathers the scenarios of a run, and all that is wrong with them.
@@ -61,8 +119,9 @@ class BatchLoader {
       if (path == "-" || loader_.files->kind(path) != Files::Kind::kFolder) return add(read(path));
       std::vector<fs::path> found;
       find_scenario_files(*loader_.files, path, found);
-      if (found.empty())
+      if (found.empty()) {
         throw InputError(Place{path.string()}, "this folder holds no .json scenario.");
+      }
       for (const fs::path& file : found) add_path(file);
     });
   }
@@ -74,7 +133,7 @@ class BatchLoader {
   std::vector<Scenario> finish() && {
     // A file that could not be read may be the one whose rule has the input.
     if (errors_.empty()) collecting_errors([&] { reader_.check_assignments_were_used(); });
-    for (const Diagnostic& error : scenario::check_ids(scenarios_)) errors_.push_back(error);
+    for (const Diagnostic& error : check_ids(scenarios_)) errors_.push_back(error);
     if (!errors_.empty()) throw InputError(std::move(errors_));
     return std::move(scenarios_);
   }
@@ -82,7 +141,7 @@ class BatchLoader {
  private:
   Scenario read(const fs::path& path) {
     if (path != "-" && loader_.files->kind(path) == Files::Kind::kMissing) {
-      if (!scenario::is_built_in_rule(path.string())) fail_to_find(*loader_.files, path);
+      if (!is_built_in_rule(path.string())) fail_to_find(*loader_.files, path);
       return reader_.from_rule(path);
     }
     if (has_extension(path, ".rule")) return reader_.from_rule(path);
@@ -110,7 +169,7 @@ class BatchLoader {
   }
 
   const Loader& loader_;
-  scenario::ScenarioReader reader_;
+  ScenarioReader reader_;
   std::vector<Scenario> scenarios_;
   std::size_t cases_ = 0;
   std::vector<Diagnostic> errors_;

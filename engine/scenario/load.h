@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "engine/scenario/scenario.h"
-#include "engine/text/loader.h"
+#include "engine/text/files.h"
 
 namespace truehit {
 

@@ -7,10 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/rule/inputs.h"
 #include "engine/rule/tree.h"
-#include "engine/scenario/axis.h"
 #include "engine/scenario/claim.h"
+#include "engine/scenario/sweep.h"
 #include "engine/text/error.h"
 
 namespace truehit {
@@ -24,8 +23,6 @@ inline constexpr std::uint64_t kMaxTrials = 1'000'000'000'000'000;
 
 // Throws an InputError at `place` if `count` is more than kMaxCases. A double cannot wrap round.
 void check_case_count(double count, const Place& place = {});
-
-using Claims = std::vector<std::shared_ptr<const Claim>>;
 
 struct Case {
   std::string id;

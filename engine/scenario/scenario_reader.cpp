@@ -5,14 +5,13 @@
 #include <vector>
 
 #include "engine/rule/compile.h"
-#include "engine/scenario/claim_reader.h"
 #include "engine/scenario/keys.h"
 #include "engine/scenario/layer.h"
-#include "engine/scenario/lookup.h"
+#include "engine/scenario/values.h"
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"
 
-namespace truehit::scenario {
+namespace truehit {
 namespace {
 
 // A name may be a number, since cases are often named after a level or an id.
@@ -34,7 +33,7 @@ std::uint64_t read_count(JsonValue object, std::string_view key,
 void describe_overrides(Scenario& scenario, const std::vector<std::string>& assignments) {
   std::string used;
   for (const std::string& assignment : assignments) {
-    if (find_input(*scenario.rule, setting_name(assignment))) used += ' ' + printable(assignment);
+    if (find_input(*scenario.rule, assigned_name(assignment))) used += ' ' + printable(assignment);
   }
   if (used.empty()) return;
   scenario.description +=
@@ -51,61 +50,17 @@ void add_entry(Scenario& scenario, CaseEntry entry) {
   scenario.entries.push_back(std::move(entry));
 }
 
-}  // namespace
-
-bool is_built_in_rule(std::string_view name) {
-  return std::ranges::any_of(built_in_rules(),
-                             [&](const BuiltInRule& rule) { return rule.name == name; });
-}
-
-ScenarioReader::ScenarioReader(const Overrides& overrides, const Loader& loader)
-    : overrides_(overrides), loader_(loader) {
-  for (const std::string& assignment : overrides.assignments) setting_name(assignment);
-  if (overrides.rule) replacement_ = named_rule(*overrides.rule, {});
-}
-
-Scenario ScenarioReader::from_json(std::string text, const std::filesystem::path& path) {
-  // No list of a scenario has a use for more entries than a run has cases.
-  const JsonDocument document(file_name(path), std::move(text), kMaxCases);
-  const JsonValue top = document.root();
-  if (top.find("format") && top.find("version")) {
-    top.fail("this is a run's results, not a scenario.", "Keep results outside scenario folders.");
-  }
-  check_keys(top, {"name", "rule", "inputs", "sweep", "claims", "trials", "seed", "cases"});
-  Scenario scenario{
-      .name = top.find("name") ? read_name(top.at("name")) : name_from_path(path),
-      .description = read_remarks(top),
-      .path = path.string(),
-      .seed = overrides_.seed.value_or(read_count(top, "seed", parse_seed, kDefaultSeed))};
-  use_rule(scenario, replacement_ ? replacement_ : rule_of(top, scenario));
-  read_cases(top, scenario);
-  describe_overrides(scenario, overrides_.assignments);
-  return scenario;
-}
-
-Scenario ScenarioReader::from_rule(const std::filesystem::path& name_or_path) {
-  Scenario scenario{.name = name_from_path(name_or_path),
-                    .path = name_or_path.string(),
-                    .seed = overrides_.seed.value_or(kDefaultSeed)};
-  use_rule(scenario, replacement_ ? replacement_ : named_rule(scenario.path, {}));
-  Layer overriding = parse_layer(*scenario.rule, overrides_.assignments);
-  scenario.overrides = std::move(overriding.assignments);
-  add_entry(scenario, {.axes = std::move(overriding.axes),
-                       .trials = overrides_.trials.value_or(kDefaultTrials)});
-  return scenario;
-}
-
 // A file's name can hold any bytes, and reports need UTF-8.
-std::string ScenarioReader::name_from_path(const std::filesystem::path& path) const {
+std::string name_from_path(const std::filesystem::path& path, const Loader& loader) {
   if (path == "-") return "stdin";
-  return loader_.decode("the name of " + path.string(), path.stem().string());
+  return loader.decode("the name of " + path.string(), path.stem().string());
 }
 
-void ScenarioReader::read_cases(JsonValue top, Scenario& scenario) const {
+void read_cases(JsonValue top, const Overrides& overrides, Scenario& scenario) {
   const Rule& rule = *scenario.rule;
   const LayerReader layers(rule);
   const Layer shared = layers.read(top);
-  const Layer overriding = parse_layer(rule, overrides_.assignments);
+  const Layer overriding = parse_layer(rule, overrides.assignments);
   const std::uint64_t trials = read_count(top, "trials", parse_trials, kDefaultTrials);
   scenario.assignments = shared.assignments;
   scenario.overrides = overriding.assignments;
@@ -113,7 +68,7 @@ void ScenarioReader::read_cases(JsonValue top, Scenario& scenario) const {
 
   const auto add = [&](JsonValue json, CaseEntry entry) {
     entry.axes = overlaid(std::move(entry.axes), overriding);
-    entry.trials = overrides_.trials.value_or(entry.trials);
+    entry.trials = overrides.trials.value_or(entry.trials);
     json.find("sweep").value_or(json).locating([&] { add_entry(scenario, std::move(entry)); });
   };
   const std::optional<JsonValue> cases = top.find("cases");
@@ -130,8 +85,53 @@ void ScenarioReader::read_cases(JsonValue top, Scenario& scenario) const {
                .trials = read_count(json, "trials", parse_trials, trials),
                .claims = read_claims(rule, json)});
   }
-  if (scenario.entries.empty())
+  if (scenario.entries.empty()) {
     cases->fail("there is no case to run.", "Add one, or remove `cases`.");
+  }
+}
+
+}  // namespace
+
+bool is_built_in_rule(std::string_view name) {
+  return std::ranges::any_of(built_in_rules(),
+                             [&](const BuiltInRule& rule) { return rule.name == name; });
+}
+
+ScenarioReader::ScenarioReader(const Overrides& overrides, const Loader& loader)
+    : overrides_(overrides), loader_(loader) {
+  for (const std::string& assignment : overrides.assignments) assigned_name(assignment);
+  if (overrides.rule) replacement_ = named_rule(*overrides.rule, {});
+}
+
+Scenario ScenarioReader::from_json(std::string text, const std::filesystem::path& path) {
+  // No list of a scenario has a use for more entries than a run has cases.
+  const JsonDocument document(file_name(path), std::move(text), kMaxCases);
+  const JsonValue top = document.root();
+  if (top.find("format") && top.find("version")) {
+    top.fail("this is a run's results, not a scenario.", "Keep results outside scenario folders.");
+  }
+  check_keys(top, {"name", "rule", "inputs", "sweep", "claims", "trials", "seed", "cases"});
+  Scenario scenario{
+      .name = top.find("name") ? read_name(top.at("name")) : name_from_path(path, loader_),
+      .description = read_remarks(top),
+      .path = path.string(),
+      .seed = overrides_.seed.value_or(read_count(top, "seed", parse_seed, kDefaultSeed))};
+  use_rule(scenario, replacement_ ? replacement_ : rule_of(top, scenario));
+  read_cases(top, overrides_, scenario);
+  describe_overrides(scenario, overrides_.assignments);
+  return scenario;
+}
+
+Scenario ScenarioReader::from_rule(const std::filesystem::path& name_or_path) {
+  Scenario scenario{.name = name_from_path(name_or_path, loader_),
+                    .path = name_or_path.string(),
+                    .seed = overrides_.seed.value_or(kDefaultSeed)};
+  use_rule(scenario, replacement_ ? replacement_ : named_rule(scenario.path, {}));
+  Layer overriding = parse_layer(*scenario.rule, overrides_.assignments);
+  scenario.overrides = std::move(overriding.assignments);
+  add_entry(scenario, {.axes = std::move(overriding.axes),
+                       .trials = overrides_.trials.value_or(kDefaultTrials)});
+  return scenario;
 }
 
 void ScenarioReader::use_rule(Scenario& scenario, std::shared_ptr<const Rule> rule) {
@@ -171,7 +171,7 @@ std::shared_ptr<const Rule> ScenarioReader::named_rule(std::string_view name,
 
 void ScenarioReader::check_assignments_were_used() const {
   for (const std::string& assignment : overrides_.assignments) {
-    const std::string name(setting_name(assignment));
+    const std::string name(assigned_name(assignment));
     if (input_names_.contains(name)) continue;
     const std::vector<std::string> names(input_names_.begin(), input_names_.end());
     throw InputError(std::vector{
@@ -181,4 +181,4 @@ void ScenarioReader::check_assignments_were_used() const {
   }
 }
 
-}  // namespace truehit::scenario
+}  // namespace truehit

@@ -11,7 +11,7 @@
 #include "engine/scenario/load.h"
 #include "engine/text/json.h"
 
-namespace truehit::scenario {
+namespace truehit {
 
 bool is_built_in_rule(std::string_view name);
 
@@ -27,8 +27,6 @@ class ScenarioReader {
   void check_assignments_were_used() const;
 
  private:
-  std::string name_from_path(const std::filesystem::path& path) const;
-  void read_cases(JsonValue top, Scenario& scenario) const;
   void use_rule(Scenario& scenario, std::shared_ptr<const Rule> rule);
   std::shared_ptr<const Rule> rule_of(JsonValue top, const Scenario& scenario);
   std::shared_ptr<const Rule> named_rule(std::string_view name,
@@ -41,4 +39,4 @@ class ScenarioReader {
   std::set<std::string> input_names_;
 };
 
-}  // namespace truehit::scenario
+}  // namespace truehit

@@ -9,13 +9,12 @@
 #include <utility>
 
 #include "engine/scenario/keys.h"
-#include "engine/scenario/scalars.h"
 #include "engine/scenario/scenario.h"
 #include "engine/scenario/values.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 
-namespace truehit::scenario {
+namespace truehit {
 namespace {
 
 bool is_numeric(const Input& input) {
@@ -155,4 +154,4 @@ std::optional<Axis> parse_axis(const Rule& rule, std::size_t input, std::string_
                     colon == std::string_view::npos ? "1" : rest.substr(colon + 1));
 }
 
-}  // namespace truehit::scenario
+}  // namespace truehit

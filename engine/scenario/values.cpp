@@ -1,13 +1,13 @@
 #include "engine/scenario/values.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/rule/limits.h"
 #include "engine/scenario/keys.h"
-#include "engine/scenario/lookup.h"
-#include "engine/scenario/scalars.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"
@@ -15,10 +15,38 @@
 namespace truehit {
 namespace {
 
+template <class Named>
+std::size_t index_of_name(const Rule& rule, const std::vector<Named>& things, std::string_view noun,
+                          std::string_view name) {
+  const auto found = std::ranges::find(things, name, &Named::name);
+  if (found != things.end()) return found - things.begin();
+  throw InputError(
+      fmt::format("the rule {} has no {} {}.", backticked(rule.name), noun, backticked(name)),
+      spelling_hint(name, names_in(things)));
+}
+
+// Judged on the digits, since a double would round 20.0000000000000001 to a whole number.
+std::optional<double> parse_whole(std::string_view text) {
+  const std::optional<Fraction> fraction = parse_fraction(text);
+  if (!fraction) return std::nullopt;
+  const int unit = fraction->denominator.exponent;
+  const std::optional<std::int64_t> dividend = to_units(fraction->numerator, unit);
+  const std::optional<std::int64_t> divisor = to_units(fraction->denominator, unit);
+  if (!dividend || !divisor || *dividend % *divisor != 0) return std::nullopt;
+  const std::int64_t whole = *dividend / *divisor;
+  if (std::abs(whole) > static_cast<std::int64_t>(kMaxWhole)) return std::nullopt;
+  return static_cast<double>(whole);
+}
+
+std::optional<double> parse_of_kind(ScalarType::Kind kind, std::string_view text) {
+  if (kind == ScalarType::Kind::kBool) return parse_bool(text);
+  return kind == ScalarType::Kind::kInt ? parse_whole(text) : parse_number_or_fraction(text);
+}
+
 double read_scalar(const Rule& rule, std::string_view name, const ScalarType& type,
                    JsonValue json) {
-  if (!json.is_scalar()) json.fail_expecting(scenario::type_in_words(rule, type));
-  return json.locating([&] { return scenario::parse_scalar(rule, name, type, json.text()); });
+  if (!json.is_scalar()) json.fail_expecting(type_in_words(rule, type));
+  return json.locating([&] { return parse_scalar(rule, name, type, json.text()); });
 }
 
 void append_record(const Rule& rule, const Input& input, JsonValue record,
@@ -26,7 +54,7 @@ void append_record(const Rule& rule, const Input& input, JsonValue record,
   for (const JsonValue member : record.members()) {
     const std::string_view key = member.key();
     const bool known = std::ranges::find(input.fields, key, &Field::name) != input.fields.end();
-    if (known || scenario::is_remark(key)) continue;
+    if (known || is_remark(key)) continue;
     member.fail_at_key(fmt::format("{} has no field {}.", backticked(input.name), backticked(key)),
                        spelling_hint(key, names_in(input.fields)));
   }
@@ -39,10 +67,87 @@ void append_record(const Rule& rule, const Input& input, JsonValue record,
 
 }  // namespace
 
+std::optional<std::size_t> find_input(const Rule& rule, std::string_view name) {
+  const auto found = std::ranges::find(rule.inputs, name, &Input::name);
+  if (found == rule.inputs.end()) return std::nullopt;
+  return found - rule.inputs.begin();
+}
+
+std::size_t input_named(const Rule& rule, std::string_view name) {
+  return index_of_name(rule, rule.inputs, "input", name);
+}
+
+std::size_t output_named(const Rule& rule, std::string_view name) {
+  return index_of_name(rule, rule.outputs, "output", name);
+}
+
+std::string type_in_words(const Rule& rule, const ScalarType& type) {
+  if (type.kind == ScalarType::Kind::kBool) return "true or false";
+  if (type.kind == ScalarType::Kind::kChoice) {
+    return "a choice such as " + backticked(rule.symbols[type.choices.front()]);
+  }
+  std::string noun = type.kind == ScalarType::Kind::kInt ? "a whole number" : "a number";
+  const auto [low, high] = type.bounds;
+  if (std::isinf(low) && std::isinf(high)) return noun;
+  if (std::isinf(high)) return fmt::format("{} of at least {}", noun, number_text(low));
+  if (std::isinf(low)) return fmt::format("{} of at most {}", noun, number_text(high));
+  return fmt::format("{} from {} to {}", noun, number_text(low), number_text(high));
+}
+
+std::optional<Symbol> find_choice(const Rule& rule, std::span<const Symbol> choices,
+                                  std::string_view text) {
+  for (const Symbol choice : choices) {
+    if (rule.symbols[choice] == text) return choice;
+  }
+  const std::string lower = lowered(trimmed(text));
+  for (const Symbol choice : choices) {
+    if (lowered(rule.symbols[choice]) == lower) return choice;
+  }
+  return std::nullopt;
+}
+
+Symbol parse_choice(const Rule& rule, std::span<const Symbol> choices, std::string_view text) {
+  if (const std::optional<Symbol> choice = find_choice(rule, choices, text)) return *choice;
+  const std::vector<std::string> names = choice_names(rule, choices);
+  std::string hint = spelling_hint(text, names);
+  if (hint.empty()) hint = printable(fmt::format("They are {}.", fmt::join(names, ", ")));
+  throw InputError(backticked(text) + " is not one of the choices.", hint);
+}
+
+void check_percent_sign(std::string_view name, const ScalarType& type, std::string_view text) {
+  const bool is_int = type.kind == ScalarType::Kind::kInt;
+  if (!trimmed(text).ends_with('%')) return;
+  if (!is_int && name.find("percent") == std::string_view::npos) return;
+  throw InputError(
+      fmt::format("{} {}, so it counts points and does not take {}.", backticked(name),
+                  is_int ? "is an `int`" : "has `percent` in its name", backticked(text)),
+      "Leave out the % sign.");
+}
+
+double parse_scalar(const Rule& rule, std::string_view name, const ScalarType& type,
+                    std::string_view text, Fractions fractions) {
+  if (type.kind == ScalarType::Kind::kChoice) return parse_choice(rule, type.choices, text);
+  check_percent_sign(name, type, text);
+  const bool is_refused =
+      fractions == Fractions::kRefused && text.find('/') != std::string_view::npos;
+  const std::optional<double> value = is_refused ? std::nullopt : parse_of_kind(type.kind, text);
+  if (value && type.bounds.contains(*value)) return *value;
+
+  std::string hint;
+  if (value && type.kind == ScalarType::Kind::kReal && type.bounds.high == 1 && *value > 1 &&
+      *value <= 100) {
+    hint = fmt::format("For a percentage, write \"{}%\".", number_text(*value));
+  } else if (!value && text.find(',') != std::string_view::npos) {
+    hint = "A number has a point for decimals, and no commas.";
+  }
+  throw InputError(fmt::format("expected {}, but found {}.", type_in_words(rule, type),
+                               text.empty() ? "nothing" : backticked(text)),
+                   hint);
+}
+
 InputValue parse_input(const Rule& rule, const Input& input, std::string_view text,
                        Fractions fractions) {
-  if (!input.is_list())
-    return {scenario::parse_scalar(rule, input.name, input.type, text, fractions)};
+  if (!input.is_list()) return {parse_scalar(rule, input.name, input.type, text, fractions)};
   return read_input(rule, input, JsonDocument(input.name, std::string(text)).root());
 }
 

@@ -5,7 +5,6 @@
 
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
-#include "engine/text/utf8.h"
 
 namespace truehit {
 namespace {

@@ -13,9 +13,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "engine/text/error.h"
 #include "engine/text/strings.h"
-#include "engine/text/utf8.h"
 
 namespace truehit {
 namespace {
@@ -35,16 +33,6 @@ constexpr std::array<WideEncoding, 4> kWideEncodings = {{{"UTF-32LE", "\xFF\xFE\
                                                          {"UTF-32BE", "\0\0\xFE\xFF"sv, 3},
                                                          {"UTF-16LE", "\xFF\xFE", 0},
                                                          {"UTF-16BE", "\xFE\xFF", 1}}};
-
-// Names the binary files that are often given in place of text.
-void refuse_binary(std::string_view bytes, const std::string& name) {
-  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
-    throw InputError(Place{name}, "this is a workbook or an archive.", "Save the sheet as CSV.");
-  }
-  if (bytes.starts_with("\x1F\x8B")) {
-    throw InputError(Place{name}, "this is compressed.", "Unpack it first.");
-  }
-}
 
 // The encoding that a byte order mark or zero bytes show, or else "". Every format read here has
 // ASCII punctuation, which UTF-16 and UTF-32 pad with zeros. No other text has zero bytes.
@@ -67,9 +55,9 @@ std::string marked_encoding(std::string_view bytes) {
   return best;
 }
 
-// The encoding that uchardet takes bytes that are not UTF-8 for, or "" if it cannot tell. It is
-// shown a sample of fixed size: the lines that go beyond ASCII, repeated if they are few. A whole
-// log would take it minutes, and it does not judge a name of a few kanji that it sees only once.
+// The encoding that uchardet takes bytes for, or UTF-8 if it cannot tell. It is shown a sample of
+// fixed size: the lines that go beyond ASCII, repeated if they are few. A whole log would take it
+// minutes, and it does not judge a name of a few kanji that it sees only once.
 std::string detected_encoding(std::string_view bytes) {
   constexpr std::size_t kSampleBytes = 1 << 16;
   std::string sample;
@@ -83,18 +71,18 @@ std::string detected_encoding(std::string_view bytes) {
   const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
   uchardet_handle_data(detector.get(), sample.data(), sample.size());
   uchardet_data_end(detector.get());
-  return uchardet_get_charset(detector.get());
+  std::string guess = uchardet_get_charset(detector.get());
+  return guess.empty() ? "UTF-8" : guess;
 }
-
-using Converter = std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)>;
 
 // Null if iconv does not know the encoding. Shift-JIS is read as Windows writes it, which is code
 // page 932: the standard's own table has no circled digits, and a yen sign for the backslash.
-Converter converter_from(const std::string& encoding) {
+auto converter_from(const std::string& encoding) {
   const std::string name = lowered(encoding);
   const bool is_shift_jis = name == "shift-jis" || name == "shift_jis" || name == "sjis";
   iconv_t converter = iconv_open("UTF-8", is_shift_jis ? "CP932" : encoding.c_str());
-  return {reinterpret_cast<std::intptr_t>(converter) == -1 ? nullptr : converter, iconv_close};
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) converter = nullptr;
+  return std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)>(converter, iconv_close);
 }
 
 // Without byte order marks or the end mark of DOS, and with \n for \r\n and \r.
@@ -124,8 +112,13 @@ Diagnostic bad_byte(const std::string& name, std::string before, char byte,
               setting("encoding", "NAME") + "."};
 }
 
+Diagnostic not_utf8(const std::string& name, const std::string& bytes) {
+  const std::size_t valid = valid_utf8_length(bytes);
+  return bad_byte(name, bytes.substr(0, valid), bytes[valid], "UTF-8");
+}
+
 std::string converted(std::string& bytes, const std::string& name, const std::string& encoding) {
-  const Converter converter = converter_from(encoding);
+  const auto converter = converter_from(encoding);
   std::string text;
   std::array<char, 1 << 14> block{};
   char* from = bytes.data();
@@ -141,7 +134,9 @@ std::string converted(std::string& bytes, const std::string& name, const std::st
     text.append(block.data(), to);
     if (is_invalid) throw InputError(std::vector{bad_byte(name, text, *from, encoding)});
   }
-  return text;
+  // The GNU iconv lets through numbers that lie past the last character.
+  if (!is_utf8(text)) throw InputError(std::vector{not_utf8(name, text)});
+  return normalised(std::move(text));
 }
 
 }  // namespace
@@ -157,27 +152,21 @@ void check_encoding(const std::string& encoding) {
 std::string decode_text(std::string bytes, const std::string& name, const std::string& encoding,
                         const std::function<void(const Message&)>& warn) {
   check_encoding(encoding);
-  refuse_binary(bytes, name);
   const std::string marked = marked_encoding(bytes);
-  if (!marked.empty() && marked != "UTF-8") return normalised(converted(bytes, name, marked));
+  if (!marked.empty() && marked != "UTF-8") return converted(bytes, name, marked);
 
-  const std::size_t valid = valid_utf8_length(bytes);
-  if (marked.empty() && !encoding.empty()) {
-    // ISO 2022 is ASCII with escape characters, and so passes for UTF-8.
-    const bool is_unicode = valid == bytes.size() && bytes.find('\x1B') == std::string::npos;
-    if (!is_unicode) return normalised(converted(bytes, name, encoding));
-  }
-  if (valid == bytes.size()) return normalised(std::move(bytes));
+  // ISO 2022 writes every character in ASCII, so its text would pass for UTF-8.
+  const bool is_iso_2022 = encoding.find("2022") != std::string::npos && is_ascii(bytes);
+  if (is_utf8(bytes) && !is_iso_2022) return normalised(std::move(bytes));
+  if (marked.empty() && !encoding.empty()) return converted(bytes, name, encoding);
 
-  Diagnostic not_utf8 = bad_byte(name, bytes.substr(0, valid), bytes[valid], "UTF-8");
-  const std::string guess = marked.empty() ? detected_encoding(bytes) : "";
-  if (guess.empty() || guess == "UTF-8" || !converter_from(guess)) {
-    throw InputError(std::vector{not_utf8});
-  }
-  not_utf8.hint = "The file is read as " + guess + ". If that is wrong, name its encoding with " +
-                  setting("encoding", "NAME") + ".";
-  if (warn) warn(not_utf8.text());
-  return normalised(converted(bytes, name, guess));
+  Diagnostic warning = not_utf8(name, bytes);
+  const std::string guess = marked.empty() ? detected_encoding(bytes) : marked;
+  if (guess == "UTF-8" || !converter_from(guess)) throw InputError(std::vector{warning});
+  warning.hint = "The file is read as " + guess + ". If that is wrong, name its encoding with " +
+                 setting("encoding", "NAME") + ".";
+  if (warn) warn(warning.text());
+  return converted(bytes, name, guess);
 }
 
 }  // namespace truehit

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "engine/text/message.h"
+#include "engine/text/error.h"
 
 namespace truehit {
 

@@ -4,9 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
+
+#include "engine/text/decode.h"
 
 namespace truehit {
 
@@ -48,5 +53,26 @@ std::string file_name(const std::filesystem::path& path);
 inline std::string read_bytes(const std::filesystem::path& path, SizeLimit limit) {
   return disk().read(path, limit);
 }
+
+struct BuiltInRule {
+  std::string_view name;
+  std::string_view text;
+};
+
+// How the engine gets the text of users' files.
+struct Loader {
+  const Files* files = &disk();
+  std::string encoding;  // of files that are not Unicode; detected if it is empty
+  std::function<void(const Message&)> warn;
+  std::span<const BuiltInRule> built_in_rules;  // in place of this release's, if there are any
+
+  // The file as UTF-8 with \n line ends and no byte order mark, however it was saved.
+  std::string read_text(const std::filesystem::path& path, SizeLimit limit) const;
+
+  // As read_text(), for bytes that are at hand. `name` is what messages call them.
+  std::string decode(const std::string& name, std::string bytes) const {
+    return decode_text(std::move(bytes), name, encoding, warn);
+  }
+};
 
 }  // namespace truehit

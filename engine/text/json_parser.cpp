@@ -228,8 +228,9 @@ JsonDocument::JsonDocument(std::string name, std::string text, std::size_t max_e
   if (const std::size_t zero = text_.find('\0'); zero != std::string::npos) {
     throw InputError(place_of_token(zero), "expected JSON text, but found binary data.");
   }
-  if (trimmed(text_).empty())
+  if (trimmed(text_).empty()) {
     throw InputError(place_of_token(0), "expected JSON, but it is empty.");
+  }
   Builder(*this, max_entries).build();
 
   for (std::uint32_t node = 0; node < nodes_.size(); ++node) {

@@ -10,7 +10,7 @@
 #include <ostream>
 #include <sstream>
 
-#include "engine/text/utf8.h"
+#include "engine/text/strings.h"
 
 namespace truehit {
 namespace {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,25 @@ namespace truehit {
 
 constexpr bool is_digit(char c) {
   return c >= '0' && c <= '9';
+}
+
+constexpr bool continues_character(char byte) {
+  return (byte & 0xC0) == 0x80;
+}
+
+// Removes the first character of `text`, which is not empty. If that is not valid UTF-8, it removes
+// one byte and returns nothing.
+std::optional<char32_t> take_character(std::string_view& text);
+
+void append_character(std::string& text, char32_t character);
+
+bool is_ascii(std::string_view bytes);
+
+// The number of bytes before the first one that is not valid UTF-8.
+std::size_t valid_utf8_length(std::string_view bytes);
+
+inline bool is_utf8(std::string_view bytes) {
+  return valid_utf8_length(bytes) == bytes.size();
 }
 
 // `text` without the white space at its ends, no-break spaces included.

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace truehit {
 
@@ -20,6 +21,15 @@ std::string spelling_hint(std::string_view name, std::span<const std::string> ca
 inline std::string suggestion(std::string_view name, std::span<const std::string> candidates) {
   const std::string hint = spelling_hint(name, candidates);
   return hint.empty() ? hint : ' ' + hint;
+}
+
+// The names of inputs, fields or the like, as candidates.
+template <class Range>
+std::vector<std::string> names_in(const Range& things) {
+  std::vector<std::string> names;
+  names.reserve(things.size());
+  for (const auto& thing : things) names.emplace_back(thing.name);
+  return names;
 }
 
 }  // namespace truehit

@@ -90,7 +90,7 @@ void consume_scenario(const std::string& bytes) {
   const std::string text = decode_text(bytes);
   const JsonDocument json("fuzz.json", text);
   if (const auto rule = json.root().find("rule")) {
-    const std::string lines = scenario::read_lines(*rule);
+    const std::string lines = read_lines(*rule);
     refuse_paths(rule->is(JsonKind::kString) ? "use \"" + lines : lines);
   }
   const Scenario read = parse_scenario(text, empty_folder() / "fuzz.json", {.trials = kTrials});

@@ -2,7 +2,7 @@
 #include <map>
 
 #include "engine/text/files.h"
-#include "engine/text/utf8.h"
+#include "engine/text/strings.h"
 #include "tests/import/imported.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"

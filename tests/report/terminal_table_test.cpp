@@ -5,7 +5,6 @@
 
 #include "engine/report/document/page.h"
 #include "engine/text/strings.h"
-#include "engine/text/utf8.h"
 #include "tests/support/catch.h"
 
 namespace truehit {

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "engine/rule/limits.h"
-#include "engine/rule/place.h"
 #include "tests/support/catch.h"
 
 namespace truehit::test {

@@ -8,7 +8,6 @@
 #include "engine/methods/program/bind.h"
 #include "engine/methods/reference/reference.h"
 #include "engine/rule/faults.h"
-#include "engine/scenario/lookup.h"
 #include "engine/scenario/values.h"
 
 namespace truehit::test {

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "engine/methods/exact/solver.h"
-#include "engine/rule/inputs.h"
 #include "engine/rule/tree.h"
 
 namespace truehit::test {

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "engine/text/loader.h"
+#include "engine/text/files.h"
 
 namespace truehit::test {
 

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "engine/text/error.h"
-#include "engine/text/utf8.h"
+#include "engine/text/strings.h"
 #include "tests/support/catch.h"
 
 namespace truehit {
@@ -103,6 +103,7 @@ TEST_CASE("a named encoding applies to the files that are not Unicode") {
   CHECK(decoded(std::string(50'000, '\x80'), "windows-1252").text.size() == 150'000);
 
   CHECK(decoded("夜戦", "shift-jis").text == "夜戦");
+  CHECK(decoded("\x1B[1m夜戦", "shift-jis").text == "\x1B[1m夜戦");
   CHECK(decoded("\xFF\xFE\x1C\x59,\0"s, "shift-jis").text == "夜,");
   CHECK_THROWS_WITH(decoded("ab\x96", "shift-jis"),
                     ContainsSubstring("f:1:3: the byte 0x96 is not valid shift-jis."));
@@ -113,17 +114,14 @@ TEST_CASE("an unknown encoding is blamed on the setting, even if no file needs i
                     ContainsSubstring("`encoding`: there is no encoding `klingon`."));
 }
 
-TEST_CASE("a workbook or a compressed file is named as such") {
-  CHECK_THROWS_WITH(decoded("PK\x03\x04..."), ContainsSubstring("f: this is a workbook"));
-  CHECK_THROWS_WITH(decoded("\x1F\x8B..."), ContainsSubstring("f: this is compressed"));
-}
-
 TEST_CASE("UTF-8 is checked strictly") {
   CHECK(is_utf8("a\u07FF\u0800\uFFFF\U00010000\U0010FFFF"));
   CHECK_FALSE(is_utf8("\xC0\xAF"));          // overlong
   CHECK_FALSE(is_utf8("\xED\xA0\x80"));      // a surrogate
   CHECK_FALSE(is_utf8("\xF4\x90\x80\x80"));  // past the last character
   CHECK_FALSE(is_utf8("\xE3\x81"));          // cut short
+  CHECK_THROWS_WITH(decoded("a\xF4\x90\x80\x80", "UTF-8"),
+                    ContainsSubstring("f:1:2: the byte 0xF4 is not valid UTF-8."));
 }
 
 }  // namespace truehit

@@ -2,7 +2,6 @@
 
 #include <sys/stat.h>
 
-#include "engine/text/loader.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"
 
@@ -23,6 +22,15 @@ TEST_CASE("a file that cannot be read is named with the cause") {
   CHECK_THROWS_WITH(read_bytes(folder.path() / "gone", {9, "a test"}),
                     ContainsSubstring("gone: cannot read it: No such file"));
   CHECK_THROWS_WITH(read_bytes(folder.path(), {9, "a test"}), ContainsSubstring("Is a directory"));
+}
+
+TEST_CASE("a workbook or a compressed file is named as such") {
+  const test::TempDir folder;
+  const auto read = [&](const std::string& bytes) {
+    return Loader{}.read_text(folder.write("f", bytes), {9, "a test"});
+  };
+  CHECK_THROWS_WITH(read("PK\x03\x04..."), ContainsSubstring("f: this is a workbook"));
+  CHECK_THROWS_WITH(read("\x1F\x8B..."), ContainsSubstring("f: this is compressed"));
 }
 
 TEST_CASE("a listing is sorted, and leaves out pipes and links to folders") {

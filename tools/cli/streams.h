@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "engine/report/document/document.h"
-#include "engine/text/message.h"
+#include "engine/text/error.h"
 
 namespace truehit::cli {
 

@@ -61,7 +61,7 @@ void apply_assignments(ImportedScenario& imported, std::span<const std::string> 
     return rule.inputs[index];
   };
 
-  const scenario::Layer layer = scenario::parse_layer(rule, assignments);
+  const Layer layer = parse_layer(rule, assignments);
   for (const Assignment& assignment : layer.assignments) {
     const Input& input = take_over(assignment.input);
     imported.inputs.push_back({input.name, member_value(rule, input, assignment.value)});

@@ -10,7 +10,7 @@
 #include "engine/commands/explain/explain.h"
 #include "engine/methods/reference/arithmetic.h"
 #include "engine/methods/reference/reference.h"
-#include "engine/rule/place.h"
+#include "engine/rule/faults.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 

@@ -9,7 +9,7 @@
 #include "engine/commands/fit/forecast.h"
 #include "engine/commands/fit/optimiser.h"
 #include "engine/evaluate/scheduler.h"
-#include "engine/rule/choice_names.h"
+#include "engine/rule/tree.h"
 #include "engine/text/strings.h"
 
 namespace truehit {

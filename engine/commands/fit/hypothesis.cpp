@@ -8,10 +8,9 @@
 #include "engine/rule/compile.h"
 #include "engine/rule/faults.h"
 #include "engine/scenario/load.h"
-#include "engine/scenario/lookup.h"
-#include "engine/scenario/scalars.h"
 #include "engine/scenario/values.h"
 #include "engine/text/strings.h"
+#include "engine/text/suggest.h"
 
 namespace truehit::fitting {
 namespace {
@@ -50,8 +49,8 @@ Unknown parse_unknown(const Hypothesis& hypothesis, std::string_view text) {
   const auto narrow = [&](double& end, std::string_view typed) {
     if (trimmed(typed).empty()) return;
     ScalarType unbounded{.kind = input.type.kind};
-    end = std::clamp(scenario::parse_scalar(rule, input.name, unbounded, typed),
-                     input.type.bounds.low, input.type.bounds.high);
+    end = std::clamp(parse_scalar(rule, input.name, unbounded, typed), input.type.bounds.low,
+                     input.type.bounds.high);
   };
   narrow(unknown.range.low, range.substr(0, dots));
   narrow(unknown.range.high, range.substr(dots + 2));

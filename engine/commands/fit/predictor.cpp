@@ -8,7 +8,6 @@
 #include <exception>
 
 #include "engine/evaluate/scheduler.h"
-#include "engine/scenario/lookup.h"
 #include "engine/scenario/values.h"
 #include "engine/text/strings.h"
 

@@ -2,7 +2,6 @@
 
 #include "engine/commands/fit/hypothesis.h"
 #include "engine/methods/reference/reference.h"
-#include "engine/scenario/lookup.h"
 #include "engine/scenario/values.h"
 #include "engine/text/csv_writer.h"
 #include "engine/text/numbers.h"

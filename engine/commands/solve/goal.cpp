@@ -6,8 +6,6 @@
 #include <cmath>
 
 #include "engine/commands/solve/solve.h"
-#include "engine/scenario/lookup.h"
-#include "engine/scenario/scalars.h"
 #include "engine/scenario/values.h"
 #include "engine/text/error.h"
 #include "engine/text/numbers.h"
@@ -39,7 +37,7 @@ Quantity parse_quantity(const Rule& rule, std::string_view text) {
         fmt::format("{} is a choice. Say whose share is meant, as in \"{}.{} >= 50%\".",
                     backticked(name), name, printable(rule.symbols[output.choices.front()])));
   }
-  quantity.choice = scenario::parse_choice(rule, output.choices, choice);
+  quantity.choice = parse_choice(rule, output.choices, choice);
   return quantity;
 }
 

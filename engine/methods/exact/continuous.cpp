@@ -10,7 +10,6 @@
 #include "engine/methods/exact/factor.h"
 #include "engine/methods/program/evaluate.h"
 #include "engine/rule/faults.h"
-#include "engine/rule/place.h"
 
 namespace truehit::exact {
 namespace {

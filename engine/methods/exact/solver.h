@@ -8,7 +8,7 @@
 
 #include "engine/methods/program/program.h"
 #include "engine/methods/tally/outcome.h"
-#include "engine/text/message.h"
+#include "engine/text/error.h"
 
 namespace truehit {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/methods/program/program.h"
-#include "engine/rule/inputs.h"
+#include "engine/rule/tree.h"
 
 namespace truehit {
 

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "engine/methods/program/builder.h"
-#include "engine/rule/inputs.h"
 #include "engine/rule/tree.h"
 #include "engine/text/error.h"
 

@@ -8,7 +8,6 @@
 
 #include "engine/methods/tally/sampler.h"
 #include "engine/rule/compile.h"
-#include "engine/rule/inputs.h"
 #include "engine/rule/tree.h"
 
 namespace truehit {

@@ -5,7 +5,6 @@
 #include <ostream>
 
 #include "engine/text/strings.h"
-#include "engine/text/utf8.h"
 
 namespace truehit {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "engine/commands/run/results.h"
 #include "engine/report/document/document.h"
-#include "engine/text/message.h"
+#include "engine/text/error.h"
 
 namespace truehit::report {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <ostream>
 
-#include "engine/text/utf8.h"
+#include "engine/text/strings.h"
 
 namespace truehit::report {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/rule/vocabulary.h"
+#include "engine/rule/operators.h"
 #include "engine/text/strings.h"
 
 namespace truehit::fuzz {
@@ -66,16 +66,17 @@ Words words_of(std::string_view text) {
 // What the rule language allows in the place of an operator or a function.
 Words peers_of(std::string_view word) {
   Words peers;
-  if (const std::optional<Operator> infix = rule::infix_named(word)) {
+  if (const std::optional<Operator> infix = infix_named(word)) {
     for (const Operator other : kAllOperators) {
       const std::string_view name = traits(other).name;
-      if (rule::infix_named(name) == other && is_comparison(other) == is_comparison(*infix)) {
+      if (infix_named(name) == other && is_comparison(other) == is_comparison(*infix)) {
         peers.push_back(name);
       }
     }
   }
-  if (const auto* function = rule::look_up(rule::kPrimitives, &rule::Primitive::name, word)) {
-    for (const rule::Primitive& other : rule::kPrimitives) {
+  const auto function = std::ranges::find(kPrimitives, word, &Primitive::name);
+  if (function != kPrimitives.end()) {
+    for (const Primitive& other : kPrimitives) {
       if (other.arity == function->arity) peers.push_back(other.name);
     }
   }

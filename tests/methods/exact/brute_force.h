@@ -4,7 +4,6 @@
 #include <map>
 #include <vector>
 
-#include "engine/rule/inputs.h"
 #include "engine/rule/tree.h"
 
 namespace truehit::test {

@@ -185,7 +185,7 @@ class DeckImporter {
     // The rule has a formation for each half of vanguard, and only the deck knows who is in which.
     is_vanguard_ =
         std::erase_if(assignments_, [](const std::string& assignment) {
-          return scenario::setting_name(assignment) == "attacker.formation" &&
+          return assigned_name(assignment) == "attacker.formation" &&
                  lowered(trimmed(assignment.substr(assignment.find('=') + 1))) == "vanguard";
         }) > 0;
   }
@@ -215,7 +215,7 @@ class DeckImporter {
   bool is_set(std::string_view input) const {
     return (is_vanguard_ && input == "attacker.formation") ||
            std::ranges::any_of(assignments_, [&](const std::string& assignment) {
-             return scenario::setting_name(assignment) == input;
+             return assigned_name(assignment) == input;
            });
   }
 

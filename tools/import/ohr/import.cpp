@@ -64,7 +64,7 @@ class GameImporter {
     apply_assignments(imported_, request_.set);
     // A sweep, or a limit of the user's own, could make the search for long fights as slow as a
     // run.
-    const auto limits = std::ranges::count(request_.set, "max_uses", scenario::setting_name);
+    const auto limits = std::ranges::count(request_.set, "max_uses", assigned_name);
     if (request_.fights && imported_.sweep.empty() && limits == 0) note_long_fights();
     return std::move(imported_);
   }

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "engine/text/error.h"
-#include "engine/text/loader.h"
+#include "engine/text/files.h"
 
 namespace truehit::ohr {
 

@@ -9,7 +9,6 @@
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"
-#include "engine/text/utf8.h"
 
 namespace truehit::ohr {
 namespace {

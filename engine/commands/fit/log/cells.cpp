@@ -6,7 +6,6 @@
 #include "engine/commands/fit/log/log.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
-#include "engine/text/utf8.h"
 
 namespace truehit {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "engine/commands/run/results.h"
-#include "engine/text/loader.h"
+#include "engine/text/files.h"
 
 namespace truehit {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "engine/report/fit/fit_report.h"
-#include "engine/text/utf8.h"
+#include "engine/text/strings.h"
 #include "tests/commands/fit/fitted.h"
 
 namespace truehit::test {

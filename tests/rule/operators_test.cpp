@@ -1,6 +1,6 @@
-#include "engine/rule/vocabulary.h"
+#include "engine/rule/operators.h"
 
-#include "engine/text/loader.h"
+#include "engine/text/files.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"
 
@@ -9,7 +9,7 @@ namespace truehit::test {
 TEST_CASE("the language reference lists every function and draw as the compiler has it") {
   const std::string page =
       Loader{}.read_text(source_dir() / "docs/reference/rule-language.md", {1 << 20, "a page"});
-  for (const rule::Primitive& primitive : rule::kPrimitives) {
+  for (const Primitive& primitive : kPrimitives) {
     CHECK_THAT(page, ContainsSubstring("`" + std::string(primitive.name) + "(" +
                                        std::string(primitive.parameters) + ")`"));
   }

@@ -1,14 +1,13 @@
-#include "engine/scenario/claim_reader.h"
+#include "engine/scenario/claim.h"
 
 #include <fmt/format.h>
 
 #include "engine/scenario/keys.h"
-#include "engine/scenario/lookup.h"
-#include "engine/scenario/scalars.h"
+#include "engine/scenario/values.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 
-namespace truehit::scenario {
+namespace truehit {
 namespace {
 
 std::optional<double> read_claimed_value(const Rule& rule, const Output& output, JsonValue claim) {
@@ -112,4 +111,4 @@ Claims read_claims(const Rule& rule, JsonValue object) {
   return claims;
 }
 
-}  // namespace truehit::scenario
+}  // namespace truehit
