@@ -5,6 +5,7 @@
 #include "engine/scenario/values.h"
 #include "engine/text/csv_writer.h"
 #include "engine/text/numbers.h"
+#include "engine/text/suggest.h"
 
 namespace truehit {
 namespace {
