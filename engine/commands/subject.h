@@ -2,8 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/evaluate/control.h"
@@ -25,5 +28,18 @@ std::vector<Scenario> load_subject(const Subject& subject, const Settings& setti
 // For a command that cannot take a batch. Throws an InputError for a folder of several scenarios.
 Scenario load_one_scenario(const Subject& subject, const Settings& settings,
                            const Control& control);
+
+// A case that `solve` or `explain` is asked about.
+struct ChosenCase {
+  std::shared_ptr<const Rule> rule;
+  Case source;
+};
+
+// Every case, or those that `name` picks: by their id, with or without the scenario's name and the
+// swept values. A sweep of the input `unswept` is dropped, since its cases would all be one.
+// Throws an InputError if there are none, or too many to answer one by one.
+std::vector<ChosenCase> choose_cases(std::span<const Scenario> scenarios,
+                                     const std::optional<std::string>& name,
+                                     std::string_view unswept = {});
 
 }  // namespace truehit

@@ -35,7 +35,10 @@ struct Control {
   std::function<void(const Message&)> warn;       // of trouble that the command has got over
   const Files* files = &disk();
 
-  const std::atomic<bool>& stop_flag() const;  // `stop`, or else a flag that is never set
+  const std::atomic<bool>& stop_flag() const {
+    static const std::atomic<bool> never = false;
+    return stop != nullptr ? *stop : never;
+  }
   void throw_if_stopped() const {
     if (stop_flag()) throw Interrupted();
   }
@@ -49,7 +52,14 @@ class ProgressReporter {
   explicit ProgressReporter(const Control& control) : control_(control) {}
 
   // Calls `measure` only if a report is due. It never waits, since another offer will soon come.
-  void offer(const std::function<Progress()>& measure);
+  void offer(const std::function<Progress()>& measure) {
+    if (!control_.progress) return;
+    const std::unique_lock lock(mutex_, std::try_to_lock);
+    const auto now = std::chrono::steady_clock::now();
+    if (!lock || now - last_ < std::chrono::milliseconds(100)) return;
+    last_ = now;
+    control_.progress(measure());
+  }
 
   // No report is made while this is held.
   [[nodiscard]] std::unique_lock<std::mutex> pause() { return std::unique_lock(mutex_); }

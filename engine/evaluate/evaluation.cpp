@@ -1,15 +1,11 @@
 #include "engine/evaluate/evaluation.h"
 
 #include <algorithm>
-#include <string>
-#include <utility>
 
-#include "engine/evaluate/control.h"
 #include "engine/evaluate/verdicts.h"
 #include "engine/methods/program/bind.h"
 #include "engine/methods/reference/reference.h"
 #include "engine/methods/sample/vector_sampler.h"
-#include "engine/text/error.h"
 
 namespace truehit {
 namespace {
@@ -31,8 +27,6 @@ bool holds_loop(const std::vector<Statement>& block) {
 
 }  // namespace
 
-Evaluation::Evaluation(const Rule& rule, const Inputs& inputs) : rule_(rule), inputs_(inputs) {}
-
 const Program& Evaluation::program() {
   if (!program_) {
     const Program& bound = program_.emplace(bind_case(rule_, inputs_));
@@ -51,41 +45,8 @@ std::unique_ptr<Sampler> Evaluation::make_sampler(SamplerKind kind) {
                                       : make_reference_sampler(rule_, inputs_);
 }
 
-// A failure of the solver itself, such as a lack of memory, leaves the other methods standing.
-void Evaluation::solve_exactly(SolverGate& solver, const std::atomic<bool>& stop) {
-  const Program& bound = program();
-  std::optional<ExactSolution> solution;
-  try {
-    solution = solver.solve(bound, stop);
-  } catch (const TrialError&) {
-    throw;
-  } catch (const std::exception& error) {
-    const ExactOutput none{.unsolved = std::string("the solver failed: ") + error.what()};
-    solution = ExactSolution{.outputs = std::vector(bound.outputs.size(), none)};
-  }
-  if (!solution) throw Interrupted();
-  solution_ = std::move(*solution);
-}
-
-void Evaluation::roll(StreamKey key, std::uint64_t trials, const std::atomic<bool>& stop,
-                      const RolledCallback& rolled) {
-  if (trials == 0) return;
-  std::optional<Tally> tally =
-      roll_in_parallel(*make_sampler(SamplerKind::kVector), key, {0, trials}, stop, rolled);
-  if (!tally) throw Interrupted();
-  tally_ = std::move(*tally);
-}
-
-void Evaluation::set_sample(Tally tally) {
-  tally_ = std::move(tally);
-}
-
 bool Evaluation::has_unmeasured_cut_off() {
   return !solution_.cut_off && tally_.trials == 0 && has_loop(rule_) && !program().loops.empty();
-}
-
-CutOff Evaluation::cut_off() const {
-  return {.count = tally_.cut_off, .trials = tally_.trials, .chance = solution_.cut_off};
 }
 
 Evidence Evaluation::evidence(std::size_t output) const {
@@ -109,10 +70,12 @@ Message Evaluation::why_unsolved(std::size_t output) const {
   return solution_.outputs.empty() ? Message() : solution_.outputs[output].unsolved;
 }
 
-std::vector<OutputResult> Evaluation::judge_outputs(Levels levels) const {
+std::vector<OutputResult> Evaluation::judge_outputs(Levels levels,
+                                                    std::span<const std::uint64_t> missed) const {
   std::vector<OutputResult> results;
   for (std::size_t output = 0; output < rule_.outputs.size(); ++output) {
-    results.push_back(judge_output(rule_, evidence(output), tally_.trials, levels));
+    const std::uint64_t trials = tally_.trials - (missed.empty() ? 0 : missed[output]);
+    results.push_back(judge_output(rule_, evidence(output), trials, levels));
     results.back().no_exact = why_unsolved(output);
   }
   return results;

@@ -1,15 +1,14 @@
 // One case, and what the methods have found of it so far. Every command gets its figures here.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "engine/evaluate/evidence.h"
-#include "engine/evaluate/scheduler.h"
-#include "engine/evaluate/solver_gate.h"
 #include "engine/methods/program/program.h"
 #include "engine/methods/tally/sampler.h"
 #include "engine/rule/tree.h"
@@ -21,30 +20,28 @@ namespace truehit {
 class Evaluation {
  public:
   // `rule` and `inputs` must outlive it.
-  Evaluation(const Rule& rule, const Inputs& inputs);
+  Evaluation(const Rule& rule, const Inputs& inputs) : rule_(rule), inputs_(inputs) {}
 
   const Program& program();  // bound when it is first needed
   void evaluate_formulas();
   std::unique_ptr<Sampler> make_sampler(SamplerKind kind);
 
-  // These two throw Interrupted once `stop` is set.
-  void solve_exactly(SolverGate& solver, const std::atomic<bool>& stop);
-  void roll(StreamKey key, std::uint64_t trials, const std::atomic<bool>& stop,
-            const RolledCallback& rolled);
-
-  // In place of roll(), for trials that came from make_sampler() by way of a checkpoint or a rank.
-  void set_sample(Tally tally);
+  // The Evaluator fills these in. A run also gets trials from its checkpoint and from other ranks.
+  void set_solution(ExactSolution solution) { solution_ = std::move(solution); }
+  Tally& tally() { return tally_; }
 
   // Whether a loop's limit could stop a trial, and neither the solver nor a sample has shown how
   // often one does.
   bool has_unmeasured_cut_off();
 
-  CutOff cut_off() const;
+  CutOff cut_off() const { return {tally_.cut_off, tally_.trials, solution_.cut_off}; }
   Evidence evidence(std::size_t output) const;  // valid until the next step
   Message why_unsolved(std::size_t output) const;
 
   // Every output by every method so far, with the methods tested against each other.
-  std::vector<OutputResult> judge_outputs(Levels levels) const;
+  // `missed` has, for each output or for none, the trials that were rolled without that output.
+  std::vector<OutputResult> judge_outputs(Levels levels,
+                                          std::span<const std::uint64_t> missed = {}) const;
 
   // The inputs that the steps so far have read, in any order and with repeats.
   const std::vector<std::uint32_t>& inputs_read() const { return inputs_read_; }

@@ -1,11 +1,65 @@
 #include "engine/evaluate/evaluator.h"
 
 #include <algorithm>
+#include <memory>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "engine/text/error.h"
 #include "engine/text/strings.h"
 
 namespace truehit {
+
+// Keeps the solver's memory from growing with the threads. Small solves share a quarter of one
+// case's budget, and one that outgrows its share waits until it is one of two large ones. Waiting
+// changes no result, and three budgets bound the whole command.
+std::optional<ExactSolution> Evaluator::solve_in_turn(const Program& program) {
+  const auto leave = [](Evaluator* self) {
+#ifdef __GLIBC__
+    malloc_trim(0);  // or each thread's heap would keep what its largest solve took
+#endif
+    const std::scoped_lock lock(self->mutex_);
+    ++self->free_places_;
+    self->freed_.notify_one();
+  };
+  std::unique_ptr<Evaluator, decltype(leave)> place(nullptr, leave);
+  const auto enter = [&] {
+    if (place) return;
+    std::unique_lock lock(mutex_);
+    freed_.wait(lock, [&] { return free_places_ > 0; });
+    --free_places_;
+    place.reset(this);
+  };
+  return truehit::solve_exactly(program, budget_, control_.stop_flag(),
+                                {budget_.megabytes / 4 / threads_, enter});
+}
+
+// A failure of the solver itself, such as a lack of memory, leaves the other methods standing.
+void Evaluator::solve_exactly(Evaluation& evaluation) {
+  const Program& program = evaluation.program();
+  std::optional<ExactSolution> solution;
+  try {
+    solution = solve_in_turn(program);
+  } catch (const TrialError&) {
+    throw;
+  } catch (const std::exception& error) {
+    const ExactOutput none{.unsolved = std::string("the solver failed: ") + error.what()};
+    solution = ExactSolution{.outputs = std::vector(program.outputs.size(), none)};
+  }
+  if (!solution) throw Interrupted();
+  evaluation.set_solution(std::move(*solution));
+}
+
+void Evaluator::roll(Evaluation& evaluation, StreamKey key, std::uint64_t trials,
+                     const RolledCallback& rolled) const {
+  if (trials == 0) return;
+  std::optional<Tally> tally = roll_in_parallel(*evaluation.make_sampler(SamplerKind::kVector), key,
+                                                {0, trials}, control_.stop_flag(), rolled);
+  if (!tally) throw Interrupted();
+  evaluation.tally() = std::move(*tally);
+}
 
 std::vector<Reading> Evaluator::read(const Rule& rule, const Inputs& inputs,
                                      std::span<const Quantity> quantities, const Methods& methods) {

@@ -1,13 +1,16 @@
 // Gets a case's figures with no more work than they need, for a command that tries many inputs.
 #pragma once
 
+#include <condition_variable>
 #include <cstdint>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "engine/evaluate/control.h"
 #include "engine/evaluate/evaluation.h"
+#include "engine/evaluate/scheduler.h"
 #include "engine/evaluate/settings.h"
 
 namespace truehit {
@@ -41,16 +44,12 @@ class Evaluator {
  public:
   // `control` must outlive it.
   Evaluator(const Settings& settings, const Control& control)
-      : solver_(settings.budget, settings.thread_count()), control_(control) {}
+      : budget_(settings.budget), threads_(settings.thread_count()), control_(control) {}
 
   // Steps of an evaluation, on the command's budget and with its stop.
-  void solve_exactly(Evaluation& evaluation) {
-    evaluation.solve_exactly(solver_, control_.stop_flag());
-  }
+  void solve_exactly(Evaluation& evaluation);
   void roll(Evaluation& evaluation, StreamKey key, std::uint64_t trials,
-            const RolledCallback& rolled) const {
-    evaluation.roll(key, trials, control_.stop_flag(), rolled);
-  }
+            const RolledCallback& rolled) const;
 
   // One for each quantity. Where a loop could be cut off, it measures how often that happens, even
   // if the figures need no more work.
@@ -62,8 +61,14 @@ class Evaluator {
   Chances chances(const Rule& rule, const Inputs& inputs, std::size_t output, bool use_formula);
 
  private:
-  SolverGate solver_;
+  std::optional<ExactSolution> solve_in_turn(const Program& program);
+
+  ExactBudget budget_;
+  unsigned threads_;
   const Control& control_;
+  std::mutex mutex_;
+  std::condition_variable freed_;
+  unsigned free_places_ = 2;  // for large solves
 };
 
 }  // namespace truehit

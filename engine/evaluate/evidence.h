@@ -1,6 +1,7 @@
-// What the three methods found of one output, and the best value that they give for it.
+// What the three methods found of one output, what its trials say, and its best value.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "engine/evaluate/figure.h"
@@ -15,7 +16,7 @@ struct Reading {
   double value = 0;
   Interval interval{0, 0};   // a sample's confidence interval, or else the value alone
   double slack = 0;          // how far rounding may put the value from one that matches it
-  bool approximate = false;  // whether the interval is
+  bool approximate = false;  // whether the interval is only approximate
   CutOff cut_off;
 
   // Whether a command may base an answer on it.
@@ -42,6 +43,11 @@ struct Evidence {
   bool has_table() const { return exact != nullptr && !exact->table.empty(); }
   bool never_occurs() const { return exact != nullptr && exact->given == 0; }
 
+  // Its rate or mean by the solver and by its formula.
+  Figure analytic() const {
+    return {.exact = exact != nullptr ? exact->mean : std::nullopt, .formula = formula};
+  }
+
   // How far apart two analytic values of its rate or mean may be and still match.
   double slack() const;
 
@@ -60,5 +66,13 @@ struct Levels {
   double test = 0;      // on each test
   double interval = 0;  // on each interval that it shows: 0.05 for 95%
 };
+
+// These add to `figure`, which has only its analytic values, the sample's value, its interval and
+// its comparison with the best of them. Each is left empty if there are too few trials.
+Figure estimate_share(Figure figure, std::uint64_t count, std::uint64_t n, Levels levels);
+Figure estimate_output(Figure figure, const Evidence& evidence, Levels levels);  // a rate or a mean
+
+// The p-value of a count against an analytic chance, which may carry rounding errors.
+double share_p_value(std::uint64_t count, std::uint64_t n, double chance);
 
 }  // namespace truehit

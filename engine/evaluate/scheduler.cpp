@@ -10,98 +10,13 @@
 #include <algorithm>
 #include <chrono>
 #include <exception>
+#include <map>
 #include <mutex>
-#include <utility>
-#include <vector>
 
 #include "engine/text/error.h"
 
 namespace truehit {
 namespace {
-
-// A range of trials that threads take slices from, lowest first. A chunk may take microseconds or
-// seconds, so each thread sizes its next slice by how long its last one took.
-class SharedRoll {
- public:
-  SharedRoll(const Sampler& sampler, StreamKey key, TrialRange range, const std::atomic<bool>& stop,
-             const RolledCallback& rolled)
-      : sampler_(sampler),
-        key_(key),
-        range_(range),
-        stop_(stop),
-        rolled_(rolled),
-        chunks_((range.count + kChunkTrials - 1) / kChunkTrials) {}
-
-  std::uint64_t chunks() const { return chunks_; }
-
-  void take_part() {
-    using Clock = std::chrono::steady_clock;
-    constexpr std::chrono::duration<double> kSliceTime{0.02};
-    Tally own;
-    std::uint64_t wanted = 1;
-    while (const std::optional<TrialRange> slice = claim(wanted)) {
-      const Clock::time_point start = Clock::now();
-      const std::optional<Tally> tally = roll(*slice);
-      if (!tally) return;
-      own.merge(*tally);
-      const double growth = std::min(kSliceTime / (Clock::now() - start), 16.0);
-      wanted =
-          static_cast<std::uint64_t>(growth * static_cast<double>(slice->count)) / kChunkTrials;
-      if (rolled_) rolled_(slice->count);
-    }
-    const std::scoped_lock lock(mutex_);
-    total_.merge(own);
-  }
-
-  // Once every thread has left.
-  std::optional<Tally> result() && {
-    if (error_ && !stop_) std::rethrow_exception(error_);
-    if (total_.trials < range_.count) return std::nullopt;
-    return std::move(total_);
-  }
-
- private:
-  std::optional<TrialRange> claim(std::uint64_t wanted) {
-    const std::scoped_lock lock(mutex_);
-    if (next_chunk_ == chunks_ || error_ || stop_ || tbb::is_current_task_group_canceling()) {
-      return std::nullopt;
-    }
-    // Slices shrink towards the end, so that all threads finish together.
-    const std::uint64_t fair_share = (chunks_ - next_chunk_) / threads_at_work();
-    const std::uint64_t size = std::max<std::uint64_t>(1, std::min(wanted, fair_share));
-    const std::uint64_t done = next_chunk_ * kChunkTrials;
-    next_chunk_ += size;
-    return TrialRange{range_.first + done, std::min(size * kChunkTrials, range_.count - done)};
-  }
-
-  // Every lower slice is already taken and will be finished, so the error that is kept is the
-  // first, on any number of threads.
-  std::optional<Tally> roll(TrialRange slice) {
-    try {
-      return sampler_.roll(key_, slice, stop_);
-    } catch (const TrialError&) {
-      const std::scoped_lock lock(mutex_);
-      if (!error_ || slice.first < error_trial_) {
-        error_ = std::current_exception();
-        error_trial_ = slice.first;
-      }
-      return std::nullopt;
-    }
-  }
-
-  const Sampler& sampler_;
-  StreamKey key_;
-  TrialRange range_;
-  const std::atomic<bool>& stop_;
-  const RolledCallback& rolled_;
-  std::uint64_t chunks_;
-
-  std::mutex mutex_;  // guards all below
-  std::uint64_t next_chunk_ = 0;
-  Tally total_;
-  std::exception_ptr error_;
-  std::uint64_t error_trial_ = 0;
-};
 
 // Calls `own`, and offers `other` to idle threads `copies` times. A thread that waits here may help
 // only with this work: if it started another case, this one would be stuck behind it.
@@ -173,13 +88,58 @@ void work_alongside(const std::function<void()>& own, const std::function<void()
   if (error) std::rethrow_exception(error);
 }
 
+// Threads take slices of the range, lowest first. A chunk may take microseconds or seconds, so each
+// thread sizes its next slice by how long its last one took.
 std::optional<Tally> roll_in_parallel(const Sampler& sampler, StreamKey key, TrialRange range,
                                       const std::atomic<bool>& stop, const RolledCallback& rolled) {
-  SharedRoll roll(sampler, key, range, stop, rolled);
-  const std::function<void()> take_part = [&] { roll.take_part(); };
-  share_work(take_part, take_part,
-             std::clamp<std::uint64_t>(roll.chunks(), 1, threads_at_work()) - 1);
-  return std::move(roll).result();
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::duration<double> kSliceTime{0.02};
+  const std::uint64_t chunks = (range.count + kChunkTrials - 1) / kChunkTrials;
+  std::mutex mutex;  // guards the next three
+  std::uint64_t next_chunk = 0;
+  Tally total;
+  std::map<std::uint64_t, std::exception_ptr> errors;  // by the first trial of their slice
+
+  const auto next_slice = [&](std::uint64_t wanted) -> std::optional<TrialRange> {
+    const std::scoped_lock lock(mutex);
+    if (next_chunk == chunks || !errors.empty()) return std::nullopt;
+    if (stop || tbb::is_current_task_group_canceling()) return std::nullopt;
+    // Slices shrink towards the end, so that all threads finish together.
+    const std::uint64_t fair_share = (chunks - next_chunk) / threads_at_work();
+    const std::uint64_t size = std::max<std::uint64_t>(1, std::min(wanted, fair_share));
+    const std::uint64_t done = std::exchange(next_chunk, next_chunk + size) * kChunkTrials;
+    return TrialRange{range.first + done, std::min(size * kChunkTrials, range.count - done)};
+  };
+  const auto roll = [&](TrialRange slice) -> std::optional<Tally> {
+    try {
+      return sampler.roll(key, slice, stop);
+    } catch (const TrialError&) {
+      const std::scoped_lock lock(mutex);
+      errors[slice.first] = std::current_exception();
+      return std::nullopt;
+    }
+  };
+  const std::function<void()> take_part = [&] {
+    Tally own;
+    for (std::uint64_t wanted = 1; const std::optional<TrialRange> slice = next_slice(wanted);) {
+      const Clock::time_point start = Clock::now();
+      const std::optional<Tally> tally = roll(*slice);
+      if (!tally) return;
+      own.merge(*tally);
+      const double growth = std::min(kSliceTime / (Clock::now() - start), 16.0);
+      wanted =
+          static_cast<std::uint64_t>(growth * static_cast<double>(slice->count)) / kChunkTrials;
+      if (rolled) rolled(slice->count);
+    }
+    const std::scoped_lock lock(mutex);
+    total.merge(own);
+  };
+  share_work(take_part, take_part, std::clamp<std::uint64_t>(chunks, 1, threads_at_work()) - 1);
+
+  // Every slice below a faulty one was finished, so this is the first error on any threads.
+  if (!errors.empty() && !stop) std::rethrow_exception(errors.begin()->second);
+  if (total.trials < range.count) return std::nullopt;
+  return total;
 }
 
 }  // namespace truehit

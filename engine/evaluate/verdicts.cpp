@@ -3,42 +3,26 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/evaluate/estimate.h"
 #include "engine/evaluate/summary.h"
 #include "engine/stats/histogram_fit.h"
 
 namespace truehit {
 namespace {
 
-bool rejects(const std::optional<Comparison>& comparison, double level) {
-  return comparison && comparison->p_value <= level;
-}
-
-Figure make_figure(const Estimate* estimate, std::optional<double> exact,
-                   std::optional<double> formula, Levels levels) {
-  Figure figure{.exact = exact, .formula = formula};
-  if (estimate == nullptr) return figure;
-  figure.empirical = estimate->value();
-  figure.interval = estimate->interval(levels.interval);
-  figure.approximate_interval = figure.interval && estimate->approximate();
-  if (const auto analytic = exact ? exact : formula) {
-    figure.comparison = estimate->compare(*analytic, levels.test);
-  }
-  return figure;
+bool rejects(const Figure& figure, Levels levels) {
+  return figure.comparison && figure.comparison->p_value <= levels.test;
 }
 
 void judge_figure(const Evidence& evidence, Levels levels, OutputResult& result) {
-  const std::unique_ptr<Estimate> estimate = estimate_output(evidence);
-  const auto exact = evidence.exact != nullptr ? evidence.exact->mean : std::nullopt;
-  const auto formula = evidence.formula;
-  result.figure = make_figure(estimate.get(), exact, formula, levels);
-
-  const bool rejected = rejects(result.figure.comparison, levels.test);
+  result.figure = estimate_output(evidence.analytic(), evidence, levels);
+  const std::optional<double> exact = result.figure.exact;
+  const std::optional<double> formula = result.figure.formula;
+  const bool rejected = rejects(result.figure, levels);
   const bool analytic_differ = exact && formula && std::abs(*exact - *formula) > evidence.slack();
   // The second test only tells which of the two is wrong, so it adds no false alarm.
-  const bool formula_rejected = analytic_differ && estimate
-                                    ? rejects(estimate->compare(*formula, levels.test), levels.test)
-                                    : rejected;
+  const bool formula_rejected =
+      analytic_differ ? rejects(estimate_output({.formula = formula}, evidence, levels), levels)
+                      : rejected;
   if (exact && rejected) result.mismatches.push_back(Mismatch::kSimulationAndExact);
   if (formula && formula_rejected) result.mismatches.push_back(Mismatch::kSimulationAndFormula);
   if (analytic_differ) result.mismatches.push_back(Mismatch::kExactAndFormula);
@@ -64,15 +48,13 @@ void judge_shares(const Rule& rule, const Evidence& evidence, Levels levels, Out
   const Levels each{levels.test / static_cast<double>(choices.size()), levels.interval};
   for (const Symbol choice : choices) {
     const std::uint64_t count = evidence.tally.histogram.count(choice);
-    std::optional<double> exact;
-    if (evidence.has_table()) exact = evidence.exact->probability(choice);
-    result.shares.push_back({rule.symbols[choice], count,
-                             make_figure(estimate_share(count, result.n).get(), exact, {}, each)});
+    Figure analytic;
+    if (evidence.has_table()) analytic.exact = evidence.exact->probability(choice);
+    result.shares.push_back(
+        {rule.symbols[choice], count, estimate_share(analytic, count, result.n, each)});
   }
   result.figure.comparison = compare_together(result.shares);
-  if (rejects(result.figure.comparison, levels.test)) {
-    result.mismatches.push_back(Mismatch::kSimulationAndExact);
-  }
+  if (rejects(result.figure, levels)) result.mismatches.push_back(Mismatch::kSimulationAndExact);
 }
 
 void judge_distribution(const Evidence& evidence, Levels levels, OutputResult& result) {

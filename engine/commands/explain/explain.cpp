@@ -3,7 +3,7 @@
 #include <atomic>
 #include <numeric>
 
-#include "engine/commands/chosen_cases.h"
+#include "engine/commands/subject.h"
 #include "engine/evaluate/evaluator.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/evaluate/verdicts.h"

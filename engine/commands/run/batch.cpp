@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
-#include <string>
+#include <set>
 
 #include "engine/commands/run/claims.h"
 #include "engine/evaluate/evaluation.h"
@@ -59,6 +58,46 @@ void explain_refusals(const Scenario& scenario, std::span<const std::uint8_t> re
   }
 }
 
+std::set<std::size_t> inputs_set_by(const Scenario& scenario) {
+  std::set<std::size_t> inputs;
+  const auto add = [&](const std::vector<Assignment>& assignments) {
+    for (const Assignment& assignment : assignments) inputs.insert(assignment.input);
+  };
+  add(scenario.assignments);
+  add(scenario.overrides);
+  for (const CaseEntry& entry : scenario.entries) {
+    add(entry.assignments);
+    for (const Axis& axis : entry.axes) inputs.insert(axis.input());
+  }
+  return inputs;
+}
+
+ScenarioFacts describe_scenario(const Scenario& scenario) {
+  const Rule& rule = *scenario.rule;
+  ScenarioFacts facts{scenario.name, scenario.description, rule.name, rule.sources};
+  const auto add_text = [&](const std::string& text, const std::vector<Symbol>& choices) {
+    facts.case_text += text;
+    for (const Symbol choice : choices) facts.case_text += rule.symbols[choice];
+  };
+  for (const CaseEntry& entry : scenario.entries) {
+    GroupFacts& group = facts.groups.emplace_back();
+    group.name = entry.name.empty() ? scenario.name : scenario.name + "/" + entry.name;
+    group.cases = entry.case_count;
+    for (const Axis& axis : entry.axes) {
+      group.axes.push_back({rule.inputs[axis.input()].name, axis.size()});
+    }
+    add_text(entry.note, {});
+  }
+  for (const std::size_t index : inputs_set_by(scenario)) {
+    const Input& input = rule.inputs[index];
+    facts.inputs.push_back(input.name);
+    add_text(input.name, input.type.choices);
+    for (const Field& field : input.fields) add_text(field.name, field.type.choices);
+  }
+  for (const Output& output : rule.outputs) add_text(output.name, output.choices);
+  return facts;
+}
+
 }  // namespace
 
 Batch::Batch(std::span<const Scenario> scenarios, const RunOptions& options)
@@ -74,9 +113,15 @@ std::size_t Batch::scenario_of(std::size_t index) const {
 Batch::Entry Batch::operator[](std::size_t index) const {
   const std::size_t which = scenario_of(index);
   const Scenario& scenario = scenarios_[which];
-  Entry entry{which, *scenario.rule, scenario.make_case(index - starts_[which])};
+  Entry entry{index, which, *scenario.rule, scenario.make_case(index - starts_[which])};
   entry.source.trials = trials_.value_or(entry.source.trials);
   return entry;
+}
+
+std::vector<ScenarioFacts> Batch::describe() const {
+  std::vector<ScenarioFacts> facts(scenarios_.size());
+  std::ranges::transform(scenarios_, facts.begin(), describe_scenario);
+  return facts;
 }
 
 Batch::Workload Batch::check(bool with_exact, const std::atomic<bool>& stop,

@@ -20,6 +20,7 @@ class Batch {
   Batch(std::span<const Scenario> scenarios, const RunOptions& options);
 
   struct Entry {
+    std::size_t index = 0;  // in the batch
     std::size_t scenario = 0;
     const Rule& rule;
     Case source;
@@ -29,6 +30,7 @@ class Batch {
   Entry operator[](std::size_t index) const;
   std::size_t scenario_of(std::size_t index) const;
   std::span<const Scenario> scenarios() const { return scenarios_; }
+  std::vector<ScenarioFacts> describe() const;
 
   struct Workload {
     std::uint64_t tests = 0;  // the most that can raise a false alarm

@@ -31,78 +31,82 @@ class ClusterSampler final : public Sampler {
 
 }  // namespace
 
-CaseRoller::CaseRoller(std::size_t index, Evaluation& evaluation, const Case& source,
+CaseRoller::CaseRoller(const Batch::Entry& entry, Evaluation& evaluation,
                        const CaseContext& context)
-    : index_(index), evaluation_(evaluation), source_(source), context_(context) {
+    : entry_(entry), evaluation_(evaluation), context_(context) {
   if (context.checkpoint != nullptr) {
-    carried_ = context.checkpoint->find({index, checkpoint::kCarriedStep});
-    require_fit(carried_.tally, carried_.tally.trials <= source.trials);
+    carried_ = context.checkpoint->find({entry.index, checkpoint::kCarriedStep});
+    require_fit(carried_.tally, carried_.tally.trials <= entry.source.trials);
     if (carried_.tally.trials > 0) generation_ = context.checkpoint->header().history.size();
   }
   // Each generation has a key of its own, so its trials are independent of the carried ones,
   // however their release cut its streams into chunks.
-  sample_.key = stream_key(source.seed, source.id + std::string(generation_, '\n'));
-  pilot_.key = {sample_.key.seed, ~sample_.key.case_hash};
+  key_ = stream_key(entry.source.seed, entry.source.id + std::string(generation_, '\n'));
 }
 
-void CaseRoller::extend_pilot(Tally& tally, std::uint64_t trials) {
-  extend(tally, trials, pilot_);
+void CaseRoller::begin_sample() {
+  in_pilot_ = false;
+  next_trial_ = 0;
+  const std::uint64_t carried = carried_.tally.trials;
+  evaluation_.tally() = std::move(carried_.tally);
+  planned_ += carried;
+  context_.counts.trials_planned += carried;
+  context_.counts.trials_resumed += carried;
+  count_done(carried);
 }
 
-void CaseRoller::extend_sample(Tally& tally, std::uint64_t trials) {
-  if (tally.trials == 0 && carried_.tally.trials > 0) {
-    tally = carried_.tally;
-    context_.planned(tally.trials);
-    context_.resumed(tally.trials, true);
-  }
-  extend(tally, trials, sample_);
-}
-
-void CaseRoller::extend(Tally& tally, std::uint64_t trials, Stream& stream) {
-  tally.outputs.resize(evaluation_.program().outputs.size());
-  const TrialRange range{stream.next_trial, trials - tally.trials};
+void CaseRoller::extend_to(std::uint64_t trials) {
+  const TrialRange range{next_trial_, trials - evaluation_.tally().trials};
   if (range.count == 0) return;
-  stream.next_trial += (range.count + kChunkTrials - 1) / kChunkTrials * kChunkTrials;
-  context_.planned(range.count);
-  const std::optional<Tally> more =
-      context_.checkpoint != nullptr ? roll_and_save(stream, range) : roll(stream.key, range);
+  next_trial_ += (range.count + kChunkTrials - 1) / kChunkTrials * kChunkTrials;
+  planned_ += range.count;
+  context_.counts.trials_planned += range.count;
+  const auto more = context_.checkpoint != nullptr ? roll_and_save(range) : roll(range);
   if (!more) throw Interrupted();
-  tally.merge(*more);
+  evaluation_.tally().merge(*more);
+}
+
+void CaseRoller::count_done(std::uint64_t trials) {
+  done_ += trials;
+  context_.counts.trials_done += trials;
+  context_.offer_progress();
 }
 
 void CaseRoller::require_fit(const Tally& stored, bool count_fits) const {
-  const bool outputs_fit = stored.outputs.size() == evaluation_.program().outputs.size();
+  const bool outputs_fit = stored.outputs.size() == entry_.rule.outputs.size();
   if (stored.trials == 0 || (count_fits && outputs_fit)) return;
-  context_.checkpoint->refuse("its trials do not fit the case " + printable(source_.id));
+  context_.checkpoint->refuse("its trials do not fit the case " + printable(entry_.source.id));
 }
 
-std::optional<Tally> CaseRoller::roll(StreamKey key, TrialRange range) {
+std::optional<Tally> CaseRoller::roll(TrialRange range) {
   if (!sampler_) {
     sampler_ = evaluation_.make_sampler(context_.options.sampler_kind);
-    if (context_.options.leader != nullptr) {
-      sampler_ =
-          std::make_unique<ClusterSampler>(*context_.options.leader, index_, std::move(sampler_));
+    if (Leader* leader = context_.options.leader) {
+      sampler_ = std::make_unique<ClusterSampler>(*leader, entry_.index, std::move(sampler_));
     }
   }
-  return roll_in_parallel(*sampler_, key, range, context_.stop, context_.rolled);
+  const StreamKey key{key_.seed, in_pilot_ ? ~key_.case_hash : key_.case_hash};
+  return roll_in_parallel(*sampler_, key, range, context_.stop,
+                          [this](std::uint64_t trials) { count_done(trials); });
 }
 
 // Rolls about a second of trials at a time, so that a record never has a gap in its trials.
-std::optional<Tally> CaseRoller::roll_and_save(const Stream& stream, TrialRange range) {
+std::optional<Tally> CaseRoller::roll_and_save(TrialRange range) {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::duration<double> kSavePeriod{1};
-  const checkpoint::StepId id{index_, steps_++};
+  const checkpoint::StepId id{entry_.index, steps_++};
   Tally done = context_.checkpoint->find(id).tally;
   require_fit(done, done.trials == range.count ||
                         (done.trials < range.count && done.trials % kChunkTrials == 0));
-  context_.resumed(done.trials, &stream == &sample_);
+  if (!in_pilot_) context_.counts.trials_resumed += done.trials;
+  count_done(done.trials);
 
   Clock::time_point saved = Clock::now();
   std::uint64_t chunks = threads_at_work();
   while (done.trials < range.count) {
     const Clock::time_point start = Clock::now();
     const std::uint64_t count = std::min(chunks * kChunkTrials, range.count - done.trials);
-    const std::optional<Tally> more = roll(stream.key, {range.first + done.trials, count});
+    const std::optional<Tally> more = roll({range.first + done.trials, count});
     if (more) done.merge(*more);
     const Clock::time_point end = Clock::now();
     if (done.trials > 0 && (!more || done.trials == range.count || end - saved > kSavePeriod / 2)) {

@@ -1,53 +1,58 @@
 // Gets a case's trials: from the checkpoint if it has them, else from this machine or the cluster.
 #pragma once
 
-#include <cstddef>
+#include <atomic>
 #include <cstdint>
 #include <memory>
+#include <span>
 
 #include "engine/commands/run/checkpoint/format.h"
 #include "engine/commands/run/run_case.h"
 
 namespace truehit {
 
+// It keeps the trials in the evaluation's tally.
 class CaseRoller {
  public:
-  CaseRoller(std::size_t index, Evaluation& evaluation, const Case& source,
-             const CaseContext& context);
+  CaseRoller(const Batch::Entry& entry, Evaluation& evaluation, const CaseContext& context);
 
-  // Add trials to `tally` until it has `trials`, and throw Interrupted on a stop. A
-  // pilot's trials are independent of the sample's. The checkpoint numbers the calls, so a resumed
-  // case must repeat them in order.
-  void extend_pilot(Tally& tally, std::uint64_t trials);
-  void extend_sample(Tally& tally, std::uint64_t trials);
+  // Trials before this call are a pilot's, and are dropped. The sample is independent of them, and
+  // begins with any trials that were carried over from other releases.
+  void begin_sample();
 
-  // The trials that other releases rolled, with which the sample begins.
-  const checkpoint::Record& carried() const { return carried_; }
+  // Adds trials until the tally has `trials`, and throws Interrupted on a stop. The checkpoint
+  // numbers the calls, so a resumed case must repeat them in order.
+  void extend_to(std::uint64_t trials);
+
+  // After an error, counts the trials that the case was still to roll as done.
+  void give_up() {
+    count_done((context_.options.precision > 0 ? planned_ : entry_.source.trials) - done_);
+  }
+
+  // For each output, the carried trials that lack it; empty if none were carried.
+  std::span<const std::uint64_t> missed() const { return carried_.missed; }
 
   // How often the checkpoint's trials were carried over; 0 if this case has none of them.
   std::uint64_t generation() const { return generation_; }
 
  private:
-  struct Stream {
-    StreamKey key;
-    std::uint64_t next_trial = 0;  // the start of a chunk
-  };
-
-  void extend(Tally& tally, std::uint64_t trials, Stream& stream);
-  std::optional<Tally> roll(StreamKey key, TrialRange range);
-  std::optional<Tally> roll_and_save(const Stream& stream, TrialRange range);
+  std::optional<Tally> roll(TrialRange range);
+  std::optional<Tally> roll_and_save(TrialRange range);
   void require_fit(const Tally& stored, bool count_fits) const;
+  void count_done(std::uint64_t trials);
 
-  std::size_t index_;
+  const Batch::Entry& entry_;
   Evaluation& evaluation_;
-  const Case& source_;
   const CaseContext& context_;
   std::unique_ptr<Sampler> sampler_;  // made when it is first needed
   checkpoint::Record carried_;
   std::uint64_t generation_ = 0;
-  Stream sample_;
-  Stream pilot_;
+  StreamKey key_;  // of the sample
+  bool in_pilot_ = true;
+  std::uint64_t next_trial_ = 0;  // the start of a chunk
   std::uint64_t steps_ = 0;
+  std::uint64_t planned_ = 0;
+  std::atomic<std::uint64_t> done_ = 0;
 };
 
 }  // namespace truehit

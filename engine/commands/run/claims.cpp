@@ -1,7 +1,6 @@
 #include "engine/commands/run/claims.h"
 
 #include <cmath>
-#include <memory>
 
 #include "engine/methods/reference/reference.h"
 
@@ -28,10 +27,6 @@ ClaimResult restate(const Rule& rule, const Claim& claim, Interval target) {
       break;
   }
   return result;
-}
-
-Interval widened(Interval bounds, double slack) {
-  return {bounds.low - slack, bounds.high + slack};
 }
 
 // A sampled share gets slack only for a target just outside 0..1, so that one trial refutes a
@@ -62,9 +57,9 @@ ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
   result.actual = best.value;
   if (is_sampled) result.interval = best.interval;
   result.approximate = best.approximate;
+  const Interval wide{target.low - best.slack, target.high + best.slack};
   result.verdict =
-      verdict_on(best.interval, claim.kind,
-                 is_sampled && is_share ? share_target(target) : widened(target, best.slack));
+      verdict_on(best.interval, claim.kind, is_sampled && is_share ? share_target(target) : wide);
   return result;
 }
 

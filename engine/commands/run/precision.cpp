@@ -76,10 +76,11 @@ double trials_wanted(const OutputResult& output, double trials, const PrecisionG
   return excess > 1 && least > kLimit ? if_hopeless : trials * excess * excess;
 }
 
-double trials_wanted(const Tally& tally, Levels levels, const PrecisionGoal& goal) {
+double trials_wanted(Evaluation& evaluation, Levels levels, const PrecisionGoal& goal) {
+  const auto trials = static_cast<double>(evaluation.tally().trials);
   double wanted = 0;
-  for (const OutputResult& output : goal.judge(tally, levels)) {
-    wanted = std::max(wanted, trials_wanted(output, static_cast<double>(tally.trials), goal));
+  for (const OutputResult& output : evaluation.judge_outputs(levels)) {
+    wanted = std::max(wanted, trials_wanted(output, trials, goal));
   }
   return wanted;
 }
@@ -91,13 +92,12 @@ std::uint64_t sample_size(double wanted, std::uint64_t most) {
 }
 
 // The size of the first look. The pilot grows until it is a fair part of what it calls for.
-std::uint64_t run_pilot(CaseRoller& roller, const PrecisionGoal& goal) {
+std::uint64_t run_pilot(Evaluation& evaluation, CaseRoller& roller, const PrecisionGoal& goal) {
   constexpr double kSpare = 1.05;  // so that the first look seldom falls just short
   if (goal.most_trials <= kChunkTrials) return goal.most_trials;
-  Tally pilot;
   for (std::uint64_t size = kChunkTrials;;) {
-    roller.extend_pilot(pilot, size);
-    const double wanted = trials_wanted(pilot, levels_at_look(goal.levels, 1, false), goal);
+    roller.extend_to(size);
+    const double wanted = trials_wanted(evaluation, levels_at_look(goal.levels, 1, false), goal);
     const std::uint64_t planned = sample_size(kSpare * wanted, goal.most_trials);
     if (32 * size >= planned) return planned;
     size = sample_size(static_cast<double>(planned) / 16, 8 * size);
@@ -110,18 +110,18 @@ std::uint64_t run_pilot(CaseRoller& roller, const PrecisionGoal& goal) {
 // Their number depends on their values, but independent trials that follow a stopping time continue
 // one independent sequence, and the new pilot fixes the looks. So a look keeps its level, as long
 // as it comes after all of them. The first look has room for each generation's pilot.
-Sample roll_to_precision(CaseRoller& roller, const PrecisionGoal& goal) {
-  const std::uint64_t planned = run_pilot(roller, goal);
+Levels roll_to_precision(Evaluation& evaluation, CaseRoller& roller, const PrecisionGoal& goal) {
+  const std::uint64_t planned = run_pilot(evaluation, roller, goal);
   const std::uint64_t room = roller.generation() * (planned / 8 + kChunkTrials);
   std::uint64_t size = sample_size(static_cast<double>(planned + room), goal.most_trials);
-  Sample sample;
+  roller.begin_sample();
   for (int look = 1;; ++look, size = std::min(2 * size, goal.most_trials)) {
-    if (size < roller.carried().tally.trials) continue;
-    roller.extend_sample(sample.tally, size);
+    if (size < evaluation.tally().trials) continue;
+    roller.extend_to(size);
     const bool is_last = size == goal.most_trials;
-    sample.levels = levels_at_look(goal.levels, look, is_last);
-    if (is_last || trials_wanted(sample.tally, sample.levels, goal) <= static_cast<double>(size)) {
-      return sample;
+    const Levels levels = levels_at_look(goal.levels, look, is_last);
+    if (is_last || trials_wanted(evaluation, levels, goal) <= static_cast<double>(size)) {
+      return levels;
     }
   }
 }

@@ -7,12 +7,10 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 #include "engine/commands/run/case_roller.h"
-#include "engine/commands/run/results.h"
-#include "engine/evaluate/evidence.h"
+#include "engine/evaluate/evaluation.h"
 
 namespace truehit {
 
@@ -20,16 +18,10 @@ struct PrecisionGoal {
   double target = 0;
   std::uint64_t most_trials = 0;
   Levels levels;
-  std::function<std::vector<OutputResult>(const Tally&, Levels)> judge;
 };
 
-struct Sample {
-  Tally tally;
-  Levels levels;  // at which to judge the tally
-};
-
-// Throws Interrupted on a stop.
-Sample roll_to_precision(CaseRoller& roller, const PrecisionGoal& goal);
+// Gives the levels that are left for judging the sample. Throws Interrupted on a stop.
+Levels roll_to_precision(Evaluation& evaluation, CaseRoller& roller, const PrecisionGoal& goal);
 
 // Whether every interval is within the target on both sides. An output with no interval is not,
 // unless the solver has shown that its `given` never holds.

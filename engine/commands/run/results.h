@@ -2,11 +2,12 @@
 // An empty optional is a value that does not exist. No number here is NaN or infinite.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "engine/evaluate/describe.h"
@@ -52,7 +53,7 @@ struct FigureRange {
   std::optional<double> low;
   std::optional<double> high;
 
-  double width() const;  // infinite if an end is empty
+  double width() const { return low && high ? *high - *low : std::numeric_limits<double>::infinity(); }
   bool operator==(const FigureRange&) const = default;
 };
 
@@ -112,8 +113,14 @@ struct CaseResult {
   std::optional<Uncertainty> uncertainty;    // if the run asked for it
   std::string error;  // a faulty trial or closed form, which leaves no outputs or claims
 
-  bool is_cut_off() const;  // whether the share cut off, sampled or exact, is enough to fail
-  bool passed() const;
+  bool is_cut_off() const { return CutOff{cut_off, trials, cut_off_chance}.biases(); }
+  bool passed() const {
+    return error.empty() && !is_cut_off() && count(Verdict::kDiffers) == 0 &&
+           std::ranges::all_of(claims, &ClaimResult::passed);
+  }
+  std::uint64_t count(Verdict verdict) const {
+    return std::ranges::count(outputs, verdict, &OutputResult::verdict);
+  }
   bool operator==(const CaseResult&) const = default;
 };
 
@@ -173,9 +180,25 @@ struct RunSummary {
   std::uint64_t imprecise = 0;  // cases that ended short of the precision asked for
   double resumed_trials = 0;    // taken from a checkpoint
 
-  void add(const CaseResult& result);
+  void add(const CaseResult& result) {
+    ++cases;
+    if (!result.passed()) ++failed;
+    if (!result.error.empty()) ++errors;
+    if (result.is_cut_off()) ++cut_off;
+    if (result.precision && !result.precision->reached) ++imprecise;
+    agree += result.count(Verdict::kAgrees);
+    differ += result.count(Verdict::kDiffers);
+    unchecked += result.count(Verdict::kUnchecked);
+    claims += result.claims.size();
+    failed_claims += std::ranges::count(result.claims, false, &ClaimResult::passed);
+    trials += static_cast<double>(result.trials);
+  }
+
   bool passed() const { return failed == 0 && !interrupted; }
-  int exit_status() const;  // 130 if interrupted, else 2 on an error, else 1 on a failure, else 0
+  int exit_status() const {
+    if (interrupted) return 130;
+    return errors > 0 ? 2 : failed > 0 ? 1 : 0;
+  }
 };
 
 // A whole run in memory.

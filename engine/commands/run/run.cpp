@@ -9,10 +9,9 @@
 #include "engine/commands/run/batch.h"
 #include "engine/commands/run/checkpoint/migrate.h"
 #include "engine/commands/run/cluster/leader.h"
+#include "engine/commands/run/cluster/worker.h"
 #include "engine/commands/run/result_file/read.h"
 #include "engine/commands/run/run_case.h"
-#include "engine/commands/run/run_fingerprint.h"
-#include "engine/commands/run/scenario_facts.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/text/error.h"
 
@@ -24,74 +23,6 @@ RunOptions options_of(const RunRequest& request) {
   options.most_trials = request.subject.trials.value_or(options.most_trials);
   return options;
 }
-
-// Counts a run's trials and cases from any thread, and passes its results and progress to the
-// caller one call at a time.
-class RunMonitor {
- public:
-  RunMonitor(ResultSink& sink, const Control& control, std::uint64_t cases)
-      : sink_(sink), reporter_(control), cases_(cases) {}
-
-  void checked() { offer_progress(); }
-
-  // Without a number of trials, the cases to come are taken to be like those started.
-  void begin(const RunFacts& facts, std::optional<double> trials) {
-    known_trials_ = trials;
-    sink_.begin(facts);
-  }
-
-  void started() { ++cases_started_; }
-  void planned(std::uint64_t trials) { trials_planned_ += trials; }
-  void resumed(std::uint64_t trials) { trials_resumed_ += trials; }
-
-  void rolled(std::uint64_t trials) {
-    trials_done_ += trials;
-    offer_progress();
-  }
-
-  void add(const CaseResult& result) {
-    {
-      const auto paused = reporter_.pause();
-      summary_.add(result);
-      sink_.add(result);
-    }
-    offer_progress();
-  }
-
-  RunSummary end() {
-    summary_.interrupted = summary_.cases < cases_;
-    summary_.seconds = std::chrono::duration<double>(Clock::now() - start_).count();
-    summary_.resumed_trials = static_cast<double>(trials_resumed_);
-    sink_.end(summary_);
-    return summary_;
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  void offer_progress() {
-    reporter_.offer([&] {
-      const double started = std::max(1.0, static_cast<double>(cases_started_));
-      const double trials = known_trials_.value_or(static_cast<double>(trials_planned_) / started *
-                                                   static_cast<double>(cases_));
-      Progress progress{"case", summary_.cases, cases_};
-      if (trials > 0) progress.fraction = static_cast<double>(trials_done_) / trials;
-      return progress;
-    });
-  }
-
-  ResultSink& sink_;
-  ProgressReporter reporter_;
-  std::uint64_t cases_;
-  Clock::time_point start_ = Clock::now();
-  std::atomic<std::uint64_t> trials_done_ = 0;
-  std::atomic<std::uint64_t> cases_started_ = 0;
-  std::atomic<std::uint64_t> trials_planned_ = 0;
-  std::atomic<std::uint64_t> trials_resumed_ = 0;
-  std::optional<double> known_trials_;
-
-  RunSummary summary_;  // changed only while the reporter is paused
-};
 
 // Keeps a run's results, and passes them on if there is a next sink.
 struct Collector final : ResultSink {
@@ -112,37 +43,16 @@ struct Collector final : ResultSink {
   Results results;
 };
 
-// Every trial that the case was to roll counts as done at its end, even after an error.
-std::optional<CaseResult> run_with_progress(const Batch& batch, std::size_t index,
-                                            CaseContext context, RunMonitor& monitor) {
-  const Batch::Entry entry = batch[index];
-  std::uint64_t planned = 0;
-  std::atomic<std::uint64_t> done = 0;
-  context.planned = [&](std::uint64_t trials) {
-    planned += trials;
-    monitor.planned(trials);
-  };
-  context.rolled = [&](std::uint64_t trials) {
-    done += trials;
-    monitor.rolled(trials);
-  };
-  context.resumed = [&](std::uint64_t trials, bool in_sample) {
-    if (in_sample) monitor.resumed(trials);
-    context.rolled(trials);
-  };
-  monitor.started();
-  std::optional<CaseResult> result = run_case(index, entry.rule, entry.source, context);
-  if (!result) return result;
-  result->scenario = entry.scenario;
-  monitor.rolled((context.options.precision > 0 ? planned : entry.source.trials) - done);
-  return result;
+// Without the number of all `trials`, the cases to come are taken to be like those started.
+std::optional<double> fraction_done(const RunCounts& counts, std::optional<double> trials,
+                                    std::uint64_t cases) {
+  const double started = std::max(1.0, static_cast<double>(counts.cases_started));
+  const double all = trials.value_or(static_cast<double>(counts.trials_planned) / started *
+                                     static_cast<double>(cases));
+  return all > 0 ? std::optional(static_cast<double>(counts.trials_done) / all) : std::nullopt;
 }
 
 }  // namespace
-
-int RunResult::exit_status() const {
-  return std::max(summary.exit_status(), comparison && !comparison->passed() ? 1 : 0);
-}
 
 RunResult run(const RunRequest& request, const Settings& settings, const Control& control,
               ResultSink& sink) {
@@ -166,7 +76,7 @@ RunResult run(const RunRequest& request, const Settings& settings, const Control
 
 void serve(const RunRequest& request, const Settings& settings, const Control& control,
            Worker& worker) {
-  serve(load_subject(request.subject, settings, control), options_of(request), settings, worker);
+  worker.serve(load_subject(request.subject, settings, control), options_of(request), settings);
 }
 
 RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
@@ -176,17 +86,16 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
     throw InputError(setting("precision") +
                      fmt::format(" is {}, but must be above 0; try 0.0001.", options.precision));
   }
+  const auto start = std::chrono::steady_clock::now();
   const std::atomic<bool>& stop = control.stop_flag();
   const Batch batch(scenarios, options);
-  RunMonitor monitor(sink, control, batch.size());
-
   RunFacts facts{.version = TRUEHIT_VERSION,
                  .sampler_kind = options.sampler_kind,
                  .threads = settings.thread_count(),
                  .alpha = settings.alpha,
                  .confidence = settings.confidence,
-                 .cases = batch.size()};
-  for (const Scenario& scenario : scenarios) facts.scenarios.push_back(describe_scenario(scenario));
+                 .cases = batch.size(),
+                 .scenarios = batch.describe()};
 
   Fingerprint fingerprint;
   if (options.checkpoint || options.leader != nullptr) {
@@ -194,14 +103,34 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
   }
   if (options.leader != nullptr) facts.threads = options.leader->gather(fingerprint, facts.threads);
 
+  ProgressReporter reporter(control);
+  RunSummary summary;  // while cases run, changed only with the reporter paused
+  RunCounts counts;
+  std::optional<double> all_trials;
+  const auto offer_progress = [&] {
+    reporter.offer([&] {
+      return Progress{"case", summary.cases, facts.cases,
+                      fraction_done(counts, all_trials, facts.cases)};
+    });
+  };
+  const auto take = [&](const CaseResult& result) {
+    {
+      const auto paused = reporter.pause();
+      summary.add(result);
+      sink.add(result);
+    }
+    offer_progress();
+  };
+
   with_threads(facts.threads, [&] {
-    const auto workload = batch.check(options.exact, stop, [&] { monitor.checked(); });
+    const Batch::Workload workload = batch.check(options.exact, stop, offer_progress);
     facts.tests = workload.tests;
+    if (options.precision == 0) all_trials = workload.trials;
     std::unique_ptr<Checkpoint> checkpoint;
     if (options.checkpoint) {
       checkpoint = checkpoint::open_for_run(batch, fingerprint, options, control.loader(settings));
     }
-    monitor.begin(facts, options.precision > 0 ? std::nullopt : std::optional(workload.trials));
+    sink.begin(facts);
 
     // Bonferroni's split holds however the tests depend on each other.
     const double level = settings.alpha / std::max(1.0, static_cast<double>(facts.tests));
@@ -210,15 +139,18 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
                               .levels = {level, 1 - settings.confidence},
                               .stop = stop,
                               .evaluator = evaluator,
-                              .checkpoint = checkpoint.get()};
-    const auto make = [&](std::size_t index) {
-      return run_with_progress(batch, index, context, monitor);
-    };
-    stream_in_order<CaseResult>(batch.size(), stop, make,
-                                [&](const CaseResult& result) { monitor.add(result); });
+                              .checkpoint = checkpoint.get(),
+                              .counts = counts,
+                              .offer_progress = offer_progress};
+    const auto make = [&](std::size_t index) { return run_case(batch[index], context); };
+    stream_in_order<CaseResult>(batch.size(), stop, make, take);
     if (checkpoint) checkpoint->sync();
   });
-  return monitor.end();
+  summary.interrupted = summary.cases < facts.cases;
+  summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  summary.resumed_trials = static_cast<double>(counts.trials_resumed);
+  sink.end(summary);
+  return summary;
 }
 
 Results run(std::span<const Scenario> scenarios, const RunOptions& options,

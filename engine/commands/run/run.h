@@ -43,7 +43,9 @@ struct RunResult {
   std::optional<DiffResult> comparison;  // with the baseline, unless the run was interrupted
 
   bool passed() const { return exit_status() == 0; }
-  int exit_status() const;  // that of the summary, or else 1 if the comparison failed
+  int exit_status() const {
+    return summary.passed() && comparison && !comparison->passed() ? 1 : summary.exit_status();
+  }
 
   // A case that ends in an error has no figures, so a later run would have none to be held to.
   bool may_replace_baseline() const { return !summary.interrupted && summary.errors == 0; }
@@ -81,8 +83,6 @@ Results run(std::span<const Scenario> scenarios, const RunOptions& options = {},
 
 // Rolls for a leader that runs the same request, until it is dismissed.
 void serve(const RunRequest& request, const Settings& settings, const Control& control,
-           Worker& worker);
-void serve(std::span<const Scenario> scenarios, const RunOptions& options, const Settings& settings,
            Worker& worker);
 
 }  // namespace truehit

@@ -1,6 +1,5 @@
 #include "engine/commands/run/run_case.h"
 
-#include <utility>
 #include <vector>
 
 #include "engine/commands/run/case_roller.h"
@@ -9,76 +8,54 @@
 #include "engine/commands/run/uncertainty.h"
 #include "engine/evaluate/describe.h"
 #include "engine/evaluate/scheduler.h"
-#include "engine/evaluate/verdicts.h"
 #include "engine/text/error.h"
 
 namespace truehit {
 namespace {
 
-// Gives the levels at which to judge the case.
-Levels run_fixed_trials(Evaluation& evaluation, const Case& source, CaseRoller& roller,
-                        const CaseContext& context) {
+// Gives the levels at which to judge the case. The solver's error always goes before a trial's, so
+// the error never depends on a race.
+Levels solve_and_roll(Evaluation& evaluation, CaseRoller& roller, std::uint64_t trials,
+                      const CaseContext& context) {
   const auto solve = [&] {
     if (context.options.exact) context.evaluator.solve_exactly(evaluation);
   };
-  Tally tally;
-  const auto roll = [&] { roller.extend_sample(tally, source.trials); };
-  // In both branches the solver's error goes before a trial's, so the error never depends on a
-  // race.
-  if (context.options.exact && source.trials > kChunkTrials) {
+  if (context.options.precision > 0) {
+    solve();  // first, since a mean's interval takes its width from the exact table
+    return roll_to_precision(evaluation, roller,
+                             {context.options.precision, trials, context.levels});
+  }
+  const auto roll = [&] {
+    roller.begin_sample();
+    roller.extend_to(trials);
+  };
+  if (context.options.exact && trials > kChunkTrials) {
     work_alongside(solve, roll);
   } else {
     solve();
     roll();
   }
-  evaluation.set_sample(std::move(tally));
   return context.levels;
 }
 
-// Gives the levels that are left for the last look. The solver goes first, since a mean's interval
-// takes its width from the exact table.
-Levels run_to_precision(Evaluation& evaluation, const Case& source, CaseRoller& roller,
-                        const CaseContext& context) {
-  if (context.options.exact) context.evaluator.solve_exactly(evaluation);
-  const auto judge = [&](const Tally& tally, Levels levels) {
-    evaluation.set_sample(tally);
-    return evaluation.judge_outputs(levels);
-  };
-  Sample sample =
-      roll_to_precision(roller, {context.options.precision, source.trials, context.levels, judge});
-  evaluation.set_sample(std::move(sample.tally));
-  return sample.levels;
-}
-
-void fill_result(std::size_t index, const Rule& rule, const Case& source,
+void fill_result(const Rule& rule, const Case& source, Evaluation& evaluation, CaseRoller& roller,
                  const CaseContext& context, CaseResult& result) {
-  Evaluation evaluation(rule, source.inputs);
   const Program& program = evaluation.program();
   evaluation.evaluate_formulas();
   const std::vector<Interval> targets = claim_targets(rule, source);
 
-  CaseRoller roller(index, evaluation, source, context);
-  const double precision = context.options.precision;
-  const Levels levels = precision > 0 ? run_to_precision(evaluation, source, roller, context)
-                                      : run_fixed_trials(evaluation, source, roller, context);
+  const Levels levels = solve_and_roll(evaluation, roller, source.trials, context);
   const CutOff cut_off = evaluation.cut_off();
   result.trials = cut_off.trials;
   result.cut_off = cut_off.count;
   result.cut_off_chance = cut_off.chance;
-  result.outputs = evaluation.judge_outputs(levels);
-  // An output that the carried trials lack is judged on the other trials alone.
-  const std::vector<std::uint64_t>& missed = roller.carried().missed;
-  for (std::size_t i = 0; i < missed.size(); ++i) {
-    if (missed[i] == 0) continue;
-    result.outputs[i] =
-        judge_output(rule, evaluation.evidence(i), result.trials - missed[i], levels);
-    result.outputs[i].no_exact = evaluation.why_unsolved(i);
-  }
+  result.outputs = evaluation.judge_outputs(levels, roller.missed());
   for (std::size_t i = 0; i < targets.size(); ++i) {
     const Claim& claim = *source.claims[i];
     result.claims.push_back(
         judge_claim(rule, claim, targets[i], evaluation.evidence(claim.output), levels.test));
   }
+  const double precision = context.options.precision;
   if (precision > 0) result.precision = {precision, reaches_precision(result.outputs, precision)};
   if (context.options.uncertainty) {
     result.uncertainty = measure_uncertainty(program, source, context);
@@ -87,19 +64,24 @@ void fill_result(std::size_t index, const Rule& rule, const Case& source,
 
 }  // namespace
 
-std::optional<CaseResult> run_case(std::size_t index, const Rule& rule, const Case& source,
-                                   const CaseContext& context) {
+std::optional<CaseResult> run_case(const Batch::Entry& entry, const CaseContext& context) {
+  const Case& source = entry.source;
   CaseResult result{.id = source.id,
+                    .scenario = entry.scenario,
                     .group = source.entry,
                     .note = source.note,
-                    .inputs = describe_inputs(rule, source.inputs),
+                    .inputs = describe_inputs(entry.rule, source.inputs),
                     .seed = source.seed};
+  ++context.counts.cases_started;
+  Evaluation evaluation(entry.rule, source.inputs);
+  CaseRoller roller(entry, evaluation, context);
   try {
-    fill_result(index, rule, source, context, result);
+    fill_result(entry.rule, source, evaluation, roller, context, result);
   } catch (const Interrupted&) {
     return std::nullopt;
   } catch (const TrialError& error) {
     result.error = error.what();
+    roller.give_up();
   }
   return result;
 }

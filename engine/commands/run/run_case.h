@@ -6,12 +6,20 @@
 #include <functional>
 #include <optional>
 
-#include "engine/commands/run/run.h"
+#include "engine/commands/run/batch.h"
 #include "engine/evaluate/evaluator.h"
 
 namespace truehit {
 
 class Checkpoint;
+
+// How far a run has come. Every thread adds to it.
+struct RunCounts {
+  std::atomic<std::uint64_t> cases_started = 0;
+  std::atomic<std::uint64_t> trials_planned = 0;  // by the cases started, and so far
+  std::atomic<std::uint64_t> trials_done = 0;     // rolled, read back, or given up after an error
+  std::atomic<std::uint64_t> trials_resumed = 0;  // read back into a sample
+};
 
 // What a case needs of the run.
 struct CaseContext {
@@ -20,15 +28,11 @@ struct CaseContext {
   const std::atomic<bool>& stop;
   Evaluator& evaluator;
   Checkpoint* checkpoint = nullptr;
-
-  // Called with counts of trials: before they are needed, then as they are rolled or read back.
-  std::function<void(std::uint64_t)> planned;
-  std::function<void(std::uint64_t)> rolled;
-  std::function<void(std::uint64_t, bool in_sample)> resumed;
+  RunCounts& counts;
+  std::function<void()> offer_progress;
 };
 
 // Gives nothing if the run was stopped.
-std::optional<CaseResult> run_case(std::size_t index, const Rule& rule, const Case& source,
-                                   const CaseContext& context);
+std::optional<CaseResult> run_case(const Batch::Entry& entry, const CaseContext& context);
 
 }  // namespace truehit

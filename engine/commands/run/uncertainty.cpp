@@ -6,7 +6,6 @@
 #include <map>
 
 #include "engine/evaluate/evaluator.h"
-#include "engine/evaluate/evidence.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/methods/reference/reference.h"
 #include "engine/text/error.h"
@@ -92,23 +91,15 @@ class Sensitivity {
     visit_combinations();
   }
 
-  std::uint64_t refused() const {
-    return std::ranges::count_if(readings_, [](const auto& entry) { return entry.second.empty(); });
-  }
-
-  // A figure's range may be wider than it seems, if it could not be read at some values.
-  std::uint64_t cut_off() const {
-    return std::ranges::count_if(readings_, [](const auto& entry) {
-      return !entry.second.empty() && entry.second.front().cut_off.biases();
-    });
-  }
-
-  std::vector<UncertainFigure> figures() const {
-    std::vector<UncertainFigure> figures;
+  void report(Uncertainty& uncertainty) const {
     for (std::size_t index = 0; index < quantities_.size(); ++index) {
-      if (at(usual_, index).is_sound()) figures.push_back(figure(index));
+      if (at(usual_, index).is_sound()) uncertainty.figures.push_back(figure(index));
     }
-    return figures;
+    // A figure's range may be wider than it seems, if it could not be read at some points.
+    for (const auto& [point, readings] : readings_) {
+      if (readings.empty()) ++uncertainty.refused;
+      if (at(point, 0).cut_off.biases()) ++uncertainty.cut_off;
+    }
   }
 
  private:
@@ -302,10 +293,7 @@ Uncertainty measure_uncertainty(const Program& program, const Case& source,
                         .trials = std::min(source.trials, kMostProbeTrials),
                         .key = stream_key(source.seed, source.id),
                         .level = context.levels.interval};
-  const Sensitivity sensitivity(context.evaluator, rule, source.inputs, methods, free);
-  uncertainty.figures = sensitivity.figures();
-  uncertainty.refused = sensitivity.refused();
-  uncertainty.cut_off = sensitivity.cut_off();
+  Sensitivity(context.evaluator, rule, source.inputs, methods, free).report(uncertainty);
   return uncertainty;
 }
 

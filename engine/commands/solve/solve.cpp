@@ -10,7 +10,7 @@
 #include <numeric>
 #include <utility>
 
-#include "engine/commands/chosen_cases.h"
+#include "engine/commands/subject.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/text/error.h"
 #include "engine/text/numbers.h"

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "engine/commands/chosen_cases.h"
+#include "engine/commands/subject.h"
 #include "tests/support/catch.h"
 #include "tests/support/memory_files.h"
 #include "tests/support/rule_text.h"

@@ -70,7 +70,7 @@ TEST_CASE("constants that act only together are found") {
   CHECK(figure.joint == FigureRange{0, std::nullopt});
 }
 
-TEST_CASE("refused settings are counted, and a simulated range is marked") {
+TEST_CASE("refused points are counted, and a simulated range is marked") {
   const Uncertainty found = uncertainty_of(R"(
 input k: int = 1 within 0..2
 require k < 2, "too much"

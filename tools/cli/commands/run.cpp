@@ -155,7 +155,7 @@ void add_run(Command& program) {
       positive_number(options.precision));
   command.option("--checkpoint FILE", "Save progress to FILE, and go on from it if it exists",
                  into(options.checkpoint));
-  const auto samplers = names_of(SamplerKind{});
+  const auto samplers = std::array{name_of(SamplerKind::kVector), name_of(SamplerKind::kReference)};
   command.choice("--engine NAME", "The sampler, fast or plain", {samplers.begin(), samplers.end()},
                  [&options](const std::string& name) {
                    const bool is_vector = name == name_of(SamplerKind::kVector);

@@ -32,7 +32,7 @@ RuleNames read_rule_names(ByteReader& in) {
     OutputNames output{std::string(in.text()), std::string(in.text())};
     for (std::uint64_t choices = in.word(); choices > 0; --choices) {
       const std::uint64_t value = in.word();
-      output.choices[value] = in.text();
+      output.choices.emplace(in.text(), value);
     }
     rule.outputs.push_back(std::move(output));
   }
@@ -48,8 +48,9 @@ Header read_header_frame(ByteReader in, std::uint64_t format) {
   }
   header.release = in.text();
   header.streams = in.word();
-  for (std::uint64_t left = in.word(); left > 0; --left)
+  for (std::uint64_t left = in.word(); left > 0; --left) {
     header.rules.push_back(read_rule_names(in));
+  }
   for (std::uint64_t left = in.word(); left > 0; --left) header.history.emplace_back(in.text());
   return header;
 }
@@ -66,28 +67,6 @@ Header read_header(ByteReader& in) {
       fmt::format("it has format {}, and this release reads up to format {}", format, kFormat));
 }
 
-// An output as formats 1 and 2 store it. This does not call ByteReader::tally(), which is free to
-// change with Tally: when Histogram or Moments changes, the old form is converted here.
-OutputTally read_output(ByteReader& in, std::uint64_t trials) {
-  const std::string_view sums = in.text();  // the count, then two exact sums as digits and exponent
-  OutputTally output{
-      .moments = Moments::from_text(sums), .lowest = in.real(), .highest = in.real()};
-  const double width = in.real();  // 0 if each bin is one value; else a bin's value is its low edge
-  require_sound(output.n() <= trials && output.lowest <= output.highest && width >= 0);
-  std::vector<Histogram::Bin> bins;
-  std::uint64_t uncounted = output.n();
-  for (std::uint64_t left = in.word(); left > 0; --left) {
-    const Histogram::Bin bin{in.real(), in.word()};
-    require_sound(bin.count > 0 && bin.count <= uncounted);
-    require_sound(bins.empty() || bins.back().value < bin.value);
-    uncounted -= bin.count;
-    bins.push_back(bin);
-  }
-  require_sound(uncounted == 0);
-  output.histogram = Histogram(std::move(bins), width);
-  return output;
-}
-
 }  // namespace
 
 std::string header_bytes(const Header& header) {
@@ -98,7 +77,7 @@ std::string header_bytes(const Header& header) {
     out.text(rule.name).word(rule.text_checksum).word(rule.outputs.size());
     for (const OutputNames& output : rule.outputs) {
       out.text(output.name).text(output.kind).word(output.choices.size());
-      for (const auto& [value, name] : output.choices) out.word(value).text(name);
+      for (const auto& [name, value] : output.choices) out.word(value).text(name);
     }
   }
   out.word(header.history.size());
@@ -136,17 +115,12 @@ Record read_record(std::string_view bytes) {
   ByteReader in = open_frame(frame);
   in.word();  // the case and the step
   in.word();
-  Tally tally{.trials = in.word(), .cut_off = in.word()};
-  require_sound(tally.cut_off <= tally.trials);
-  for (std::uint64_t left = in.word(); left > 0; --left) {
-    tally.outputs.push_back(read_output(in, tally.trials));
+  Record record{in.tally()};
+  for (const OutputTally& output : record.tally.outputs) {
+    record.missed.push_back(in.left() > 0 ? in.word() : 0);
+    require_sound(record.missed.back() <= record.tally.trials - output.n());
   }
-  std::vector<std::uint64_t> missed;
-  for (const OutputTally& output : tally.outputs) {
-    missed.push_back(in.left() > 0 ? in.word() : 0);
-    require_sound(missed.back() <= tally.trials - output.n());
-  }
-  return {std::move(tally), std::move(missed)};
+  return record;
 }
 
 }  // namespace truehit::checkpoint

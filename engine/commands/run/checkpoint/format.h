@@ -6,7 +6,8 @@
 //
 // A record holds the first trials of one step, and supersedes earlier records of that step.
 // In format 1, which release 0.1.0 wrote, frames end after the fingerprint and after the tally.
-// Every later release must read both, so a change to either layout is a new format.
+// Every later release must read both, so a change to either layout, or to the bytes of
+// ByteWriter::tally(), is a new format.
 #pragma once
 
 #include <compare>
@@ -46,7 +47,7 @@ struct Record {
 struct OutputNames {
   std::string name;
   std::string kind;
-  std::map<std::uint64_t, std::string> choices;  // by the value that stands for each in a tally
+  std::map<std::string, std::uint64_t> choices;  // with the value that stands for each in a tally
 };
 
 struct RuleNames {

@@ -2,20 +2,18 @@
 // built in or not, and of each case's inputs by position and symbol number. They are found again by
 // compiling the rules against the built-in texts of that release, in schemas/checkpoint-1.
 #include <algorithm>
-#include <optional>
+#include <array>
 
 #include "engine/commands/run/checkpoint/migrate.h"
-#include "engine/commands/run/run_fingerprint.h"
 #include "engine/rule/compile.h"
 #include "engine/text/error.h"
 
 namespace truehit::checkpoint {
 namespace {
 
-constexpr BuiltInRule kFormat1Rules[] = {
-// NOLINT(modernize-avoid-c-arrays)
+constexpr auto kFormat1Rules = std::to_array<BuiltInRule>({
 #include "format_1_rules.inc"
-};
+});
 
 // An empty rule, which matches no checkpoint, if that release could not have compiled it.
 Rule compile_again(const Scenario& scenario, const Loader& loader) {

@@ -7,24 +7,18 @@
 #include <set>
 
 #include "engine/commands/names.h"
-#include "engine/commands/run/run_fingerprint.h"
 #include "engine/text/strings.h"
 
 namespace truehit::checkpoint {
 namespace {
-
-auto find_choice(const OutputNames& output, const std::string& name) {
-  return std::ranges::find_if(output.choices,
-                              [&](const auto& each) { return each.second == name; });
-}
 
 // Where `old` has the values of `output`: under the same name and kind, and with no choice that
 // `output` has lost.
 std::optional<std::size_t> find_output(const RuleNames& old, const OutputNames& output) {
   const auto found = std::ranges::find(old.outputs, output.name, &OutputNames::name);
   if (found == old.outputs.end() || found->kind != output.kind) return std::nullopt;
-  for (const auto& [value, name] : found->choices) {
-    if (find_choice(output, name) == output.choices.end()) return std::nullopt;
+  for (const auto& [name, value] : found->choices) {
+    if (!output.choices.contains(name)) return std::nullopt;
   }
   return found - old.outputs.begin();
 }
@@ -33,9 +27,9 @@ OutputTally renumber_choices(const OutputTally& tally, const OutputNames& old,
                              const OutputNames& now) {
   if (old.choices == now.choices) return tally;
   std::vector<Histogram::Bin> bins;
-  for (const auto& [value, name] : old.choices) {
+  for (const auto& [name, value] : old.choices) {
     const std::uint64_t count = tally.histogram.count(static_cast<double>(value));
-    if (count > 0) bins.push_back({static_cast<double>(find_choice(now, name)->first), count});
+    if (count > 0) bins.push_back({static_cast<double>(now.choices.at(name)), count});
   }
   std::ranges::sort(bins, {}, &Histogram::Bin::value);
   OutputTally renumbered;
@@ -121,10 +115,9 @@ void migrate(Checkpoint& file, const Header& old, Header now, const Batch& batch
 RuleNames names_in(const Rule& rule) {
   RuleNames names{rule.name, checksum(all_text_of(rule).bytes())};
   for (const Output& output : rule.outputs) {
-    names.outputs.push_back({output.name, std::string(name_of(output.kind))});
-    for (const Symbol choice : output.choices) {
-      names.outputs.back().choices[choice] = rule.symbols[choice];
-    }
+    OutputNames named{output.name, std::string(name_of(output.kind))};
+    for (const Symbol choice : output.choices) named.choices[rule.symbols[choice]] = choice;
+    names.outputs.push_back(named);
   }
   return names;
 }

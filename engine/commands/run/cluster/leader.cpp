@@ -62,9 +62,9 @@ void Leader::listen() {
       greetings_[message.from] = std::move(message.bytes);
       changed_.notify_all();
     } else if (kind != cluster::kGone) {
-      const std::uint64_t slot = in.word();
-      slots_.at(slot).reply = std::move(message.bytes);
-      replied_[slot].notify_one();
+      Slot& slot = slots_.at(in.word());
+      slot.reply = std::move(message.bytes);
+      slot.replied.notify_one();
     }
   }
 }
@@ -87,8 +87,7 @@ unsigned Leader::gather(const Fingerprint& fingerprint, unsigned threads) {
     for (unsigned rank = 0; rank < ranks; ++rank) {
       if (turn >= offered[rank]) continue;
       free_slots_.push_back(slots_.size());
-      slots_.push_back({rank});
-      replied_.emplace_back();
+      slots_.emplace_back().rank = rank;
     }
   }
   return static_cast<unsigned>(slots_.size());
@@ -123,7 +122,7 @@ std::optional<Tally> Leader::roll_elsewhere(std::size_t slot, const RollOrder& o
 
   std::unique_lock lock(mutex_);
   std::optional<std::string>& awaited = slots_[slot].reply;
-  if (!wait_unless_stopped(replied_[slot], lock, stop, [&] { return awaited.has_value(); })) {
+  if (!wait_unless_stopped(slots_[slot].replied, lock, stop, [&] { return awaited.has_value(); })) {
     return std::nullopt;
   }
   const std::string reply = std::exchange(awaited, std::nullopt).value_or("");

@@ -35,9 +35,11 @@ class Leader {
                             const std::atomic<bool>& stop);
 
  private:
+  // Room for one order on one rank.
   struct Slot {
     unsigned rank = 0;
     std::optional<std::string> reply;
+    std::condition_variable replied;
   };
 
   void listen();
@@ -48,9 +50,8 @@ class Leader {
   std::mutex mutex_;  // guards all below, but for the listener
   std::condition_variable changed_;
   std::vector<std::string> greetings_;  // each rank's first message
-  std::vector<Slot> slots_;
+  std::deque<Slot> slots_;
   std::deque<std::size_t> free_slots_;
-  std::deque<std::condition_variable> replied_;  // one for each slot
   std::thread listener_;
 };
 

@@ -4,6 +4,7 @@
 // heard the other's, whatever went wrong, so no rank is left waiting and no message is left unread.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "engine/methods/tally/bytes.h"
@@ -36,8 +37,7 @@ inline constexpr unsigned kMostSlots = 256;
 
 // How many orders a rank takes at once. In a large cluster, an order has several threads.
 constexpr unsigned slots_of_rank(unsigned threads, unsigned ranks) {
-  const unsigned share = ranks < kMostSlots ? kMostSlots / ranks : 1;
-  return threads < share ? threads : share;
+  return std::min(threads, std::max(kMostSlots / ranks, 1U));
 }
 
 }  // namespace cluster

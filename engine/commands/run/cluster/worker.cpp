@@ -8,20 +8,48 @@
 #include <mutex>
 #include <vector>
 
+#include "engine/commands/run/batch.h"
+#include "engine/commands/run/checkpoint/fingerprint.h"
+#include "engine/commands/run/cluster/protocol.h"
+#include "engine/evaluate/evaluation.h"
+#include "engine/evaluate/scheduler.h"
 #include "engine/text/error.h"
 
 namespace truehit {
 namespace {
 
+// Rolls one order at a time. It keeps its last case, since a long case takes thousands of orders.
+struct WorkerSlot {
+  std::optional<Tally> roll(const RollOrder& order) {
+    if (!sampler || entry->index != order.case_index) {
+      sampler.reset();
+      entry.emplace(batch[order.case_index]);
+      sampler = evaluation.emplace(entry->rule, entry->source.inputs).make_sampler(sampler_kind);
+    }
+    if (threads == 1) return sampler->roll(order.key, order.range, stop);
+    std::optional<Tally> tally;
+    with_threads(threads,
+                 [&] { tally = roll_in_parallel(*sampler, order.key, order.range, stop, {}); });
+    return tally;
+  }
+
+  const Batch& batch;
+  SamplerKind sampler_kind;
+  unsigned threads;
+  const std::atomic<bool>& stop;
+  std::optional<Batch::Entry> entry;
+  std::optional<Evaluation> evaluation;
+  std::unique_ptr<Sampler> sampler;
+};
+
 // The reply to an order, or nothing if the roll was stopped.
-std::optional<std::string> answer_order(std::string_view message, const Worker::Roll& roll,
-                                        const std::atomic<bool>& stop) {
+std::optional<std::string> answer_order(std::string_view message, WorkerSlot& worker) {
   ByteReader in(message);
   in.word();
   const std::uint64_t slot = in.word();
   const RollOrder order{in.word(), {in.word(), in.word()}, {in.word(), in.word()}};
   try {
-    const std::optional<Tally> tally = roll(order, stop);
+    const std::optional<Tally> tally = worker.roll(order);
     if (!tally) return std::nullopt;
     return ByteWriter().word(cluster::kRolled).word(slot).tally(*tally).bytes();
   } catch (const TrialError& error) {
@@ -42,12 +70,17 @@ Worker::~Worker() {
   while (!dismissed_) dismissed_ = is_dismissal(network_.receive().bytes);
 }
 
-void Worker::serve(const Fingerprint& fingerprint, unsigned slots, const Roll& roll) {
+void Worker::serve(std::span<const Scenario> scenarios, const RunOptions& options,
+                   const Settings& settings) {
+  const Batch batch(scenarios, options);
+  const unsigned all_threads = settings.thread_count();
+  const unsigned slots = cluster::slots_of_rank(all_threads, network_.size());
   std::mutex mutex;
   std::condition_variable arrived;
   std::deque<std::string> orders;
   std::atomic<bool> closing = false;
-  const auto fill_slot = [&, roll] {
+  const auto fill_slot = [&] {
+    WorkerSlot slot{batch, options.sampler_kind, (all_threads + slots - 1) / slots, closing};
     std::unique_lock lock(mutex);
     while (true) {
       arrived.wait(lock, [&] { return closing || !orders.empty(); });
@@ -55,7 +88,7 @@ void Worker::serve(const Fingerprint& fingerprint, unsigned slots, const Roll& r
       const std::string order = std::move(orders.front());
       orders.pop_front();
       lock.unlock();
-      if (const auto reply = answer_order(order, roll, closing)) network_.send(0, *reply);
+      if (const auto reply = answer_order(order, slot)) network_.send(0, *reply);
       lock.lock();
     }
   };
@@ -70,7 +103,7 @@ void Worker::serve(const Fingerprint& fingerprint, unsigned slots, const Roll& r
   for (std::future<void>& thread : threads) thread = std::async(std::launch::async, fill_slot);
 
   ByteWriter greeting;
-  fingerprint.write(greeting.word(cluster::kReady).word(slots));
+  fingerprint_of(batch, options, settings).write(greeting.word(cluster::kReady).word(slots));
   network_.send(0, greeting.bytes());
   for (std::string message; !is_dismissal(message = network_.receive().bytes);) {
     const std::scoped_lock lock(mutex);

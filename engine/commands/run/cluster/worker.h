@@ -1,35 +1,26 @@
 // Any rank but 0 of a run on several machines. It rolls what the leader asks for.
 #pragma once
 
-#include <atomic>
-#include <functional>
-#include <optional>
+#include <span>
 #include <string>
 #include <utility>
 
-#include "engine/commands/run/checkpoint/fingerprint.h"
 #include "engine/commands/run/cluster/network.h"
-#include "engine/commands/run/cluster/protocol.h"
+#include "engine/commands/run/run.h"
 
 namespace truehit {
 
 // Serves one run at most.
 class Worker {
  public:
-  // Like Sampler::roll. Each slot has one of its own, and calls it from one thread.
-  using Roll = std::function<std::optional<Tally>(const RollOrder&, const std::atomic<bool>& stop)>;
-
   explicit Worker(Network& network) : network_(network) {}
   ~Worker();  // tells the leader that it is gone, and waits to be dismissed
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
-  unsigned slots(unsigned threads) const {
-    return cluster::slots_of_rank(threads, network_.size());
-  }
-
-  // Returns once it is dismissed. Each slot gets a copy of `roll`.
-  void serve(const Fingerprint& fingerprint, unsigned slots, const Roll& roll);
+  // Rolls for a leader that runs the same scenarios, and returns once it is dismissed.
+  void serve(std::span<const Scenario> scenarios, const RunOptions& options,
+             const Settings& settings);
 
   // Says why it cannot serve, for the leader to report.
   void excuse(std::string reason) { excuse_ = std::move(reason); }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_set>
 
 #include "engine/commands/names.h"
@@ -108,8 +109,7 @@ std::vector<Outcome> stored_table(JsonValue chances) {
     total += row.probability;
     table.push_back(row);
   }
-  if (!table.empty() && !(total > 0.999 && total < 1.001))
-    chances.fail("these do not add up to 1.");
+  if (!table.empty() && std::abs(total - 1) >= 0.001) chances.fail("these do not add up to 1.");
   return table;
 }
 
@@ -121,8 +121,7 @@ DistributionResult stored_distribution(JsonValue value, std::uint64_t n) {
   }
   if (const auto exact = present(value, "exact")) {
     distribution.exact = stored_summary(*exact);
-    if (const auto chances = present(*exact, "chances"))
-      distribution.table = stored_table(*chances);
+    if (const auto table = present(*exact, "chances")) distribution.table = stored_table(*table);
   }
   return distribution;
 }
@@ -211,25 +210,21 @@ void read_stored_scenarios(JsonValue root, Results& results) {
   }
 }
 
-void check_is_whole_result(const std::string& name, JsonValue root) {
-  const auto refuse = [&](const Message& why, const Message& hint) {
-    throw InputError(Place{name}, why, hint);
-  };
-  const bool is_object = root.is(JsonKind::kObject);
-  if (is_object && root.find("rule") && !root.find("format")) {
-    refuse("this is a scenario, not a result.", kHowToMakeOne);
+void check_is_whole_result(const Place& file, JsonValue root) {
+  const auto format = root.is(JsonKind::kObject) ? root.find("format") : std::nullopt;
+  if (!format && root.is(JsonKind::kObject) && root.find("rule")) {
+    throw InputError(file, "this is a scenario, not a result.", kHowToMakeOne);
   }
-  const auto format = is_object ? root.find("format") : std::nullopt;
   if (format && parse_count(format->text()) > kJsonFormat) {
-    refuse(fmt::format("this result has format {}, and this truehit reads up to format {}.",
+    throw InputError(file, fmt::format("this result has format {}, and this truehit reads up to format {}.",
                        format->text(), kJsonFormat),
            "Use a newer truehit, or make the result again.");
   }
   if (!format || parse_count(format->text()) != kJsonFormat || !root.find("cases")) {
-    refuse("this is not a result of `run`.", kHowToMakeOne);
+    throw InputError(file, "this is not a result of `run`.", kHowToMakeOne);
   }
   if (stored_flag(root, "interrupted")) {
-    refuse("this run was interrupted, so cases are missing from it.", "Run it to its end first.");
+    throw InputError(file, "this run was interrupted, so cases are missing from it.", "Run it to its end first.");
   }
 }
 
@@ -248,7 +243,7 @@ Results parse_results(const std::string& name, std::string text) {
     throw InputError(std::vector{fault});
   }
   const JsonValue root = document->root();
-  check_is_whole_result(name, root);
+  check_is_whole_result({name}, root);
 
   Results results;
   std::unordered_set<std::string_view> ids;
@@ -257,8 +252,8 @@ Results parse_results(const std::string& name, std::string text) {
   results.cases.reserve(cases.size());
   for (const JsonValue value : cases) {
     results.cases.push_back(stored_case(value));
-    if (!ids.insert(value.at("id").text()).second)
-      value.at("id").fail("an earlier case has this id.");
+    const JsonValue id = value.at("id");
+    if (!ids.insert(id.text()).second) id.fail("an earlier case has this id.");
   }
   read_stored_scenarios(root, results);
   return results;

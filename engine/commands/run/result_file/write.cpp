@@ -1,18 +1,12 @@
 #include "engine/commands/run/result_file/write.h"
 
-#include <algorithm>
 #include <array>
 
 #include "engine/commands/names.h"
-#include "engine/text/json_writer.h"
 #include "engine/text/number_format.h"
 
 namespace truehit {
 namespace {
-
-void write_figure_range(JsonWriter& json, const FigureRange& range) {
-  json.field("low", range.low).field("high", range.high);
-}
 
 void write_uncertainty(JsonWriter& json, const Uncertainty& uncertainty) {
   json.key("uncertainty").open_object().key("constants").open_object();
@@ -25,13 +19,12 @@ void write_uncertainty(JsonWriter& json, const Uncertainty& uncertainty) {
   for (const UncertainFigure& figure : uncertainty.figures) {
     json.open_object().field("of", figure.output).field_if_any("choice", figure.choice);
     json.field("basis", name_of(figure.basis)).field("value", figure.value);
-    write_figure_range(json, figure.joint);
-    json.key("most");
+    json.field("low", figure.joint.low).field("high", figure.joint.high).key("most");
     figure.effects.empty() ? json.null() : json.value(figure.effects.front().name);
     json.key("alone").open_array();
     for (const ConstantEffect& effect : figure.effects) {
-      write_figure_range(json.open_object().field("constant", effect.name), effect.range);
-      json.field("settles", effect.settles).close_object();
+      json.open_object().field("constant", effect.name).field("low", effect.range.low);
+      json.field("high", effect.range.high).field("settles", effect.settles).close_object();
     }
     json.close_array().close_object();
   }
@@ -40,11 +33,7 @@ void write_uncertainty(JsonWriter& json, const Uncertainty& uncertainty) {
 }
 
 void write_interval(JsonWriter& json, const std::optional<Interval>& interval) {
-  if (interval) {
-    json.values(std::array{interval->low, interval->high});
-  } else {
-    json.null();
-  }
+  interval ? json.values(std::array{interval->low, interval->high}) : json.null();
 }
 
 void write_comparison(JsonWriter& json, const std::optional<Comparison>& comparison) {
@@ -63,27 +52,26 @@ void write_figure(JsonWriter& json, const Figure& figure) {
   json.field("exact", figure.exact);
 }
 
+// A field of shares is an object with a member for each choice, or else null.
 void write_shares(JsonWriter& json, const std::vector<Share>& shares) {
-  const auto by_choice = [&](std::string_view name, bool exists, const auto& write) {
-    json.key(name);
-    if (!exists) {
-      json.null();
+  const auto by_choice = [&](std::string_view name, auto member, const auto& write) {
+    if (shares.empty() || !(shares.front().figure.*member)) {
+      json.key(name).null();
       return;
     }
-    json.open_object();
-    for (const Share& share : shares) write(json.key(share.choice), share);
+    json.key(name).open_object();
+    for (const Share& share : shares) write(json.key(share.choice), share.figure.*member);
     json.close_object();
   };
-  const Figure any = shares.empty() ? Figure{} : shares.front().figure;
-  by_choice("counts", true, [](JsonWriter& to, const Share& share) { to.value(share.count); });
-  by_choice("empirical", any.empirical.has_value(),
-            [](JsonWriter& to, const Share& share) { to.value(share.figure.empirical); });
-  by_choice("interval", any.interval.has_value(),
-            [](JsonWriter& to, const Share& share) { write_interval(to, share.figure.interval); });
-  by_choice("exact", any.exact.has_value(),
-            [](JsonWriter& to, const Share& share) { to.value(share.figure.exact); });
-  by_choice("choice_tests", any.comparison.has_value(), [](JsonWriter& to, const Share& share) {
-    write_comparison(to.open_object(), share.figure.comparison);
+  const auto write_number = [](JsonWriter& to, std::optional<double> number) { to.value(number); };
+  json.key("counts").open_object();
+  for (const Share& share : shares) json.field(share.choice, share.count);
+  json.close_object();
+  by_choice("empirical", &Figure::empirical, write_number);
+  by_choice("interval", &Figure::interval, write_interval);
+  by_choice("exact", &Figure::exact, write_number);
+  by_choice("choice_tests", &Figure::comparison, [](JsonWriter& to, const auto& comparison) {
+    write_comparison(to.open_object(), comparison);
     to.close_object();
   });
 }
@@ -154,6 +142,22 @@ void write_summary(JsonWriter& json, const RunSummary& summary) {
   json.close_object();
 }
 
+void write_group(JsonWriter& json, const GroupFacts& group, std::uint64_t finished) {
+  json.open_object().field("name", group.name).key("sweep").open_array();
+  for (const AxisFacts& axis : group.axes) {
+    json.open_object().field("input", axis.name).field("size", axis.size).close_object();
+  }
+  json.close_array().field("cases", group.cases).field("finished", finished).close_object();
+}
+
+std::size_t find_or_add(std::vector<const Source*>& sources, const Source& source) {
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (sources[i]->name == source.name && sources[i]->text == source.text) return i;
+  }
+  sources.push_back(&source);
+  return sources.size() - 1;
+}
+
 class JsonReport final : public ResultSink {
  public:
   JsonReport(std::ostream& out, Spelling spelling) : json_(out), spelling_(spelling) {}
@@ -194,49 +198,29 @@ class JsonReport final : public ResultSink {
     write_summary(json_, summary);
     json_.new_line().field("seconds", summary.seconds).field("threads", facts_->threads);
     json_.field("resumed_trials", summary.resumed_trials);
-    write_scenarios();
-    write_sources();
+    write_scenarios_and_sources();
     json_.close_object().finish();
   }
 
  private:
-  void write_scenarios() {
+  // A file of rule text is written once, however many scenarios use it.
+  void write_scenarios_and_sources() {
+    std::vector<const Source*> sources;
     json_.new_line().key("scenarios").open_array();
     for (std::size_t i = 0; i < facts_->scenarios.size(); ++i) {
       const ScenarioFacts& scenario = facts_->scenarios[i];
       json_.new_line().open_object().field("name", scenario.name);
       json_.field_if_any("description", scenario.description).field("rule", scenario.rule_name);
       json_.key("sources").open_array();
-      for (const Source& source : scenario.rule_text) json_.value(source_index(source));
+      for (const Source& source : scenario.rule_text) json_.value(find_or_add(sources, source));
       json_.close_array().key("groups").open_array();
       for (std::size_t j = 0; j < scenario.groups.size(); ++j) {
-        write_group(scenario.groups[j], finished_[i][j]);
+        write_group(json_, scenario.groups[j], finished_[i][j]);
       }
       json_.close_array().close_object();
     }
-    json_.close_array();
-  }
-
-  void write_group(const GroupFacts& group, std::uint64_t finished) {
-    json_.open_object().field("name", group.name).key("sweep").open_array();
-    for (const AxisFacts& axis : group.axes) {
-      json_.open_object().field("input", axis.name).field("size", axis.size).close_object();
-    }
-    json_.close_array().field("cases", group.cases).field("finished", finished).close_object();
-  }
-
-  std::size_t source_index(const Source& source) {
-    const auto known = std::ranges::find_if(sources_, [&](const Source* other) {
-      return other->name == source.name && other->text == source.text;
-    });
-    if (known != sources_.end()) return known - sources_.begin();
-    sources_.push_back(&source);
-    return sources_.size() - 1;
-  }
-
-  void write_sources() {
-    json_.new_line().key("sources").open_array();
-    for (const Source* source : sources_) {
+    json_.close_array().new_line().key("sources").open_array();
+    for (const Source* source : sources) {
       json_.new_line().open_object().field("name", source->name).field("text", source->text);
       json_.close_object();
     }
@@ -247,7 +231,6 @@ class JsonReport final : public ResultSink {
   Spelling spelling_;
   const RunFacts* facts_ = nullptr;
   std::vector<std::vector<std::uint64_t>> finished_;  // by scenario and group
-  std::vector<const Source*> sources_;                // each distinct file of rule text
 };
 
 }  // namespace

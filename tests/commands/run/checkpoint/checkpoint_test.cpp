@@ -15,7 +15,7 @@ namespace {
 const Header kHeader{{{1, 2, 3, 4, 5, 6, 7}},
                      "1.2.3",
                      8,
-                     {{"rule", 9, {{"x", "shares", {{4, "a"}}}}}},
+                     {{"rule", 9, {{"x", "shares", {{"a", 4}}}}}},
                      {"a warning"}};
 
 Tally counting_tally(std::size_t trials) {

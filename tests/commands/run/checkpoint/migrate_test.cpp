@@ -9,7 +9,6 @@
 #include <map>
 
 #include "engine/commands/run/result_file/read.h"
-#include "engine/commands/run/run_fingerprint.h"
 #include "engine/scenario/load.h"
 #include "engine/text/files.h"
 #include "tests/support/catch.h"

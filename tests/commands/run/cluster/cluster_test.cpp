@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "engine/commands/run/cluster/leader.h"
+#include "engine/commands/run/cluster/protocol.h"
 #include "engine/commands/run/cluster/worker.h"
 #include "engine/text/error.h"
 #include "engine/text/files.h"
@@ -90,7 +91,7 @@ Results run_on_ranks(Mail& mail, const Scenario& ours, const Scenario* theirs, R
     MailNetwork network(mail, rank);
     Worker worker(network);
     worker.excuse("no such file");
-    if (theirs != nullptr) serve({theirs, 1}, theirs_options, {.threads = threads}, worker);
+    if (theirs != nullptr) worker.serve({theirs, 1}, theirs_options, {.threads = threads});
   };
   const auto first = std::async(std::launch::async, work, 1U);
   const auto second = std::async(std::launch::async, work, 2U);
