@@ -55,8 +55,9 @@ Evidence Evaluation::evidence(std::size_t output) const {
                     .tally = tally_.outputs.empty() ? no_trials : tally_.outputs[output],
                     .loose_bounds = loose_bounds_,
                     .cut_off = cut_off()};
-  if (!solution_.outputs.empty() && solution_.outputs[output].solved()) {
-    evidence.exact = &solution_.outputs[output];
+  if (!solution_.outputs.empty()) {
+    evidence.unsolved = solution_.outputs[output].unsolved;
+    if (evidence.unsolved.empty()) evidence.exact = &solution_.outputs[output];
   }
   if (!formulas_.empty()) evidence.formula = formulas_[output];
   if (program_) {
@@ -66,17 +67,12 @@ Evidence Evaluation::evidence(std::size_t output) const {
   return evidence;
 }
 
-Message Evaluation::why_unsolved(std::size_t output) const {
-  return solution_.outputs.empty() ? Message() : solution_.outputs[output].unsolved;
-}
-
 std::vector<OutputResult> Evaluation::judge_outputs(Levels levels,
                                                     std::span<const std::uint64_t> missed) const {
   std::vector<OutputResult> results;
   for (std::size_t output = 0; output < rule_.outputs.size(); ++output) {
     const std::uint64_t trials = tally_.trials - (missed.empty() ? 0 : missed[output]);
     results.push_back(judge_output(rule_, evidence(output), trials, levels));
-    results.back().no_exact = why_unsolved(output);
   }
   return results;
 }

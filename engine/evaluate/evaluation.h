@@ -36,7 +36,6 @@ class Evaluation {
 
   CutOff cut_off() const { return {tally_.cut_off, tally_.trials, solution_.cut_off}; }
   Evidence evidence(std::size_t output) const;  // valid until the next step
-  Message why_unsolved(std::size_t output) const;
 
   // Every output by every method so far, with the methods tested against each other.
   // `missed` has, for each output or for none, the trials that were rolled without that output.

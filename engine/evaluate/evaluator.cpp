@@ -111,7 +111,7 @@ Chances Evaluator::chances(const Rule& rule, const Inputs& inputs, std::size_t o
                       hint);
   };
   if (evidence.exact == nullptr) {
-    throw refusal(evaluation.why_unsolved(output), is_rate ? "Give the output a `formula`." : "");
+    throw refusal(evidence.unsolved, is_rate ? "Give the output a `formula`." : "");
   }
   if (!evidence.has_table() && !evidence.never_occurs()) {
     throw refusal("it is continuous", "Round it as the log does.");

@@ -39,6 +39,7 @@ struct Evidence {
   Interval bounds;            // of its values, whatever is drawn
   bool loose_bounds = false;  // whether they may lie far past any value that will come up
   CutOff cut_off;
+  Message unsolved;  // why `exact` is null, if it was sought
 
   bool has_table() const { return exact != nullptr && !exact->table.empty(); }
   bool never_occurs() const { return exact != nullptr && exact->given == 0; }

@@ -82,6 +82,7 @@ OutputResult judge_output(const Rule& rule, const Evidence& evidence, std::uint6
                           Levels levels) {
   const Output& output = evidence.output;
   OutputResult result{.name = output.name, .kind = output.kind, .n = evidence.tally.n()};
+  result.no_exact = evidence.unsolved;
   switch (output.kind) {
     case OutputKind::kRate:
       result.hits = evidence.tally.histogram.count(1);

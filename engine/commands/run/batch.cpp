@@ -72,32 +72,6 @@ std::set<std::size_t> inputs_set_by(const Scenario& scenario) {
   return inputs;
 }
 
-ScenarioFacts describe_scenario(const Scenario& scenario) {
-  const Rule& rule = *scenario.rule;
-  ScenarioFacts facts{scenario.name, scenario.description, rule.name, rule.sources};
-  const auto add_text = [&](const std::string& text, const std::vector<Symbol>& choices) {
-    facts.case_text += text;
-    for (const Symbol choice : choices) facts.case_text += rule.symbols[choice];
-  };
-  for (const CaseEntry& entry : scenario.entries) {
-    GroupFacts& group = facts.groups.emplace_back();
-    group.name = entry.name.empty() ? scenario.name : scenario.name + "/" + entry.name;
-    group.cases = entry.case_count;
-    for (const Axis& axis : entry.axes) {
-      group.axes.push_back({rule.inputs[axis.input()].name, axis.size()});
-    }
-    add_text(entry.note, {});
-  }
-  for (const std::size_t index : inputs_set_by(scenario)) {
-    const Input& input = rule.inputs[index];
-    facts.inputs.push_back(input.name);
-    add_text(input.name, input.type.choices);
-    for (const Field& field : input.fields) add_text(field.name, field.type.choices);
-  }
-  for (const Output& output : rule.outputs) add_text(output.name, output.choices);
-  return facts;
-}
-
 }  // namespace
 
 Batch::Batch(std::span<const Scenario> scenarios, const RunOptions& options)
@@ -116,12 +90,6 @@ Batch::Entry Batch::operator[](std::size_t index) const {
   Entry entry{index, which, *scenario.rule, scenario.make_case(index - starts_[which])};
   entry.source.trials = trials_.value_or(entry.source.trials);
   return entry;
-}
-
-std::vector<ScenarioFacts> Batch::describe() const {
-  std::vector<ScenarioFacts> facts(scenarios_.size());
-  std::ranges::transform(scenarios_, facts.begin(), describe_scenario);
-  return facts;
 }
 
 Batch::Workload Batch::check(bool with_exact, const std::atomic<bool>& stop,
@@ -148,6 +116,32 @@ Batch::Workload Batch::check(bool with_exact, const std::atomic<bool>& stop,
   }
   if (!faults.empty()) throw InputError(std::move(faults));
   return workload;
+}
+
+ScenarioFacts describe_scenario(const Scenario& scenario) {
+  const Rule& rule = *scenario.rule;
+  ScenarioFacts facts{scenario.name, scenario.description, rule.name, rule.sources};
+  const auto add_text = [&](const std::string& text, const std::vector<Symbol>& choices) {
+    facts.case_text += text;
+    for (const Symbol choice : choices) facts.case_text += rule.symbols[choice];
+  };
+  for (const CaseEntry& entry : scenario.entries) {
+    GroupFacts& group = facts.groups.emplace_back();
+    group.name = entry.name.empty() ? scenario.name : scenario.name + "/" + entry.name;
+    group.cases = entry.case_count;
+    for (const Axis& axis : entry.axes) {
+      group.axes.push_back({rule.inputs[axis.input()].name, axis.size()});
+    }
+    add_text(entry.note, {});
+  }
+  for (const std::size_t index : inputs_set_by(scenario)) {
+    const Input& input = rule.inputs[index];
+    facts.inputs.push_back(input.name);
+    add_text(input.name, input.type.choices);
+    for (const Field& field : input.fields) add_text(field.name, field.type.choices);
+  }
+  for (const Output& output : rule.outputs) add_text(output.name, output.choices);
+  return facts;
 }
 
 }  // namespace truehit

@@ -30,7 +30,6 @@ class Batch {
   Entry operator[](std::size_t index) const;
   std::size_t scenario_of(std::size_t index) const;
   std::span<const Scenario> scenarios() const { return scenarios_; }
-  std::vector<ScenarioFacts> describe() const;
 
   struct Workload {
     std::uint64_t tests = 0;  // the most that can raise a false alarm
@@ -47,5 +46,8 @@ class Batch {
   std::optional<std::uint64_t> trials_;  // in place of every case's own
   std::vector<std::size_t> starts_;      // each scenario's first case, then the size
 };
+
+// What a run's reports need to know of a scenario before its first case.
+ScenarioFacts describe_scenario(const Scenario& scenario);
 
 }  // namespace truehit

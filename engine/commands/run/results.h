@@ -53,7 +53,9 @@ struct FigureRange {
   std::optional<double> low;
   std::optional<double> high;
 
-  double width() const { return low && high ? *high - *low : std::numeric_limits<double>::infinity(); }
+  double width() const {
+    return low && high ? *high - *low : std::numeric_limits<double>::infinity();
+  }
   bool operator==(const FigureRange&) const = default;
 };
 

@@ -94,8 +94,8 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
                  .threads = settings.thread_count(),
                  .alpha = settings.alpha,
                  .confidence = settings.confidence,
-                 .cases = batch.size(),
-                 .scenarios = batch.describe()};
+                 .cases = batch.size()};
+  for (const Scenario& scenario : scenarios) facts.scenarios.push_back(describe_scenario(scenario));
 
   Fingerprint fingerprint;
   if (options.checkpoint || options.leader != nullptr) {

@@ -18,10 +18,4 @@ namespace truehit::checkpoint {
 std::unique_ptr<Checkpoint> open_for_run(const Batch& batch, const Fingerprint& fingerprint,
                                          const RunOptions& options, const Loader& loader);
 
-RuleNames names_in(const Rule& rule);
-
-// The header that release 0.1.0 would have found for this batch: its own fingerprint, and the names
-// that format 1 does not hold. `fingerprint` is this release's.
-Header header_in_format_1(const Batch& batch, const Fingerprint& fingerprint, Loader loader);
-
 }  // namespace truehit::checkpoint

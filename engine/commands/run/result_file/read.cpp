@@ -216,15 +216,18 @@ void check_is_whole_result(const Place& file, JsonValue root) {
     throw InputError(file, "this is a scenario, not a result.", kHowToMakeOne);
   }
   if (format && parse_count(format->text()) > kJsonFormat) {
-    throw InputError(file, fmt::format("this result has format {}, and this truehit reads up to format {}.",
-                       format->text(), kJsonFormat),
-           "Use a newer truehit, or make the result again.");
+    throw InputError(
+        file,
+        fmt::format("this result has format {}, and this truehit reads up to format {}.",
+                    format->text(), kJsonFormat),
+        "Use a newer truehit, or make the result again.");
   }
   if (!format || parse_count(format->text()) != kJsonFormat || !root.find("cases")) {
     throw InputError(file, "this is not a result of `run`.", kHowToMakeOne);
   }
   if (stored_flag(root, "interrupted")) {
-    throw InputError(file, "this run was interrupted, so cases are missing from it.", "Run it to its end first.");
+    throw InputError(file, "this run was interrupted, so cases are missing from it.",
+                     "Run it to its end first.");
   }
 }
 
