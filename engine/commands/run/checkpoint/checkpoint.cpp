@@ -36,19 +36,18 @@ void Checkpoint::open_and_lock() {
   if (::stat(path_.c_str(), &named) == 0 && !S_ISREG(named.st_mode)) {
     refuse("it is not an ordinary file");
   }
-  const int opened = ::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (opened < 0) fail(errno);
+  file_.reset(::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (file_.number < 0) fail(errno);
   // Some clusters' file systems have no locks, which is no reason to go without a checkpoint.
-  const bool taken = ::flock(opened, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  const bool taken = ::flock(file_.number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
   // If the name now leads to another file, another run has just rewritten the checkpoint.
   struct stat held {};
-  if (taken || ::fstat(opened, &held) != 0 || ::stat(path_.c_str(), &named) != 0 ||
+  if (taken || ::fstat(file_.number, &held) != 0 || ::stat(path_.c_str(), &named) != 0 ||
       held.st_ino != named.st_ino) {
-    ::close(opened);
+    file_.reset(-1);
     throw InputError(Place{path_.string()}, "another run is using this checkpoint.",
                      "Wait for it to end, or name another file.");
   }
-  file_.reset(opened);
 }
 
 // A file that ends within `fresh_header` was torn as it was made, and counts as empty.

@@ -16,7 +16,7 @@
 namespace truehit::checkpoint {
 namespace {
 
-RuleNames names_in(const Rule& rule) {
+RuleNames rule_names(const Rule& rule) {
   RuleNames names{rule.name, checksum(all_text_of(rule).bytes())};
   for (const Output& output : rule.outputs) {
     OutputNames named{output.name, std::string(name_of(output.kind))};
@@ -93,7 +93,7 @@ Header header_in_format_1(const Batch& batch, const Fingerprint& fingerprint, Lo
   for (std::size_t which = 0; which < batch.scenarios().size(); ++which) {
     const Scenario& scenario = batch.scenarios()[which];
     const Rule rule = compile_again(scenario, loader);
-    header.rules.push_back(names_in(rule));
+    header.rules.push_back(rule_names(rule));
     old.add(Fingerprint::kRules, all_text_of(rule));
     for (std::size_t index = 0; index < scenario.case_count(); ++index) {
       const Case source = scenario.make_case(index);
@@ -208,7 +208,8 @@ void migrate(Checkpoint& file, const Header& old, Header now, const Batch& batch
 std::unique_ptr<Checkpoint> open_for_run(const Batch& batch, const Fingerprint& fingerprint,
                                          const RunOptions& options, const Loader& loader) {
   Header now{fingerprint, TRUEHIT_VERSION, stream_checksum(TRUEHIT_VERSION)};
-  for (const Scenario& scenario : batch.scenarios()) now.rules.push_back(names_in(*scenario.rule));
+  for (const Scenario& scenario : batch.scenarios())
+    now.rules.push_back(rule_names(*scenario.rule));
   auto file = std::make_unique<Checkpoint>(options.checkpoint.value_or(""), now);
 
   Header old = file->header();
