@@ -7,37 +7,13 @@
 #include <array>
 
 #include "engine/commands/run/result_file/write.h"
-#include "engine/report/run/sinks.h"
+#include "engine/report/document/document.h"
 #include "engine/text/error.h"
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"
 
 namespace truehit {
 namespace {
-
-std::unique_ptr<ResultSink> terminal_sink(std::ostream& out, const ReportOptions& options) {
-  return report::document_sink(terminal_writer(out, options.colour),
-                               {.sweep_cases = 40,
-                                .scenario_cases = 200,
-                                .thinned_cases = 11,
-                                .two_input_cases = 12,
-                                .unfolded_scenarios = 5,
-                                .failures = 20,
-                                .uncertain_rows = 200,
-                                .table_cases = 1000},
-                               options);
-}
-
-std::unique_ptr<ResultSink> markdown_sink(std::ostream& out, const ReportOptions& options) {
-  return report::document_sink(markdown_writer(out),
-                               {.rows = 400, .failures = 50, .uncertain_rows = 200}, options);
-}
-
-std::unique_ptr<ResultSink> html_sink(std::ostream& out, const ReportOptions& options) {
-  return report::document_sink(
-      html_writer(out),
-      {.rows = 20'000, .failures = 1000, .uncertain_rows = 200, .chart_marks = 50'000}, options);
-}
 
 std::unique_ptr<ResultSink> json_sink(std::ostream& out, const ReportOptions& options) {
   return json_report(out, options.spelling);
@@ -49,12 +25,12 @@ void without_colour(std::ostream& out, const Document& document, bool /*unused*/
 }
 
 constexpr std::array kFormats{
-    Format{"table", ".txt", terminal_sink, write_text},
+    Format{"table", ".txt", report::terminal_sink, write_text},
     Format{"json", ".json", json_sink},
     Format{"csv", ".csv", report::csv_sink, without_colour<write_csv>},
-    Format{"markdown", ".md", markdown_sink, without_colour<write_markdown>},
+    Format{"markdown", ".md", report::markdown_sink, without_colour<write_markdown>},
     Format{"junit", ".xml", report::junit_sink, without_colour<write_junit>},
-    Format{"html", ".html", html_sink, without_colour<write_html>},
+    Format{"html", ".html", report::html_sink, without_colour<write_html>},
 };
 
 std::vector<std::string> of_each_format(std::string_view Format::*field) {

@@ -42,4 +42,19 @@ void write_report(std::ostream& out, const Result& result, const Format& format,
   format.write_document(out, document_of(result, options), options.colour);
 }
 
+// The sinks of run/. JSON's is in commands/run/result_file.
+namespace report {
+
+// These three show one document, each within its own limits on size.
+std::unique_ptr<ResultSink> terminal_sink(std::ostream& out, const ReportOptions& options);
+std::unique_ptr<ResultSink> markdown_sink(std::ostream& out, const ReportOptions& options);
+std::unique_ptr<ResultSink> html_sink(std::ostream& out, const ReportOptions& options);
+
+// A row for each case and output, and for each choice of an output with shares.
+std::unique_ptr<ResultSink> csv_sink(std::ostream& out, const ReportOptions& options);
+
+// A test suite for each scenario, and a test for each case.
+std::unique_ptr<ResultSink> junit_sink(std::ostream& out, const ReportOptions& options);
+
+}  // namespace report
 }  // namespace truehit

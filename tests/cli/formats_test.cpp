@@ -162,8 +162,9 @@ TEST_CASE_METHOD(FormatsFolder, "a report says what --set changed in a scenario"
   folder.write("fair.json", R"({"rule": "bet.rule", "note": "Fair.", "inputs": {"p": 0.5}})");
   for (const std::string format : {"table", "markdown", "html", "json"}) {
     const std::string command = "truehit run fair.json --trials 0 --format " + format;
-    CHECK_THAT(shell(command + " --set p=0.25").out, ContainsSubstring("set: p=0.25"));
-    CHECK_THAT(shell(command).out, ContainsSubstring("Fair.") && !ContainsSubstring("Changed by"));
+    CHECK_THAT(shell(command + " --set p=0.25").out,
+               ContainsSubstring("Changed for this run: p=0.25"));
+    CHECK_THAT(shell(command).out, ContainsSubstring("Fair.") && !ContainsSubstring("Changed for"));
   }
 }
 
@@ -193,6 +194,22 @@ TEST_CASE_METHOD(FormatsFolder, "a chart of changes labels its rows by what sets
   folder.write("bet.rule", "input p: real\noutput win = chance(p / 2)\noutput gain = -2 * p\n");
   CHECK_THAT(shell("truehit run hostile.json --baseline old.json --format html").out,
              ContainsSubstring(">p=0.25</text>"));
+}
+
+TEST_CASE_METHOD(FormatsFolder, "a batch's file opens with a row for each scenario") {
+  folder.write("a.json", R"({"rule": "bet.rule", "trials": 1000, "sweep": {"p": [0, 0.5, 1]}})");
+  const std::string command = "truehit run a.json hostile.json --format ";
+  CHECK_THAT(shell(command + "markdown").out,
+             ContainsSubstring("| a | bet | 3 | 6 |  |  | Passed |\n") &&
+                 ContainsSubstring("| bet | 2 |  | 4 | 2 | **FAILED** |\n"));
+  CHECK_THAT(shell(command + "html").out, ContainsSubstring("<h2>Scenarios</h2>"));
+}
+
+TEST_CASE_METHOD(FormatsFolder, "claims leave a Markdown table all of its 400 rows") {
+  folder.write("full.json", R"({"rule": "bet.rule", "trials": 0,
+      "sweep": {"p": {"from": 0.005, "to": 1, "step": 0.005}}, "claims": [{"of": "win", "max": 1}]})");
+  CHECK_THAT(shell("truehit run full.json --format markdown").out,
+             ContainsSubstring("Passed** 200 cases") && !ContainsSubstring("shown of"));
 }
 
 TEST_CASE_METHOD(FormatsFolder, "of many scenarios, those that pass are folded") {

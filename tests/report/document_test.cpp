@@ -3,8 +3,7 @@
 #include <sstream>
 
 #include "engine/report/charts/bins.h"
-#include "engine/report/charts/chart_scale.h"
-#include "engine/report/charts/chart_svg.h"
+#include "engine/report/charts/chart_frame.h"
 #include "tests/support/catch.h"
 
 namespace truehit {
@@ -32,7 +31,7 @@ TEST_CASE("CSV quotes, guards and marks only what needs it") {
 TEST_CASE("Markdown's own marks stay text") {
   const Document document{
       .title = "t",
-      .blocks = {Paragraph{"1. _a_ b_c [d](e)"}, Listing{"```"},
+      .blocks = {Paragraph{"1. _a_ b_c\n[d](e)"}, Listing{"```"},
                  Table{{{"x"}, {"unused"}, {"y", Align::kRight}}, {{{"a|b"}, {}, {"1"}}}}}};
   CHECK(written(write_markdown, document) ==
         "# t\n\n1\\. \\_a\\_ b_c \\[d\\](e)\n\n``````\n```\n``````\n\n"
@@ -100,9 +99,8 @@ TEST_CASE("any values can be drawn, and a chart's labels stay text") {
       HistogramChart{tag},
       ChangeChart{tag}};
   for (const Chart& chart : charts) {
-    CHECK_THAT(report::chart_figure(chart),
-               ContainsSubstring("&lt;b&gt;") && !ContainsSubstring(tag) &&
-                   !ContainsSubstring("nan") && !ContainsSubstring("inf"));
+    CHECK_THAT(chart_figure(chart), ContainsSubstring("&lt;b&gt;") && !ContainsSubstring(tag) &&
+                                        !ContainsSubstring("nan") && !ContainsSubstring("inf"));
   }
 }
 

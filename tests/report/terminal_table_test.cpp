@@ -3,7 +3,7 @@
 #include <boost/random/mersenne_twister.hpp>
 #include <sstream>
 
-#include "engine/report/document/page.h"
+#include "engine/report/document/terminal.h"
 #include "engine/text/strings.h"
 #include "tests/support/catch.h"
 

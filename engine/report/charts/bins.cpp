@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/report/charts/chart_scale.h"
+#include "engine/report/charts/charts.h"
 
 namespace truehit::report {
 namespace {

@@ -1,5 +1,4 @@
-#include "engine/report/charts/chart_svg.h"
-
+// Draws each kind of chart.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -245,9 +244,8 @@ std::string draw_chart(const ChangeChart& chart) {
 }
 
 }  // namespace
-
-std::string chart_figure(const Chart& chart) {
-  return std::visit([](const auto& one) { return draw_chart(one); }, chart);
-}
-
 }  // namespace truehit::report
+
+std::string truehit::chart_figure(const Chart& chart) {
+  return std::visit([](const auto& one) { return report::draw_chart(one); }, chart);
+}

@@ -13,6 +13,8 @@
 
 namespace truehit {
 
+inline constexpr double kLargestPlotted = 1e300;  // so that no span overflows
+
 struct ChartAxis {
   std::string label;
   bool percent = false;            // its values are chances, from 0 to 1
@@ -90,5 +92,8 @@ struct ChangeChart {
 };
 
 using Chart = std::variant<LineChart, HeatMap, HistogramChart, ChangeChart>;
+
+// A <figure> with a caption, a legend and an inline SVG.
+std::string chart_figure(const Chart& chart);
 
 }  // namespace truehit

@@ -10,7 +10,7 @@
 #include "engine/commands/diff/figures.h"
 #include "engine/commands/names.h"
 #include "engine/report/reports.h"
-#include "engine/report/run/case_rows.h"
+#include "engine/report/run/findings.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"

@@ -6,12 +6,6 @@
 namespace truehit {
 namespace {
 
-// What CSV gives for a document without a table.
-Table verdict_table(const Document& document) {
-  return {{{"title"}, {"verdict"}, {"summary"}},
-          {{{document.title}, {document.verdict.text}, {document.summary}}}};
-}
-
 void write_csv_table(std::ostream& out, const Table& table) {
   CsvWriter csv(out);
   for (const Column& column : table.columns) csv.expect(column.heading);
@@ -36,7 +30,8 @@ void write_csv(std::ostream& out, const Document& document) {
   for (const Block& block : document.blocks) {
     if (const auto* table = std::get_if<Table>(&block)) return write_csv_table(out, *table);
   }
-  write_csv_table(out, verdict_table(document));
+  write_csv_table(out, {{{"title"}, {"verdict"}, {"summary"}},
+                        {{{document.title}, {document.verdict.text}, {document.summary}}}});
 }
 
 }  // namespace truehit

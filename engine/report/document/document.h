@@ -63,10 +63,7 @@ struct Heading {
   Tone tone = Tone::kStrong;
 };
 
-struct Paragraph {
-  std::string text;
-  Tone tone = Tone::kPlain;
-};
+using Paragraph = StyledText;
 
 // Lines that keep their breaks and spacing, such as a rule's text.
 struct Listing {
@@ -95,6 +92,11 @@ struct Document {
 
   std::optional<Table> data;       // what CSV gives; without it, the first table of `blocks`
   std::vector<JunitCheck> checks;  // what JUnit gives; without any, the verdict is the one check
+
+  // These go with the verdict, wherever it is.
+  std::vector<std::string> aside;  // wordings of a minor fact; the first that fits is shown
+  std::vector<Paragraph> remarks;
+  std::vector<Block> highlights;  // what a reader must not miss, such as the failures
 };
 
 // Of an error, the first line is its message without the line that it quotes.

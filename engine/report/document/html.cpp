@@ -5,12 +5,10 @@
 #include <array>
 #include <cmath>
 #include <ostream>
-#include <sstream>
 
-#include "engine/report/charts/chart_svg.h"
+#include "engine/report/document/document.h"
 #include "engine/report/document/markup.h"
 #include "engine/report/document/table_cells.h"
-#include "engine/report/document/writer.h"
 #include "engine/text/numbers.h"
 
 namespace truehit {
@@ -72,94 +70,73 @@ void write_html_row(std::ostream& out, const Table& table, const TableRow& row,
   out << "</tr>\n";
 }
 
-class HtmlWriter final : public DocumentWriter {
- public:
-  explicit HtmlWriter(std::ostream& out) : out_(out) {}
+void write_html_block(std::ostream& out, const Heading& heading) {
+  out << "<h2>" << markup_text(heading.text);
+  if (!heading.remark.empty()) out << " <small>" << markup_text(heading.remark) << "</small>";
+  out << "</h2>\n";
+}
 
-  void write(const Block& block) override {
-    group_charts(std::holds_alternative<Chart>(block));
-    std::visit([this](const auto& one) { add(one); }, block);
-  }
+void write_html_block(std::ostream& out, const Paragraph& paragraph) {
+  out << "<p" << class_attribute(paragraph.tone) << '>' << markup_text(paragraph.text) << "</p>\n";
+}
 
-  void finish(const Conclusion& conclusion) override {
-    const std::string body = take_html();
-    if (!conclusion.verdict.text.empty() || !conclusion.summary.empty()) {
-      html_ << fmt::format("<p id=\"verdict\"{}><strong>{}</strong> <span>{}</span></p>\n",
-                           class_attribute(conclusion.verdict.tone),
-                           markup_text(conclusion.verdict.text), markup_text(conclusion.summary));
+void write_html_block(std::ostream& out, const Listing& listing) {
+  out << "<pre>" << markup_text(listing.text) << "</pre>\n";
+}
+
+// A note on no row in particular follows the table, where sorting and folding cannot hide it.
+void write_html_block(std::ostream& out, const Table& table) {
+  const auto is_general = [](const TableRow& row) {
+    return report::is_note(row) && report::subject_of(row).empty();
+  };
+  if (!table.caption.empty()) write_html_block(out, Paragraph{table.caption});
+  if (const std::vector<std::size_t> columns = report::used_columns(table); !columns.empty()) {
+    out << "<div class=\"table\"><table>\n<thead><tr>";
+    for (const std::size_t at : columns) {
+      out << "<th" << class_attribute(Tone::kPlain, table.columns[at].align) << '>'
+          << markup_text(table.columns[at].heading) << "</th>";
     }
-    if (!conclusion.aside.empty()) add(Paragraph{conclusion.aside.front(), Tone::kFaint});
-    for (const Paragraph& remark : conclusion.remarks) add(remark);
-    for (const Block& block : conclusion.blocks) write(block);
-    out_ << fmt::format(kPageStart, markup_text(conclusion.title), page_part("style"),
-                        TRUEHIT_VERSION)
-         << take_html() << body << "</main>\n<script>\n"
-         << page_part("tables") << "</script>\n</body>\n</html>\n";
-  }
-
- private:
-  // Neighbouring charts share an element, which sets them side by side.
-  void group_charts(bool is_chart) {
-    if (is_chart != is_in_charts_) html_ << (is_chart ? "<div class=\"charts\">\n" : "</div>\n");
-    is_in_charts_ = is_chart;
-  }
-
-  std::string take_html() {
-    group_charts(false);
-    return std::exchange(html_, std::ostringstream()).str();
-  }
-
-  void add(const Heading& heading) {
-    html_ << "<h2>" << markup_text(heading.text);
-    if (!heading.remark.empty()) html_ << " <small>" << markup_text(heading.remark) << "</small>";
-    html_ << "</h2>\n";
-  }
-
-  void add(const Paragraph& paragraph) {
-    html_ << "<p" << class_attribute(paragraph.tone) << '>' << markup_text(paragraph.text)
-          << "</p>\n";
-  }
-
-  void add(const Listing& listing) { html_ << "<pre>" << markup_text(listing.text) << "</pre>\n"; }
-
-  // A note on no row in particular follows the table, where sorting and folding cannot hide it.
-  void add(const Table& table) {
-    const auto is_general = [](const TableRow& row) {
-      return report::is_note(row) && report::subject_of(row).empty();
-    };
-    if (!table.caption.empty()) add(Paragraph{table.caption});
-    if (const std::vector<std::size_t> columns = report::used_columns(table); !columns.empty()) {
-      html_ << "<div class=\"table\"><table>\n<thead><tr>";
-      for (const std::size_t at : columns) {
-        html_ << "<th" << class_attribute(Tone::kPlain, table.columns[at].align) << '>'
-              << markup_text(table.columns[at].heading) << "</th>";
-      }
-      html_ << "</tr></thead>\n<tbody>\n";
-      for (const TableRow& row : table.rows) {
-        if (!is_general(row)) write_html_row(html_, table, row, columns);
-      }
-      html_ << "</tbody></table></div>\n";
-    }
+    out << "</tr></thead>\n<tbody>\n";
     for (const TableRow& row : table.rows) {
-      if (is_general(row)) add(Paragraph{row.back().text, row.back().tone});
+      if (!is_general(row)) write_html_row(out, table, row, columns);
     }
+    out << "</tbody></table></div>\n";
   }
+  for (const TableRow& row : table.rows) {
+    if (is_general(row)) write_html_block(out, Paragraph{row.back().text, row.back().tone});
+  }
+}
 
-  void add(const Chart& chart) { html_ << report::chart_figure(chart); }
+void write_html_block(std::ostream& out, const Chart& chart) {
+  out << chart_figure(chart);
+}
 
-  std::ostream& out_;
-  std::ostringstream html_;
-  bool is_in_charts_ = false;
-};
+// Neighbouring charts share an element, which sets them side by side.
+void write_html_blocks(std::ostream& out, const std::vector<Block>& blocks) {
+  bool is_in_charts = false;
+  for (const Block& block : blocks) {
+    const bool is_chart = std::holds_alternative<Chart>(block);
+    if (is_chart != is_in_charts) out << (is_chart ? "<div class=\"charts\">\n" : "</div>\n");
+    is_in_charts = is_chart;
+    std::visit([&](const auto& one) { write_html_block(out, one); }, block);
+  }
+  if (is_in_charts) out << "</div>\n";
+}
 
 }  // namespace
 
-std::unique_ptr<DocumentWriter> html_writer(std::ostream& out) {
-  return std::make_unique<HtmlWriter>(out);
-}
-
 void write_html(std::ostream& out, const Document& document) {
-  write_whole(*html_writer(out), document);
+  out << fmt::format(kPageStart, markup_text(document.title), page_part("style"), TRUEHIT_VERSION);
+  if (!document.verdict.text.empty() || !document.summary.empty()) {
+    out << fmt::format("<p id=\"verdict\"{}><strong>{}</strong> <span>{}</span></p>\n",
+                       class_attribute(document.verdict.tone), markup_text(document.verdict.text),
+                       markup_text(document.summary));
+  }
+  if (!document.aside.empty()) write_html_block(out, Paragraph{document.aside[0], Tone::kFaint});
+  for (const Paragraph& remark : document.remarks) write_html_block(out, remark);
+  write_html_blocks(out, document.highlights);
+  write_html_blocks(out, document.blocks);
+  out << "</main>\n<script>\n" << page_part("tables") << "</script>\n</body>\n</html>\n";
 }
 
 }  // namespace truehit

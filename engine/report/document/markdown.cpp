@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <ostream>
-#include <sstream>
 
+#include "engine/report/document/document.h"
 #include "engine/report/document/table_cells.h"
-#include "engine/report/document/writer.h"
 #include "engine/text/strings.h"
 
 namespace truehit {
@@ -63,8 +62,9 @@ struct MarkdownBlocks {
     (*this)(Paragraph{heading.remark});
   }
 
-  void operator()(const Paragraph& paragraph) const {
+  void operator()(Paragraph paragraph) const {
     if (paragraph.text.empty()) return;
+    std::ranges::replace(paragraph.text, '\n', ' ');  // which would else be spelled out as \n
     out << '\n' << markdown_line(styled_markdown(paragraph.text, paragraph.tone)) << '\n';
   }
 
@@ -113,38 +113,19 @@ struct MarkdownBlocks {
   }
 };
 
-class MarkdownWriter final : public DocumentWriter {
- public:
-  explicit MarkdownWriter(std::ostream& out) : out_(out) {}
-
-  void write(const Block& block) override { std::visit(MarkdownBlocks{body_}, block); }
-
-  void finish(const Conclusion& conclusion) override {
-    out_ << "# " << inline_markdown(conclusion.title) << '\n';
-    std::string verdict = styled_markdown(conclusion.verdict.text, Tone::kStrong);
-    if (!verdict.empty() && !conclusion.summary.empty()) verdict += ' ';
-    verdict += inline_markdown(conclusion.summary);
-    if (!verdict.empty()) out_ << '\n' << markdown_line(verdict) << '\n';
-    const MarkdownBlocks top{out_};
-    if (!conclusion.aside.empty()) top(Paragraph{conclusion.aside.front()});
-    for (const Paragraph& remark : conclusion.remarks) top(remark);
-    for (const Block& block : conclusion.blocks) std::visit(top, block);
-    out_ << std::move(body_).str();
-  }
-
- private:
-  std::ostream& out_;
-  std::ostringstream body_;
-};
-
 }  // namespace
 
-std::unique_ptr<DocumentWriter> markdown_writer(std::ostream& out) {
-  return std::make_unique<MarkdownWriter>(out);
-}
-
 void write_markdown(std::ostream& out, const Document& document) {
-  write_whole(*markdown_writer(out), document);
+  out << "# " << inline_markdown(document.title) << '\n';
+  std::string verdict = styled_markdown(document.verdict.text, Tone::kStrong);
+  if (!verdict.empty() && !document.summary.empty()) verdict += ' ';
+  verdict += inline_markdown(document.summary);
+  if (!verdict.empty()) out << '\n' << markdown_line(verdict) << '\n';
+  const MarkdownBlocks write{out};
+  if (!document.aside.empty()) write(Paragraph{document.aside.front()});
+  for (const Paragraph& remark : document.remarks) write(remark);
+  for (const Block& block : document.highlights) std::visit(write, block);
+  for (const Block& block : document.blocks) std::visit(write, block);
 }
 
 }  // namespace truehit

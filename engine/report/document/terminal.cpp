@@ -1,102 +1,133 @@
-// A document for a terminal.
-#include <algorithm>
+#include "engine/report/document/terminal.h"
 
-#include "engine/report/document/page.h"
-#include "engine/report/document/writer.h"
+#include <algorithm>
+#include <array>
+#include <ostream>
+#include <utility>
+
 #include "engine/text/strings.h"
 
 namespace truehit {
 namespace {
 
-class TerminalWriter final : public DocumentWriter {
- public:
-  TerminalWriter(std::ostream& out, bool colour) : page_(out, colour) {}
-
-  void write(const Block& block) override {
-    std::visit([this](const auto& one) { print(one); }, block);
-    page_.flush();
+// The longest start of printable `text` that fits, and at least one character.
+std::size_t bytes_that_fit(std::string_view text, std::size_t width) {
+  std::size_t used = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t start = text.size() - rest.size();
+    take_character(rest);
+    used += display_width(text.substr(start, text.size() - rest.size() - start));
+    if (used > width && start > 0) return start;
   }
+  return text.size();
+}
 
-  void finish(const Conclusion& conclusion) override {
-    for (const Block& block : conclusion.blocks) write(block);
-    if (!conclusion.verdict.text.empty() || !conclusion.summary.empty()) {
-      if (last_ != Last::kNothing) page_.line();
-      for (const Paragraph& remark : conclusion.remarks)
-        page_.paragraph({remark.text, remark.tone});
-      print_verdict(conclusion);
-    }
-    page_.flush();
+// The remark goes beside the title if there is room, and below it if not.
+void print_heading(Terminal& terminal, const Heading& heading) {
+  const StyledText title{heading.text, heading.tone};
+  const StyledText remark{heading.remark, Tone::kFaint};
+  if (display_width(printable(title.text + "  " + remark.text)) <= kPageWidth) {
+    return terminal.line({title, {"  "}, remark});
   }
+  terminal.paragraph(title);
+  terminal.paragraph(remark);
+}
 
- private:
-  enum class Last : std::uint8_t { kNothing, kText, kIndented };
-
-  void print(const Heading& heading) {
-    if (last_ != Last::kNothing) page_.line();
-    last_ = Last::kText;
-    page_.heading({heading.text, heading.tone}, {heading.remark, Tone::kFaint});
+void print_verdict(Terminal& terminal, const Document& document) {
+  const StyledText& verdict = document.verdict;
+  const std::string gap = verdict.text.empty() ? "" : " ";
+  const std::size_t margin = display_width(printable(verdict.text + gap));
+  if (margin > kPageWidth / 2) {
+    terminal.paragraph(verdict);
+    if (!document.summary.empty()) terminal.paragraph({document.summary});
+    return;
   }
-
-  void print(const Paragraph& paragraph) {
-    start(Last::kText);
-    page_.paragraph({paragraph.text, paragraph.tone});
+  const std::vector<std::string> lines = wrapped(document.summary, kPageWidth - margin);
+  const auto aside = std::ranges::find_if(document.aside, [&](const std::string& text) {
+    return margin + display_width(lines.back() + ' ' + text) <= kPageWidth;
+  });
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const bool has_aside = i + 1 == lines.size() && aside != document.aside.end();
+    terminal.line({i == 0 ? verdict : StyledText{},
+                   {(i == 0 ? gap : std::string(margin, ' ')) + lines[i]},
+                   {has_aside ? ' ' + *aside : "", Tone::kFaint}});
   }
-
-  void print(const Listing& listing) {
-    start(Last::kIndented);
-    page_.paragraph({listing.text}, kPageIndent);
-  }
-
-  void print(const Table& table) {
-    if (table.rows.empty()) return;
-    if (table.caption.empty()) start(Last::kIndented);  // a caption sets its table off by itself
-    last_ = Last::kIndented;
-    print_table(page_, table);
-  }
-
-  void print(const Chart& /*unused*/) {}
-
-  // A blank line sets off whatever follows a table or a listing.
-  void start(Last next) {
-    if (last_ == Last::kIndented) page_.line();
-    last_ = next;
-  }
-
-  void print_verdict(const Conclusion& conclusion) {
-    const StyledText& verdict = conclusion.verdict;
-    const std::string gap = verdict.text.empty() ? "" : " ";
-    const std::size_t margin = display_width(printable(verdict.text + gap));
-    if (margin > kPageWidth / 2) {
-      page_.paragraph(verdict);
-      if (!conclusion.summary.empty()) page_.paragraph({conclusion.summary});
-      return;
-    }
-    const std::vector<std::string> lines = wrapped(conclusion.summary, kPageWidth - margin);
-    const auto aside = std::ranges::find_if(conclusion.aside, [&](const std::string& text) {
-      return margin + display_width(lines.back() + ' ' + text) <= kPageWidth;
-    });
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-      const bool has_aside = i + 1 == lines.size() && aside != conclusion.aside.end();
-      page_.line({i == 0 ? verdict : StyledText{},
-                  {(i == 0 ? gap : std::string(margin, ' ')) + lines[i]},
-                  {has_aside ? ' ' + *aside : "", Tone::kFaint}});
-    }
-  }
-
-  Page page_;
-  Last last_ = Last::kNothing;
-};
+}
 
 }  // namespace
 
-std::unique_ptr<DocumentWriter> terminal_writer(std::ostream& out, bool colour) {
-  return std::make_unique<TerminalWriter>(out, colour);
+std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
+  const std::string safe = printable_lines(text);
+  std::vector<std::string> lines;
+  std::string_view rest = safe;
+  do {
+    std::size_t end = bytes_that_fit(rest, width);
+    end = std::min(end, rest.substr(0, end).find('\n'));
+    if (end < rest.size() && rest[end] != '\n') {
+      const std::size_t space = rest.rfind(' ', end);
+      if (space != std::string_view::npos && space > rest.find_first_not_of(' ')) end = space;
+    }
+    lines.emplace_back(rest.substr(0, end));
+    rest.remove_prefix(end);
+    if (rest.starts_with(' ') || rest.starts_with('\n')) rest.remove_prefix(1);
+  } while (!rest.empty());
+  return lines;
+}
+
+void Terminal::line(const std::vector<StyledText>& pieces) {
+  constexpr std::array<std::string_view, 6> kCodes{"", "2", "1", "32", "33", "1;31"};
+  std::string text;
+  for (const StyledText& piece : pieces) {
+    const bool painted = colour_ && piece.tone != Tone::kPlain && !piece.text.empty();
+    if (painted) text.append("\x1b[").append(kCodes[static_cast<std::size_t>(piece.tone)]) += 'm';
+    text += printable(piece.text);
+    if (painted) text += "\x1b[0m";
+  }
+  text.erase(text.find_last_not_of(' ') + 1);
+  out_ << text << '\n';
+}
+
+void Terminal::paragraph(const StyledText& text, std::size_t indent, std::size_t hang) {
+  std::string margin(indent, ' ');
+  for (std::string& part : wrapped(text.text, kPageWidth - indent - hang)) {
+    line({{margin}, {std::move(part), text.tone}});
+    margin.resize(indent + hang, ' ');
+  }
+}
+
+// A blank line sets off a heading, and whatever follows a table or a listing.
+void Terminal::show(const Block& block) {
+  if (const auto* heading = std::get_if<Heading>(&block)) {
+    if (std::exchange(last_, Last::kText) != Last::kNothing) line();
+    print_heading(*this, *heading);
+  } else if (const auto* text = std::get_if<Paragraph>(&block)) {
+    if (std::exchange(last_, Last::kText) == Last::kIndented) line();
+    paragraph(*text);
+  } else if (const auto* listing = std::get_if<Listing>(&block)) {
+    if (std::exchange(last_, Last::kIndented) == Last::kIndented) line();
+    paragraph({listing->text}, kPageIndent);
+  } else if (const auto* table = std::get_if<Table>(&block); table && !table->rows.empty()) {
+    // A caption sets its table off by itself.
+    if (std::exchange(last_, Last::kIndented) == Last::kIndented && table->caption.empty()) line();
+    print_table(*this, *table);
+  }
+  out_.flush();
+}
+
+void Terminal::conclude(const Document& document) {
+  for (const Block& block : document.highlights) show(block);
+  if (document.verdict.text.empty() && document.summary.empty()) return;
+  if (last_ != Last::kNothing) line();
+  for (const Paragraph& remark : document.remarks) paragraph(remark);
+  print_verdict(*this, document);
+  out_.flush();
 }
 
 void write_text(std::ostream& out, const Document& document, bool colour) {
-  TerminalWriter writer(out, colour);
-  if (!document.title.empty()) writer.write(Heading{document.title});
-  write_whole(writer, document);
+  Terminal terminal(out, colour);
+  if (!document.title.empty()) terminal.show(Heading{document.title});
+  for (const Block& block : document.blocks) terminal.show(block);
+  terminal.conclude(document);
 }
 
 }  // namespace truehit

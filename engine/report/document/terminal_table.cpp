@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/report/document/page.h"
 #include "engine/report/document/table_cells.h"
+#include "engine/report/document/terminal.h"
 #include "engine/text/strings.h"
 
 namespace truehit {
@@ -109,10 +109,10 @@ bool is_blank(const std::vector<StyledText>& cells) {
   return std::ranges::all_of(cells, [](const StyledText& cell) { return cell.text.empty(); });
 }
 
-void print_row(Page& page, const std::vector<Column>& columns, std::vector<StyledText> cells,
-               const std::vector<std::size_t>& widths) {
+void print_row(Terminal& terminal, const std::vector<Column>& columns,
+               std::vector<StyledText> cells, const std::vector<std::size_t>& widths) {
   if (display_width(cells.front().text) > widths.front()) {
-    page.paragraph(cells.front(), kPageIndent);
+    terminal.paragraph(cells.front(), kPageIndent);
     cells.front().text.clear();
     if (is_blank(cells)) return;
   }
@@ -128,17 +128,17 @@ void print_row(Page& page, const std::vector<Column>& columns, std::vector<Style
       pieces.push_back({std::string(spare - before, ' ')});
       cells[i].text.clear();
     }
-    page.line(pieces);
+    terminal.line(pieces);
   }
 }
 
-void print_as_prose(Page& page, const std::vector<Column>& columns,
+void print_as_prose(Terminal& terminal, const std::vector<Column>& columns,
                     const std::vector<StyledText>& cells) {
   std::string text = cells.front().text;
   for (std::size_t i = 1; i < cells.size(); ++i) {
     if (!cells[i].text.empty()) text += ", " + columns[i].heading + ' ' + cells[i].text;
   }
-  page.paragraph({text, cells.back().tone}, kPageIndent, kPageIndent);
+  terminal.paragraph({text, cells.back().tone}, kPageIndent, kPageIndent);
 }
 
 // Removes the later half of the columns, and returns them with the names and the notes.
@@ -158,14 +158,14 @@ Outline split_off(Outline& outline) {
   return rest;
 }
 
-void print_outline(Page& page, Outline outline) {
+void print_outline(Terminal& terminal, Outline outline) {
   const std::vector<Column>& columns = outline.columns;
   const std::vector<std::size_t> widths = fitted_widths(outline);
   const auto is_numeric = [](const Column& column) { return column.align == Align::kRight; };
   if (widths.empty() && columns.size() > 2 && std::ranges::all_of(columns, is_numeric)) {
     Outline rest = split_off(outline);
-    print_outline(page, std::move(outline));
-    return print_outline(page, std::move(rest));
+    print_outline(terminal, std::move(outline));
+    return print_outline(terminal, std::move(rest));
   }
   const auto has_cells = [](const OutlineLine& line) { return !line.cells.empty(); };
   if (!widths.empty() && std::ranges::any_of(outline.lines, has_cells)) {
@@ -173,24 +173,24 @@ void print_outline(Page& page, Outline outline) {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       if (widths[i] != 0) headings[i] = {printable(columns[i].heading), Tone::kFaint};
     }
-    if (!is_blank(headings)) print_row(page, columns, headings, widths);
+    if (!is_blank(headings)) print_row(terminal, columns, headings, widths);
   }
   for (const OutlineLine& line : outline.lines) {
     if (line.cells.empty()) {
-      page.paragraph(line.note, kPageIndent + line.indent, kPageIndent);
+      terminal.paragraph(line.note, kPageIndent + line.indent, kPageIndent);
     } else if (widths.empty()) {
-      print_as_prose(page, columns, line.cells);
+      print_as_prose(terminal, columns, line.cells);
     } else {
-      print_row(page, columns, line.cells, widths);
+      print_row(terminal, columns, line.cells, widths);
     }
   }
 }
 
 }  // namespace
 
-void print_table(Page& page, const Table& table) {
-  if (!table.caption.empty()) page.paragraph({table.caption}, kPageIndent);
-  print_outline(page, outline_of(table));
+void print_table(Terminal& terminal, const Table& table) {
+  if (!table.caption.empty()) terminal.paragraph({table.caption}, kPageIndent);
+  print_outline(terminal, outline_of(table));
 }
 
 }  // namespace truehit

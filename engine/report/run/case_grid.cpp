@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "engine/report/run/case_rows.h"
-#include "engine/report/run/size_budget.h"
+#include "engine/report/run/findings.h"
+#include "engine/report/run/sections.h"
 #include "engine/text/number_format.h"
 #include "engine/text/strings.h"
 

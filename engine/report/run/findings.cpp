@@ -12,7 +12,7 @@
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 
-namespace truehit {
+namespace truehit::report {
 namespace {
 
 std::string p_value_text(double p_value) {
@@ -116,6 +116,23 @@ std::string claim_evidence(const ClaimResult& claim, OutputKind kind, std::uint6
 }
 
 }  // namespace
+
+std::string case_label(std::string_view id, std::string_view scenario_name) {
+  if (id.starts_with(scenario_name)) id.remove_prefix(scenario_name.size());
+  if (id.starts_with('/')) id.remove_prefix(1);
+  if (id.starts_with('[') && id.ends_with(']')) id = id.substr(1, id.size() - 2);
+  return std::string(id);
+}
+
+std::string labelled(const std::string& label, const std::string& text) {
+  return label.empty() ? text : label + ": " + text;
+}
+
+std::uint64_t case_count(const ScenarioFacts& scenario) {
+  std::uint64_t cases = 0;
+  for (const GroupFacts& group : scenario.groups) cases += group.cases;
+  return cases;
+}
 
 std::string claim_finding(const ClaimResult& claim, const CaseResult& result) {
   const OutputKind kind = kind_of_claim(claim, result);
@@ -223,4 +240,4 @@ RunVerdict run_verdict(const RunSummary& summary, std::uint64_t planned_cases) {
   return {word, text + (counts.empty() ? "." : ": " + counts + '.')};
 }
 
-}  // namespace truehit
+}  // namespace truehit::report

@@ -1,13 +1,23 @@
 // What a result means, in sentences that any format can use. Users' text in them is not escaped.
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/commands/run/results.h"
 #include "engine/report/document/document.h"
 
-namespace truehit {
+namespace truehit::report {
+
+// A case's id without its scenario's name.
+std::string case_label(std::string_view id, std::string_view scenario_name);
+
+// "label: text", or the text alone for a case with no label.
+std::string labelled(const std::string& label, const std::string& text);
+
+std::uint64_t case_count(const ScenarioFacts& scenario);
 
 // "claim refuted, as expected: hit is about 98.6% (exact: 98.889%)", for a claim of `result`.
 std::string claim_finding(const ClaimResult& claim, const CaseResult& result);
@@ -43,4 +53,4 @@ struct RunVerdict {
 
 RunVerdict run_verdict(const RunSummary& summary, std::uint64_t planned_cases);
 
-}  // namespace truehit
+}  // namespace truehit::report

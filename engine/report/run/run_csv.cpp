@@ -8,10 +8,10 @@
 #include <sstream>
 
 #include "engine/commands/names.h"
+#include "engine/report/formats.h"
 #include "engine/report/run/findings.h"
-#include "engine/report/run/marked_output.h"
-#include "engine/report/run/sinks.h"
 #include "engine/text/csv_writer.h"
+#include "engine/text/strings.h"
 
 namespace truehit::report {
 namespace {
@@ -45,6 +45,17 @@ UncertainFigure uncertain_figure(const CaseResult& result, const std::string& ou
   return {};
 }
 
+std::string escaped_to_ascii(std::string_view text) {
+  std::string escaped;
+  while (!text.empty()) {
+    const std::uint32_t code = take_character(text).value_or(U'\ufffd');
+    escaped += code < 0x80       ? std::string(1, static_cast<char>(code))
+               : code < 0x1'0000 ? fmt::format("\\u{:04x}", code)
+                                 : fmt::format("\\U{:08x}", code);
+  }
+  return escaped;
+}
+
 class RunCsv final : public ResultSink {
  public:
   explicit RunCsv(std::ostream& out) : out_(out) {}
@@ -53,10 +64,9 @@ class RunCsv final : public ResultSink {
     facts_ = &facts;
     std::vector<std::string> inputs;
     for (const ScenarioFacts& scenario : facts.scenarios) {
-      out_.expect(scenario.case_text);
-      for (const GroupFacts& group : scenario.groups) out_.expect(group.name);
+      expects_mark_ |= !is_ascii(scenario.case_text);
+      for (const GroupFacts& group : scenario.groups) expects_mark_ |= !is_ascii(group.name);
       for (const std::string& name : scenario.inputs) {
-        out_.expect(name);
         if (input_columns_.try_emplace(name, inputs.size()).second) inputs.push_back(name);
       }
     }
@@ -68,7 +78,6 @@ class RunCsv final : public ResultSink {
     }
     for (const std::string_view name : kFigureColumns) csv_.text(name);
     csv_.end_row();
-    pass_rows_on();
   }
 
   void add(const CaseResult& result) override {
@@ -85,15 +94,26 @@ class RunCsv final : public ResultSink {
       if (output.shares.empty()) write_row(result, output, {.figure = output.figure});
       for (const Share& share : output.shares) write_row(result, output, share);
     }
-    pass_rows_on();
+    if (is_marked_.has_value() || rows_.tellp() >= kHeldBytes) pass_rows_on(expects_mark_);
   }
 
-  void end(const RunSummary& /*unused*/) override { out_.release(); }
+  void end(const RunSummary& /*unused*/) override { pass_rows_on(false); }
 
  private:
-  void pass_rows_on() {
-    out_.write(rows_.str());
+  static constexpr std::streamoff kHeldBytes = 65'536;
+
+  // The file starts with a byte order mark just if it goes beyond ASCII: Excel reads UTF-8 only
+  // after the mark, which other readers take for part of the first heading. The first 64 KB are
+  // held back, and a longer file is judged on those and on the text that is expected. Should a file
+  // without the mark meet other text after all, as an error may quote, it writes \uXXXX.
+  void pass_rows_on(bool expects_mark) {
+    const std::string rows = rows_.str();
     rows_.str({});
+    if (!is_marked_.has_value()) {
+      is_marked_ = expects_mark || !is_ascii(rows);
+      if (*is_marked_) out_ << "\xef\xbb\xbf";
+    }
+    out_ << (*is_marked_ || is_ascii(rows) ? rows : escaped_to_ascii(rows));
   }
 
   void write_row(const CaseResult& result, const OutputResult& output, const Share& share) {
@@ -128,8 +148,10 @@ class RunCsv final : public ResultSink {
     csv_.number(figure.joint.low).number(figure.joint.high).text(causes);
   }
 
-  MarkedOutput out_;
-  std::ostringstream rows_;  // on their way to `out_`
+  std::ostream& out_;
+  bool expects_mark_ = false;
+  std::optional<bool> is_marked_;  // unknown until rows are first written
+  std::ostringstream rows_;        // on their way to `out_`
   CsvWriter csv_{rows_};
   const RunFacts* facts_ = nullptr;
   std::map<std::string, std::size_t> input_columns_;

@@ -5,9 +5,8 @@
 #include <map>
 
 #include "engine/report/document/document.h"
-#include "engine/report/run/case_rows.h"
+#include "engine/report/formats.h"
 #include "engine/report/run/findings.h"
-#include "engine/report/run/sinks.h"
 #include "engine/text/number_format.h"
 
 namespace truehit::report {

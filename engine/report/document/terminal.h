@@ -1,8 +1,9 @@
-// The terminal writer's own means, which nothing else includes. No line is wider than the page,
-// and no user's text can act as a control code.
+// A document in a terminal, a block at a time. No line is wider than the page, and no user's text
+// can act as a control code.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <iosfwd>
 #include <string>
 #include <string_view>
@@ -19,9 +20,14 @@ inline constexpr std::size_t kPageIndent = 2;
 // any. There is always at least one.
 std::vector<std::string> wrapped(std::string_view text, std::size_t width);
 
-class Page {
+class Terminal {
  public:
-  Page(std::ostream& out, bool colour) : out_(out), colour_(colour) {}
+  Terminal(std::ostream& out, bool colour) : out_(out), colour_(colour) {}
+
+  void show(const Block& block);
+
+  // The document's highlights and verdict. They come last, since the end is what stays in view.
+  void conclude(const Document& document);
 
   // Pieces that together fit the page, as one line.
   void line(const std::vector<StyledText>& pieces = {});
@@ -29,17 +35,15 @@ class Page {
   // Text of any length. Its later lines are indented by `hang` more.
   void paragraph(const StyledText& text, std::size_t indent = 0, std::size_t hang = 0);
 
-  // The remark goes beside the title if there is room, and below it if not.
-  void heading(const StyledText& title, const StyledText& remark);
-
-  void flush();
-
  private:
+  enum class Last : std::uint8_t { kNothing, kText, kIndented };
+
   std::ostream& out_;
   bool colour_;
+  Last last_ = Last::kNothing;
 };
 
 // Lines up the columns to fit the page without losing any text.
-void print_table(Page& page, const Table& table);
+void print_table(Terminal& terminal, const Table& table);
 
 }  // namespace truehit
