@@ -30,13 +30,13 @@ void make_it_differ(CaseResult& result) {
 
 // Of one scenario, "s", with one group.
 std::string table_of(const std::vector<CaseResult>& cases, std::vector<AxisFacts> axes = {},
-                     const ReportOptions& options = {}) {
+                     const ReportOptions& options = {}, std::string_view format = "table") {
   const GroupFacts group{"s", std::move(axes), cases.size()};
   const RunFacts facts{.confidence = 0.95,
                        .cases = cases.size(),
                        .scenarios = {{"s", "What it shows.", "duel", {}, {group}}}};
   std::ostringstream out;
-  const auto report = format_named("table").run_report(out, options);
+  const auto report = format_named(format).run_report(out, options);
   RunSummary summary{.seconds = 0.25};
   report->begin(facts);
   for (const CaseResult& result : cases) {
@@ -105,6 +105,15 @@ TEST_CASE("trials that all miss do not show 0%, and a missing exact value is exp
   CHECK_THAT(table, ContainsSubstring("none           < 0.368%  unchecked"));
   CHECK_THAT(table, ContainsSubstring("no exact value: too many states"));
   CHECK_THAT(table, !ContainsSubstring(" 0%"));
+}
+
+TEST_CASE("a share's own resolution is in Markdown, and not in a terminal") {
+  OutputResult output = agreeing_rate(0.5);
+  output.kind = OutputKind::kShares;
+  output.shares = {{"heads", 500'000, output.figure}};
+  output.shares[0].figure.comparison->resolution = 0.0017;
+  CHECK_THAT(table_of({case_with("s", output)}), !ContainsSubstring("0.17%"));
+  CHECK_THAT(table_of({case_with("s", output)}, {}, {}, "markdown"), ContainsSubstring("0.17%"));
 }
 
 TEST_CASE("a sweep of two inputs is a grid that marks its failures") {

@@ -38,6 +38,7 @@ struct Cell {
   std::optional<double> value;  // what CSV gives and HTML sorts by, if it is a number: 0.98888...
   Tone tone = Tone::kPlain;
   bool is_note = false;
+  bool is_detail = false;  // a terminal leaves it blank
 };
 
 // A note ends its row and runs across the other columns. Any cells before it name its subject.

@@ -69,7 +69,8 @@ Outline outline_of(const Table& table) {
     line.cells.push_back({std::string(line.indent, ' ') + printable(name.text), name.tone});
     for (std::size_t i = table.name_columns; i < table.columns.size(); ++i) {
       const Cell cell = report::cell_at(row, i);
-      if (!table.columns[i].is_detail) line.cells.push_back({printable(cell.text), cell.tone});
+      if (table.columns[i].is_detail) continue;
+      line.cells.push_back({cell.is_detail ? "" : printable(cell.text), cell.tone});
     }
   }
   return outline;

@@ -97,10 +97,9 @@ class CaseRows {
     table_.rows.back().push_back(verdict_cell(output, result));
     for (const Share& share : output.shares) {
       if (!can_occur(share)) continue;
-      FigureText text = figure_text(share.figure, output.kind, result.trials);
-      text.resolution.clear();
-      table_.rows.push_back(
-          figure_row({{label}, {output.name}, {share.choice}}, share.figure, text));
+      table_.rows.push_back(figure_row({{label}, {output.name}, {share.choice}}, share.figure,
+                                       figure_text(share.figure, output.kind, result.trials)));
+      table_.rows.back().back().is_detail = true;  // the output's row has the coarsest resolution
     }
     const TableRow subject{{label}, {output.name}};
     if (output.distribution) add_note(subject, distribution_text(*output.distribution));
