@@ -4,7 +4,6 @@
 #include "engine/api/call.h"
 #include "engine/commands/fit/fit.h"
 #include "engine/commands/simulate/simulate.h"
-#include "engine/report/fit/fit_report.h"
 #include "engine/report/reports.h"
 
 namespace truehit::api {

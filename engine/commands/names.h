@@ -1,7 +1,6 @@
 // The words that stand for the results' enumerations, in every format.
 #pragma once
 
-#include <cstddef>
 #include <string_view>
 
 #include "engine/commands/run/results.h"
@@ -83,12 +82,6 @@ constexpr std::string_view name_of(SamplerKind kind) {
     case SamplerKind::kReference: return "reference";
   }
   return {};
-}
-
-// For an enumeration that has a names_of() beside it, with the names in its own order.
-template <class Enumeration>
-constexpr std::string_view name_of(Enumeration value) {
-  return names_of(value).at(static_cast<std::size_t>(value));
 }
 
 }  // namespace truehit

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "engine/scenario/load.h"
 #include "engine/text/error.h"
 #include "engine/text/numbers.h"
@@ -76,7 +74,7 @@ std::vector<ChosenCase> choose_cases(std::span<const Scenario> scenarios,
   }
   if (chosen.empty()) {
     const std::string wanted = name.value_or("");
-    throw InputError("there is no case " + backticked(wanted) + '.' + suggestion(wanted, others));
+    throw InputError("there is no case " + backticked(wanted) + '.', spelling_hint(wanted, others));
   }
   return chosen;
 }

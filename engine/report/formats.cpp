@@ -49,8 +49,8 @@ std::vector<std::string> format_names() {
 const Format& format_named(std::string_view name) {
   const auto found = std::ranges::find(kFormats, name, &Format::name);
   if (found != kFormats.end()) return *found;
-  throw InputError(
-      fmt::format("there is no format {}.{}", backticked(name), suggestion(name, format_names())));
+  throw InputError("there is no format " + backticked(name) + '.',
+                   spelling_hint(name, format_names()));
 }
 
 const Format& format_of_file(const std::filesystem::path& path) {

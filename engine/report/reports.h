@@ -1,10 +1,11 @@
-// The result of each command but `run` and `fit`, as a document and as JSON, for write_report().
+// The result of each command but `run`, as a document and as JSON, for write_report().
 #pragma once
 
 #include <iosfwd>
 
 #include "engine/commands/diff/diff.h"
 #include "engine/commands/explain/explain.h"
+#include "engine/commands/fit/results.h"
 #include "engine/commands/rate/rate.h"
 #include "engine/commands/rules/rules.h"
 #include "engine/commands/solve/solve.h"
@@ -17,12 +18,14 @@ namespace truehit {
 // that failed that run's own checks.
 Document document_of(const DiffResult& diff, const ReportOptions& options);
 Document document_of(const ExplainResult& result, const ReportOptions& options);
+Document document_of(const FitResult& result, const ReportOptions& options);
 Document document_of(const RateResult& result, const ReportOptions& options);
 Document document_of(const RulesResult& result, const ReportOptions& options);
 Document document_of(const SolveResult& result, const ReportOptions& options);
 
 void write_json(std::ostream& out, const DiffResult& diff, const ReportOptions& options);
 void write_json(std::ostream& out, const ExplainResult& result, const ReportOptions& options);
+void write_json(std::ostream& out, const FitResult& result, const ReportOptions& options);
 void write_json(std::ostream& out, const RateResult& result, const ReportOptions& options);
 void write_json(std::ostream& out, const RulesResult& result, const ReportOptions& options);
 void write_json(std::ostream& out, const SolveResult& result, const ReportOptions& options);

@@ -50,10 +50,6 @@ const Files& disk();
 // What messages call the file: its path, or "standard input" for `-`.
 std::string file_name(const std::filesystem::path& path);
 
-inline std::string read_bytes(const std::filesystem::path& path, SizeLimit limit) {
-  return disk().read(path, limit);
-}
-
 struct BuiltInRule {
   std::string_view name;
   std::string_view text;

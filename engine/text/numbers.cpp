@@ -8,7 +8,6 @@
 #include <cmath>
 #include <cstdlib>
 #include <limits>
-#include <utility>
 
 #include "engine/text/strings.h"
 
@@ -132,18 +131,15 @@ std::optional<double> parse_number_or_fraction(std::string_view text) {
 }
 
 std::optional<bool> parse_bool(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kWords = {
-      {{"true", "false"},
-       {"yes", "no"},
-       {"on", "off"},
-       {"y", "n"},
-       {"t", "f"},
-       {"hit", "miss"},
-       {"success", "failure"}}};
+  // A spreadsheet saves TRUE and FALSE in its user's language.
+  constexpr auto kTrue =
+      std::to_array<std::string_view>({"true", "yes", "on", "y", "t", "hit", "success", "wahr",
+                                       "vrai", "verdadero", "vero", "waar"});
+  constexpr auto kFalse = std::to_array<std::string_view>(
+      {"false", "no", "off", "n", "f", "miss", "failure", "falsch", "faux", "falso", "onwaar"});
   const std::string word = lowered(trimmed(text));
-  for (const auto& [yes, no] : kWords) {
-    if (word == yes || word == no) return word == yes;
-  }
+  if (std::ranges::count(kTrue, word) > 0) return true;
+  if (std::ranges::count(kFalse, word) > 0) return false;
   const std::optional<std::uint64_t> number = parse_count(word);
   return number && *number <= 1 ? std::optional(*number == 1) : std::nullopt;
 }

@@ -157,10 +157,4 @@ void OutputFile::fail(int error) const {
   throw SystemError(Place{path_.string()}, message);
 }
 
-void replace_file(const std::filesystem::path& path, std::string_view bytes) {
-  OutputFile file(path);
-  file.write(bytes);
-  file.commit();
-}
-
 }  // namespace truehit

@@ -44,7 +44,4 @@ class OutputFile {
   std::string buffer_;
 };
 
-// Writes and commits an OutputFile in one step.
-void replace_file(const std::filesystem::path& path, std::string_view bytes);
-
 }  // namespace truehit

@@ -17,12 +17,6 @@ std::optional<std::string> nearest_name(std::string_view name,
 // few, else nothing.
 std::string spelling_hint(std::string_view name, std::span<const std::string> candidates);
 
-// spelling_hint() with a space in front, to end a message with.
-inline std::string suggestion(std::string_view name, std::span<const std::string> candidates) {
-  const std::string hint = spelling_hint(name, candidates);
-  return hint.empty() ? hint : ' ' + hint;
-}
-
 // The names of inputs, fields or the like, as candidates.
 template <class Range>
 std::vector<std::string> names_in(const Range& things) {

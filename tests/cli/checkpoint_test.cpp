@@ -2,7 +2,6 @@
 #include <csignal>
 #include <filesystem>
 
-#include "engine/text/files.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
 #include "tests/support/paths.h"
@@ -89,8 +88,7 @@ TEST_CASE("a checkpoint of 0.1.0 is converted whole, or on a full disk not at al
                        {.folder = folder.path(), .max_file_bytes = max_file_bytes});
   };
   CHECK(resume(10'000).status == 2);
-  CHECK(read_bytes(folder.path() / "batch.format-1", {1 << 20, "a test"}) ==
-        read_bytes(released / "batch.format-1", {1 << 20, "a test"}));
+  CHECK(read_file(folder.path() / "batch.format-1") == read_file(released / "batch.format-1"));
   const CommandResult converted = resume(0);
   CHECK(resumed_trials(converted.out) == 7100);
   CHECK_THAT(converted.err, ContainsSubstring("truehit 0.1.0"));

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <string>
 
-#include "engine/text/files.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
 #include "tests/support/paths.h"
@@ -23,9 +22,7 @@ class WithBaseline {
   CommandResult shell(const std::string& line) const {
     return run_shell(line, {.folder = folder_.path()});
   }
-  std::string text(const std::string& name) const {
-    return read_bytes(folder_.path() / name, {1 << 20, "a report"});
-  }
+  std::string text(const std::string& name) const { return read_file(folder_.path() / name); }
 
  private:
   TempDir folder_;

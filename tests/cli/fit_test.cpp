@@ -1,4 +1,3 @@
-#include "engine/text/files.h"
 #include "engine/text/json.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
@@ -24,9 +23,7 @@ TEST_CASE("fit reads a piped log, reports in every format, and never overwrites 
   CHECK(interval.at(1).is(JsonKind::kNull));
   CHECK(json.root().at("against").elements().at(0).at("separable").text() == "true");
 
-  const auto file = [&](const char* name) {
-    return read_bytes(folder.path() / name, {1 << 20, "a report"});
-  };
+  const auto file = [&](const char* name) { return read_file(folder.path() / name); };
   CHECK_THAT(file("r.html"), ContainsSubstring("Calibration of hit"));
   CHECK_THAT(file("r.html"), ContainsSubstring("Likelihood of p"));
   CHECK_THAT(file("r.md"), ContainsSubstring("Simulated"));
@@ -55,8 +52,8 @@ TEST_CASE("fit never overwrites a file that a rival was read from") {
                   {.folder = folder.path()});
   CHECK(result.status == 2);
   CHECK_THAT(result.err, ContainsSubstring("would overwrite the input"));
-  CHECK(read_bytes(folder.path() / "rival.txt", {100, "a rule"}) == rule);
-  CHECK(read_bytes(folder.path() / "rival.json", {100, "a scenario"}) == scenario);
+  CHECK(read_file(folder.path() / "rival.txt") == rule);
+  CHECK(read_file(folder.path() / "rival.json") == scenario);
 }
 
 TEST_CASE("fit warns of a --set that no row of the log needs") {

@@ -4,7 +4,6 @@
 #include <csignal>
 #include <filesystem>
 
-#include "engine/text/files.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
 #include "tests/support/paths.h"
@@ -41,7 +40,7 @@ class SlowFolder {
     process.signal(SIGINT);
     const CommandResult result = process.finish();
     CHECK(result.status == 130);
-    CHECK(read_bytes(folder.path() / "earlier.csv", {1 << 20, "a test"}) == "earlier");
+    CHECK(read_file(folder.path() / "earlier.csv") == "earlier");
     return result.out;
   }
 

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
-#include "engine/text/files.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
 #include "tests/support/paths.h"
@@ -38,7 +37,7 @@ TEST_CASE("an empty --out is an error, and does not take the next word for its f
       run_truehit({"run", "--out=", "b.json", "a.json"}, {.folder = folder.path()});
   CHECK(result.status == 2);
   CHECK_THAT(result.err, ContainsSubstring("--out has an empty value"));
-  CHECK(read_bytes(folder.path() / "b.json", {1 << 20, "a test"}) == scenario);
+  CHECK(read_file(folder.path() / "b.json") == scenario);
 }
 
 TEST_CASE("no option of any command takes an empty value") {

@@ -2,7 +2,6 @@
 #include <csignal>
 #include <filesystem>
 
-#include "engine/text/files.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
 #include "tests/support/paths.h"
@@ -25,9 +24,7 @@ class CoinFolder {
     return run_shell("exec truehit run " + line, launch);
   }
 
-  std::string contents(const std::string& name) const {
-    return read_bytes(folder.path() / name, {1 << 20, "a test"});
-  }
+  std::string contents(const std::string& name) const { return read_file(folder.path() / name); }
 
   TempDir folder;
 };

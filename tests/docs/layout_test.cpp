@@ -8,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/text/files.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
 #include "tests/support/paths.h"
@@ -23,10 +22,6 @@ constexpr auto kLayers = std::to_array<std::string_view>(
      "engine/methods/reference", "engine/methods/program", "engine/methods/sample",
      "engine/methods/exact", "engine/stats", "engine/evaluate", "engine/commands", "engine/report",
      "engine/api"});
-
-std::string text_of(const fs::path& path) {
-  return read_bytes(path, {1 << 20, "a source file"});
-}
 
 // What stands between each `before` and the next of the characters `ends`.
 std::vector<std::string> all_after(const std::string& text, const std::string& before,
@@ -44,7 +39,7 @@ std::map<std::string, std::string> sources_in(const fs::path& root, const char* 
   std::map<std::string, std::string> sources;
   for (const auto& file : fs::recursive_directory_iterator(root / folder)) {
     if (file.path().extension() != ".h" && file.path().extension() != ".cpp") continue;
-    sources[file.path().lexically_relative(root).string()] = text_of(file);
+    sources[file.path().lexically_relative(root).string()] = read_file(file);
   }
   return sources;
 }
@@ -116,7 +111,7 @@ TEST_CASE("a forbidden include is found, however deep its folder") {
 
 TEST_CASE("the architecture page lists the folders in the layout's order") {
   std::vector<std::string> listed =
-      all_after(text_of(source_dir() / "docs/internals/architecture.md"), "\n| `", "`");
+      all_after(read_file(source_dir() / "docs/internals/architecture.md"), "\n| `", "`");
   std::erase_if(listed,
                 [](const std::string& row) { return std::ranges::count(kLayers, row) == 0; });
   CHECK(listed == std::vector<std::string>(kLayers.begin(), kLayers.end()));
@@ -139,12 +134,12 @@ TEST_CASE("the README links to every page, and every link leads to a file") {
   std::vector pages{readme};
   for (const auto& file : fs::recursive_directory_iterator(source_dir() / "docs")) {
     if (file.path().extension() != ".md") continue;
-    CHECK_THAT(text_of(readme),
+    CHECK_THAT(read_file(readme),
                ContainsSubstring("(" + file.path().lexically_relative(source_dir()).string()));
     pages.push_back(file.path());
   }
   for (const fs::path& page : pages) {
-    for (const std::string& link : all_after(text_of(page), "](", "#)")) {
+    for (const std::string& link : all_after(read_file(page), "](", "#)")) {
       CAPTURE(page, link);
       CHECK((link.starts_with("http") || exists(page.parent_path() / link)));
     }

@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "engine/commands/run/checkpoint/format.h"
-#include "engine/text/files.h"
 #include "tests/support/game_builder.h"
 #include "tests/support/paths.h"
 #include "tests/support/stored.h"
@@ -16,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string project_file(const fs::path& path) {
-  return read_bytes(test::source_dir() / path, {1 << 20, "a seed"});
+  return test::read_file(test::source_dir() / path);
 }
 
 std::string as_utf16(std::string_view ascii) {

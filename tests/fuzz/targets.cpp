@@ -12,7 +12,6 @@
 #include "engine/commands/run/claims.h"
 #include "engine/commands/run/result_file/read.h"
 #include "engine/evaluate/evaluation.h"
-#include "engine/report/fit/fit_report.h"
 #include "engine/report/reports.h"
 #include "engine/rule/compile.h"
 #include "engine/scenario/keys.h"

@@ -4,8 +4,6 @@
 #include <random>
 
 #include "engine/text/error.h"
-#include "engine/text/files.h"
-#include "engine/text/output_file.h"
 #include "tests/import/imported.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"
@@ -27,7 +25,7 @@ TEST_CASE("the sample game is the one that the tests build") {
   const auto path = source_dir() / "scenarios/samples/towel.rpg";
   if (std::getenv("TRUEHIT_REWRITE_SAMPLES") != nullptr) replace_file(path, towel_game().file());
   INFO("Set TRUEHIT_REWRITE_SAMPLES=1 to write it anew.");
-  CHECK((read_bytes(path, {1 << 20, "a sample"}) == towel_game().file()));
+  CHECK((read_file(path) == towel_game().file()));
 }
 
 TEST_CASE("a game reads alike from a file and from a folder, in any letter case") {

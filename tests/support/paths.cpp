@@ -6,6 +6,9 @@
 #include <string>
 #include <system_error>
 
+#include "engine/text/files.h"
+#include "engine/text/output_file.h"
+
 namespace truehit::test {
 
 namespace fs = std::filesystem;
@@ -20,6 +23,16 @@ fs::path truehit_binary() {
 
 fs::path shared_dir() {
   return source_dir().parent_path() / "shared";
+}
+
+std::string read_file(const fs::path& path) {
+  return disk().read(path, {std::size_t{1} << 28, "a test"});
+}
+
+void replace_file(const fs::path& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
 }
 
 TempDir::TempDir() {

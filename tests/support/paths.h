@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace truehit::test {
@@ -11,6 +12,9 @@ std::filesystem::path truehit_binary();
 
 // Other people's games and logs, kept beside the project. Tests that read it skip without it.
 std::filesystem::path shared_dir();
+
+std::string read_file(const std::filesystem::path& path);
+void replace_file(const std::filesystem::path& path, std::string_view bytes);  // by an OutputFile
 
 // A new empty folder, removed with all it holds.
 class TempDir {

@@ -69,9 +69,11 @@ TEST_CASE("a fraction is one division, and only where it is asked for") {
 }
 
 TEST_CASE("bools have one vocabulary") {
-  for (const char* word : {"TRUE", " yes", "on", "Y", "t", "hit", "success", "1", "1.0"})
+  for (const char* word :
+       {"TRUE", " yes", "on", "Y", "t", "hit", "success", "WAHR", "VRAI", "1", "1.0"})
     CHECK(parse_bool(word) == true);
-  for (const char* word : {"False", "no", "off", "n", "F", "miss", "failure", "0"})
+  for (const char* word :
+       {"False", "no", "off", "n", "F", "miss", "failure", "FALSCH", "FALSO", "0"})
     CHECK(parse_bool(word) == false);
   for (const char* word : {"", "2", "-1", "maybe"}) CHECK_FALSE(parse_bool(word).has_value());
 }

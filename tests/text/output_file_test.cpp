@@ -10,7 +10,6 @@
 #include <functional>
 
 #include "engine/text/error.h"
-#include "engine/text/files.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"
 
@@ -18,10 +17,6 @@ namespace truehit {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string contents_of(const fs::path& path) {
-  return read_bytes(path, {1 << 20, "a test"});
-}
 
 std::ptrdiff_t files_in(const test::TempDir& folder) {
   return std::distance(fs::directory_iterator(folder.path()), {});
@@ -53,14 +48,14 @@ TEST_CASE("a file is replaced only on commit, and keeps its permissions") {
   const std::string large(200'000, 'x');
 
   OutputFile(path).write(large);
-  CHECK(contents_of(path) == "old");
+  CHECK(test::read_file(path) == "old");
 
   OutputFile file(path);
   file.write(large);
   file.write("end");
-  CHECK(contents_of(path) == "old");
+  CHECK(test::read_file(path) == "old");
   file.commit();
-  CHECK(contents_of(path) == large + "end");
+  CHECK(test::read_file(path) == large + "end");
   CHECK(fs::status(path).permissions() == private_file);
   CHECK(files_in(folder) == 1);
 }
@@ -74,7 +69,7 @@ TEST_CASE("an earlier file survives a kill and a full disk") {
     const rlimit small{1000, 1000};
     setrlimit(RLIMIT_FSIZE, &small);
     std::signal(SIGXFSZ, SIG_IGN);
-    replace_file(path, large);
+    test::replace_file(path, large);
   });
   CHECK(WEXITSTATUS(full) == 2);
   CHECK(files_in(folder) == 1);
@@ -85,7 +80,7 @@ TEST_CASE("an earlier file survives a kill and a full disk") {
     std::raise(SIGKILL);
   });
   CHECK(WTERMSIG(killed) == SIGKILL);
-  CHECK(contents_of(path) == "old");
+  CHECK(test::read_file(path) == "old");
 }
 
 TEST_CASE("a path that cannot be written fails on opening") {
@@ -103,9 +98,9 @@ TEST_CASE("a link stays a link, even to a file that is not there yet") {
   const test::TempDir folder;
   fs::create_symlink("real.json", folder.path() / "link.json");
   for (const std::string text : {"first", "second"}) {
-    replace_file(folder.path() / "link.json", text);
+    test::replace_file(folder.path() / "link.json", text);
     CHECK(fs::is_symlink(folder.path() / "link.json"));
-    CHECK(contents_of(folder.path() / "real.json") == text);
+    CHECK(test::read_file(folder.path() / "real.json") == text);
   }
 }
 
@@ -114,7 +109,7 @@ TEST_CASE("a pipe is written to, not replaced") {
   const fs::path pipe = folder.path() / "pipe";
   REQUIRE(mkfifo(pipe.c_str(), 0600) == 0);
   const int reader = open(pipe.c_str(), O_RDONLY | O_NONBLOCK);
-  replace_file(pipe, "text");
+  test::replace_file(pipe, "text");
   std::string received(4, ' ');
   CHECK(read(reader, received.data(), received.size()) == 4);
   close(reader);
@@ -127,10 +122,10 @@ TEST_CASE("standard output is added to, even when it is a file") {
   const fs::path log = folder.write("log", "earlier ");
   const int status = status_of_child([&] {
     dup2(open(log.c_str(), O_WRONLY | O_APPEND), STDOUT_FILENO);
-    replace_file("/dev/fd/1", "later");
+    test::replace_file("/dev/fd/1", "later");
   });
   CHECK(status == 0);
-  CHECK(contents_of(log) == "earlier later");
+  CHECK(test::read_file(log) == "earlier later");
 }
 
 }  // namespace truehit

@@ -42,10 +42,10 @@ TEST_CASE("the nearest name is suggested only when it is near") {
   CHECK_FALSE(nearest_name("y", names));
   CHECK_FALSE(nearest_name("speed", names));
 
-  CHECK(suggestion("dodg", names) == " Did you mean `dodge`?");
-  CHECK(suggestion("speed", std::span(names).first(3)) ==
-        " Expected `aim`, `aim_math` or `dodge`.");
-  CHECK(suggestion("speed", std::vector<std::string>(50, "aim")).empty());
+  CHECK(spelling_hint("dodg", names) == "Did you mean `dodge`?");
+  CHECK(spelling_hint("speed", std::span(names).first(3)) ==
+        "Expected `aim`, `aim_math` or `dodge`.");
+  CHECK(spelling_hint("speed", std::vector<std::string>(50, "aim")).empty());
 }
 
 }  // namespace truehit

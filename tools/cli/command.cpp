@@ -49,24 +49,24 @@ std::string nearest_option(const std::string& word, const Command& command, Word
   }
   const auto nearest =
       nearest_name(word.substr(std::min(word.find_first_not_of('-'), word.size())), names);
-  return nearest ? " Did you mean `--" + *nearest + "`?" : "";
+  return nearest ? "Did you mean `--" + *nearest + "`?" : "";
 }
 
 // `words` do not start with a subcommand of `parent`.
 InputError unknown_command(const Command& parent, std::span<const std::string> words) {
   Words names;
   for (const Command* child : parent.subcommands()) names.push_back(child->get_name());
-  if (words.empty()) return InputError("a command is missing." + suggestion("", names));
+  if (words.empty()) return InputError("a command is missing.", spelling_hint("", names));
   const std::string& word = words.front();
   const std::string expected = "expected a command before " + backticked(word);
   if (word.starts_with('-')) {
     const std::string nearest = nearest_option(word, parent, {"help", "version"});
-    return InputError(expected + '.' + (nearest.empty() ? suggestion("", names) : nearest));
+    return InputError(expected + '.', nearest.empty() ? spelling_hint("", names) : nearest);
   }
   if (word.find_first_of("./") != std::string::npos) {
     return InputError(expected + ", such as `" + names.front() + "`.");
   }
-  return InputError("there is no command " + backticked(word) + '.' + suggestion(word, names));
+  return InputError("there is no command " + backticked(word) + '.', spelling_hint(word, names));
 }
 
 // CLI11's own messages differ between its versions and suggest nothing, so this goes by what it
@@ -76,7 +76,7 @@ InputError usage_error(const Command& command, const Words& extras, const std::s
   for (const std::string& extra : extras) {
     if (extra.size() < 2 || !extra.starts_with('-')) continue;
     const std::string name = extra.substr(0, extra.find('='));
-    return InputError("there is no option " + backticked(name) + '.' +
+    return InputError("there is no option " + backticked(name) + '.',
                       nearest_option(name, command, {"help"}));
   }
   if (awaits_value(command, last_word)) {
@@ -141,7 +141,8 @@ void Command::choice(const std::string& form, const std::string& help, const Wor
   setting(form, fmt::format("{}: {}", help, fmt::join(choices, ", ")),
           [choices, target = std::move(target)](const std::string& value) {
             if (std::ranges::count(choices, lowered(value)) > 0) return target(lowered(value));
-            throw InputError(backticked(value) + " is not a choice." + suggestion(value, choices));
+            throw InputError(backticked(value) + " is not a choice.",
+                             spelling_hint(value, choices));
           })
       ->type_name(fmt::to_string(fmt::join(choices, " ")));
 }

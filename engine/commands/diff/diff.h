@@ -1,7 +1,6 @@
 // What changed between two results of `run`. docs/internals/statistics.md gives the tests.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -76,14 +75,30 @@ struct StatusChange {
   bool fails() const { return kind != Kind::kOutputAdded && kind != Kind::kErrorGone; }
 };
 
-// The words of JSON and CSV, for name_of(). Each list is in the order of its enumeration.
-constexpr auto names_of(Move::Kind /*unused*/) {
-  return std::to_array<std::string_view>(
-      {"rate", "mean", "share", "formula", "distribution", "sd", "given"});
+constexpr std::string_view name_of(Move::Kind kind) {
+  switch (kind) {
+    case Move::Kind::kRate: return "rate";
+    case Move::Kind::kMean: return "mean";
+    case Move::Kind::kShare: return "share";
+    case Move::Kind::kFormula: return "formula";
+    case Move::Kind::kDistribution: return "distribution";
+    case Move::Kind::kDeviation: return "sd";
+    case Move::Kind::kGiven: return "given";
+  }
+  return {};
 }
-constexpr auto names_of(StatusChange::Kind /*unused*/) {
-  return std::to_array<std::string_view>({"error", "cut_off", "output_removed", "kind_changed",
-                                          "value_lost", "output_added", "error_gone"});
+
+constexpr std::string_view name_of(StatusChange::Kind kind) {
+  switch (kind) {
+    case StatusChange::Kind::kError: return "error";
+    case StatusChange::Kind::kCutOff: return "cut_off";
+    case StatusChange::Kind::kOutputRemoved: return "output_removed";
+    case StatusChange::Kind::kKindChanged: return "kind_changed";
+    case StatusChange::Kind::kValueLost: return "value_lost";
+    case StatusChange::Kind::kOutputAdded: return "output_added";
+    case StatusChange::Kind::kErrorGone: return "error_gone";
+  }
+  return {};
 }
 
 struct InputChange {

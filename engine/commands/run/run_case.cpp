@@ -5,7 +5,6 @@
 #include "engine/commands/run/case_roller.h"
 #include "engine/commands/run/claims.h"
 #include "engine/commands/run/precision.h"
-#include "engine/commands/run/uncertainty.h"
 #include "engine/evaluate/describe.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/text/error.h"

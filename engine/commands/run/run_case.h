@@ -35,4 +35,9 @@ struct CaseContext {
 // Gives nothing if the run was stopped.
 std::optional<CaseResult> run_case(const Batch::Entry& entry, const CaseContext& context);
 
+// How far a case's results move while its constants move through their `within` ranges. `program`
+// is the case, bound. Throws Interrupted once the run is stopped.
+Uncertainty measure_uncertainty(const Program& program, const Case& source,
+                                const CaseContext& context);
+
 }  // namespace truehit

@@ -1,4 +1,4 @@
-#include "engine/commands/run/uncertainty.h"
+#include "engine/commands/run/run_case.h"
 
 #include <algorithm>
 #include <array>

@@ -82,8 +82,7 @@ struct MarkdownBlocks {
     if (std::ranges::any_of(table.rows, report::is_note)) out << '\n';
     for (const TableRow& row : table.rows) {
       if (!report::is_note(row)) continue;
-      std::string item =
-          inline_markdown(fmt::format("{}", fmt::join(report::subject_of(row), ", ")));
+      std::string item = inline_markdown(fmt::to_string(fmt::join(report::subject_of(row), ", ")));
       if (!item.empty()) item += ": ";
       out << "- " << markdown_line(item + styled_markdown(row.back().text, row.back().tone))
           << '\n';

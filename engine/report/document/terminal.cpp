@@ -105,7 +105,10 @@ void Terminal::show(const Block& block) {
     paragraph(*text);
   } else if (const auto* listing = std::get_if<Listing>(&block)) {
     if (std::exchange(last_, Last::kIndented) == Last::kIndented) line();
-    paragraph({listing->text}, kPageIndent);
+    // A listing's lines are never broken, so that they can be copied.
+    for (const std::string& code : wrapped(listing->text, std::string::npos)) {
+      line({{std::string(kPageIndent, ' ') + code}});
+    }
   } else if (const auto* table = std::get_if<Table>(&block); table && !table->rows.empty()) {
     // A caption sets its table off by itself.
     if (std::exchange(last_, Last::kIndented) == Last::kIndented && table->caption.empty()) line();

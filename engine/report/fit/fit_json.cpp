@@ -2,7 +2,7 @@
 #include <array>
 
 #include "engine/commands/run/result_file/write.h"
-#include "engine/report/fit/fit_report.h"
+#include "engine/report/reports.h"
 #include "engine/text/json_writer.h"
 
 namespace truehit {

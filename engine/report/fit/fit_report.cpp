@@ -1,4 +1,4 @@
-#include "engine/report/fit/fit_report.h"
+#include "engine/report/reports.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -348,6 +348,7 @@ Document document_of(const FitResult& result, const ReportOptions& options) {
   add_impossible_rows(document, result.fit);
   add_unknowns(document, result, options.spelling);
   add_rivals(document, result);
+  std::ranges::stable_sort(document.checks, std::greater{}, &JunitCheck::suite);  // total first
   return document;
 }
 

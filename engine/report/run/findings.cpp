@@ -218,7 +218,7 @@ std::string summary_counts(const RunSummary& summary) {
   }
   if (summary.cut_off != 0) parts.push_back(count_text(summary.cut_off) + " cut off");
   if (summary.errors != 0) parts.push_back(counted(summary.errors, "error"));
-  return fmt::format("{}", fmt::join(parts, ", "));
+  return fmt::to_string(fmt::join(parts, ", "));
 }
 
 std::string imprecise_text(const RunSummary& summary) {

@@ -88,7 +88,7 @@ class RunCsv final : public ResultSink {
           scalar != nullptr ? value_text(*scalar)
                             : record_list_text(std::get<RecordList>(input.value));
     }
-    reason_ = fmt::format("{}", fmt::join(failure_reasons(result), "; "));
+    reason_ = fmt::to_string(fmt::join(failure_reasons(result), "; "));
     if (result.outputs.empty()) write_row(result, {}, {});
     for (const OutputResult& output : result.outputs) {
       if (output.shares.empty()) write_row(result, output, {.figure = output.figure});

@@ -34,7 +34,7 @@ class RunJunit final : public ResultSink {
     const std::string& suite = facts_->scenarios[scenario_].name;
     const std::string label = case_label(result.id, suite);
     document_.checks.push_back({suite, label.empty() ? suite : label, outcome,
-                                fmt::format("{}", fmt::join(failure_reasons(result), "\n"))});
+                                fmt::to_string(fmt::join(failure_reasons(result), "\n"))});
   }
 
   void end(const RunSummary& summary) override {

@@ -27,7 +27,7 @@ std::string causes_text(const UncertainFigure& figure) {
       text += " (" + figure_range_text(effect.range, figure.kind) + ')';
     if (!effect.settles) text += ", still moving at its limit";
   }
-  return causes.empty() ? "several together" : fmt::format("{}", fmt::join(causes, "; "));
+  return causes.empty() ? "several together" : fmt::to_string(fmt::join(causes, "; "));
 }
 
 class UncertaintyTable final : public Section {
@@ -95,9 +95,9 @@ class UncertaintyTable final : public Section {
     if (steady_ > 0) lines.push_back("No result moves in " + counted(steady_, "case") + '.');
     if (unlisted_ > 0)
       lines.push_back(spelling_({"all"}) + " lists " + counted(unlisted_, "more case") + '.');
-    if (refused_ > 0) lines.push_back("The rule refused " + counted(refused_, "setting") + '.');
+    if (refused_ > 0) lines.push_back("The rule refused " + counted(refused_, "point") + '.');
     if (cut_off_ > 0) {
-      lines.push_back("A loop's limit cuts trials off at " + counted(cut_off_, "setting") +
+      lines.push_back("A loop's limit cuts trials off at " + counted(cut_off_, "point") +
                       ". Those are left out, so the true ranges may be wider. Raise the limit.");
     }
     if (simulated_) lines.emplace_back("~ is simulated: a move within its noise does not show.");

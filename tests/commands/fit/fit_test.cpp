@@ -4,7 +4,7 @@
 #include <map>
 #include <random>
 
-#include "engine/report/fit/fit_report.h"
+#include "engine/report/reports.h"
 #include "engine/text/files.h"
 #include "tests/commands/fit/fitted.h"
 #include "tests/support/paths.h"
@@ -295,7 +295,7 @@ TEST_CASE("a stop ends a search for an unknown, and is not taken for a refused v
 TEST_CASE("the real night strikes give the figures that were worked out apart") {
   const std::filesystem::path path = shared_dir() / "kancolle/night-strikes.csv";
   SKIP_UNLESS(exists(path), "the log of real strikes is not here");
-  const std::string log = read_bytes(path, kLogLimit);
+  const std::string log = read_file(path);
   const ScenarioText night{R"({"rule": "kancolle-night-hit"})"};
 
   const FitResult hits =

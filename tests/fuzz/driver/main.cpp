@@ -7,9 +7,9 @@
 #include <iostream>
 
 #include "engine/text/error.h"
-#include "engine/text/output_file.h"
 #include "tests/fuzz/driver/swap_word.h"
 #include "tests/fuzz/targets.h"
+#include "tests/support/paths.h"
 
 namespace truehit::fuzz {
 namespace {
@@ -30,7 +30,7 @@ void write_seeds(const Target& target, const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
   int number = 0;
   for (const std::string& seed : target.seeds()) {
-    replace_file(folder / ("seed-" + std::to_string(++number)), seed);
+    test::replace_file(folder / ("seed-" + std::to_string(++number)), seed);
   }
 }
 

@@ -1,7 +1,7 @@
 // truehit fit: tests a rule against a log, and estimates its constants.
 #include "engine/commands/fit/fit.h"
 
-#include "engine/report/fit/fit_report.h"
+#include "engine/report/reports.h"
 #include "tools/cli/options.h"
 
 namespace truehit::cli {

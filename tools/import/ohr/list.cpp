@@ -41,10 +41,10 @@ Cells hero_cells(const Hero& hero, const Names& items, const std::string& encodi
     if (const std::string name = readable_name(list.name, encoding); !name.empty()) {
       attacks.insert(attacks.begin(), name + ':');
     }
-    lists.push_back(fmt::format("{}", fmt::join(attacks, " ")));
+    lists.push_back(fmt::to_string(fmt::join(attacks, " ")));
   }
   return {hero.default_level < 0 ? "party's" : std::to_string(hero.default_level),
-          items.label(hero.weapon), fmt::format("{}", fmt::join(lists, "; "))};
+          items.label(hero.weapon), fmt::to_string(fmt::join(lists, "; "))};
 }
 
 Cells enemy_cells(const Enemy& enemy) {
@@ -52,7 +52,7 @@ Cells enemy_cells(const Enemy& enemy) {
   std::set<int> attacks;
   for (const std::vector<int>& list : enemy.attacks) attacks.insert(list.begin(), list.end());
   return {std::to_string(enemy.stats[kHp]), std::to_string(enemy.stats[kAim]),
-          std::to_string(enemy.stats[kDodge]), fmt::format("{}", fmt::join(attacks, " "))};
+          std::to_string(enemy.stats[kDodge]), fmt::to_string(fmt::join(attacks, " "))};
 }
 
 Cells attack_cells(const Attack& attack) {
@@ -70,7 +70,7 @@ Cells item_cells(const Item& item, const Names& attacks) {
     const int bonus = item.bonuses[stat];
     if (bonus != 0) effects.push_back(fmt::format("{} {:+}", kStatNames[stat], bonus));
   }
-  return effects.empty() ? Cells{} : Cells{fmt::format("{}", fmt::join(effects, ", "))};
+  return effects.empty() ? Cells{} : Cells{fmt::to_string(fmt::join(effects, ", "))};
 }
 
 }  // namespace

@@ -81,10 +81,9 @@ std::size_t Header::outcome() const {
             setting("column", size + "=") + ".");
   }
   if (const std::optional<std::size_t> column = find_outcome()) return *find(names_[*column]);
-  throw InputError(place_,
-                   fmt::format("no column holds the outcome {}.{}", backticked(request_.outcome),
-                               suggestion(request_.outcome, row_.cells)),
-                   "Name the one that does with " +
+  const std::string hint = spelling_hint(request_.outcome, row_.cells);
+  throw InputError(place_, "no column holds the outcome " + backticked(request_.outcome) + '.',
+                   hint + (hint.empty() ? "" : " ") + "Name the one that does with " +
                        setting("column", "HEADER=" + printable(request_.outcome)) + ".");
 }
 

@@ -3,7 +3,7 @@
 #include <tuple>
 #include <utility>
 
-#include "engine/report/fit/fit_report.h"
+#include "engine/report/reports.h"
 #include "engine/text/strings.h"
 #include "tests/commands/fit/fitted.h"
 

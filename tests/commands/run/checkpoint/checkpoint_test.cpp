@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "engine/text/error.h"
-#include "engine/text/files.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"
 
@@ -74,7 +73,7 @@ TEST_CASE("a file that was torn in its header starts afresh") {
   for (std::size_t size = 0; size < header.size(); ++size) {
     const auto path = folder.write("saved", header.substr(0, size));
     const Checkpoint saved(path, kHeader);
-    REQUIRE(read_bytes(path, {1000, "a test"}) == header);
+    REQUIRE(test::read_file(path) == header);
   }
 }
 
@@ -82,7 +81,7 @@ TEST_CASE("what is no checkpoint is refused and kept") {
   const test::TempDir folder;
   const auto path = folder.write("notes", "my notes");
   CHECK_THROWS_WITH(Checkpoint(path, kHeader), ContainsSubstring("not a checkpoint"));
-  CHECK(read_bytes(path, {100, "a test"}) == "my notes");
+  CHECK(test::read_file(path) == "my notes");
   CHECK_THROWS_WITH(Checkpoint(folder.path(), kHeader), ContainsSubstring("not an ordinary file"));
 }
 

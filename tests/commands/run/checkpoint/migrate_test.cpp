@@ -10,7 +10,6 @@
 
 #include "engine/commands/run/result_file/read.h"
 #include "engine/scenario/load.h"
-#include "engine/text/files.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"
 
@@ -19,10 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string bytes_of(const fs::path& path) {
-  return read_bytes(path, {1 << 20, "a test"});
-}
-
 // A copy of saved/, and a later release: the built-in rules of 0.1.0 with a test's edits.
 class LaterRelease {
  public:
@@ -30,7 +25,7 @@ class LaterRelease {
     fs::copy(test::source_dir() / "tests/commands/run/checkpoint/saved", folder.path());
     for (const fs::path& file :
          fs::directory_iterator(test::source_dir() / "schemas/checkpoint-1")) {
-      if (file.extension() == ".rule") texts_[file.stem()] = bytes_of(file);
+      if (file.extension() == ".rule") texts_[file.stem()] = test::read_file(file);
     }
   }
 
@@ -53,7 +48,7 @@ class LaterRelease {
 
   // Makes the file's streams, which only its header's checksum tells, other than this build's.
   void change_streams(const std::string& name) const {
-    std::string bytes = bytes_of(folder.path() / name);
+    std::string bytes = test::read_file(folder.path() / name);
     const std::size_t frame = bytes.find('\n') + 1 + kWordBytes;
     std::string contents(ByteReader(std::string_view(bytes).substr(frame)).text());
     contents[0] = static_cast<char>(~contents[0]);
@@ -92,7 +87,7 @@ class LaterRelease {
 
   // As if another release with this build's streams had written the file.
   void relabel(const std::string& name) const {
-    const std::string bytes = bytes_of(folder.path() / name);
+    const std::string bytes = test::read_file(folder.path() / name);
     Header header = read_contents(bytes).header;
     const std::string records = bytes.substr(header_bytes(header).size());
     header.release = "0.1.9";
@@ -150,7 +145,7 @@ TEST_CASE_METHOD(LaterRelease, "the released checkpoints keep every trial under 
   edit("ohr-wiki", "input aim:", "input luck: int = 0\ninput aim:");
   const auto carried = [&](const std::string& name, const std::string& rule,
                            const std::vector<std::string>& set, std::uint64_t case_index) {
-    const RunOptions options{.checkpoint = folder.write(name, bytes_of(files / name))};
+    const RunOptions options{.checkpoint = folder.write(name, test::read_file(files / name))};
     change_streams(name);
     const std::vector<Scenario> scenarios = load({rule}, {set, 2'000'000'000});
     const Batch cases(scenarios, options);
@@ -194,7 +189,7 @@ TEST_CASE_METHOD(LaterRelease, "a release with the same streams and rules goes o
   const Results resumed = half("saved", 200'000);
   CHECK(resumed.cases == whole.cases);
   CHECK(resumed.summary.resumed_trials >= 400'000);
-  CHECK(read_contents(bytes_of(folder.path() / "saved")).header.history.empty());
+  CHECK(read_contents(test::read_file(folder.path() / "saved")).header.history.empty());
 }
 
 TEST_CASE_METHOD(LaterRelease,
@@ -252,10 +247,10 @@ TEST_CASE_METHOD(LaterRelease, "a sample that had reached its cap is kept, witho
 TEST_CASE_METHOD(LaterRelease, "another run's old checkpoint is refused, and left as it was") {
   const std::string name = GENERATE("batch.format-1", "batch.format-2");
   renumber();
-  const std::string before = bytes_of(folder.path() / name);
+  const std::string before = test::read_file(folder.path() / name);
   const auto refuses = [&](const Overrides& overrides, const std::string& reason) {
     CHECK_THROWS_WITH(batch(name, overrides), ContainsSubstring("differs in " + reason + "."));
-    CHECK(bytes_of(folder.path() / name) == before);
+    CHECK(test::read_file(folder.path() / name) == before);
   };
   refuses({.seed = 9}, "the seed");
   refuses({.trials = 2000}, "the trials");
@@ -263,7 +258,7 @@ TEST_CASE_METHOD(LaterRelease, "another run's old checkpoint is refused, and lef
   refuses({{"mood=bad"}}, "the cases or their inputs");
   refuses({{R"(attacker.gear=[{"type": 5, "stars": 6, "weight": 4}, {"type": 5}, {"type": 1}])"}},
           "the cases or their inputs");
-  folder.write("own.rule", bytes_of(folder.path() / "own.rule") + "# Edited.\n");
+  folder.write("own.rule", test::read_file(folder.path() / "own.rule") + "# Edited.\n");
   refuses({}, "a rule's text");
 }
 

@@ -9,7 +9,6 @@
 #include "engine/commands/run/cluster/protocol.h"
 #include "engine/commands/run/cluster/worker.h"
 #include "engine/text/error.h"
-#include "engine/text/files.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"
 #include "tests/support/run_scenario.h"
@@ -131,13 +130,13 @@ TEST_CASE("a checkpoint from other inputs is refused, and left as it was") {
   const std::filesystem::path saved = folder.path() / "saved";
   const std::string rule = "input p: real = 0.5\noutput hit = chance(p)";
   run_controlled(test::make_scenario(rule, R"("trials": 99)"), {.checkpoint = saved});
-  const std::string before = read_bytes(saved, {1 << 20, "a test"});
+  const std::string before = test::read_file(saved);
   const auto refuses = [&](const std::string& text, const char* members, RunOptions options,
                            const std::string& reason) {
     options.checkpoint = saved;
     CHECK_THROWS_WITH(run_controlled(test::make_scenario(text, members), options),
                       ContainsSubstring("differs in " + reason));
-    CHECK(read_bytes(saved, {1 << 20, "a test"}) == before);
+    CHECK(test::read_file(saved) == before);
   };
   refuses(rule + " or true", R"("trials": 99)", {}, "a rule's text.");
   refuses(rule, R"("trials": 98)", {}, "the trials.");
