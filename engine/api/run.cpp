@@ -83,13 +83,12 @@ const Output& Case::output(const std::string& name) const {
 Results run(const Run& request, const Options& options) {
   Results results;
   call(options, [&](const Settings& settings, const Control& control) {
-    const RunRequest inner{{request.paths, options.set, options.trials, unless_empty(request.rule)},
-                           {.exact = options.exact,
-                            .precision = request.precision,
-                            .uncertainty = request.uncertainty,
-                            .checkpoint = unless_empty(request.checkpoint)},
-                           unless_empty(request.baseline),
-                           request.tolerance};
+    RunRequest inner{.baseline = unless_empty(request.baseline), .tolerance = request.tolerance};
+    inner.subject = {request.paths, options.set, options.trials, unless_empty(request.rule)};
+    inner.options = {.exact = options.exact,
+                     .precision = request.precision,
+                     .uncertainty = request.uncertainty,
+                     .checkpoint = unless_empty(request.checkpoint)};
     Publisher publisher(results, options.format);
     const RunResult result = truehit::run(inner, settings, control, publisher);
     results.passed = result.passed();

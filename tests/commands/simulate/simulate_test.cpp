@@ -11,7 +11,8 @@ namespace truehit::test {
 namespace {
 
 std::string simulate_die(std::uint64_t rows, const std::atomic<bool>* stop = nullptr) {
-  const MemoryFiles files({{"die.rule", "input sides: int\noutput roll = dice(1, sides)\n"}});
+  const std::string rule = "input sides: int\noutput roll = dice(1, sides)\n";
+  const MemoryFiles files({{"die.rule", rule}});
   std::ostringstream out;
   simulate({{{"die.rule"}, {"sides=6,20"}}, rows}, {.seed = 7}, {.stop = stop, .files = &files},
            out);
