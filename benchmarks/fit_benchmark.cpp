@@ -13,13 +13,12 @@ namespace {
 
 // `levels` times 10,000 rows.
 std::string distinct_strikes(int levels) {
-  const Scenario grid =
-      rule_scenario("kancolle-night-hit",
-                    {fmt::format("attacker.level=60..{}", 59 + levels), "attacker.luck=1..100",
-                     "target.evasion=1..100", "attacker.type=DD", "attacker.formation=line_ahead",
-                     "target.type=CL", "target.luck=20", "target.formation=line_ahead"});
+  const Subject grid{{"kancolle-night-hit"},
+                     {fmt::format("attacker.level=60..{}", 59 + levels), "attacker.luck=1..100",
+                      "target.evasion=1..100", "attacker.type=DD", "attacker.formation=line_ahead",
+                      "target.type=CL", "target.luck=20", "target.formation=line_ahead"}};
   std::ostringstream log;
-  write_simulated_log(log, grid, grid.case_count());
+  simulate({grid, static_cast<std::uint64_t>(levels) * 10000}, {}, {}, log);
   return log.str();
 }
 

@@ -69,22 +69,19 @@ std::string output_text(const Rule& rule, const Output& output) {
   return output.formula ? text + ", with a formula" : text;
 }
 
-void add_member(Table& table, const std::string& name, const std::string& help, std::string facts) {
-  if (!help.empty()) table.rows.push_back({{name}, {unwrapped(help)}});
-  table.rows.push_back(
-      {{help.empty() ? name : ""}, {.text = std::move(facts), .tone = Tone::kFaint}});
-}
-
 Document description_of(const Rule& rule) {
+  Document document{.title = rule.name, .data = Table{{{"kind"}, {"name"}, {"type"}, {"help"}}}};
+  const auto add = [&](Table& table, const char* kind, const auto& member,
+                       const std::string& type) {
+    const std::string help = unwrapped(member.help);
+    if (!help.empty()) table.rows.push_back({{member.name}, {help}});
+    table.rows.push_back({{help.empty() ? member.name : ""}, {type, {}, Tone::kFaint}});
+    document.data->rows.push_back({{kind}, {member.name}, {type}, {help}});
+  };
   Table inputs{.columns = {{.min_width = 12}, {}}};
   Table outputs = inputs;
-  for (const Input& input : rule.inputs) {
-    add_member(inputs, input.name, input.help, declaration_text(rule, input));
-  }
-  for (const Output& output : rule.outputs) {
-    add_member(outputs, output.name, output.help, output_text(rule, output));
-  }
-  Document document{.title = rule.name};
+  for (const Input& input : rule.inputs) add(inputs, "input", input, declaration_text(rule, input));
+  for (const Output& out : rule.outputs) add(outputs, "output", out, output_text(rule, out));
   if (!rule.help.empty()) document.blocks.emplace_back(Paragraph{unwrapped(rule.help)});
   const char* const part = "No outputs: it is a part for other rules to `use`";
   document.blocks.insert(document.blocks.end(),
@@ -95,14 +92,16 @@ Document description_of(const Rule& rule) {
 
 // Shared parts, which have no outputs, are listed apart.
 Document list_of(const std::vector<Rule>& all) {
-  Document document;
+  Document document{.title = "Rules", .data = Table{{{"kind"}, {"name"}, {"summary"}}}};
   for (const bool parts : {false, true}) {
     Table table{.columns = {{}, {}}};
     for (const Rule& rule : all) {
-      if (rule.outputs.empty() == parts)
-        table.rows.push_back({{rule.name}, {first_paragraph(rule)}});
+      if (rule.outputs.empty() != parts) continue;
+      table.rows.push_back({{rule.name}, {first_paragraph(rule)}});
+      document.data->rows.push_back(
+          {{parts ? "part" : "rule"}, {rule.name}, {first_paragraph(rule)}});
     }
-    document.blocks.emplace_back(Heading{parts ? "Parts, for a rule to `use`" : "Rules"});
+    if (parts) document.blocks.emplace_back(Heading{"Parts, for a rule to `use`"});
     document.blocks.emplace_back(std::move(table));
   }
   return document;

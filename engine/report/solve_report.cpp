@@ -209,13 +209,15 @@ void write_answer(const SolveResult& result, JsonWriter& json, const Answer& ans
 
 Document document_of(const SolveResult& result, const ReportOptions& options) {
   Document document{.title = result.domain.name + " for " + result.goal.text};
-  document.data = Table{{{"case"}, {"from"}, {"to"}, {"figure from"}, {"figure to"}, {"basis"}}};
+  document.data =
+      Table{{{"case"}, {"from"}, {"to"}, {"figure from"}, {"figure to"}, {"basis"}, {"cut off"}}};
   for (const Answer& answer : result.answers) {
     describe(result, answer, options.spelling, document.blocks);
     for (const ProbeRange& range : answer.ranges) {
       std::vector<Cell>& row = document.data->rows.emplace_back(row_of(result, range, answer));
       row.insert(row.begin(), {answer.id});
       row.push_back({std::string(name_of(answer.basis))});
+      row.push_back({"", static_cast<double>(answer.cut_off)});
     }
     document.checks.push_back(
         {document.title, answer.id,

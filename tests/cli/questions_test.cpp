@@ -3,6 +3,7 @@
 #include "engine/text/json.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
+#include "tests/support/paths.h"
 
 namespace truehit::test {
 
@@ -23,6 +24,18 @@ TEST_CASE("solve serves several cases at once, and fails if one has no answer") 
   const CommandResult one = run_shell(line + "--set gain=1,3 --want 'value >= 2'");
   CHECK(one.status == 1);
   CHECK(JsonDocument("out", one.out).root().at("value").is(JsonKind::kNull));
+}
+
+// 21 misses in a row have a chance below 1e-9 from an aim of 63 on.
+TEST_CASE("solve's CSV counts the values that were cut off") {
+  const TempDir folder;
+  const std::string path = folder.write("a.rule", R"(input aim: int 1..100
+var n = 0
+while not chance(aim / 100) limit 20 { n += 1 }
+output n = n)");
+  const std::string csv =
+      run_truehit({"solve", path, "--for=aim", "--want=n<9", "--format=csv"}).out;
+  CHECK_THAT(csv, ContainsSubstring(",basis,cut off") && ContainsSubstring(",exact,62"));
 }
 
 TEST_CASE("rate takes its words with or without quotes") {

@@ -12,6 +12,16 @@ TEST_CASE("the list of rules keeps shared parts apart") {
   CHECK_THAT(list.substr(parts), ContainsSubstring("\n  ohr-aim "));
 }
 
+TEST_CASE("CSV has a row for each rule, part, input and output") {
+  const std::string list = run_truehit({"rules", "--format", "csv"}).out;
+  CHECK_THAT(list, ContainsSubstring("\nrule,ohr-engine,") && ContainsSubstring("\npart,ohr-aim,"));
+  const TempDir folder;
+  const std::string path = folder.write("a.rule", "# A chance.\ninput p: bool\noutput hit = p\n");
+  CHECK_THAT(run_truehit({"rules", path, "--format", "csv"}).out,
+             ContainsSubstring("\ninput,p,\"bool, no default\",") &&
+                 ContainsSubstring("\noutput,hit,rate,"));
+}
+
 TEST_CASE("a rule file is described in its own words") {
   const TempDir folder;
   const std::string path = folder.write("mine.rule", R"(# What it

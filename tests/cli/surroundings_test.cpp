@@ -68,6 +68,12 @@ TEST_CASE_METHOD(CoinFolder, "a result never overwrites an input, under any name
   CHECK(contents("quick.json") + contents("part.rule") == before);
 }
 
+TEST_CASE_METHOD(CoinFolder, "an input cannot have the name that a partial result would take") {
+  folder.write("r.partial.json", contents("quick.json"));
+  CHECK(run("r.partial.json --out r.json").status == 0);
+  CHECK_THAT(run("r.partial.json --out r.json").err, ContainsSubstring("overwrite the input"));
+}
+
 TEST_CASE_METHOD(CoinFolder, "a full disk is an error, and the earlier file survives") {
   const CommandResult file = run("quick.json --out earlier.json", {.max_file_bytes = 100});
   CHECK(file.status == 2);

@@ -10,13 +10,22 @@
 #include "tools/cli/interrupt.h"
 
 namespace truehit::cli {
+namespace {
+
+std::string partial_name(const std::filesystem::path& path) {
+  return path.stem().string() + ".partial" + path.extension().string();
+}
+
+}  // namespace
 
 std::string GuardedFiles::read(const std::filesystem::path& path, SizeLimit limit) const {
   const std::filesystem::path input = path == "-" ? "/dev/stdin" : path;
-  for (const std::string& output : outputs) {
+  for (const std::filesystem::path output : outputs) {
     std::error_code missing;
-    if (!std::filesystem::equivalent(output, input, missing)) continue;
-    throw InputError(setting("out", printable(output)) + " would overwrite the input " +
+    const auto is_input = [&](const auto& file) { return equivalent(file, input, missing); };
+    const std::filesystem::path partial = output.parent_path() / partial_name(output);
+    if (!is_input(output) && !(exists(output, missing) && is_input(partial))) continue;
+    throw InputError(setting("out", printable(output.string())) + " would overwrite the input " +
                          printable(input.string()) + ".",
                      "Choose another name.");
   }
@@ -27,7 +36,7 @@ void OutFile::commit(bool is_whole) {
   stream.flush();
   std::error_code missing;
   if (is_whole || !std::filesystem::is_regular_file(path, missing)) return file.commit();
-  const std::string name = path.stem().string() + ".partial" + path.extension().string();
+  const std::string name = partial_name(path);
   file.commit_beside(name);
   write_standard_error(fmt::format("{} is kept. The finished cases are beside it, in {}.\n",
                                    printable(path.string()), printable(name)));

@@ -31,8 +31,14 @@ Trial simulated_trial(const Rule& rule, const Case& rolled, DrawSource& draws) {
 
 }  // namespace
 
-void write_simulated_log(std::ostream& out, const Scenario& scenario, std::uint64_t rows,
-                         const Control& control) {
+void simulate(const SimulateRequest& request, const Settings& settings, const Control& control,
+              std::ostream& out) {
+  const std::uint64_t rows = request.rows;
+  if (rows < 1 || rows > kMaxLogRows) {
+    throw InputError(setting("rows") + ": expected a whole number from 1 to " +
+                     count_text(kMaxLogRows) + ".");
+  }
+  const Scenario scenario = load_one_scenario(request.subject, settings, control);
   const Rule& rule = *scenario.rule;
   const fitting::Hypothesis shared = fitting::hypothesis_of(scenario);
   CsvWriter csv(out);
@@ -71,16 +77,6 @@ void write_simulated_log(std::ostream& out, const Scenario& scenario, std::uint6
     }
     csv.text("truehit").end_row();
   }
-}
-
-void simulate(const SimulateRequest& request, const Settings& settings, const Control& control,
-              std::ostream& out) {
-  if (request.rows < 1 || request.rows > kMaxLogRows) {
-    throw InputError(setting("rows") + ": expected a whole number from 1 to " +
-                     count_text(kMaxLogRows) + ".");
-  }
-  write_simulated_log(out, load_one_scenario(request.subject, settings, control), request.rows,
-                      control);
 }
 
 }  // namespace truehit

@@ -20,8 +20,4 @@ struct SimulateRequest {
 void simulate(const SimulateRequest& request, const Settings& settings, const Control& control,
               std::ostream& out);
 
-// simulate(), for a scenario that is already loaded.
-void write_simulated_log(std::ostream& out, const Scenario& scenario, std::uint64_t rows,
-                         const Control& control = {});
-
 }  // namespace truehit

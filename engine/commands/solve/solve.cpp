@@ -79,7 +79,8 @@ class Search {
         range.high.shown = rounded_inwards(range, range.high.at, -1);
       }
     }
-    if (methods_.formula) answer.disagreement = check_formula(answer);
+    if (methods_.formula && answer.basis != Basis::kExact)
+      answer.disagreement = check_formula(answer);
     if (domain_.is_number()) return answer;
     answer.ranges.clear();
     for (const Probe& probe : probes) {

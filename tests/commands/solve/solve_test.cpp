@@ -137,6 +137,7 @@ TEST_CASE("no answer comes from a value whose trials are cut off") {
   const std::string formula = GENERATE("", "formula misses = 100 / aim - 1");
   const Answer answer = answer_to(loop + formula, "aim", "misses <= 15");
   CHECK(ranges_of(answer) == Ranges{{63, 100}});
+  CHECK(answer.passed());  // it rests on exact values, whatever the formula says of endless loops
   CHECK(answer.cut_off == 62);
   CHECK(answer.skipped == 0);
   CHECK_THAT(input_error_of([&] { answer_to(loop + formula, "aim=1..9", "misses <= 15"); }),
