@@ -16,7 +16,8 @@
 namespace truehit::bench {
 namespace {
 
-bool any_target_missed = false;
+// Google Benchmark gives a benchmark no way to hand a result to main().
+bool any_target_missed = false;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 std::string against(bool met, double target, std::string_view unit) {
   any_target_missed |= !met;

@@ -37,6 +37,7 @@ const Program& Evaluation::program() {
 }
 
 void Evaluation::evaluate_formulas() {
+  inputs_read_.reserve(2 * rule_.inputs.size());  // a fit comes here for each row of its log
   formulas_ = closed_forms(rule_, inputs_, &inputs_read_);
 }
 

@@ -71,7 +71,7 @@ std::vector<std::string> forbidden_includes(const fs::path& root) {
   std::vector<std::string> found;
   for (const auto& [file, text] : sources_in(root, "engine")) {
     const auto forbid = [&, name = file](const std::string& header) {
-      found.push_back(name + " includes " + header);
+      found.push_back(std::string(name).append(" includes ").append(header));
     };
     for (const std::string& header : all_after(text, "#include \"", "\"")) {
       if (!header.ends_with(".inc") && !may_include(file, header)) forbid(header);
@@ -85,7 +85,7 @@ std::vector<std::string> forbidden_includes(const fs::path& root) {
 }
 
 TEST_CASE("each folder of the engine includes only what the layout allows") {
-  CHECK(forbidden_includes(source_dir()) == std::vector<std::string>{});
+  CHECK_THAT(forbidden_includes(source_dir()), Catch::Matchers::Equals(std::vector<std::string>{}));
 }
 
 TEST_CASE("a forbidden include is found, however deep its folder") {

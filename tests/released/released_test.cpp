@@ -41,7 +41,8 @@ void check_releases(bool with_checkpoint) {
     for (std::size_t i = 0; i < commands.size(); ++i) {
       if ((commands[i].find("--checkpoint") != std::string::npos) != with_checkpoint) continue;
       INFO(release.filename().string() << ": truehit " << commands[i]);
-      CHECK(broken_promises(json::parse(answers[i]), answer_to(commands[i], release)) == Lines{});
+      CHECK_THAT(broken_promises(json::parse(answers[i]), answer_to(commands[i], release)),
+                 Catch::Matchers::Equals(Lines{}));
       ++checked;
     }
   }

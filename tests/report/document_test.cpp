@@ -76,8 +76,8 @@ TEST_CASE("a flat distribution stays flat in a chart's bins") {
 }
 
 TEST_CASE("bins do not split the intervals that a sample was counted in") {
-  std::vector<Outcome> middles;
-  for (int i = 0; i < 90; ++i) middles.push_back({2.125 + 0.25 * i, 1});
+  std::vector<Outcome> middles(90);
+  for (int i = 0; i < 90; ++i) middles[i] = {2.125 + 0.25 * i, 1};
   const report::Bins bins = report::choose_bins(middles, 60, 0.25);
   CHECK(bins.start == 2);
   CHECK(bins.width == 0.5);

@@ -10,9 +10,11 @@ namespace truehit::cli {
 namespace {
 
 // A signal handler can reach nothing but static storage.
+// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables)
 constinit std::atomic<bool> stop_requested{false};
 constinit std::atomic<bool> stop_overdue{false};
 constinit std::atomic<bool> slow_stop_allowed{false};
+// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 // `timeout` and `mpirun` deliver one interruption twice, so a repeat counts only after the alarm.
 void on_signal(int number) {

@@ -68,7 +68,7 @@ void print_document(const Document& document) {
 }
 
 void write_standard_error(std::string_view text) {
-  write_all(STDERR_FILENO, text);
+  [[maybe_unused]] const auto nowhere_to_report = write_all(STDERR_FILENO, text);
 }
 
 std::string flag_spelling(const SettingName& setting) {

@@ -153,14 +153,14 @@ double ExactOutput::probability(double value) const {
 
 // A correct rule can fail after a loop's limit, far out in a normal's tail, or in a tiny range that
 // rounding leaves. A fault is therefore thrown only if a second run, which prunes those, finds one.
-std::optional<ExactSolution> solve_exactly(const Program& program, const ExactBudget& limits,
+std::optional<ExactSolution> solve_exactly(const Program& program, const ExactBudget& budget,
                                            const std::atomic<bool>& stop,
                                            const MemoryAlert& alert) {
   try {
     try {
-      return exact::Solver(program, limits, stop, alert, 0).solve();
+      return exact::Solver(program, budget, stop, alert, 0).solve();
     } catch (const TrialError& fault) {
-      exact::Solver(program, limits, stop, alert, exact::kPruneBelow).solve();
+      exact::Solver(program, budget, stop, alert, exact::kPruneBelow).solve();
       const Message reason =
           "a trial could fail, but only after a rare cut-off or at the edge of a continuous draw: ";
       const ExactOutput none{.unsolved = reason + fault.text()};
@@ -171,9 +171,9 @@ std::optional<ExactSolution> solve_exactly(const Program& program, const ExactBu
   }
 }
 
-ExactSolution solve_exactly(const Program& program, const ExactBudget& limits) {
+ExactSolution solve_exactly(const Program& program, const ExactBudget& budget) {
   const std::atomic<bool> never{false};
-  return solve_exactly(program, limits, never).value();
+  return solve_exactly(program, budget, never).value();
 }
 
 }  // namespace truehit

@@ -67,6 +67,8 @@ double Walker::input(std::size_t index, Position read_at) {
   if (defaults_[index]) return *defaults_[index];
   const Input& declared = rule_.inputs[index];
   if (!declared.default_value) throw missing_input_error(quoted_parts(), read_at, declared);
+  const Expr& written = declared.default_value->value;
+  if (written.kind == ExprKind::kConstant) return written.number;  // checked with the rule
   const double result = in_own_frame(*declared.default_value);
   if (!fits(declared.type, result)) throw bad_default_error(quoted_parts(), declared, result);
   defaults_[index] = result;

@@ -6,6 +6,7 @@ namespace truehit::reference {
 
 Walker::Walker(const Rule& rule, const Inputs& inputs, Hooks hooks)
     : rule_(rule), inputs_(inputs), hooks_(hooks), defaults_(rule.inputs.size()) {
+  slots_.reserve(256);
   reserve_frame(rule.slots);
 }
 

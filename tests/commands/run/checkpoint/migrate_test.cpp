@@ -232,7 +232,7 @@ TEST_CASE_METHOD(LaterRelease, "a run to a precision keeps its sample and its pi
   CHECK(resumed.summary.resumed_trials == (65'536 + 131'072 + 2'686'976) + (65'536 + 327'680));
   CHECK(resumed.summary.agree == 2);
   CHECK(resumed.summary.imprecise == 0);
-  CHECK(resumed.cases.at(0).trials < 2'686'976 / 4 * 5);
+  CHECK(resumed.cases.at(0).trials < 2'686'976UL / 4 * 5);
   CHECK(precise("precision.format-1").cases == resumed.cases);
 }
 
