@@ -72,7 +72,7 @@ std::string Fingerprint::differences(const Fingerprint& other) const {
   for (std::size_t part = 0; part < kParts; ++part) {
     if (sums[part] != other.sums[part]) names.push_back(kNames[part]);
   }
-  return fmt::to_string(fmt::join(names, ", "));
+  return fmt::format("{}", fmt::join(names, ", "));
 }
 
 void Fingerprint::write(ByteWriter& out) const {
