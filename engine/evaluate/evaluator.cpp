@@ -15,7 +15,7 @@ namespace truehit {
 // Keeps the solver's memory from growing with the threads. Small solves share a quarter of one
 // case's budget, and one that outgrows its share waits until it is one of two large ones. Waiting
 // changes no result, and three budgets bound the whole command.
-std::optional<ExactSolution> Evaluator::solve_in_turn(const Program& program) {
+std::optional<ExactSolution> Evaluator::solve_in_turn(const Program& program, double budget_share) {
   const auto leave = [](Evaluator* self) {
 #ifdef __GLIBC__
     malloc_trim(0);  // or each thread's heap would keep what its largest solve took
@@ -32,16 +32,16 @@ std::optional<ExactSolution> Evaluator::solve_in_turn(const Program& program) {
     --free_places_;
     place.reset(this);
   };
-  return truehit::solve_exactly(program, budget_, control_.stop_flag(),
-                                {budget_.megabytes / 4 / threads_, enter});
+  return truehit::solve_exactly(program, {budget_.seconds * budget_share, budget_.megabytes},
+                                control_.stop_flag(), {budget_.megabytes / 4 / threads_, enter});
 }
 
 // A failure of the solver itself, such as a lack of memory, leaves the other methods standing.
-void Evaluator::solve_exactly(Evaluation& evaluation) {
+void Evaluator::solve_exactly(Evaluation& evaluation, double budget_share) {
   const Program& program = evaluation.program();
   std::optional<ExactSolution> solution;
   try {
-    solution = solve_in_turn(program);
+    solution = solve_in_turn(program, budget_share);
   } catch (const TrialError&) {
     throw;
   } catch (const std::exception& error) {

@@ -47,7 +47,7 @@ class Evaluator {
       : budget_(settings.budget), threads_(settings.thread_count()), control_(control) {}
 
   // Steps of an evaluation, on the command's budget and with its stop.
-  void solve_exactly(Evaluation& evaluation);
+  void solve_exactly(Evaluation& evaluation, double budget_share = 1);  // of the budget's time
   void roll(Evaluation& evaluation, StreamKey key, std::uint64_t trials,
             const RolledCallback& rolled) const;
 
@@ -61,7 +61,7 @@ class Evaluator {
   Chances chances(const Rule& rule, const Inputs& inputs, std::size_t output, bool use_formula);
 
  private:
-  std::optional<ExactSolution> solve_in_turn(const Program& program);
+  std::optional<ExactSolution> solve_in_turn(const Program& program, double budget_share);
 
   ExactBudget budget_;
   unsigned threads_;
