@@ -66,6 +66,18 @@ TEST_CASE("fit warns of a --set that no row of the log needs") {
   CHECK(run_shell(command + " --column 'Aim='", {.folder = folder.path()}).err.empty());
 }
 
+TEST_CASE("fit's CSV and JUnit say that a formula is not what the rule rolls") {
+  const TempDir folder;
+  folder.write("slip.rule", "output hit = randint(0, 99) <= 50\nformula hit = 0.5");
+  folder.write("log.csv", "hit\n1\n0\n");
+  const auto [format, start] = GENERATE(table<std::string, std::string>(
+      {{"csv", "\nwarning,closed form,"}, {"junit", "<skipped message="}}));
+  const CommandResult result =
+      run_truehit({"fit", "slip.rule", "log.csv", "--format", format}, {.folder = folder.path()});
+  CHECK(result.status == 0);
+  CHECK_THAT(result.out, ContainsSubstring(start) && ContainsSubstring("rolls give 51.000%"));
+}
+
 TEST_CASE("fit says when its log and its rule are swapped, and only then") {
   const TempDir folder;
   folder.write("log.csv", "aim,dodge,hit\n20,16,1\n");

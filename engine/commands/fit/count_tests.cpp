@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <tuple>
 #include <utility>
 
 #include "engine/commands/fit/forecast.h"
@@ -38,14 +37,12 @@ struct Grouping {
   std::vector<std::vector<std::size_t>> group_of_cell;  // for each of Log::by
 
   explicit Grouping(const Log& log) {
-    using Key = std::tuple<bool, double, std::string>;  // numbers first, in their order
     for (const std::size_t by : log.by) {
       const LogColumn& column = log.columns[by];
-      const std::vector<Key> keys = log.parse_cells(column, [&](const std::string& cell) {
-        const std::optional<double> number = parse_number(plain_number(cell, log.decimal_mark));
-        return number ? Key(false, *number, "") : Key(true, 0, lowered(cell));
-      });
-      std::map<Key, std::size_t> places;
+      const std::vector<std::string> plain = log.parse_cells(
+          column, [&](const std::string& cell) { return plain_number(cell, log.decimal_mark); });
+      const std::vector<CellMeaning> keys = meanings_of(plain, log.choices);
+      std::map<CellMeaning, std::size_t> places;
       for (std::size_t cell = 0; cell < keys.size(); ++cell) places.try_emplace(keys[cell], cell);
       if (places.size() > kMostGroups) {
         throw InputError(
@@ -53,13 +50,13 @@ struct Grouping {
             fmt::format(": too many different values: the limit is {}.", count_text(kMostGroups)));
       }
       for (auto& [key, place] : places) {
-        const auto& [is_text, number, text] = key;
+        const bool is_number = parse_number(plain[place]).has_value();
         groups.push_back(
-            {column.header, is_text ? column.cells[place].text : number_text(number), {}});
+            {column.header, is_number ? number_text(key.number) : column.cells[place].text, {}});
         place = groups.size() - 1;
       }
       std::vector<std::size_t>& of_cell = group_of_cell.emplace_back();
-      for (const Key& key : keys) of_cell.push_back(places[key]);
+      for (const CellMeaning& key : keys) of_cell.push_back(places[key]);
     }
   }
 };

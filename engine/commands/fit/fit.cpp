@@ -6,6 +6,7 @@
 #include <deque>
 #include <set>
 
+#include "engine/commands/fit/conditioning.h"
 #include "engine/commands/fit/forecast.h"
 #include "engine/commands/fit/optimiser.h"
 #include "engine/evaluate/scheduler.h"
@@ -55,7 +56,9 @@ LogRequest::Pairs split_pairs(std::span<const std::string> texts, bool at_last) 
 
 LogRequest log_request(const FitRequest& request, std::span<const Hypothesis> hypotheses) {
   std::set<std::string> inputs;
+  std::set<std::string> choices;
   for (const Hypothesis& hypothesis : hypotheses) {
+    choices.insert(hypothesis.rule->symbols.begin(), hypothesis.rule->symbols.end());
     for (const Input& input : hypothesis.rule->inputs) inputs.insert(input.name);
   }
   const Hypothesis& first = hypotheses.front();
@@ -66,7 +69,10 @@ LogRequest log_request(const FitRequest& request, std::span<const Hypothesis> hy
           .outcome_words = first.outcome().kind == OutputKind::kRate
                                ? std::vector<std::string>{"hit", "miss"}
                                : choice_names(*first.rule, first.outcome().choices),
+          .is_rate = first.outcome().kind == OutputKind::kRate,
           .inputs = {inputs.begin(), inputs.end()},
+          .outputs = other_random_outputs(hypotheses),
+          .choices = {choices.begin(), choices.end()},
           .renamed = reading_setting("column", [&] { return split_pairs(request.column, true); }),
           .where = reading_setting("where", [&] { return split_pairs(request.where, false); }),
           .by = request.by,
@@ -112,10 +118,11 @@ FitResult fit(const FitRequest& request, const Settings& settings, const Control
   using namespace fitting;
   const Scenario scenario = scenario_to_fit(request, settings, control);
   const Loader loader = control.loader(settings);
-  const std::vector<Hypothesis> hypotheses = make_hypotheses(scenario, request, loader);
+  std::vector<Hypothesis> hypotheses = make_hypotheses(scenario, request, loader);
   const LogRequest wanted = log_request(request, hypotheses);
   const Log log = read_log(loader.read_text(request.log, kLogLimit), wanted, control);
   if (control.warn) warn_of_idle_assignments(scenario, log, control);
+  for (Hypothesis& each : hypotheses) condition_on_outputs(each, log, control);
   const Observations seen(log, hypotheses);
 
   // Every predictor is made first, so that a bad cell is found before any long work.

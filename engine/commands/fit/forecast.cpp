@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "engine/commands/fit/dependence.h"
 #include "engine/scenario/values.h"
 #include "engine/stats/binomial.h"
 #include "engine/stats/special.h"
@@ -120,7 +121,8 @@ Forecast::Forecast(const Predictor& predictor, const Point& point, const std::ve
   const Observations& seen = predictor.seen();
   const Hypothesis& hypothesis = predictor.hypothesis();
   std::vector<double> observed_chances(seen.all.size());
-  // For each input, the rows that read it and have no cell for it.
+  const Dependence dependence(*hypothesis.rule, hypothesis.output);
+  // For each input, the rows that it bears on and that have no cell for it.
   std::vector<std::atomic<std::uint64_t>> filled_rows(hypothesis.inputs.size());
   const auto record = [&](std::uint32_t index, const Chances& predicted) {
     const Situation& situation = seen.situations[index];
@@ -130,11 +132,13 @@ Forecast::Forecast(const Predictor& predictor, const Point& point, const std::ve
     for (std::size_t i = situation.start; i < situation.start + situation.size; ++i) {
       observed_chances[i] = chance_of(predicted, seen.all[i].value);
     }
-    std::vector<bool> is_read(filled_rows.size());
+    Inputs inputs = predictor.inputs_at(point);
+    predictor.chances_in(index, inputs);  // for the cells that it sets
+    std::vector<bool> is_used = dependence.inputs_used(inputs, predicted.basis == Basis::kFormula);
     for (const std::uint32_t input : predicted.inputs_read) {
-      if (!is_read[input] && !predictor.has_cell(situation.first_row, input))
+      if (is_used[input] && !predictor.has_cell(situation.first_row, input))
         filled_rows[input].fetch_add(situation.rows, std::memory_order_relaxed);
-      is_read[input] = true;
+      is_used[input] = false;  // an input may be read more than once
     }
   };
   predictor.predict(predictor.situations(), point, record);
@@ -155,7 +159,7 @@ Forecast::Forecast(const Predictor& predictor, const Point& point, const std::ve
   result.log_likelihood = impossible.empty() ? log_likelihood : -HUGE_VAL;
   for (const Unknown& unknown : hypothesis.unknowns) filled_rows[unknown.input] = 0;
   for (std::size_t input = 0; input < filled_rows.size(); ++input) {
-    if (filled_rows[input] > 0)
+    if (filled_rows[input] > 0 && !hypothesis.rule->inputs[input].name.starts_with(kOutputPrefix))
       result.filled.push_back(filled_input(hypothesis, input, filled_rows[input]));
   }
 }

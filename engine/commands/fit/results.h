@@ -67,7 +67,7 @@ struct ImpossibleRow {
   std::string outcome;
 };
 
-// An input that the rule read in rows that had no cell for it.
+// An input that bears on the outcome in rows that had no cell for it.
 struct FilledInput {
   std::string name;
   std::string value;       // empty if it is worked out from each row's other inputs

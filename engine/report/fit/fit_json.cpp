@@ -105,6 +105,7 @@ void write_json(std::ostream& out, const FitResult& result, const ReportOptions&
   json.field("rows_without_outcome", result.rows_without_outcome);
   json.field("title_lines", log.title_lines).field("empty_rows", log.empty_rows);
   json.field("repeated_headers", log.repeated_headers).field("comments", log.comments);
+  json.key("sum_lines").values(log.sum_lines).key("given").values(log.given);
   json.key("ignored_columns").values(log.ignored_columns).new_line();
   write_hypothesis(json, result.fit, result.is_rate, options.spelling);
   json.new_line().key("against").open_array();

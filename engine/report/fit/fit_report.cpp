@@ -24,9 +24,9 @@ std::string error_in_points(double error) {
 }
 
 // CSV has one table for tests, unknowns and rivals. A row's `cells` start at the column `first`.
-constexpr std::array<std::string_view, 13> kDataColumns = {
-    "kind",    "name",     "attempts", "observed", "expected", "p_value",        "resolution",
-    "verdict", "estimate", "low",      "high",     "lead",     "attempts_needed"};
+constexpr std::array<std::string_view, 14> kDataColumns = {
+    "kind",    "name",     "attempts", "observed", "expected", "p_value",         "resolution",
+    "verdict", "estimate", "low",      "high",     "lead",     "attempts_needed", "note"};
 
 void add_data_row(Document& document, const std::string& kind, const std::string& name,
                   std::string_view first, const TableRow& cells) {
@@ -34,6 +34,18 @@ void add_data_row(Document& document, const std::string& kind, const std::string
   TableRow& row = document.data->rows.emplace_back(TableRow{{kind}, {name}});
   row.resize(static_cast<std::size_t>(start));
   row.insert(row.end(), cells.begin(), cells.end());
+}
+
+// A warning is a paragraph, a row of the CSV and a skipped case of the JUnit report.
+void add_warning(Document& document, const std::string& name, std::string text,
+                 const std::string& listing = "") {
+  document.blocks.emplace_back(Paragraph{text, Tone::kDoubtful});
+  if (!listing.empty()) {
+    document.blocks.emplace_back(Listing{listing});
+    text += ' ' + listing;
+  }
+  add_data_row(document, "warning", name, "note", {{first_line(text)}});
+  document.checks.push_back({"notes", name, JunitCheck::Outcome::kSkipped, std::move(text)});
 }
 
 void add_section(Document& document, Heading heading, Table table) {
@@ -151,6 +163,9 @@ void add_reading_notes(Document& document, const FitResult& result, Spelling spe
   count(log.empty_rows, "empty row");
   count(log.repeated_headers, "repeated header");
   count(log.comments, "comment");
+  count(log.sum_lines.size(), "row",
+        fmt::format(" of sums (line {}{})", log.sum_lines.empty() ? 0 : log.sum_lines.front(),
+                    log.sum_lines.size() > 1 ? " is the first" : ""));
   count(log.filtered_out, "row", " by " + spelling({"where"}));
   count(result.rows_without_outcome, "row", " without an outcome");
   document.blocks.emplace_back(
@@ -161,22 +176,21 @@ void add_reading_notes(Document& document, const FitResult& result, Spelling spe
     document.blocks.emplace_back(Paragraph{fmt::format("{}: {}.", title, fmt::join(items, ", "))});
   };
   if (log.simulated > 0) {
-    document.blocks.emplace_back(
-        Paragraph{fmt::format("Simulated: {} rolled by truehit, not observed.",
-                              counted(log.simulated, "row")),
-                  Tone::kDoubtful});
+    add_warning(document, "simulated rows",
+                fmt::format("Simulated: {} rolled by truehit, not observed.",
+                            counted(log.simulated, "row")));
   }
+  list("Every chance is given the row's value of", log.given);
   list("Left out", left_out);
   list("Columns ignored", log.ignored_columns);
   list("Settings used", assignments);
   list("Defaults used", defaults);
   if (const std::optional<FormulaMismatch>& mismatch = result.fit.mismatch) {
-    document.blocks.emplace_back(
-        Paragraph{fmt::format("The rule's closed form was tested, but at line {} it gives {} where "
-                              "the rule's rolls give {}. To test the rolls, add {}.",
-                              mismatch->line, percent_text(mismatch->formula, 3),
-                              percent_text(mismatch->exact, 3), spelling({"exact"})),
-                  Tone::kDoubtful});
+    add_warning(document, "closed form",
+                fmt::format("The rule's closed form was tested, but at line {} it gives {} where "
+                            "the rule's rolls give {}. To test the rolls, add {}.",
+                            mismatch->line, percent_text(mismatch->formula, 3),
+                            percent_text(mismatch->exact, 3), spelling({"exact"})));
   }
 }
 
@@ -279,9 +293,9 @@ void add_unknowns(Document& document, const FitResult& result, Spelling spelling
   }
   add_section(document, {"Unknowns", "by maximum likelihood"}, table);
   if (!result.fit.refusal.empty()) {
-    document.blocks.emplace_back(
-        Paragraph{"Values that the rule refuses were left out. The first:", Tone::kDoubtful});
-    document.blocks.emplace_back(Listing{result.fit.refusal.spelled(spelling)});
+    add_warning(document, "refused values",
+                "Values that the rule refuses were left out. The first:",
+                result.fit.refusal.spelled(spelling));
   }
   for (const FittedUnknown& unknown : result.fit.unknowns) {
     if (unknown.value) document.blocks.emplace_back(Chart(likelihood_chart(unknown)));
@@ -348,6 +362,8 @@ Document document_of(const FitResult& result, const ReportOptions& options) {
   add_impossible_rows(document, result.fit);
   add_unknowns(document, result, options.spelling);
   add_rivals(document, result);
+  std::ranges::stable_partition(document.data->rows,
+                                [](const TableRow& row) { return row.front().text != "warning"; });
   std::ranges::stable_sort(document.checks, std::greater{}, &JunitCheck::suite);  // total first
   return document;
 }

@@ -75,6 +75,38 @@ std::string plain_number(std::string_view cell, DecimalMark mark) {
   return mark == DecimalMark::kComma ? *by_comma : *by_point;
 }
 
+std::vector<CellMeaning> meanings_of(std::span<const std::string> cells,
+                                     std::span<const std::string> choices) {
+  const auto are_all = [&](const auto& test) {
+    return std::ranges::all_of(cells,
+                               [&](const std::string& cell) { return cell.empty() || test(cell); });
+  };
+  const auto has = [&](std::string_view letter) { return find_name(cells, letter).has_value(); };
+  // A spreadsheet keeps a choice from being run as a formula with an apostrophe.
+  const auto bare = [](std::string_view cell) {
+    return cell.substr(cell.starts_with('\'') ? 1 : 0);
+  };
+  const auto choice_in = [&](std::string_view cell) { return find_name(choices, bare(cell)); };
+  const bool are_choices = are_all(choice_in);
+  const bool are_truths =
+      !are_choices && are_all(parse_bool) && !(has("f") && has("n")) && !(has("t") && has("y"));
+
+  std::vector<CellMeaning> meanings;
+  meanings.reserve(cells.size());
+  for (const std::string& cell : cells) {
+    if (const std::optional<double> number = parse_number(bare(cell))) {
+      meanings.push_back({.number = *number});
+    } else if (are_truths && !cell.empty()) {
+      meanings.push_back({.number = parse_bool(cell) == true ? 1.0 : 0.0});
+    } else {
+      const std::optional<std::size_t> choice = are_choices ? choice_in(cell) : std::nullopt;
+      meanings.push_back(
+          {.is_word = true, .word = choice ? choices[*choice] : column_key(bare(cell))});
+    }
+  }
+  return meanings;
+}
+
 std::string column_key(std::string_view name) {
   std::string key;
   for (const char c : lowered(trimmed(in_ascii(name)))) {

@@ -67,6 +67,16 @@ std::optional<std::size_t> Header::find_input(const std::string& input) const {
   return found - names_.begin();
 }
 
+// A name that an input has too means the input, unless it starts with `output.`.
+std::optional<std::string> Header::output_in(std::size_t column) const {
+  for (const std::string& output : request_.outputs) {
+    if (keys_[column] == column_key(std::string(kOutputPrefix) + output) ||
+        (keys_[column] == column_key(output) && !find_name(request_.inputs, output)))
+      return output;
+  }
+  return std::nullopt;
+}
+
 std::size_t Header::outcome() const {
   // Ignoring a column of group sizes would read each group as one attempt.
   for (const std::string size : {"count", "attempts", "tries", "frequency"}) {
@@ -100,14 +110,16 @@ void Header::check_renamed() const {
   std::vector<std::string> meanings = request_.inputs;
   meanings.insert(meanings.end(), {request_.outcome, std::string(kOutputPrefix) + request_.outcome,
                                    std::string(kTrialsColumn)});
+  for (const std::string& output : request_.outputs)
+    meanings.insert(meanings.end(), {output, std::string(kOutputPrefix) + output});
   for (const auto& [header, meaning] : request_.renamed) {
     named_by("column", header);
     if (meaning.empty() || find_name(meanings, meaning)) continue;
-    throw InputError(std::vector{
-        Diagnostic{.message = fmt::format("{} is not an input to read, the outcome or `trials`.",
-                                          backticked(meaning)),
-                   .hint = spelling_hint(meaning, meanings),
-                   .setting = "column"}});
+    throw InputError(std::vector{Diagnostic{
+        .message =
+            fmt::format("{} is not an input to read, an output or `trials`.", backticked(meaning)),
+        .hint = spelling_hint(meaning, meanings),
+        .setting = "column"}});
   }
 }
 

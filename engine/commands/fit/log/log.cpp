@@ -3,47 +3,37 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
+#include <span>
 #include <unordered_map>
 
 #include "engine/commands/fit/log/records.h"
+#include "engine/commands/fit/log/sum_rows.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 
 namespace truehit {
 namespace {
 
-bool means_the_same(std::string_view cell, std::string_view wanted) {
-  if (column_key(cell) == column_key(wanted) && !parse_number(cell)) return true;
-  const DecimalMark mark = decimal_mark_shown(cell);
-  const std::string plain =
-      mark == DecimalMark::kUnknown ? std::string(cell) : plain_number(cell, mark);
-  if (parse_number(plain) && parse_number(wanted))
-    return parse_number(plain) == parse_number(wanted);
-  return parse_bool(plain) && parse_bool(plain) == parse_bool(wanted);
-}
-
 // The values that `where` wants in one column.
 struct Filter {
   std::vector<std::string> wanted;
   std::unordered_map<std::string, bool> verdicts;  // by cell, since matching one is slow
-
-  bool passes(const std::string& cell) {
-    const auto [verdict, is_new] = verdicts.try_emplace(cell);
-    if (is_new) {
-      verdict->second = std::ranges::any_of(
-          wanted, [&](const std::string& value) { return means_the_same(cell, value); });
-    }
-    return verdict->second;
-  }
 };
 
 class LogBuilder {
  public:
-  LogBuilder(Log& log, const logs::Record& header, const LogRequest& request)
-      : log_(log), headers_(header.cells), most_rows_(request.most_rows) {
-    const logs::Header known(header, request);
+  // `sums` are the indices, among the rows that `where` passes, of those to leave out.
+  LogBuilder(Log& log, const logs::Records& records, const LogRequest& request,
+             std::span<const std::size_t> sums)
+      : log_(log),
+        request_(request),
+        headers_(records.header.cells),
+        separator_(records.separator),
+        sums_(sums) {
+    const logs::Header known(records.header, request);
     known.check_renamed();
     log_.outcome = keep(known.outcome());
     for (const std::string& input : request.inputs) {
@@ -55,11 +45,11 @@ class LogBuilder {
       if (kept != log_.outcome && log_.columns[kept].input.empty()) log_.trials = kept;
     }
     for (const std::string& by : request.by) {
-      const std::size_t kept = keep(known.named_by("by", by));
+      const std::size_t kept = keep(selector(known, "by", by));
       if (std::ranges::count(log_.by, kept) == 0) log_.by.push_back(kept);
     }
     for (const auto& [column, value] : request.where) {
-      filters_[known.named_by("where", column)].wanted.push_back(value);
+      filters_[selector(known, "where", column)].wanted.push_back(value);
     }
     simulated_ = known.find(kSimulatedColumn);
 
@@ -77,17 +67,21 @@ class LogBuilder {
 
   void add(const logs::Record& record) {
     LogFacts& facts = log_.facts;
-    if (facts.rows + facts.filtered_out == most_rows_) {
+    if (facts.rows + facts.filtered_out == request_.most_rows) {
       throw InputError(Place{facts.name}, fmt::format("too long: the limit for a log is {} rows.",
-                                                      count_text(most_rows_)));
+                                                      count_text(request_.most_rows)));
     }
     check_width(record);
     for (auto& [column, filter] : filters_) {
-      if (filter.passes(record.cells[column])) continue;
+      if (passes(filter, record.cells[column])) continue;
       ++facts.filtered_out;
       return;
     }
-    refuse_total(record);
+    if (!sums_.empty() && sums_.front() == facts.rows + facts.sum_lines.size()) {
+      sums_ = sums_.subspan(1);
+      facts.sum_lines.push_back(record.line);
+      return;
+    }
     ++facts.rows;
     if (simulated_ && !record.cells[*simulated_].empty()) ++facts.simulated;
     for (std::size_t i = 0; i < codes_.size(); ++i) {
@@ -100,9 +94,55 @@ class LogBuilder {
     const std::uint32_t row = log_.codes.add(codes_);
     if (row == log_.rows.size()) log_.rows.push_back({static_cast<std::uint32_t>(record.line), 0});
     ++log_.rows[row].copies;
+    file_rows.emplace_back(row, logs::label_of(record.cells, request_.choices));
   }
 
+  std::vector<logs::FileRow> file_rows;
+
  private:
+  // The column that a setting chooses or groups the rows by.
+  std::size_t selector(const logs::Header& known, const char* setting_name,
+                       const std::string& name) {
+    const std::size_t column = known.named_by(setting_name, name);
+    if (column == known.outcome()) {
+      throw InputError(
+          setting(setting_name) +
+              fmt::format(" names the outcome {}, and rows that are picked by their own outcome "
+                          "cannot test its chance.",
+                          backticked(request_.outcome)),
+          "Name another column, or test another output with " + setting("outcome") + ".");
+    }
+    const std::optional<std::string> output = known.output_in(column);
+    if (output && std::ranges::count(log_.facts.given, *output) == 0) {
+      log_.columns[keep(column)].input = std::string(kOutputPrefix) + *output;
+      log_.facts.given.push_back(*output);
+    }
+    return column;
+  }
+
+  bool passes(Filter& filter, const std::string& cell) const {
+    const auto [verdict, is_new] = filter.verdicts.try_emplace(cell);
+    if (is_new) {
+      verdict->second = std::ranges::any_of(
+          filter.wanted, [&](const std::string& value) { return means_the_same(cell, value); });
+    }
+    return verdict->second;
+  }
+
+  // The other rows have not yet shown the decimal mark, so the separator stands in for them.
+  bool means_the_same(const std::string& cell, const std::string& wanted) const {
+    if (cell == wanted) return true;
+    DecimalMark mark = request_.decimal_mark;
+    if (mark == DecimalMark::kUnknown) {
+      if (parse_number(cell) && parse_number(cell) == parse_number(wanted)) return true;
+      mark = separator_ == ';' ? DecimalMark::kComma : DecimalMark::kPoint;
+    }
+    const std::array plain{plain_number(cell, mark),
+                           parse_number(wanted) ? wanted : plain_number(wanted, mark)};
+    const std::vector<CellMeaning> meanings = meanings_of(plain, request_.choices);
+    return meanings.front() == meanings.back();
+  }
+
   std::size_t keep(std::size_t column) {
     const auto [place, is_new] = kept_.try_emplace(column, log_.columns.size());
     if (is_new) log_.columns.push_back({.number = column + 1, .header = headers_[column]});
@@ -129,19 +169,11 @@ class LogBuilder {
     }
   }
 
-  // Under a table of counts, a spreadsheet's row of totals could pass for one more group.
-  void refuse_total(const logs::Record& record) const {
-    if (!log_.trials || kept_.contains(0) || std::ranges::count(record.cells, "") == 0) return;
-    const std::string label = column_key(record.cells.front());
-    if (label == "total" || label == "totals" || label == "grand_total" || label == "sum" ||
-        label == "合計") {
-      fail(record, 0, "a row of totals would count every attempt twice.", "Delete it.");
-    }
-  }
-
   Log& log_;
+  const LogRequest& request_;
   const std::vector<std::string>& headers_;
-  std::size_t most_rows_;
+  char separator_;
+  std::span<const std::size_t> sums_;        // those still to come
   std::map<std::size_t, std::size_t> kept_;  // from a column of the file to its index in the log
   std::map<std::size_t, Filter> filters_;
   std::optional<std::size_t> simulated_;
@@ -167,22 +199,15 @@ DecimalMark decimal_mark_of(const Log& log, char separator) {
   return has_comma ? DecimalMark::kUnknown : DecimalMark::kPoint;
 }
 
-}  // namespace
-
-void Log::fail(std::size_t line, const LogColumn& column, Diagnostic fault) const {
-  const std::string header = column.header.empty() ? "" : " (" + backticked(column.header) + ")";
-  fault.place = {facts.name, line};
-  fault.message = fmt::format("column {}{}: ", column.number, header) + fault.message;
-  throw InputError(std::vector{std::move(fault)});
-}
-
-Log read_log(std::string_view text, const LogRequest& request, const Control& control) {
-  if (trimmed(text).empty()) throw InputError(Place{request.name}, "the log is empty.");
-  Log log{.facts = {request.name}, .decimal_mark = request.decimal_mark};
+// Reads every row but `sums`, and gives them in the order of the file.
+std::vector<logs::FileRow> read_rows(std::string_view text, const LogRequest& request,
+                                     std::span<const std::size_t> sums, const Control& control,
+                                     Log& log) {
+  log = {.facts = {request.name}, .decimal_mark = request.decimal_mark, .choices = request.choices};
   std::optional<logs::Records> records = logs::json_records(text, control, log.facts);
   if (!records) records = logs::delimited_records(text, request, log.facts);
 
-  LogBuilder builder(log, records->header, request);
+  LogBuilder builder(log, *records, request, sums);
   ProgressReporter progress(control);
   logs::Record record;
   for (std::uint64_t rows = 0; records->next(record); ++rows) {
@@ -198,6 +223,45 @@ Log read_log(std::string_view text, const LogRequest& request, const Control& co
   }
   if (log.decimal_mark == DecimalMark::kUnknown)
     log.decimal_mark = decimal_mark_of(log, records->separator);
+  return std::move(builder.file_rows);
+}
+
+// One warning, at the first of `count` rows.
+void warn_of_rows(const Control& control, Place first, std::size_t count, std::string_view what,
+                  const char* hint) {
+  if (!control.warn) return;
+  const std::string others = count == 1 ? "" : fmt::format(" So it is with {} more.", count - 1);
+  control.warn(
+      Diagnostic{std::move(first), fmt::format("this row {}.{}", what, others), hint}.text());
+}
+
+}  // namespace
+
+void Log::fail(std::size_t line, const LogColumn& column, Diagnostic fault) const {
+  const std::string header = column.header.empty() ? "" : " (" + backticked(column.header) + ")";
+  fault.place = {facts.name, line};
+  fault.message = fmt::format("column {}{}: ", column.number, header) + fault.message;
+  throw InputError(std::vector{std::move(fault)});
+}
+
+Log read_log(std::string_view text, const LogRequest& request, const Control& control) {
+  if (trimmed(text).empty()) throw InputError(Place{request.name}, "the log is empty.");
+  Log log;
+  const std::vector<logs::FileRow> rows = read_rows(text, request, {}, control, log);
+  const logs::SumRows sums = logs::find_sum_rows(log, rows, request.is_rate);
+  if (!sums.doubtful.empty()) {
+    warn_of_rows(control, {request.name, log.rows[rows[sums.doubtful.front()].row].line},
+                 sums.doubtful.size(), "may sum up other rows, but it is counted as attempts",
+                 "If it is a row of sums, delete it.");
+  }
+  if (sums.sure.empty()) return log;
+
+  // The cells of a row of sums must not be left behind, so the log is read again without them.
+  read_rows(text, request, sums.sure, control, log);
+  warn_of_rows(control, {request.name, log.facts.sum_lines.front()}, sums.sure.size(),
+               "sums up other rows, so it is left out",
+               "If it is a real one, move it up or down among the rows, and take away any label "
+               "such as Total.");
   return log;
 }
 

@@ -2,6 +2,7 @@
 // text, so that one log serves rules whose inputs differ in type.
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -33,10 +34,13 @@ struct LogRequest {
   std::string name;  // what errors and reports call the log
   std::string outcome;
   std::vector<std::string> outcome_words;  // `hit` and `miss`, or the outcome's choices
-  std::vector<std::string> inputs;         // the names that a column may have
-  Pairs renamed;                           // a header, and the name that it stands for
-  Pairs where;                             // a column, and one of the values that a row needs
-  std::vector<std::string> by;             // columns to group by
+  bool is_rate = true;
+  std::vector<std::string> inputs;   // the names that a column may have
+  std::vector<std::string> outputs;  // the others that a draw reaches
+  std::vector<std::string> choices;  // every word in quotes that the rules have
+  Pairs renamed;                     // a header, and the name that it stands for
+  Pairs where;                       // a column, and one of the values that a row needs
+  std::vector<std::string> by;       // columns to group by
   DecimalMark decimal_mark = DecimalMark::kUnknown;
   std::size_t most_rows = kMaxLogRows;  // those that `where` leaves out count too
 };
@@ -63,7 +67,10 @@ struct LogFacts {
   std::uint64_t repeated_headers = 0;
   std::uint64_t comments = 0;
   std::uint64_t filtered_out = 0;
+  std::vector<std::uint64_t> sum_lines;  // of the rows that sum up others
   std::vector<std::string> ignored_columns;
+  // The outputs whose columns choose or group the rows. Each sets the input `output.NAME`.
+  std::vector<std::string> given;
 };
 
 struct Log {
@@ -80,6 +87,7 @@ struct Log {
   DistinctRows codes;  // for each of `rows`, the index of its cell in each column's `cells`
   std::vector<Row> rows;
   DecimalMark decimal_mark = DecimalMark::kUnknown;
+  std::vector<std::string> choices;  // the request's
 
   // Throws `fault` as "name:line: column 3 (`header`): message".
   [[noreturn]] void fail(std::size_t line, const LogColumn& column, Diagnostic fault) const;
@@ -110,6 +118,20 @@ DecimalMark decimal_mark_shown(std::string_view cell);
 // A number with a point for decimals and nothing between its thousands. Other text is unchanged.
 // Throws an InputError for one such as "1,234", unless `mark` says how to read it.
 std::string plain_number(std::string_view cell, DecimalMark mark);
+
+// What a cell stands for, however it is spelled. Numbers sort first, and yes and no are 1 and 0.
+struct CellMeaning {
+  bool is_word = false;
+  double number = 0;
+  std::string word;
+
+  auto operator<=>(const CellMeaning&) const = default;
+};
+
+// Of the cells of one column, whose numbers are plain. They are read together, since `N` is no
+// among `Y`s, but a name among other letters.
+std::vector<CellMeaning> meanings_of(std::span<const std::string> cells,
+                                     std::span<const std::string> choices);
 
 // What a column's name is matched by: "Target Luck", "target_luck" and "target.luck" have one key.
 std::string column_key(std::string_view name);

@@ -30,6 +30,9 @@ class Header {
   std::optional<std::size_t> find(std::string_view name) const;
   std::optional<std::size_t> find_input(const std::string& input) const;
 
+  // Which of the request's other outputs a column holds, if any.
+  std::optional<std::string> output_in(std::size_t column) const;
+
   // These also throw if no column does.
   std::size_t outcome() const;
   std::size_t named_by(const char* setting_name, std::string_view name) const;

@@ -56,8 +56,6 @@ TEST_CASE("a bad row is an error with its line and column") {
       {"hit,hero.aim\n1,0,5\n", "log.csv:2: column 3: `5` is past"},
       {"hit,note\n1,\"open\n0,x\n", "log.csv:2: column 2: this quote is never closed"},
       {"hit,trials\n3,2\n", "log.csv:2: column 1 (`hit`): 3 is more than"},
-      {"who,hit,trials,range\nA,1,2,\nTotal,1,2,\n",
-       "log.csv:3: column 1 (`who`): a row of totals"},
       {"hero.aim;hit\n1,234;1\n", "could be 1234 or 1.234"},
       {"hero.aim;hit\n1.234;1\n", "could be 1.234 or 1234"},
       {"range,hit\n5,1\n0,1\n", "log.csv:3: in this row"},
@@ -106,13 +104,14 @@ TEST_CASE("a default is counted once for each row that reads it, whatever the ro
 
 TEST_CASE("a log may reach the limit on rows, but not pass it") {
   CHECK(LogRequest{}.most_rows == 10'000'000);
-  const std::string log = GENERATE("hit\n1\n\n0\n1\n", R"({"hit": 1} {"hit": 0} {"hit": 1})");
+  const std::string log =
+      GENERATE("hit,n\n1,\n\n0,0\n1,\n", R"({"hit": 1} {"hit": 0, "n": 0} {"hit": 1})");
   LogRequest request{.name = "log.csv", .outcome = "hit", .most_rows = 3};
   CHECK(read_log(log, request, {}).facts.rows == 3);
   const std::string message = "log.csv: too long: the limit for a log is 2 rows.";
   request.most_rows = 2;
   CHECK(input_error_of([&] { read_log(log, request, {}); }) == message);
-  request.where = {{"hit", "0"}};
+  request.where = {{"n", "0"}};
   CHECK(input_error_of([&] { read_log(log, request, {}); }) == message);
 }
 
