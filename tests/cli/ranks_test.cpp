@@ -1,4 +1,6 @@
 // Two MPI ranks on this machine.
+#include <csignal>
+#include <filesystem>
 #include <string_view>
 
 #include "tests/support/catch.h"
@@ -11,16 +13,50 @@ namespace {
 
 constexpr std::string_view kMpiexec = TRUEHIT_MPIEXEC;
 
+bool is_mpich() {
+  return run_shell(std::string(kMpiexec) + " --version").out.starts_with("HYDRA");
+}
+
 // The ranks talk through shared memory, and the launcher through loopback.
+std::string two_ranks() {
+  return std::string(kMpiexec) +
+         (is_mpich() ? " -launcher fork -iface lo -hosts 127.0.0.1"
+                     : " --allow-run-as-root --oversubscribe --host localhost:2 --mca pml ob1 "
+                       "--mca btl self,vader --mca oob_tcp_if_include lo") +
+         " -n 2 ";
+}
+
 CommandResult run_two_ranks(const std::string& arguments, const TempDir& folder) {
-  const std::string launcher(kMpiexec);
-  const bool is_mpich = run_shell(launcher + " --version").out.starts_with("HYDRA");
-  const std::string options =
-      is_mpich ? " -launcher fork -iface lo -hosts 127.0.0.1"
-               : " --allow-run-as-root --oversubscribe --host localhost:2 --mca pml ob1 --mca btl "
-                 "self,vader --mca oob_tcp_if_include lo";
-  return run_shell(launcher + options + " -n 2 truehit run " + arguments,
+  return run_shell(two_ranks() + "truehit run " + arguments,
                    {.folder = folder.path(), .environment = {"UCX_TLS=self,sm"}});
+}
+
+// Starts a run with a checkpoint, and kills one rank once some trials are saved. Each rank is a
+// shell that notes its process id and then becomes truehit. With `outlives`, the shell stays
+// instead, as a launcher's own process would, and hides the death from the launcher.
+CommandResult run_and_kill(const TempDir& folder, const std::string& arguments, int rank,
+                           bool outlives) {
+  const std::string truehit = truehit_binary().string() + " run " + arguments;
+  folder.write("rank.sh",
+               "rank=${PMI_RANK:-$OMPI_COMM_WORLD_RANK}\n" +
+                   (outlives ? truehit + " & echo $! > id$rank; wait $!; status=$?\n" +
+                                   "[ $status = 137 ] || { touch ended; exit $status; }\n" +
+                                   "until [ -e ended ]; do sleep 0.1; done"
+                             : "echo $$ > id$rank; exec " + truehit));
+  Process job(
+      {"sh", "-c", two_ranks() + "sh rank.sh"},
+      {.folder = folder.path(), .environment = {"UCX_TLS=self,sm", "TRUEHIT_RANK_TIMEOUT=3"}});
+  const auto saved_bytes = [&] {
+    std::error_code absent;
+    const std::uintmax_t size = std::filesystem::file_size(folder.path() / "saved", absent);
+    return absent ? 0 : size;
+  };
+  job.wait_until([&] { return saved_bytes() > 0; });
+  const std::uintmax_t header_at_least = saved_bytes();
+  job.wait_until([&] { return saved_bytes() > header_at_least; });
+  const int id = std::stoi(read_file(folder.path() / ("id" + std::to_string(rank))));
+  REQUIRE(::kill(id, SIGKILL) == 0);
+  return job.finish();
 }
 
 }  // namespace
@@ -50,6 +86,29 @@ TEST_CASE("two ranks give one message and status 2 for bad input or a faulty tri
   CHECK(result.status == 2);
   REQUIRE(result.err.starts_with("error:"));
   CHECK(result.err.rfind("error:") == 0);
+}
+
+TEST_CASE("when one of two ranks is killed the run ends, and its checkpoint resumes") {
+  SKIP_UNLESS(!kMpiexec.empty(), "built without TRUEHIT_MPI");
+  const int rank = GENERATE(0, 1);
+  const bool is_hidden = GENERATE(false, true);
+  CAPTURE(rank, is_hidden);
+  const TempDir folder;
+  folder.write("r.rule", "input n: int = 6\noutput roll = randint(1, n)");
+  const std::string endless = "r.rule --trials 1e15 --threads 1 --checkpoint saved --format json";
+  const CommandResult killed = run_and_kill(folder, endless + " --out r.json", rank, is_hidden);
+  CHECK(killed.status != 0);
+  CHECK(!std::filesystem::exists(folder.path() / "r.json"));
+  if (is_hidden) {
+    CHECK_THAT(killed.err, ContainsSubstring("rank " + std::to_string(rank) + " has not answered"));
+  }
+
+  const std::uintmax_t saved = std::filesystem::file_size(folder.path() / "saved");
+  Process resumed({"sh", "-c", "exec " + truehit_binary().string() + " run " + endless},
+                  {.folder = folder.path()});
+  resumed.wait_until([&] { return std::filesystem::file_size(folder.path() / "saved") > saved; });
+  resumed.signal(SIGINT);
+  CHECK(resumed_trials(resumed.finish().out) > 0);
 }
 
 TEST_CASE("a build without MPI does not run a copy in each rank") {

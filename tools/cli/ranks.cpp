@@ -9,6 +9,7 @@
 
 #include "engine/text/error.h"
 #include "engine/text/numbers.h"
+#include "tools/cli/console.h"
 #include "tools/cli/interrupt.h"
 #include "tools/mpi/mpi_network.h"
 
@@ -29,6 +30,27 @@ std::uint64_t count_in_environment(const char* name) {
   return text != nullptr ? parse_count(text).value_or(0) : 0;
 }
 
+// The process ends as if it were killed, which neither a checkpoint nor an --out file minds.
+RankWatch rank_watch() {
+  constexpr const char* kTimeout = "TRUEHIT_RANK_TIMEOUT";
+  const char* text = std::getenv(kTimeout);
+  const double seconds = text != nullptr ? parse_number(text).value_or(0) : 60;
+  if (seconds < 1 || seconds > 1e6) {
+    throw InputError(fmt::format("{} must be a number of seconds from 1 to 1e6.", kTimeout),
+                     "Unset it, for 60.");
+  }
+  const auto give_up = [=](unsigned own, unsigned silent) {
+    if (own <= 1) {  // one message is enough for the death of rank 0
+      print_error(fmt::format(
+          "rank {} has not answered for {} seconds, so the run ends. With --checkpoint, the same "
+          "command goes on from what was saved. If the rank is only slow, raise {}.",
+          silent, seconds, kTimeout));
+    }
+    ::_exit(kBadInput);
+  };
+  return {std::chrono::duration<double>(seconds), give_up};
+}
+
 }  // namespace
 
 void Ranks::join() {
@@ -39,7 +61,7 @@ void Ranks::join() {
   const std::uint64_t started = launcher != nullptr ? count_in_environment(launcher->size) : 0;
   if (started == 1 || (started == 0 && std::getenv("PMIX_RANK") == nullptr)) return;
 
-  network_ = start_mpi();
+  network_ = start_mpi(rank_watch());
   if (network_ && network_->size() > 1) {
     is_first_ = network_->rank() == 0;
     if (is_first_) {

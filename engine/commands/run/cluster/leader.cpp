@@ -42,7 +42,10 @@ unsigned read_greeting(unsigned rank, std::string_view greeting, const Fingerpri
 }  // namespace
 
 Leader::Leader(Network& network)
-    : network_(network), greetings_(network.size()), listener_([this] { listen(); }) {}
+    : network_(network),
+      greetings_(network.size()),
+      farewells_(network.size()),
+      listener_([this] { listen(); }) {}
 
 Leader::~Leader() {
   for (unsigned rank = 1; rank < network_.size(); ++rank) {
@@ -61,7 +64,9 @@ void Leader::listen() {
     if (greetings_[message.from].empty()) {
       greetings_[message.from] = std::move(message.bytes);
       changed_.notify_all();
-    } else if (kind != cluster::kGone) {
+    } else if (kind == cluster::kGone) {
+      farewells_[message.from] = in.text();
+    } else {
       Slot& slot = slots_.at(in.word());
       slot.reply = std::move(message.bytes);
       slot.replied.notify_one();
@@ -122,9 +127,10 @@ std::optional<Tally> Leader::roll_elsewhere(std::size_t slot, const RollOrder& o
 
   std::unique_lock lock(mutex_);
   std::optional<std::string>& awaited = slots_[slot].reply;
-  if (!wait_unless_stopped(slots_[slot].replied, lock, stop, [&] { return awaited.has_value(); })) {
-    return std::nullopt;
-  }
+  const std::optional<std::string>& farewell = farewells_[rank];
+  const auto has_news = [&] { return awaited || farewell; };
+  if (!wait_unless_stopped(slots_[slot].replied, lock, stop, has_news)) return std::nullopt;
+  if (!awaited) throw SystemError(fmt::format("rank {} failed: {}", rank, farewell.value_or("")));
   const std::string reply = std::exchange(awaited, std::nullopt).value_or("");
   lock.unlock();
 

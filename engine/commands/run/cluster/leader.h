@@ -49,7 +49,8 @@ class Leader {
   Network& network_;
   std::mutex mutex_;  // guards all below, but for the listener
   std::condition_variable changed_;
-  std::vector<std::string> greetings_;  // each rank's first message
+  std::vector<std::string> greetings_;                 // each rank's first message
+  std::vector<std::optional<std::string>> farewells_;  // why a rank left, once it has
   std::deque<Slot> slots_;
   std::deque<std::size_t> free_slots_;
   std::thread listener_;

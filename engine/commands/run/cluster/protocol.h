@@ -2,6 +2,7 @@
 //
 // A worker's last message is kGone and the leader's is kDismissed. A rank listens until it has
 // heard the other's, whatever went wrong, so no rank is left waiting and no message is left unread.
+// A rank that dies says nothing, and it is for the Network to end the run then.
 #pragma once
 
 #include <algorithm>

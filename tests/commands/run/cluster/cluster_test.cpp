@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <future>
 #include <mutex>
+#include <utility>
 
 #include "engine/commands/run/cluster/leader.h"
 #include "engine/commands/run/cluster/protocol.h"
@@ -55,7 +56,7 @@ struct Mail {
   std::array<int, kRanks> tallies_sent{};
 };
 
-class MailNetwork final : public Network {
+class MailNetwork : public Network {
  public:
   MailNetwork(Mail& mail, unsigned rank) : mail_(mail), rank_(rank) {}
 
@@ -100,7 +101,43 @@ Results run_on_ranks(Mail& mail, const Scenario& ours, const Scenario* theirs, R
   return run_controlled(ours, options, threads, stop_after);
 }
 
+// Fails once, on its first order.
+class FailingNetwork final : public MailNetwork {
+ public:
+  using MailNetwork::MailNetwork;
+
+  Message receive() override {
+    Message message = MailNetwork::receive();
+    const bool is_order = ByteReader(message.bytes).word() == cluster::kRoll;
+    if (is_order && !std::exchange(has_failed_, true)) throw SystemError("out of luck");
+    return message;
+  }
+
+ private:
+  bool has_failed_ = false;
+};
+
 }  // namespace
+
+TEST_CASE("a rank that fails with an order in hand ends the run, and is named") {
+  const Scenario scenario = test::make_scenario(kSharedRule, R"("trials": 1e12)");
+  Mail mail;
+  const auto work = [&](unsigned rank) {
+    FailingNetwork network(mail, rank);
+    Worker worker(network);
+    try {
+      worker.serve({&scenario, 1}, {}, {.threads = 1});
+    } catch (const SystemError& error) {
+      worker.excuse(error.what());
+    }
+  };
+  const auto first = std::async(std::launch::async, work, 1U);
+  const auto second = std::async(std::launch::async, work, 2U);
+  MailNetwork network(mail, 0);
+  Leader leader(network);
+  CHECK_THROWS_WITH(run_controlled(scenario, {.leader = &leader}, 1),
+                    ContainsSubstring("failed: out of luck"));
+}
 
 TEST_CASE("a resumed run has the cases of an unbroken one, wherever its checkpoint was cut") {
   const double precision = GENERATE(0.0, 0.05);
