@@ -83,6 +83,41 @@ TEST_CASE_METHOD(FormatsFolder, "cases get a heat map if all are named as matchu
   CHECK_THAT(page("Ada alone"), !ContainsSubstring("by matchup"));
 }
 
+TEST_CASE_METHOD(FormatsFolder, "a heat map marks each case that fails, even in its first row") {
+  folder.write("grid.rule", "input a: int\ninput b: int\noutput x = 6 / (randint(a, a) * b)\n");
+  const auto [sweeps, errors] = GENERATE(table<std::string, int>(
+      {{"a=0..2 --set b=1..3", 3}, {"a=-1..1 --set b=1..3", 3}, {"a=0..2 --set b=0..2", 5}}));
+  const std::string page =
+      shell("truehit run grid.rule --trials 100 --format html --set " + sweeps +
+            " > page.html; grep -o 'path class=\"cross\"' page.html | wc -l; cat page.html")
+          .out;
+  CHECK(std::stoi(page) == errors);
+  CHECK_THAT(page,
+             ContainsSubstring("b = 2, a = 0: no figure") && ContainsSubstring("b = 2, a = 1: 3"));
+}
+
+TEST_CASE_METHOD(FormatsFolder, "outputs that are certain, or nearly, are not among the z-scores") {
+  folder.write("z.rule", R"(input i: int
+output coin = chance(0.5)
+output die = randint(1, 6)
+output sure = chance(1)
+output tenth = 0.1 * i
+output rare = chance(1e-9)
+output jackpot = if chance(1e-9) then 1000 else 0)");
+  CHECK_THAT(shell("truehit run z.rule --set i=1..20 --trials 1000 --format html").out,
+             ContainsSubstring("Histogram of 40 z-scores") && ContainsSubstring("vary too seldom"));
+}
+
+TEST_CASE_METHOD(FormatsFolder, "before has one colour on a diff's page, and after another") {
+  folder.write("die.rule", "output roll = randint(1, 6)");
+  REQUIRE(shell("truehit run die.rule --trials 0 --out old.json").status == 0);
+  folder.write("die.rule", "output roll = randint(1, 8)");
+  CHECK_THAT(shell("truehit run die.rule --trials 0 --baseline old.json --format html").out,
+             ContainsSubstring(R"(ring c1"></i>before)") &&
+                 ContainsSubstring(R"(line c1"></i>before)") &&
+                 ContainsSubstring(R"(dot c0"></i>after)"));
+}
+
 TEST_CASE_METHOD(FormatsFolder, "a name stays text in Markdown and in the table") {
   const std::string markdown = hostile("markdown");
   CHECK(markdown.starts_with("# =1+1 &lt;script&gt;alert(1)&lt;/script&gt;\n\n**FAILED** 1 of 2"));

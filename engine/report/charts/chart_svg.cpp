@@ -134,7 +134,9 @@ void draw_colour_bar(ChartFrame& frame, const Scale& colours) {
 
 std::string draw_chart(const HeatMap& chart) {
   Interval values = kNoValues;
-  for (const HeatCell& cell : chart.cells) widen(values, cell.value);
+  for (const HeatCell& cell : chart.cells) {
+    if (cell.value) widen(values, *cell.value);
+  }
   const Scale colours = make_scale(chart.colour, values, kVerticalTicks, Ends::kAtTicks);
   ChartFrame frame(
       chart.x, kNoValues, true, make_scale(chart.y, kNoValues, 12, Ends::kAtData),
@@ -146,15 +148,21 @@ std::string draw_chart(const HeatMap& chart) {
     const double right = frame.x(column + 0.5);
     const double top = frame.y(row + 0.5);
     const double bottom = frame.y(row - 0.5);
-    const double fraction = colours.fraction(cell.value);
+    const std::string tip =
+        fmt::format("{} = {}, {} = {}: ", chart.x.label, axis_text(chart.x, column), chart.y.label,
+                    axis_text(chart.y, row));
+    if (!cell.value) {
+      frame.box(R"(fill="#888" opacity="0.25")", left, top, right, bottom, tip + "no figure");
+      continue;
+    }
+    const double figure = *cell.value;
+    const double fraction = colours.fraction(figure);
     constexpr double kOverlap = 0.05;  // so that rounding leaves no gaps between cells
-    frame.box(
-        heat_fill(fraction), left, top, right + kOverlap, bottom + kOverlap,
-        fmt::format("{} = {}, {} = {}: {}", chart.x.label, axis_text(chart.x, column),
-                    chart.y.label, axis_text(chart.y, row), axis_text(chart.colour, cell.value)));
+    frame.box(heat_fill(fraction), left, top, right + kOverlap, bottom + kOverlap,
+              tip + axis_text(chart.colour, figure));
     // 99.96% must not read as certain.
-    const bool is_nearly_all = chart.colour.percent && cell.value >= 0.9995 && cell.value < 1;
-    const std::string value = is_nearly_all ? ">99.9%" : axis_text(chart.colour, cell.value, 3);
+    const bool is_nearly_all = chart.colour.percent && figure >= 0.9995 && figure < 1;
+    const std::string value = is_nearly_all ? ">99.9%" : axis_text(chart.colour, figure, 3);
     const double width = ChartFrame::kCharacter * static_cast<double>(value.size());
     if (right - left >= std::max(width, 36.0) && bottom - top >= 14) {
       frame.text(fraction < 0.55 ? "on-dark" : "on-light", frame.x(column), frame.y(row) + 3.5,
@@ -235,11 +243,12 @@ std::string draw_chart(const ChangeChart& chart) {
     const std::string tip = fmt::format("{}: {} to {}", row.label, axis_text(chart.x, row.before),
                                         axis_text(chart.x, row.after));
     frame.line("line c0", frame.x(row.before), y, frame.x(row.after), y);
-    frame.dot("ring c0", frame.x(row.before), y, 4, tip);
-    frame.dot("dot c1", frame.x(row.after), y, 4, tip);
+    frame.dot("ring c1", frame.x(row.before), y, 4, tip);
+    frame.dot("dot c0", frame.x(row.after), y, 4, tip);
   }
-  frame.add_key("ring c0", "before");
-  frame.add_key("dot c1", "after");
+  // The colours are those of a diff's histograms, whose outline is before and whose bars are after.
+  frame.add_key("ring c1", "before");
+  frame.add_key("dot c0", "after");
   return frame.figure(chart.title);
 }
 

@@ -52,9 +52,9 @@ struct LineChart {
 };
 
 struct HeatCell {
-  std::size_t column = 0;  // in the names of `x`
-  std::size_t row = 0;     // in the names of `y`, from the bottom
-  double value = 0;
+  std::size_t column = 0;       // in the names of `x`
+  std::size_t row = 0;          // in the names of `y`, from the bottom
+  std::optional<double> value;  // none if the case ended in an error, or has no figure
   bool flagged = false;
 };
 

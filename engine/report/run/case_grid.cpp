@@ -63,19 +63,25 @@ std::optional<std::size_t> CaseGrid::Axis::place_of(const std::string& value) {
 
 CaseGrid::CaseGrid(const ScenarioFacts& scenario, const CaseResult& first, Axis rows, Axis columns)
     : scenario_(&scenario), rows_(std::move(rows)), columns_(std::move(columns)) {
-  for (const OutputResult& output : first.outputs) {
+  take_outputs(first);
+}
+
+void CaseGrid::take_outputs(const CaseResult& result) {
+  for (const OutputResult& output : result.outputs) {
     if (output.kind == OutputKind::kShares) continue;
-    outputs_.push_back({{output.name, output.kind == OutputKind::kRate}});
+    outputs_.push_back({{output.name, output.kind == OutputKind::kRate}, early_errors_});
   }
 }
 
 std::optional<CaseGrid> CaseGrid::of_sweep(const ScenarioFacts& scenario, const CaseResult& first,
-                                           std::uint64_t most_rows, std::uint64_t most_columns) {
+                                           std::uint64_t most_rows, std::uint64_t most_columns,
+                                           bool awaits_outputs) {
   std::vector<AxisFacts> axes = varying_axes(scenario, first);
   if (axes.size() != 2) return std::nullopt;
   if (axes[1].size > most_columns && axes[0].size < axes[1].size) std::swap(axes[0], axes[1]);
   CaseGrid grid(scenario, first, {axes[0], most_rows}, {axes[1], most_columns});
   grid.sweep_label_ = case_label(scenario.groups[first.group].name, scenario.name);
+  if (awaits_outputs && !first.error.empty()) return grid;
   return grid.outputs_.empty() ? std::nullopt : std::optional(std::move(grid));
 }
 
@@ -102,6 +108,8 @@ bool CaseGrid::add(const CaseResult& result) {
   const std::optional<std::size_t> row = rows_.place_of(down);
   const std::optional<std::size_t> column = columns_.place_of(across);
   if (!row || !column) return false;
+  if (outputs_.empty()) take_outputs(result);
+  if (outputs_.empty()) early_errors_[{*row, *column}] = {"!error", {}, Tone::kBad};
   for (OutputCells& grid : outputs_) {
     const auto output = std::ranges::find(result.outputs, grid.output.label, &OutputResult::name);
     Cell cell{"error"};
@@ -146,10 +154,9 @@ std::vector<HeatMap> CaseGrid::heat_maps() const {
                 {rows_.facts.name, false, rows_.labels},
                 grid.output};
     for (const auto& [place, cell] : grid.cells) {
-      if (!cell.value) continue;
-      map.cells.push_back({place.second, place.first, *cell.value, cell.tone == Tone::kBad});
+      map.cells.push_back({place.second, place.first, cell.value, cell.tone == Tone::kBad});
     }
-    if (!map.cells.empty()) maps.push_back(std::move(map));
+    if (!grid.bases.empty()) maps.push_back(std::move(map));
   }
   return maps;
 }

@@ -30,9 +30,11 @@ std::vector<AxisFacts> varying_axes(const ScenarioFacts& scenario, const CaseRes
 
 class CaseGrid {
  public:
-  // Nothing unless just two inputs vary in the group of `first`, and it has a rate or a mean.
+  // Nothing unless just two inputs vary in the group of `first`, and it has a rate or a mean. With
+  // `awaits_outputs`, a `first` that ended in an error will do, and a later case gives the outputs.
   static std::optional<CaseGrid> of_sweep(const ScenarioFacts& scenario, const CaseResult& first,
-                                          std::uint64_t most_rows, std::uint64_t most_columns);
+                                          std::uint64_t most_rows, std::uint64_t most_columns,
+                                          bool awaits_outputs = false);
   static CaseGrid of_matchups(const ScenarioFacts& scenario, const CaseResult& first);
 
   // Returns false if thinning leaves the case without a cell.
@@ -58,6 +60,7 @@ class CaseGrid {
   };
 
   CaseGrid(const ScenarioFacts& scenario, const CaseResult& first, Axis rows, Axis columns);
+  void take_outputs(const CaseResult& result);
   std::pair<std::string, std::string> coordinates(const CaseResult& result) const;
 
   const ScenarioFacts* scenario_;
@@ -65,6 +68,7 @@ class CaseGrid {
   Axis rows_;
   Axis columns_;
   std::vector<OutputCells> outputs_;
+  std::map<std::pair<std::size_t, std::size_t>, Cell> early_errors_;  // before there were outputs
 };
 
 }  // namespace truehit::report

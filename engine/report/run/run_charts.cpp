@@ -121,8 +121,9 @@ class ScenarioCharts final : public Section {
   void add(const CaseResult& result) override {
     if (group_ != result.group && !(is_of_matchups_ && grid_)) {
       end_group();
-      if (result.error.empty()) begin_group(result);
+      begin_group(result);
     }
+    if (lines_.empty() && result.error.empty()) begin_lines(result);
     for (SweepChart& lines : lines_) is_thinned_ |= !lines.add(result);
     if (grid_) is_thinned_ |= !grid_->add(result);
     add_histograms(result);
@@ -174,8 +175,13 @@ class ScenarioCharts final : public Section {
 
   void begin_group(const CaseResult& first) {
     group_ = first.group;
-    grid_ = is_of_matchups_ ? CaseGrid::of_matchups(scenario_, first)
-                            : CaseGrid::of_sweep(scenario_, first, kMostHeatSide, kMostHeatSide);
+    grid_ = is_of_matchups_
+                ? CaseGrid::of_matchups(scenario_, first)
+                : CaseGrid::of_sweep(scenario_, first, kMostHeatSide, kMostHeatSide, true);
+  }
+
+  // A case that ended in an error has no outputs, so the lines start with the first that did not.
+  void begin_lines(const CaseResult& first) {
     const std::vector<AxisFacts> axes = varying_axes(scenario_, first);
     if (axes.size() != 1) return;
     const std::string label = case_label(scenario_.groups[first.group].name, scenario_.name);
@@ -210,11 +216,35 @@ class ScenarioCharts final : public Section {
   bool is_thinned_ = false;
 };
 
+// A z-score is near normal only if many trials fall on each side. That of an output which is
+// certain, or nearly so, is almost always about 0, and many such would make a spike.
+bool varies_enough(double commonest_share, std::uint64_t trials) {
+  constexpr double kFewestOthers = 30;
+  return (1 - commonest_share) * static_cast<double>(trials) >= kFewestOthers;
+}
+
+bool has_normal_score(const OutputResult& output, const Figure& figure) {
+  if (output.kind != OutputKind::kMean) {
+    const double chance = figure.best().value_or(0);
+    return varies_enough(std::max(chance, 1 - chance), output.n);
+  }
+  if (!output.distribution) return false;
+  const std::vector<Outcome>& table = output.distribution->table;
+  double commonest = 0;
+  for (const Outcome& outcome : table.empty() ? output.distribution->histogram.shares() : table)
+    commonest = std::max(commonest, outcome.probability);
+  return varies_enough(commonest, output.n);
+}
+
 class ZScoreChart final : public Section {
  public:
   void add(const CaseResult& result) override {
-    const auto add_score = [&](const Figure& figure) {
-      if (!figure.comparison || !figure.comparison->z) return;
+    const auto add_score = [&](const OutputResult& output, const Figure& figure) {
+      if (!figure.comparison) return;
+      if (!figure.comparison->z || !has_normal_score(output, figure)) {
+        ++left_out_;
+        return;
+      }
       const double z = *figure.comparison->z;
       const double place = (std::clamp(z, -kReach, kReach - kBinWidth) + kReach) / kBinWidth;
       ++counts_[static_cast<std::size_t>(place)];
@@ -223,8 +253,8 @@ class ZScoreChart final : public Section {
     };
     for (const OutputResult& output : result.outputs) {
       // The output's own score is that of its worst share, which is not normal.
-      if (output.shares.empty()) add_score(output.figure);
-      for (const Share& share : output.shares) add_score(share.figure);
+      if (output.shares.empty()) add_score(output, output.figure);
+      for (const Share& share : output.shares) add_score(output, share.figure);
     }
   }
 
@@ -244,7 +274,11 @@ class ZScoreChart final : public Section {
       chart.bars.push_back({low, static_cast<double>(counts_[bin]) / static_cast<double>(scores_)});
       chart.reference.push_back({low + kBinWidth / 2, below(low + kBinWidth) - below(low)});
     }
-    return {Chart(std::move(chart))};
+    if (left_out_ == 0) return {Chart(std::move(chart))};
+    return {Chart(std::move(chart)),
+            Paragraph{"Left out: " + counted(left_out_, "figure") +
+                          " whose trials vary too seldom for a normal z-score.",
+                      Tone::kFaint}};
   }
 
  private:
@@ -253,6 +287,7 @@ class ZScoreChart final : public Section {
 
   std::array<std::uint64_t, static_cast<std::size_t>(2 * kReach / kBinWidth)> counts_{};
   std::uint64_t scores_ = 0;
+  std::uint64_t left_out_ = 0;
   double farthest_ = 0;
 };
 
