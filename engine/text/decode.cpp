@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -139,6 +140,30 @@ std::string converted(std::string& bytes, const std::string& name, const std::st
   return normalised(std::move(text));
 }
 
+// The first word beyond ASCII, as it reads in `encoding`. Nothing if the bytes do not fit that.
+std::optional<std::string> first_word_in(std::string line, const std::string& encoding) {
+  try {
+    const std::string text = converted(line, "", encoding);
+    const auto start = static_cast<std::size_t>(
+        std::ranges::find_if(text, [](char byte) { return (byte & 0x80) != 0; }) - text.begin());
+    return backticked(text.substr(start, text.find_first_of("\"',; \t\n", start) - start));
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+// A kanji or two is too little for the detector, and then only the reader can tell.
+Message shift_jis_hint(std::string_view bytes, const std::string& guess) {
+  const std::size_t first = valid_utf8_length(bytes);
+  const std::size_t start = bytes.rfind('\n', first) + 1;
+  const std::string line(bytes.substr(start, bytes.find('\n', first) - start));
+  const std::optional<std::string> as_guessed = first_word_in(line, guess);
+  const std::optional<std::string> as_japanese = first_word_in(line, "shift-jis");
+  if (!as_japanese || !as_guessed || as_japanese == as_guessed) return {};
+  return fmt::format(" That gives {}, where ", *as_guessed) + setting("encoding", "shift-jis") +
+         fmt::format(" would give {}.", *as_japanese);
+}
+
 }  // namespace
 
 void check_encoding(const std::string& encoding) {
@@ -163,7 +188,8 @@ std::string decode_text(std::string bytes, const std::string& name, const std::s
   Diagnostic warning = not_utf8(name, bytes);
   const std::string guess = marked.empty() ? detected_encoding(bytes) : marked;
   if (guess == "UTF-8" || !converter_from(guess)) throw InputError(std::vector{warning});
-  warning.hint = "The file is read as " + guess + ". If that is wrong, name its encoding with " +
+  warning.hint = "The file is read as " + guess + ", which is a guess." +
+                 shift_jis_hint(bytes, guess) + " If the guess is wrong, name the encoding with " +
                  setting("encoding", "NAME") + ".";
   if (warn) warn(warning.text());
   return converted(bytes, name, guess);

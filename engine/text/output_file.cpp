@@ -63,6 +63,17 @@ std::error_code write_all(int descriptor, std::string_view bytes) {
   return {};
 }
 
+// A folder that may be written but not read cannot be opened, and some file systems sync none.
+std::error_code sync_folder_of(const std::filesystem::path& file) {
+  const std::filesystem::path folder = std::filesystem::absolute(end_of_links(file)).parent_path();
+  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return {};
+  const int error = ::fsync(descriptor) == 0 ? 0 : errno;
+  ::close(descriptor);
+  if (error == EINVAL || error == ENOTSUP || error == EBADF) return {};
+  return {error, std::generic_category()};
+}
+
 OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   struct stat earlier {};
   const bool exists = ::stat(path_.c_str(), &earlier) == 0;
@@ -140,6 +151,7 @@ void OutputFile::commit() {
   if (::close(std::exchange(descriptor_, -1)) != 0) fail(errno);
   if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
   temporary_.clear();
+  if (const std::error_code error = sync_folder_of(target_)) fail(error.value());
 }
 
 void OutputFile::commit_beside(const std::filesystem::path& name) {

@@ -11,6 +11,10 @@ namespace truehit {
 // Writes all of `bytes`, through interruptions, short writes and a pipe that does not block.
 std::error_code write_all(int descriptor, std::string_view bytes);
 
+// Puts the entry of `file` in its folder on the disk. Until then a power cut can undo the making or
+// the renaming of a file, even though its contents were synced.
+std::error_code sync_folder_of(const std::filesystem::path& file);
+
 // What is written goes to a temporary file beside `path`, which takes its place on commit(). Until
 // then an earlier file is untouched, whether the disk fills or the process is killed. A symbolic
 // link is followed and stays a link. What cannot be replaced (/dev/stdout, /dev/null, a pipe) is

@@ -47,6 +47,12 @@ Outputs
 )");
 }
 
+TEST_CASE("--source says that it has no other format") {
+  const CommandResult result = run_truehit({"rules", "wager", "--source", "--format", "json"});
+  CHECK(result.out == run_truehit({"rules", "wager", "--source"}).out);
+  CHECK_THAT(result.err, ContainsSubstring("--format has no effect"));
+}
+
 TEST_CASE("a built-in rule's source can be saved, changed and run") {
   const TempDir folder;
   const CommandResult result = run_shell(

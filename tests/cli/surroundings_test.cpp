@@ -1,7 +1,9 @@
 // Terminals, pipes, disks and signals.
 #include <csignal>
 #include <filesystem>
+#include <regex>
 
+#include "engine/text/json.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
 #include "tests/support/paths.h"
@@ -85,6 +87,36 @@ TEST_CASE_METHOD(CoinFolder, "a full disk is an error, and the earlier file surv
   CHECK(printed.status == 2);
   CHECK_THAT(printed.err, ContainsSubstring("cannot write to standard output"));
   CHECK_THAT(contents("r.json"), ContainsSubstring("\"interrupted\":false"));
+}
+
+TEST_CASE_METHOD(CoinFolder, "a file on a full disk does not cost the other files") {
+  std::filesystem::create_symlink("/dev/full", folder.path() / "full.json");
+  // The sweep's JSON is too long to be held back until the end.
+  const std::string command =
+      GENERATE("run quick.json", "run quick.json --set p=0..1:0.001", "explain quick.json");
+  const std::string outs =
+      GENERATE(" --out full.json --out good.json", " --out good.json --out full.json");
+  const CommandResult result = run_shell("truehit " + command + outs, {.folder = folder.path()});
+  CHECK(result.status == 2);
+  CHECK_THAT(result.err, ContainsSubstring("full.json: cannot write it"));
+  CHECK(result.err.rfind("error:") == 0);
+  CHECK_NOTHROW(JsonDocument("good.json", contents("good.json")));
+  CHECK(!result.out.empty());
+}
+
+// Only a trace shows a sync. LeakSanitizer does not work under one.
+TEST_CASE_METHOD(CoinFolder, "a folder is synced once a file in it has its name") {
+  SKIP_UNLESS(!is_sanitized() && run_shell("strace true").status == 0, "strace cannot run");
+  std::filesystem::create_directory(folder.path() / "kept");
+  const auto [option, naming] = GENERATE(table<std::string, std::string>(
+      {{"--out kept/r.json", "rename"}, {"--checkpoint kept/saved", "kept/saved"}}));
+  const std::string calls =
+      run_shell("strace -f -y -e trace=fsync,/^rename,/^open truehit run quick.json " + option,
+                {.folder = folder.path()})
+          .err;
+  const std::size_t named = calls.find(naming);
+  REQUIRE(named != std::string::npos);
+  CHECK(std::regex_search(calls.substr(named), std::regex(R"(fsync\(\d+<[^>]*/kept>)")));
 }
 
 TEST_CASE_METHOD(CoinFolder, "a closed pipe ends a run quietly, unless it has a file to finish") {

@@ -32,14 +32,25 @@ std::string GuardedFiles::read(const std::filesystem::path& path, SizeLimit limi
   return Files::read(path, limit);
 }
 
+void OutFile::unless_lost(const std::function<void()>& step) {
+  try {
+    if (!is_lost) step();
+  } catch (const Error& error) {
+    is_lost = true;
+    lose(error);
+  }
+}
+
 void OutFile::commit(bool is_whole) {
   stream.flush();
-  std::error_code missing;
-  if (is_whole || !std::filesystem::is_regular_file(path, missing)) return file.commit();
-  const std::string name = partial_name(path);
-  file.commit_beside(name);
-  write_standard_error(fmt::format("{} is kept. The finished cases are beside it, in {}.\n",
-                                   printable(path.string()), printable(name)));
+  unless_lost([&] {
+    std::error_code missing;
+    if (is_whole || !std::filesystem::is_regular_file(path, missing)) return file.commit();
+    const std::string name = partial_name(path);
+    file.commit_beside(name);
+    write_standard_error(fmt::format("{} is kept. The finished cases are beside it, in {}.\n",
+                                     printable(path.string()), printable(name)));
+  });
 }
 
 Console::Console(const SharedOptions& options, const Ranks& process_ranks)
@@ -58,7 +69,12 @@ Console::Console(const SharedOptions& options, const Ranks& process_ranks)
               .files = &inputs} {
   if (!ranks.is_first()) return;
   inputs.outputs = options.out;
-  for (const std::string& path : options.out) files.emplace_back(path);
+  const auto lose = [this, count = options.out.size()](const Error& error) {
+    if (++lost_files_ == count) throw SystemError(error.diagnostics());
+    bar.erase();
+    print_error(error.text().spelled(flag_spelling));
+  };
+  for (const std::string& path : options.out) files.emplace_back(path, lose);
 }
 
 void Console::print(std::string_view text) {

@@ -7,6 +7,7 @@
 #include <functional>
 #include <list>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engine/evaluate/control.h"
@@ -42,15 +43,23 @@ class GuardedFiles final : public Files {
 };
 
 // A file named by --out. An earlier file of that name is untouched until commit().
+// Once it cannot be written, `lose` is given the error, and the rest of its text is discarded.
 struct OutFile {
-  explicit OutFile(const std::string& name) : path(name), file(name) {}
+  OutFile(const std::string& name, std::function<void(const Error&)> on_loss)
+      : path(name), file(name), lose(std::move(on_loss)) {}
 
   // Part of a result never replaces an earlier file: it goes beside it, as NAME.partial.EXTENSION.
   void commit(bool is_whole = true);
 
   std::filesystem::path path;
   OutputFile file;
-  ForwardingStream stream{[this](std::string_view text) { file.write(text); }};
+  std::function<void(const Error&)> lose;
+  bool is_lost = false;
+  ForwardingStream stream{
+      [this](std::string_view text) { unless_lost([&] { file.write(text); }); }};
+
+ private:
+  void unless_lost(const std::function<void()>& step);
 };
 
 class Console {
@@ -82,6 +91,9 @@ class Console {
 
   void flush();
 
+  // A file that cannot be written does not stop a command that has others, but fails it at the end.
+  bool has_lost_file() const { return lost_files_ > 0; }
+
   const Settings& settings;
   const Ranks& ranks;
   const Format& format;  // of standard output
@@ -99,6 +111,7 @@ class Console {
   void print(std::string_view text);
 
   std::exception_ptr print_failure_;
+  std::size_t lost_files_ = 0;
 };
 
 }  // namespace truehit::cli

@@ -40,7 +40,8 @@ int run_command(Command& program, std::span<const std::string> words, const Rank
     throw InputError(error.text() + "\nSee `" + command.called + " --help`.");
   }
   Console console(command.shared, ranks);
-  return command.run(console);
+  const int status = command.run(console);
+  return console.has_lost_file() ? kBadInput : status;
 }
 
 int run_program(Words words, const Ranks& ranks) {

@@ -24,6 +24,9 @@ void add_rules(Command& program) {
     if (request.source && !console.files.empty()) {
       throw InputError("--source prints the rule, and has no --out.", "Try > mine.rule");
     }
+    if (request.source && console.format.name != "table") {
+      console.control.warn("--source prints the rule's own text, so --format has no effect.");
+    }
     const RulesResult result = rules(request, console.settings, console.control);
     if (!result.source) return console.report(result);
     write_standard_output(*result.source);
