@@ -152,16 +152,18 @@ std::optional<std::string> first_word_in(std::string line, const std::string& en
   }
 }
 
-// A kanji or two is too little for the detector, and then only the reader can tell.
+// A kanji or two is too little for the detector, and then only the reader can tell. `guess` is
+// empty if the detector made none.
 Message shift_jis_hint(std::string_view bytes, const std::string& guess) {
   const std::size_t first = valid_utf8_length(bytes);
   const std::size_t start = bytes.rfind('\n', first) + 1;
   const std::string line(bytes.substr(start, bytes.find('\n', first) - start));
-  const std::optional<std::string> as_guessed = first_word_in(line, guess);
+  const std::optional<std::string> as_guessed =
+      guess.empty() ? std::nullopt : first_word_in(line, guess);
   const std::optional<std::string> as_japanese = first_word_in(line, "shift-jis");
-  if (!as_japanese || !as_guessed || as_japanese == as_guessed) return {};
-  return fmt::format(" That gives {}, where ", *as_guessed) + setting("encoding", "shift-jis") +
-         fmt::format(" would give {}.", *as_japanese);
+  if (!as_japanese || as_japanese == as_guessed) return {};
+  return (as_guessed ? fmt::format(" That gives {}, but with ", *as_guessed) : " With ") +
+         setting("encoding", "shift-jis") + fmt::format(" it reads {}.", *as_japanese);
 }
 
 }  // namespace
@@ -187,7 +189,12 @@ std::string decode_text(std::string bytes, const std::string& name, const std::s
 
   Diagnostic warning = not_utf8(name, bytes);
   const std::string guess = marked.empty() ? detected_encoding(bytes) : marked;
-  if (guess == "UTF-8" || !converter_from(guess)) throw InputError(std::vector{warning});
+  if (guess == "UTF-8" || !converter_from(guess)) {
+    // Sound UTF-8 further up shows that the byte is a stray one.
+    if (is_ascii(std::string_view(bytes).substr(0, valid_utf8_length(bytes))))
+      warning.hint = warning.hint + shift_jis_hint(bytes, "");
+    throw InputError(std::vector{warning});
+  }
   warning.hint = "The file is read as " + guess + ", which is a guess." +
                  shift_jis_hint(bytes, guess) + " If the guess is wrong, name the encoding with " +
                  setting("encoding", "NAME") + ".";

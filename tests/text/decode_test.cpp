@@ -86,9 +86,10 @@ TEST_CASE("one kanji is too little to tell by, so the guess is reported and can 
   const std::string bytes = "{\"name\": \"\x96\x43\"}";
   CHECK_THAT(decoded(bytes).warnings,
              ContainsSubstring("f:1:11: the byte 0x96 is not valid UTF-8."));
-  CHECK_THAT(decoded("\n" + bytes + "\n").warnings,
-             ContainsSubstring("is a guess") &&
-                 ContainsSubstring("`encoding: shift-jis` would give `砲`"));
+  CHECK_THAT(
+      decoded("\n" + bytes + "\n").warnings,
+      ContainsSubstring("is a guess") && ContainsSubstring("`encoding: shift-jis` it reads `砲`"));
+  CHECK_THROWS_WITH(decoded("{\"name\": \"\x90\xE1\"}"), ContainsSubstring("it reads `雪`"));
   CHECK_THAT(decoded("\"caf\xE9\"").warnings, !ContainsSubstring("shift-jis"));
   CHECK(decoded(bytes, "shift-jis").text == "{\"name\": \"砲\"}");
   CHECK(decoded(bytes, "shift-jis").warnings.empty());

@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include <array>
+#include <chrono>
 #include <cstdlib>
+#include <thread>
 
 #include "engine/text/error.h"
 #include "engine/text/numbers.h"
@@ -40,7 +42,10 @@ RankWatch rank_watch() {
                      "Unset it, for 60.");
   }
   const auto give_up = [=](unsigned own, unsigned silent) {
-    if (own <= 1) {  // one message is enough for the death of rank 0
+    // Rank 1 reports the death of rank 0. The others wait, or the launcher would kill it first.
+    if (own > 1) {
+      std::this_thread::sleep_for(std::chrono::duration<double>(seconds / 4));
+    } else {
       print_error(fmt::format(
           "rank {} has not answered for {} seconds, so the run ends. With --checkpoint, the same "
           "command goes on from what was saved. If the rank is only slow, raise {}.",
