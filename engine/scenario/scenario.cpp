@@ -65,6 +65,7 @@ Case Scenario::make_case(std::size_t index) const {
             .entry = entry_index,
             .inputs = Inputs(rule->inputs.size()),
             .trials = entry.trials,
+            .budget_share = entry.budget_share,
             .seed = seed,
             .note = entry.note,
             .claims = claims};

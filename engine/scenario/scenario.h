@@ -29,6 +29,7 @@ struct Case {
   std::size_t entry = 0;  // in Scenario::entries
   Inputs inputs;
   std::uint64_t trials = kDefaultTrials;
+  double budget_share = 1;  // of the solver's time, in a run
   std::uint64_t seed = kDefaultSeed;
   std::string note;
   Claims claims;  // the scenario's, then the entry's
@@ -47,6 +48,7 @@ struct CaseEntry {
   std::vector<Assignment> assignments;
   std::vector<Axis> axes;  // in the order written. The last changes fastest.
   std::uint64_t trials = kDefaultTrials;
+  double budget_share = 1;
   Claims claims;
   std::size_t first_case = 0;  // the index of its first case in the scenario
   std::size_t case_count = 1;

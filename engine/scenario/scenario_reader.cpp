@@ -8,6 +8,7 @@
 #include "engine/scenario/keys.h"
 #include "engine/scenario/layer.h"
 #include "engine/scenario/values.h"
+#include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"
 
@@ -27,6 +28,14 @@ std::uint64_t read_count(JsonValue object, std::string_view key,
   if (!count) return otherwise;
   if (!count->is_scalar()) count->fail_expecting("a whole number");
   return count->locating([&] { return parse(count->text()); });
+}
+
+double read_budget_share(JsonValue entry) {
+  const std::optional<JsonValue> share = entry.find("budget_share");
+  if (!share) return 1;
+  const double value = share->is_scalar() ? parse_number_or_fraction(share->text()).value_or(0) : 0;
+  if (value <= 0 || value > 1) share->fail_expecting("a share above 0 and at most 1");
+  return value;
 }
 
 // Adds the overriding assignments to the description, which may name the file's own values.
@@ -75,7 +84,7 @@ void read_cases(JsonValue top, const Overrides& overrides, Scenario& scenario) {
   if (!cases) return add(top, {.axes = shared.axes, .trials = trials});
 
   for (const JsonValue json : cases->elements()) {
-    check_keys(json, {"name", "inputs", "sweep", "claims", "trials"});
+    check_keys(json, {"name", "inputs", "sweep", "claims", "trials", "budget_share"});
     const Layer own = layers.read(json);
     add(json, {.name = json.find("name") ? read_name(json.at("name"))
                                          : std::to_string(scenario.entries.size() + 1),
@@ -83,6 +92,7 @@ void read_cases(JsonValue top, const Overrides& overrides, Scenario& scenario) {
                .assignments = own.assignments,
                .axes = overlaid(shared.axes, own),
                .trials = read_count(json, "trials", parse_trials, trials),
+               .budget_share = read_budget_share(json),
                .claims = read_claims(rule, json)});
   }
   if (scenario.entries.empty()) {

@@ -79,6 +79,8 @@ TEST_CASE("a mistake in a scenario names its place and the way out") {
       {R"("name": ")" + std::string(20'000, 'x') + "\"", "too long: the limit is"},
       {R"("trials": 1.5)", "2:11: trials: expected a whole number of trials"},
       {R"("trials": 1000000000000001)", "the limit is 1e15 trials"},
+      {R"("cases": [{"budget_share": 0}])", "expected a share above 0 and at most 1"},
+      {R"("cases": [{"budget_share": "101%"}])", "expected a share above 0 and at most 1"},
       {R"("seed": -1)", "seed: expected a whole number from 0"},
       {R"("\u001b[2J": 1)", "\\x1b[2J: unknown key `\\x1b[2J`"},
   }));

@@ -14,10 +14,11 @@ namespace {
 
 // Gives the levels at which to judge the case. The solver's error always goes before a trial's, so
 // the error never depends on a race.
-Levels solve_and_roll(Evaluation& evaluation, CaseRoller& roller, std::uint64_t trials,
+Levels solve_and_roll(Evaluation& evaluation, CaseRoller& roller, const Case& source,
                       const CaseContext& context) {
+  const std::uint64_t trials = source.trials;
   const auto solve = [&] {
-    if (context.options.exact) context.evaluator.solve_exactly(evaluation);
+    if (context.options.exact) context.evaluator.solve_exactly(evaluation, source.budget_share);
   };
   if (context.options.precision > 0) {
     solve();  // first, since a mean's interval takes its width from the exact table
@@ -43,7 +44,7 @@ void fill_result(const Rule& rule, const Case& source, Evaluation& evaluation, C
   evaluation.evaluate_formulas();
   const std::vector<Interval> targets = claim_targets(rule, source);
 
-  const Levels levels = solve_and_roll(evaluation, roller, source.trials, context);
+  const Levels levels = solve_and_roll(evaluation, roller, source, context);
   const CutOff cut_off = evaluation.cut_off();
   result.trials = cut_off.trials;
   result.cut_off = cut_off.count;
