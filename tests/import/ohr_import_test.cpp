@@ -1,4 +1,5 @@
 #include <functional>
+#include <map>
 
 #include "tests/import/imported.h"
 #include "tests/support/catch.h"
@@ -76,13 +77,93 @@ TEST_CASE("a game with items in the newer lump is warned of") {
   CHECK_THAT(ohr::read_game(ohr::unlump(file)).warnings.at(0), ContainsSubstring("items.reld"));
 }
 
-TEST_CASE("a fight that can outlast its limit says so on its own case") {
+TEST_CASE("an item that fits several slots goes where there is room") {
+  constexpr int kConverted = -32768;
   GameBuilder game = towel_game();
-  game.enemy("Wall", {30'000, 0, 1, 1, 10, 1});  // 50 blows of at most 30 come nowhere near
-  const ImportedScenario scenario = import_built(game, {.heroes = {"Bob"}, .fights = true});
-  CHECK(scenario.cases.at(0).notes.empty());
-  CHECK_THAT(scenario.cases.at(3).notes.at(0), ContainsSubstring("`uses` is too low"));
-  CHECK_THAT(notes_of(scenario), ContainsSubstring("On 1 case: The target can outlast"));
+  game.items[0].set(239, kConverted + 0b00011).set(54 + ohr::kAim, 3);
+  game.item("Dirk", 1, {}).set(48, 3).set(239, kConverted + 0b00101);
+  const auto with = [&](std::vector<std::string> equipment) {
+    return import_built(game, {.heroes = {"Bob"}, .equipment = std::move(equipment)});
+  };
+  for (const ImportedScenario& both : {with({"Pike", "Stick"}), with({"Stick", "Pike"})}) {
+    CHECK_THAT(notes_of(both), ContainsSubstring("with Pike #1, Stick #0 as armour."));
+    CHECK(input_of(both, 0, "aim_math") == "\"bad\"");
+    CHECK(input_of(both, 0, "aim") == "23");
+  }
+  CHECK_THAT(notes_of(with({"Dirk", "Stick"})), ContainsSubstring("with Dirk #3, Stick #0 as"));
+  // The goggles take the stick's other slot.
+  CHECK_THAT(notes_of(with({"Dirk", "Stick", "Goggles"})),
+             ContainsSubstring("with Stick #0, Dirk #3 as armour, Goggles #2."));
+  CHECK_THROWS_WITH(with({"Pike", "Stick", "Goggles"}), ContainsSubstring("compete for 2 slots"));
+}
+
+TEST_CASE("an enemy that heroes cannot target is skipped unless asked for, and still attacks") {
+  GameBuilder game = towel_game();
+  game.enemies[2].bit(74, 61);
+  game.enemies[1].bit(74, 60);  // which bars only other enemies
+  const ImportedScenario scenario = import_built(game, {.fights = GENERATE(false, true)});
+  CHECK(scenario.cases.size() == 4);
+  CHECK_THAT(notes_of(scenario), ContainsSubstring("Skipped 2 pairings: heroes cannot target"));
+  CHECK_THAT(notes_of(import_built(game, {.enemies = {"Bat"}})),
+             ContainsSubstring("On 2 cases: Heroes cannot target"));
+  CHECK(import_built(game, {.enemies = {"Bat"}, .enemies_attack = true}).cases.size() == 4);
+}
+
+TEST_CASE("a spell that is not usable in battle is skipped only where it is a spell") {
+  GameBuilder game = towel_game();
+  for (Words& attack : game.attacks) attack.bit(65, 25);
+  const ImportedScenario spells = import_built(game, {.spells = true});
+  CHECK(spells.cases.size() == 6);
+  CHECK_THAT(notes_of(spells), ContainsSubstring("Skipped 3 pairings: the spell is not usable"));
+  CHECK(import_built(game, {.enemies_attack = true}).cases.size() == 8);
+  CHECK_THAT(notes_of(import_built(game, {.attacks = {"Spark"}})),
+             ContainsSubstring("On 6 cases: The attack is not usable in battle from a spell list"));
+}
+
+TEST_CASE("a hero's battle menu adds attacks, and what it lacks is noted") {
+  ReloadWriter w;
+  const auto list = [&](int number, int attack) {
+    const std::string spell = w.number("spell", 0, {w.number("attack", attack)});
+    return w.number("list", number, {w.node("spells", {spell})});
+  };
+  const auto entry = [&](std::string_view kind, int value) {
+    return w.node("menu", {w.node("kind", {w.number(kind, value)})});
+  };
+  GameBuilder game = towel_game();
+  game.attack("Heave", 0);
+  game.newer_heroes = w.document(w.node(
+      "heroes", {w.number("hero", 0,
+                          {w.text("name", "Bob"), w.node("spell_lists", {list(0, 1), list(1, 2)}),
+                           w.node("battle_menus", {entry("attack", 3), entry("spells", 1)})})}));
+  std::map<std::string, std::size_t> notes;
+  for (const ImportedCase& found :
+       import_built(game, {.heroes = {"Bob"}, .enemies = {"Bat"}, .spells = true}).cases) {
+    notes[found.name.substr(8, 5)] = found.notes.size();
+  }
+  CHECK(notes == decltype(notes){{"Swing", 1}, {"Lunge", 1}, {"Spark", 0}, {"Heave", 0}});
+}
+
+TEST_CASE("game settings that the figures leave out are noted") {
+  GameBuilder game = towel_game();
+  game.general.set(87, 30);
+  CHECK_THAT(notes_of(import_built(game, {.level = 30})), !ContainsSubstring("level cap"));
+  CHECK_THAT(notes_of(import_built(game, {.level = 31})), ContainsSubstring("stop at level 30"));
+  game.general.bit(101, 9);
+  CHECK_THAT(notes_of(import_built(game)), ContainsSubstring("level-up bug"));
+  game.enemies[0].bit(74, 58);
+  game.enemies[1].bit(74, 58).bit(74, 56);
+  CHECK_THAT(notes_of(import_built(game, {.fights = true})),
+             ContainsSubstring("On 2 cases: The target also dies once no boss is left"));
+}
+
+TEST_CASE("only enemies are transformed, and only a side's every slot bars it") {
+  GameBuilder game = towel_game();
+  game.attacks[0].set(118, 2);
+  for (int bit = 38; bit <= 47; ++bit) game.attacks[0].bit(20, bit);
+  CHECK(import_built(game).cases.size() == 6);
+  CHECK(import_built(game, {.enemies_attack = true, .fights = true}).cases.size() == 8);
+  game.attacks[0].bit(20, 48);
+  CHECK(import_built(game, {.enemies_attack = true}).cases.size() == 2);
 }
 
 TEST_CASE("enemies attack with their own lists, and heroes with their spells") {
@@ -142,6 +223,13 @@ TEST_CASE("what the rules do not model is skipped and counted, or noted on its c
       {[](Words& a) { a.set(5, 5); }, "Skipped 1 pairing: percentage damage"},
       {[](Words& a) { a.set(5, 7); }, "Skipped 1 pairing: custom damage"},
       {[](Words& a) { a.set(3, 2); }, "Skipped 1 pairing: the attack cannot target"},
+      {[](Words& a) { a.set(22, 0b1111'1111 << 5); },
+       "Skipped 1 pairing: the attack cannot target any slot"},
+      {[](Words& a) { a.set(118, 2); }, "Skipped 1 pairing: the attack transforms"},
+      {[](Words& a) { a.set(118, 2).set(5, 4); }, "Skipped 1 pairing: the attack transforms"},
+      {[](Words& a) { a.bit(20, 63); }, "Skipped 1 pairing: the attack ends the battle"},
+      {[](Words& a) { a.bit(65, 21); }, "Skipped 1 pairing: the attack ends the battle"},
+      {[](Words& a) { a.bit(65, 22); }, "Skipped 1 pairing: the attack ends the battle"},
       {[](Words& a) { a.set(18, 1); }, "Skipped 1 pairing: the attack changes a stat"},
       {[](Words& a) { a.set(7, 3); }, "Skipped 1 pairing: the attack's power changes"},
       {[](Words& a) { a.set(7, 23); }, "Skipped 1 pairing: the attack's power changes"},

@@ -29,6 +29,10 @@ class Matchup {
   // These solve the case once, until an input changes.
   double exact(std::string_view output);
   double share(std::string_view output, std::string_view choice);
+  double chance_of(std::string_view output, double value) {
+    return solved(output).probability(value);
+  }
+  bool has_value(std::string_view output) { return solved(output).mean.has_value(); }
 
   // The largest difference between the chances that the solver and `expected` give a value.
   double distance(std::string_view output, const Chances& expected);

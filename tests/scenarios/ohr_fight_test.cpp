@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -48,10 +50,10 @@ Fight random_fight(Picker& pick) {
   fight.extra_hits = pick.of<int>({0, 0, 1, 2, -1, -2, -4});
   fight.cap = pick.of<int>({0, 0, 9});
   fight.randomisation = pick.of<int>({20, 20, 0, 130});
-  fight.targets = pick.of<int>({1, 1, 2, 3});
+  fight.targets = pick.of<int>({1, 1, 2, 3, 4});
   fight.can_be_zero = pick.one_in(3);
   fight.zero_when_immune = pick.one_in(2);
-  fight.max_uses = pick.between(1, 8);
+  fight.max_uses = pick.between(1, 20);
   return fight;
 }
 
@@ -135,6 +137,30 @@ Chances use_damage(const Fight& fight) {
   return use;
 }
 
+// By the recurrence over the HP left.
+double mean_uses(const Chances& use, int hp) {
+  std::vector<double> means(hp + 1);
+  for (int left = 1; left <= hp; ++left) {
+    double sum = 1;
+    double harmful = 0;
+    for (const auto& [damage, chance] : use) {
+      if (damage == 0) continue;
+      harmful += chance;
+      sum += chance * means[std::max(left - damage, 0)];
+    }
+    means[left] = sum / harmful;
+  }
+  return means[hp];
+}
+
+// What one use takes off on average, if no hit counts for more than the whole HP.
+double mean_hp_per_use(Fight fight) {
+  fight.cap = fight.cap > 0 ? std::min(fight.cap, fight.hp) : fight.hp;
+  double mean = 0;
+  for (const auto& [damage, chance] : use_damage(fight)) mean += damage * chance;
+  return mean;
+}
+
 Matchup sure_hits(const Rule& rule) {
   Matchup matchup(rule);
   return matchup.set("aim_math", "never_misses").set("damage_spread", 0).set("hp", 100);
@@ -145,7 +171,8 @@ Matchup sure_hits(const Rule& rule) {
 TEST_CASE("ohr-fight equals a plain convolution of its swings") {
   const Rule rule = load_rule("ohr-fight");
   Picker pick(3);
-  for (int round = 0; round < 150; ++round) {
+  std::map<std::string, int> kinds;
+  for (int round = 0; round < 200; ++round) {
     const Fight fight = random_fight(pick);
     const Chances use = use_damage(fight);
     Chances uses;
@@ -157,15 +184,76 @@ TEST_CASE("ohr-fight equals a plain convolution of its swings") {
       for (const auto& [total, chance] : totals) {
         const bool dead = total >= fight.hp;
         killed += dead ? chance : 0;
-        (dead || used == fight.max_uses ? uses[used] : survivors[total]) += chance;
+        (dead ? uses[used] : survivors[total]) += chance;
       }
     }
     Matchup matchup = fight_matchup(rule, fight);
     INFO(matchup.describe());
     CHECK(matchup.distance("damage", use) < 1e-12);
-    CHECK(matchup.distance("uses", uses) < 1e-12);
     CHECK_THAT(matchup.exact("killed"), WithinAbs(killed, 1e-12));
+
+    const double rate = mean_hp_per_use(fight);
+    const double estimate = std::max(1.0, rate > 0 ? fight.hp / rate : HUGE_VAL);
+    const bool has_uses = estimate <= fight.max_uses;
+    const std::string kind = has_uses   ? "runs to its end"
+                             : rate > 0 ? "is longer than max_uses"
+                                        : "the target cannot be killed";
+    if (std::abs(estimate - fight.max_uses) < 1e-9) continue;  // rounding decides
+    ++kinds[kind];
+    CHECK(matchup.share("fight", kind) == 1);
+    CHECK(matchup.has_value("uses") == has_uses);
+    CHECK(matchup.has_value("uses_estimate") == (rate > 0));
+    if (rate > 0) CHECK_THAT(matchup.exact("uses_estimate"), WithinRel(estimate, 1e-12));
+    if (!has_uses) continue;
+    CHECK_THAT(matchup.exact("uses"), WithinRel(mean_uses(use, fight.hp), 1e-10));
+    CHECK(estimate <= matchup.exact("uses") * (1 + 1e-12));
+    for (const auto& [count, chance] : uses) {
+      CHECK_THAT(matchup.chance_of("uses", count), WithinAbs(chance, 1e-12));
+    }
   }
+  CHECK(kinds.size() == 3);
+}
+
+TEST_CASE("a long fight has the uses of the recurrence, even past max_uses") {
+  const Rule rule = load_rule("ohr-fight");
+  const auto [power, hp, max_uses] =
+      GENERATE(table<int, int, int>({{30, 4000, 310}, {1, 800, 1510}, {8, 1500, 1130}}));
+  const Fight fight{.aim = 10,
+                    .dodge = 10,
+                    .power = power,
+                    .max_power = power,
+                    .defence = 10,
+                    .hp = hp,
+                    .elements = {1, 1},
+                    .hits = 1,
+                    .randomisation = 20,
+                    .targets = 1,
+                    .max_uses = max_uses};
+  CHECK_THAT(fight_matchup(rule, fight).exact("uses"),
+             WithinRel(mean_uses(use_damage(fight), hp), 1e-10));
+}
+
+TEST_CASE("each hit cuts the HP left to 32767") {
+  const Rule rule = load_rule("ohr-fight");
+  Matchup matchup = sure_hits(rule).set("damage_math", "pure").set("power", 10'000);
+  CHECK(matchup.set("hp", 100'000).exact("uses") == 5);
+  CHECK(matchup.set("hp", 40'000).exact("uses") == 4);
+  // The five hits that it takes fall in two uses of three, and in one of five.
+  CHECK(matchup.set("hp", 1'000'000).set("hits", 3).exact("uses") == 2);
+  CHECK(matchup.set("hits", 5).exact("uses") == 1);
+  // A miss cuts nothing, so each of the five takes two uses.
+  matchup.set("hits", 1).set("aim_math", "percentage_aim").set("aim", 50);
+  CHECK_THAT(matchup.exact("uses"), WithinRel(10.0, 1e-12));
+}
+
+TEST_CASE("a rare blow that kills outright is not taken for a short fight") {
+  const Rule rule = load_rule("ohr-fight");
+  Matchup matchup = sure_hits(rule).set("aim_math", "percentage_aim").set("aim", 1).set("hp", 1);
+  matchup.set("damage_math", "pure")
+      .set("power", 30'000)
+      .set("element_factor", GENERATE(1.0, 1e20));
+  CHECK_THAT(matchup.exact("uses_estimate"), WithinRel(100.0, 1e-12));
+  CHECK_THAT(matchup.exact("uses"), WithinRel(100.0, 1e-10));
 }
 
 TEST_CASE("blunt 6 against 3 deals 5, since doubles put it above 4.5") {
@@ -181,13 +269,14 @@ TEST_CASE("one use has at most 20 swings") {
   CHECK(matchup.distance("damage", {{18, 0.1}, {19, 0.1}, {20, 0.8}}) < 1e-12);
 }
 
-TEST_CASE("an attack without damage fights on to max_uses") {
+TEST_CASE("an attack without damage cannot kill") {
   const Rule rule = load_rule("ohr-fight");
   Matchup matchup(rule);
   matchup.set("no_damage", "true").set("hp", 1);
   CHECK(matchup.exact("damage") == 0);
   CHECK(matchup.exact("killed") == 0);
-  CHECK(matchup.exact("uses") == 1000);
+  CHECK_FALSE(matchup.has_value("uses"));
+  CHECK(matchup.share("fight", "the target cannot be killed") == 1);
 }
 
 TEST_CASE("a range of power that is upside down is refused") {

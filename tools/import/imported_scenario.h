@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -33,7 +34,9 @@ struct Member {
 struct ImportedCase {
   std::string name;
   Members inputs;
-  std::vector<std::string> notes;  // what the rule leaves out of this case
+  std::vector<std::string> notes;       // what the rule leaves out of this case
+  std::optional<std::uint64_t> trials;  // in place of the scenario's
+  std::optional<double> budget_share;
 };
 
 struct ImportedScenario {

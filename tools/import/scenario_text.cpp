@@ -73,6 +73,8 @@ class ScenarioWriter {
     line_if(on_lines).field("name", entry.name);
     line_if(on_lines).key("inputs");
     write(entry.inputs);
+    if (entry.trials) line_if(on_lines).field("trials", *entry.trials);
+    if (entry.budget_share) line_if(on_lines).field("budget_share", *entry.budget_share);
     write_lines("note", entry.notes);
     line_if(on_lines).close_object();
   }

@@ -23,6 +23,7 @@ constexpr std::size_t kOldAttackBytes = 80;
 
 // Bits of fixbits.bin. A clear one marks data that the editor has not upgraded.
 enum Upgrade : std::uint8_t {
+  kLevelCap = 14,
   kHeroElementFloats = 15,
   kElementConditions = 17,
   kEnemyElementFloats = 18,
@@ -148,6 +149,8 @@ class GameReader {
                       game_.format_version, kNewestFormat));
     }
     if (has(kMaxLevel)) game_.max_level = std::clamp(general.word(191), 0, 99);
+    if (has(kLevelCap) && general.word(87) > 0) game_.level_cap = general.word(87);
+    game_.has_level_up_bug = general.bit(101, 9);
     game_.damage_cap = std::max(general.word(63), 0);
     game_.stat_caps = general.stats(65);
     const int elements = has(kElementCount) ? general.word(89) : 16;
@@ -189,6 +192,10 @@ class GameReader {
     // Before version 4, bits 2, 21 to 58 and 60 to 63 held junk, or had other meanings.
     const bool is_early = game_.format_version < 4;
     const auto flag = [&](int bit) { return !is_early && record.bit(20, bit); };
+    const auto all_flags = [&](int first, int last) {
+      while (first <= last && flag(first)) ++first;
+      return first > last;
+    };
     const int usual_randomization = flag(61) ? 0 : 20;
     Attack attack{.name = record.text(26, record.word(24), 10),
                   .target_class = record.word(3),
@@ -211,7 +218,13 @@ class GameReader {
                   .resets_stat_first = flag(57),
                   .can_be_zero = flag(62),
                   .limited_to_stat = record.bit(65, 19),
-                  .ignores_damage_cap = record.bit(65, 34)};
+                  .ignores_damage_cap = record.bit(65, 34),
+                  .castable_in_battle = !record.bit(65, 25),
+                  .transforms_enemy = record.word(118) > 0,
+                  // By flight, by victory or by a loss.
+                  .ends_battle = flag(63) || record.bit(65, 21) || record.bit(65, 22),
+                  .bars_every_enemy_slot = all_flags(37, 44),
+                  .bars_every_hero_slot = all_flags(45, 48)};
     if (attack.target_stat == kHp && record.bit(20, 60)) attack.target_stat = kMp;
     for (int status = 1; status <= 4; ++status) attack.can_fail |= record.bit(65, status);
     for (int element = 0; element < game_.element_count; ++element) {
@@ -228,7 +241,9 @@ class GameReader {
   Enemy read_enemy(const Record& record) const {
     Enemy enemy{.name = record.text(1, record.word(0), 16),
                 .stats = record.stats(62),
-                .harmed_by_cure = record.bit(74, 54)};
+                .harmed_by_cure = record.bit(74, 54),
+                .dies_without_boss = record.bit(74, 58) && !record.bit(74, 56),
+                .untargetable_by_heroes = record.bit(74, 61)};
     if (has(kEnemyElementFloats)) {
       enemy.element_factors = record.factors(239, game_.element_count);
     } else {

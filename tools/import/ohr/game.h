@@ -42,6 +42,13 @@ struct SpellList {
   std::vector<Spell> spells;
 };
 
+// What a hero can choose from in battle.
+struct BattleMenu {
+  bool has_weapon = true;
+  std::bitset<4> spell_lists{0b1111};
+  std::vector<int> attacks;
+};
+
 struct Hero {
   std::string name;
   int default_level = -1;  // negative for the party's average
@@ -50,6 +57,7 @@ struct Hero {
   Stats at_level_99{};  // whatever the game's maximum level is
   ElementFactors element_factors;
   std::array<SpellList, 4> spell_lists;
+  BattleMenu menu;
 };
 
 struct Enemy {
@@ -57,6 +65,8 @@ struct Enemy {
   Stats stats{};
   ElementFactors element_factors;
   bool harmed_by_cure = false;
+  bool dies_without_boss = false;
+  bool untargetable_by_heroes = false;
   std::array<std::vector<int>, 3> attacks;  // normally, when weak and when alone
 
   // Whether it is a slot that the editor has made and no one has filled.
@@ -89,6 +99,11 @@ struct Attack {
   bool can_be_zero = false;
   bool limited_to_stat = false;
   bool ignores_damage_cap = false;
+  bool castable_in_battle = true;  // from a spell list
+  bool transforms_enemy = false;
+  bool ends_battle = false;
+  bool bars_every_enemy_slot = false;
+  bool bars_every_hero_slot = false;
 };
 
 // The weapon's slot, then four of armour.
@@ -106,12 +121,14 @@ struct Item {
 struct Game {
   int format_version = 0;
   int max_level = 99;
+  int level_cap = 99;  // of levels from experience. A script can raise it to max_level.
   int damage_cap = 0;  // 0 for no cap, as in stat_caps
   Stats stat_caps{};
   int element_count = 0;
   bool zero_damage_when_immune = false;
   bool ignores_extra_hits = false;
   bool floors_stats_at_zero = false;
+  bool has_level_up_bug = false;  // each level gained adds the equipment's bonuses for good
   std::vector<Hero> heroes;
   std::vector<Enemy> enemies;
   std::vector<Attack> attacks;

@@ -54,6 +54,20 @@ SpellList spells_of_node(const ReloadDocument& document, const ReloadNode& paren
   return list;
 }
 
+BattleMenu menu_of_node(const ReloadDocument& document, const ReloadNode& parent) {
+  BattleMenu menu{.has_weapon = false, .spell_lists = {}};
+  for (const ReloadNode& entry : document.children(parent, "menu")) {
+    const ReloadNode kind = document.child(entry, "kind");
+    menu.has_weapon |= document.find(kind, "weapon").has_value();
+    for_each_indexed(document, kind, "spells", menu.spell_lists.size(),
+                     [&](int list, const ReloadNode&) { menu.spell_lists.set(list); });
+    if (const auto attack = document.find(kind, "attack")) {
+      menu.attacks.push_back(whole_value(*attack));
+    }
+  }
+  return menu;
+}
+
 float narrowed(double factor) {
   return std::abs(factor) <= std::numeric_limits<float>::max()
              ? static_cast<float>(factor)
@@ -68,6 +82,9 @@ Hero hero_of_node(const ReloadDocument& document, const ReloadNode& node, int el
             .element_factors = ElementFactors(element_count, 1)};
   if (const auto level = document.find(node, "default_level")) {
     hero.default_level = whole_value(*level);
+  }
+  if (const auto menu = document.find(node, "battle_menus")) {
+    hero.menu = menu_of_node(document, *menu);
   }
   for_each_indexed(document, document.child(node, "elements"), "element", element_count,
                    [&](int element, const ReloadNode& child) {

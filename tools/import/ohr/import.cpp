@@ -5,13 +5,12 @@
 
 #include <algorithm>
 
-#include "engine/commands/run/run.h"
 #include "engine/report/run/case_grid.h"
-#include "engine/scenario/layer.h"
-#include "engine/scenario/load.h"
 #include "engine/text/error.h"
 #include "engine/text/number_format.h"
 #include "engine/text/strings.h"
+#include "tools/import/ohr/equipment.h"
+#include "tools/import/ohr/fight_plan.h"
 #include "tools/import/ohr/heroes.h"
 #include "tools/import/ohr/names.h"
 #include "tools/import/ohr/pairing.h"
@@ -23,16 +22,37 @@ namespace {
 // have to check those.
 constexpr std::uint64_t kHitTrials = 100'000;
 constexpr std::uint64_t kFightTrials = 2'000;
-// The solver's work grows with the square of a fight's length, and no one plays one out this far.
-constexpr int kLongestFight = 50;
-// Enough to find 99% of the targets that outlast it one time in 40.
-constexpr std::uint64_t kLongFightTrials = 200;
+
+// The most that ohr-fight takes.
+constexpr int kMaxUses = 100'000;
 
 // About as many as the largest scenario file holds.
 constexpr std::size_t kMostPairings = 400'000;
 
-void add_once(std::vector<int>& ids, int id) {
-  if (std::ranges::find(ids, id) == ids.end()) ids.push_back(id);
+// The first way to come by an attack is the one that counts.
+void add_once(std::vector<KnownAttack>& attacks, KnownAttack attack) {
+  if (std::ranges::count(attacks, attack.id, &KnownAttack::id) == 0) attacks.push_back(attack);
+}
+
+// The weapon's attack, and with `spells` all others that the hero has at `level`.
+std::vector<KnownAttack> attacks_of(const Hero& hero, int weapon_attack, int level, bool spells) {
+  std::vector<KnownAttack> attacks;
+  std::vector<int> off_menu;
+  const auto add = [&](int id, bool is_on_menu, Access access) {
+    is_on_menu ? add_once(attacks, {id, access}) : off_menu.push_back(id);
+  };
+  add(weapon_attack, hero.menu.has_weapon, Access::kDirect);
+  if (spells) {
+    for (const int id : hero.menu.attacks) add_once(attacks, {id});
+    for (std::size_t list = 0; list < hero.spell_lists.size(); ++list) {
+      for (const Spell& spell : hero.spell_lists[list].spells) {
+        if (spell.level < 0 || spell.level > level) continue;
+        add(spell.attack, hero.menu.spell_lists[list], Access::kSpellList);
+      }
+    }
+  }
+  for (const int id : off_menu) add_once(attacks, {id, Access::kOffMenu});
+  return attacks;
 }
 
 class GameImporter {
@@ -44,8 +64,11 @@ class GameImporter {
         settings_(settings),
         control_(control),
         attack_names_("attack", game.attacks, settings.encoding),
-        item_names_("item", game.items, settings.encoding),
-        chosen_attacks_(attack_names_.select(request.attacks)) {}
+        item_names_("item", game.items, settings.encoding) {
+    for (const int id : attack_names_.select(request.attacks)) {
+      chosen_attacks_.push_back({id, Access::kRequested});
+    }
+  }
 
   ImportedScenario build() && {
     imported_ = {.name = scenario_name(request_.game, control_.loader(settings_)),
@@ -62,10 +85,7 @@ class GameImporter {
                                         fmt::join(imported_.notes, "\n")));
     }
     apply_assignments(imported_, request_.set);
-    // A sweep, or a limit of the user's own, could make the search for long fights as slow as a
-    // run.
-    const auto limits = std::ranges::count(request_.set, "max_uses", assigned_name);
-    if (request_.fights && imported_.sweep.empty() && limits == 0) note_long_fights();
+    if (request_.fights) plan_fights(imported_, control_);
     return std::move(imported_);
   }
 
@@ -83,88 +103,28 @@ class GameImporter {
     if (request_.min_hit) {
       imported_.rule = {"use \"ohr-fight\"", "output hit = lands(roll_kind, offence, evasion)"};
     }
-    imported_.inputs = {{"max_uses", kLongestFight},
+    imported_.inputs = {{"max_uses", kMaxUses},
                         {"damage_cap", game_.damage_cap},
                         {"zero_damage_when_immune", game_.zero_damage_when_immune}};
-    note("A fight stops after `max_uses` uses. Where `killed` is below 100%, `uses` is too low.");
+    note("The target stands still: its attacks and counterattacks, and scripts, are not counted.");
   }
 
-  // A fight that is stopped has a `uses` that looks like any other, so its own case must say so.
-  void note_long_fights() {
-    const Scenario scenario = parse_scenario(scenario_text(imported_), "the imported scenario",
-                                             {.trials = kLongFightTrials});
-    RemarkCounts remarks;
-    for (const CaseResult& result :
-         run({&scenario, 1}, {.exact = false}, settings_, control_).cases) {
-      const auto killed = std::ranges::find(result.outputs, "killed", &OutputResult::name);
-      if (killed == result.outputs.end() || killed->hits == killed->n) continue;
-      remarks.add(imported_.cases[result.group].notes.emplace_back(
-          "The target can outlast the imported `max_uses`, and then `uses` is too low."));
-    }
-    control_.throw_if_stopped();
-    remarks.write("On", "case", imported_.notes);
-  }
-
-  std::vector<int> equipment() const {
-    std::vector<int> items;
-    for (const std::string& text : request_.equipment) {
-      const std::vector<int> ids = item_names_.matches(text);
-      if (ids.size() > 1) {
-        throw InputError(
-            fmt::format("{} is the name of the items {}.", backticked(text), fmt::join(ids, ", ")),
-            "Give one id.");
-      }
-      if (game_.items[ids.front()].slots.none()) {
-        throw InputError(item_names_.label(ids.front()) + " is never equipped in this game.",
-                         "Try another item.");
-      }
-      items.push_back(ids.front());
-    }
-    if (std::ranges::count_if(items, [&](int id) { return game_.items[id].is_weapon(); }) > 1) {
-      throw InputError("a hero holds one weapon, but more than one is given.");
-    }
-    check_room(items);
-    return items;
-  }
-
-  // By Hall's theorem, all fit unless some set of slots has more items that go nowhere else.
-  void check_room(const std::vector<int>& items) const {
-    for (unsigned bits = 1; bits < 1U << Slots().size(); ++bits) {
-      const Slots slots(bits);
-      std::vector<std::string> rivals;
-      for (const int id : items) {
-        if ((game_.items[id].slots & ~slots).none()) rivals.push_back(item_names_.label(id));
-      }
-      if (rivals.size() > slots.count()) {
-        throw InputError(fmt::format("{} compete for {}.", fmt::join(rivals, " and "),
-                                     counted(slots.count(), "slot")),
-                         "Leave one out.");
-      }
-    }
-  }
-
-  Fighter hero_fighter(int id, std::string label, std::vector<int> items) {
+  Fighter hero_fighter(int id, std::string label, const Equipment& equipment) {
     const Hero& hero = game_.heroes[id];
     const int level = request_.level.value_or(std::clamp(hero.default_level, 0, game_.max_level));
-    const auto held =
-        std::ranges::find_if(items, [&](int i) { return game_.items[i].is_weapon(); });
-    const int weapon = held == items.end() ? hero.weapon : *held;
-    if (held == items.end()) items.insert(items.begin(), weapon);
-
-    Fighter fighter{.label = std::move(label),
-                    .stats = battle_stats(game_, hero, level, items),
-                    .element_factors = hero.element_factors,
-                    .is_hero = true,
-                    .attacks = {weapon_attack(game_, weapon)}};
-    for (const SpellList& list : hero.spell_lists) {
-      for (const Spell& spell : list.spells) {
-        if (request_.spells && spell.level >= 0 && spell.level <= level) {
-          add_once(fighter.attacks, spell.attack);
-        }
-      }
+    const int weapon = equipment.weapon.value_or(hero.weapon);
+    std::vector<int> items{weapon};
+    std::vector<std::string> gear{item_names_.label(weapon)};
+    for (const int item : equipment.armour) {
+      items.push_back(item);
+      gear.push_back(item_names_.label(item) + (game_.items[item].is_weapon() ? " as armour" : ""));
     }
-    std::vector<std::string> gear(items.size());
-    std::ranges::transform(items, gear.begin(), [&](int i) { return item_names_.label(i); });
+    Fighter fighter{
+        .label = std::move(label),
+        .stats = battle_stats(game_, hero, level, items),
+        .element_factors = hero.element_factors,
+        .is_hero = true,
+        .attacks = attacks_of(hero, weapon_attack(game_, weapon), level, request_.spells)};
     const bool is_guess = !request_.level && hero.default_level < 0;
     note(fmt::format(
         "{}: level {}{}, with {}.", fighter.label, level,
@@ -178,15 +138,23 @@ class GameImporter {
       throw InputError(setting("level") +
                        fmt::format(": the game's maximum level is {}.", game_.max_level));
     }
+    if (request_.level > game_.level_cap) {
+      note(fmt::format("Heroes stop at level {}, unless a script raises the game's level cap.",
+                       game_.level_cap));
+    }
+    if (game_.has_level_up_bug) {
+      note("The game's level-up bug adds equipment bonuses at each level, which is not counted.");
+    }
     const Names names("hero", game_.heroes, settings_.encoding);
     std::vector<int> ids = names.select(request_.heroes);
     for (int id = 0; id < std::ssize(game_.heroes) && request_.heroes.empty(); ++id) {
       if (!trimmed(game_.heroes[id].name).empty()) ids.push_back(id);
     }
-    const std::vector<int> items = reading_setting("equip", [this] { return equipment(); });
+    const Equipment equipment =
+        reading_setting("equip", [this] { return equip(game_, item_names_, request_.equipment); });
     std::vector<Fighter> fighters;
     fighters.reserve(ids.size());
-    for (const int id : ids) fighters.push_back(hero_fighter(id, names.label(id), items));
+    for (const int id : ids) fighters.push_back(hero_fighter(id, names.label(id), equipment));
     return fighters;
   }
 
@@ -207,9 +175,12 @@ class GameImporter {
       Fighter& fighter = fighters.emplace_back(Fighter{.label = names.label(id),
                                                        .stats = enemy.stats,
                                                        .element_factors = enemy.element_factors,
-                                                       .harmed_by_cure = enemy.harmed_by_cure});
+                                                       .harmed_by_cure = enemy.harmed_by_cure,
+                                                       .dies_without_boss = enemy.dies_without_boss,
+                                                       .untargetable = enemy.untargetable_by_heroes,
+                                                       .is_requested = !request_.enemies.empty()});
       for (const std::vector<int>& list : enemy.attacks) {
-        for (const int attack : list) add_once(fighter.attacks, attack);
+        for (const int attack : list) add_once(fighter.attacks, {attack});
       }
     }
     return fighters;
@@ -221,7 +192,7 @@ class GameImporter {
         request_.enemies_attack || request_.spells || !chosen_attacks_.empty();
     std::size_t pairings = 0;
     for (const Fighter& attacker : attackers) {
-      const std::vector<int>& attacks =
+      const std::vector<KnownAttack>& attacks =
           chosen_attacks_.empty() ? attacker.attacks : chosen_attacks_;
       if (attacks.empty()) skipped_attackers_.add("it has no attacks.");
       pairings += attacks.size() * targets.size();
@@ -229,9 +200,9 @@ class GameImporter {
         throw InputError("the limit is " + counted(kMostPairings, "pairing") + '.',
                          "Choose fewer with " + setting("hero") + " or " + setting("enemy") + ".");
       }
-      for (const int attack : attacks) {
+      for (const KnownAttack attack : attacks) {
         const std::string who =
-            attacker.label + (names_attack ? " (" + attack_names_.label(attack) + ")" : "");
+            attacker.label + (names_attack ? " (" + attack_names_.label(attack.id) + ")" : "");
         for (const Fighter& target : targets) add_case(who, attacker, attack, target);
       }
     }
@@ -240,13 +211,14 @@ class GameImporter {
     caveats_.write("On", "case", imported_.notes);
   }
 
-  void add_case(const std::string& who, const Fighter& attacker, int attack,
+  void add_case(const std::string& who, const Fighter& attacker, KnownAttack attack,
                 const Fighter& target) {
-    if (attack < 0 || attack >= std::ssize(game_.attacks)) {
+    if (attack.id < 0 || attack.id >= std::ssize(game_.attacks)) {
       skipped_pairings_.add("the attack does not exist.");
       return;
     }
-    const Pairing pairing{game_, attacker, game_.attacks[attack], target, request_.fights};
+    const Pairing pairing{game_,  attacker,      game_.attacks[attack.id],
+                          target, attack.access, request_.fights};
     if (const auto reason = reason_to_skip(pairing)) {
       skipped_pairings_.add(*reason);
       return;
@@ -262,7 +234,7 @@ class GameImporter {
   const Control& control_;
   Names attack_names_;
   Names item_names_;
-  std::vector<int> chosen_attacks_;
+  std::vector<KnownAttack> chosen_attacks_;
   ImportedScenario imported_;
   RemarkCounts skipped_attackers_;
   RemarkCounts skipped_pairings_;

@@ -40,6 +40,7 @@ constexpr int kPowerPerTarget = 59;
 
 // The target classes of allies, of oneself and of the dead.
 constexpr std::array kNoLivingFoe{1, 2, 4, 5, 10, 11, 12, 15};
+constexpr int kSpawnedEnemy = 17;
 
 // Keeps the largest damage within the whole numbers that a double holds.
 constexpr double kLargestElementProduct = 1e6;
@@ -85,6 +86,26 @@ std::vector<float> factors_of(const Pairing& pairing) {
 
 bool fits_the_rules(int stat) {
   return is_in(stat, -32768, 65536);
+}
+
+// Why the game would never let this attack meet this target.
+std::optional<std::string_view> reason_never_used(const Pairing& pairing) {
+  const Attack& attack = pairing.attack;
+  const bool on_hero = pairing.target.is_hero;
+  if (std::ranges::find(kNoLivingFoe, attack.target_class) != kNoLivingFoe.end() ||
+      (on_hero && attack.target_class == kSpawnedEnemy)) {
+    return "the attack cannot target a living foe.";
+  }
+  if (pairing.target.untargetable && !pairing.target.is_requested) {
+    return "heroes cannot target the enemy.";
+  }
+  if (on_hero ? attack.bars_every_hero_slot : attack.bars_every_enemy_slot) {
+    return "the attack cannot target any slot of the other side.";
+  }
+  if (pairing.access == Access::kSpellList && !attack.castable_in_battle) {
+    return "the spell is not usable in battle.";
+  }
+  return std::nullopt;
 }
 
 std::optional<std::string_view> reason_to_skip_damage(const Pairing& pairing) {
@@ -177,6 +198,17 @@ std::vector<std::string> caveats(const Pairing& pairing) {
   if (attack.can_fail) {
     notes.emplace_back("The attack has a fail condition, which is not counted.");
   }
+  if (pairing.target.untargetable) notes.emplace_back("Heroes cannot target the enemy in battle.");
+  if (pairing.access == Access::kOffMenu) {
+    notes.emplace_back("The hero's battle menu does not offer the attack.");
+  }
+  if (pairing.access == Access::kRequested && pairing.attacker.is_hero &&
+      !attack.castable_in_battle) {
+    notes.emplace_back("The attack is not usable in battle from a spell list.");
+  }
+  if (pairing.is_fight && pairing.target.dies_without_boss) {
+    notes.emplace_back("The target also dies once no boss is left, which is not counted.");
+  }
   if (!pairing.is_fight || deals_no_damage(attack)) return notes;
 
   const bool hits_several = attack.target_setting == 1 || attack.target_setting == 2;
@@ -210,9 +242,7 @@ std::optional<std::string_view> damage_math_name(const Attack& attack) {
 
 std::optional<std::string_view> reason_to_skip(const Pairing& pairing) {
   const Attack& attack = pairing.attack;
-  if (std::ranges::find(kNoLivingFoe, attack.target_class) != kNoLivingFoe.end()) {
-    return "the attack cannot target a living foe.";
-  }
+  if (const auto reason = reason_never_used(pairing)) return reason;
   if (!deals_no_damage(attack) && !aim_math_name(attack)) {
     return "custom aim math (kinds 9 to 12) is not modelled.";
   }
@@ -222,6 +252,10 @@ std::optional<std::string_view> reason_to_skip(const Pairing& pairing) {
   }
   if (!pairing.is_fight) return std::nullopt;
   if (pairing.target.stats[kHp] <= 0) return "the target has no HP.";
+  if (attack.ends_battle) return "the attack ends the battle.";
+  if (attack.transforms_enemy && !pairing.target.is_hero) {
+    return "the attack transforms its target into another enemy.";
+  }
   return deals_no_damage(attack) ? std::nullopt : reason_to_skip_damage(pairing);
 }
 

@@ -1,6 +1,7 @@
 // One attack by one fighter on another, as inputs of ohr-engine or ohr-fight.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -9,6 +10,19 @@
 
 namespace truehit::ohr {
 
+// How a fighter comes to use an attack.
+enum class Access : std::uint8_t {
+  kDirect,     // as a weapon's, from the battle menu, or from an enemy's lists
+  kSpellList,  // from one that is on the battle menu
+  kOffMenu,    // as a weapon's or a spell that the battle menu does not offer
+  kRequested,  // by the user
+};
+
+struct KnownAttack {
+  int id = 0;
+  Access access = Access::kDirect;
+};
+
 // A hero or an enemy, as it enters a battle.
 struct Fighter {
   std::string label;
@@ -16,7 +30,10 @@ struct Fighter {
   ElementFactors element_factors;
   bool is_hero = false;
   bool harmed_by_cure = false;
-  std::vector<int> attacks;
+  bool dies_without_boss = false;
+  bool untargetable = false;  // by the other side
+  bool is_requested = false;  // by its id or name
+  std::vector<KnownAttack> attacks;
 };
 
 struct Pairing {
@@ -24,6 +41,7 @@ struct Pairing {
   const Fighter& attacker;
   const Attack& attack;
   const Fighter& target;
+  Access access = Access::kDirect;
   bool is_fight = false;
 };
 
