@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "engine/commands/names.h"
 #include "engine/commands/run/result_file/write.h"
@@ -49,23 +50,31 @@ std::vector<Cell> row_of(const SolveResult& result, const ProbeRange& range, con
           {figure_at(result, range.high), range.high.reading.value}};
 }
 
-std::string shortfall(const SolveResult& result, const Answer& answer, Spelling spelling) {
-  if (const auto& found = answer.disagreement) {
-    return fmt::format(
-        "At {} = {} the formula gives {}, but the exact value is {}. {} searches on "
-        "exact values.",
-        result.domain.name, text_at(result, found->at, answer.basis),
-        rounded_text(found->formula, 12), rounded_text(found->exact, 12), spelling({"no-formula"}));
-  }
-  const Probe nearest = answer.nearest.value_or(Probe{});
-  return fmt::format("No {} {} {}. The nearest is {} = {}, where {} is {}.", result.domain.name,
-                     answer.undecided + answer.cut_off > 0 ? "clearly gives" : "gives",
-                     result.goal.text, result.domain.name,
-                     text_at(result, nearest.at, answer.basis), result.goal.name,
-                     figure_at(result, nearest));
+std::string disagreement_text(const SolveResult& result, const Disagreement& found,
+                              Spelling spelling) {
+  const bool is_exact = found.own.basis == Basis::kExact;
+  const std::string own =
+      is_exact ? "the exact value is " + rounded_text(found.own.value, 12)
+               : fmt::format("the trials give {} to {}{}", rounded_text(found.own.interval.low),
+                             rounded_text(found.own.interval.high),
+                             found.own.approximate ? ", by an approximate t test" : "");
+  return fmt::format("At {} = {} the formula gives {}, but {}. {} searches on {}.",
+                     result.domain.name, text_at(result, found.at, Basis::kFormula),
+                     rounded_text(found.formula, 12), own, spelling({"no-formula"}),
+                     is_exact ? "exact values" : "the rule itself");
 }
 
-std::string method(const SolveResult& result, const Answer& answer, Spelling spelling) {
+std::string shortfall(const SolveResult& result, const Answer& answer, Spelling spelling) {
+  if (answer.disagreement) return disagreement_text(result, *answer.disagreement, spelling);
+  const Probe nearest = answer.nearest.value_or(Probe{});
+  return fmt::format(
+      "No {} {} {}. The nearest is {} = {}, where {} is {}.", result.domain.name,
+      answer.undecided + answer.cut_off > 0 || answer.first_blank ? "clearly gives" : "gives",
+      result.goal.text, result.domain.name, text_at(result, nearest.at, answer.basis),
+      result.goal.name, figure_at(result, nearest));
+}
+
+std::string method(const SolveResult& result, const Answer& answer) {
   const Interval bounds = result.domain.bounds;
   std::string text = "Tried " + counted(result.domain.size(), "value");
   if (result.domain.is_number())
@@ -77,11 +86,26 @@ std::string method(const SolveResult& result, const Answer& answer, Spelling spe
     const double step = bounds.high / kScanSteps - bounds.low / kScanSteps;
     text += " A range or gap narrower than " + rounded_text(step) + " can be missed.";
   }
-  if (answer.undecided > 0) {
-    text += fmt::format(" Left out as too near to tell: {}. More {} would narrow that.",
-                        counted(answer.undecided, "value"), spelling({"trials"}));
-  }
   return text;
+}
+
+// A sentence for each kind of value that the answer leaves out.
+std::vector<std::string> omissions(const Answer& answer, Spelling spelling) {
+  std::vector<std::string> lines;
+  if (answer.undecided > 0) {
+    lines.push_back(fmt::format("Left out as too near to tell: {}. More {} would narrow that.",
+                                counted(answer.undecided, "value"), spelling({"trials"})));
+  }
+  if (answer.skipped > 0) {
+    lines.push_back("Skipped " + counted(answer.skipped, "value") +
+                    ". The first: " + first_line(answer.first_skip.spelled(spelling)));
+  }
+  if (answer.cut_off > 0) {
+    lines.push_back(
+        "A loop's limit cuts trials off at " + counted(answer.cut_off, "value") +
+        ". Those are left out, and may meet the target too. Raise the limit to try them.");
+  }
+  return lines;
 }
 
 LineChart chart(const SolveResult& result, const Answer& answer) {
@@ -115,20 +139,38 @@ void describe(const SolveResult& result, const Answer& answer, Spelling spelling
   }
   if (!answer.passed())
     blocks.emplace_back(Paragraph{shortfall(result, answer, spelling), Tone::kBad});
-  blocks.emplace_back(Paragraph{method(result, answer, spelling), Tone::kFaint});
-  if (answer.skipped > 0) {
-    const std::string reason = first_line(answer.first_skip.spelled(spelling));
-    blocks.emplace_back(Paragraph{
-        "Skipped " + counted(answer.skipped, "value") + ". The first: " + reason, Tone::kDoubtful});
-  }
-  if (answer.cut_off > 0) {
-    blocks.emplace_back(Paragraph{
-        "A loop's limit cuts trials off at " + counted(answer.cut_off, "value") +
-            ". Those are left out, and may meet the target too. Raise the limit to try them.",
-        Tone::kDoubtful});
+  blocks.emplace_back(Paragraph{method(result, answer), Tone::kFaint});
+  for (const std::string& line : omissions(answer, spelling)) {
+    blocks.emplace_back(Paragraph{line, Tone::kDoubtful});
   }
   if (result.domain.is_number() && answer.curve.size() > 1)
     blocks.emplace_back(Chart{chart(result, answer)});
+}
+
+// CSV and JUnit have no paragraphs, so what a reader must know goes into their rows and checks.
+void record(const SolveResult& result, const Answer& answer, Spelling spelling, Table& data,
+            Document& document) {
+  const std::string failure = answer.passed() ? "" : shortfall(result, answer, spelling);
+  const std::string left_out = fmt::to_string(fmt::join(omissions(answer, spelling), " "));
+  const std::string warning = failure + (failure.empty() || left_out.empty() ? "" : " ") + left_out;
+  const auto add_row = [&](std::vector<Cell> row) {
+    row.insert(row.begin(), {answer.id});
+    row.insert(row.end(), {{std::string(name_of(answer.basis))},
+                           {"", static_cast<double>(answer.cut_off)},
+                           {value_text(answer.passed())},
+                           {warning}});
+    data.rows.push_back(std::move(row));
+  };
+  for (const ProbeRange& range : answer.ranges) add_row(row_of(result, range, answer));
+  if (answer.ranges.empty()) add_row(std::vector<Cell>(4));
+
+  using Outcome = JunitCheck::Outcome;
+  document.checks.push_back(
+      {document.title, answer.id, answer.passed() ? Outcome::kPassed : Outcome::kFailed, warning});
+  if (answer.passed() && !left_out.empty()) {
+    document.checks.push_back(
+        {document.title, answer.id + ": values left out", Outcome::kSkipped, left_out});
+  }
 }
 
 // A range that all cases share starts where one of theirs does.
@@ -144,14 +186,24 @@ double shown_start(const SolveResult& result, double at) {
 void conclude(const SolveResult& result, Document& document) {
   const std::vector<Answer>& answers = result.answers;
   const bool is_partial = std::ranges::any_of(answers, &Answer::cut_off);
+  const bool is_unclear = std::ranges::any_of(answers, &Answer::undecided);
+  const auto has_blank = [&](double below) {
+    return std::ranges::any_of(
+        answers, [&](const Answer& answer) { return answer.first_blank.value_or(below) < below; });
+  };
   if (!result.passed()) {
     const auto failed = std::ranges::count(answers, false, &Answer::passed);
     const bool doubted = std::ranges::any_of(
         answers, [](const Answer& answer) { return answer.disagreement.has_value(); });
-    const char* where = is_partial ? "by any value that is not cut off." : "by any value tried.";
+    const char* where = is_partial            ? "by any value that is not cut off."
+                        : has_blank(HUGE_VAL) ? "by any value that has a figure."
+                                              : "by any value tried.";
     document.verdict = {doubted ? "Formula differs" : "Not met", Tone::kBad};
+    const auto is_open = [](const Answer& one) { return one.passed() || one.undecided > 0; };
+    if (!doubted && std::ranges::all_of(answers, is_open))
+      document.verdict.text = "Not clearly met";
     document.summary = answers.size() == 1
-                           ? (doubted ? "at the answer." : where)
+                           ? (doubted ? "from the rule, so its answer cannot be trusted." : where)
                            : fmt::format("in {} of {}.", failed, counted(answers.size(), "case"));
     return;
   }
@@ -165,12 +217,17 @@ void conclude(const SolveResult& result, Document& document) {
                                    is_partial ? "that is not cut off " : "");
     return;
   }
-  const std::string first = result.domain.is_number() ? "lowest" : "first";
-  document.summary = fmt::format(
-      "at {} = {}, {} that gives {}{}.", result.domain.name,
-      text_at(result, shown_start(result, common.front().low), basis),
-      is_partial ? "but values were cut off, so it may not be the " + first : "the " + first,
-      result.goal.text, answers.size() > 1 ? " in every case" : "");
+  std::string rank = result.domain.is_number() ? "the lowest" : "the first";
+  if (is_partial || has_blank(common.front().low)) {
+    document.verdict = {"Met", Tone::kDoubtful};
+    rank =
+        fmt::format("but {}, so it may not be {}",
+                    is_partial ? "values were cut off" : "values before it have no figure", rank);
+  }
+  document.summary = fmt::format("at {} = {}, {} that {}gives {}{}.", result.domain.name,
+                                 text_at(result, shown_start(result, common.front().low), basis),
+                                 rank, is_unclear ? "clearly " : "", result.goal.text,
+                                 answers.size() > 1 ? " in every case" : "");
 }
 
 void write_ranges(const SolveResult& result, JsonWriter& json,
@@ -200,7 +257,9 @@ void write_answer(const SolveResult& result, JsonWriter& json, const Answer& ans
   }
   if (const auto& found = answer.disagreement) {
     json.key("disagreement").open_object().field("value", value_at(result, found->at));
-    json.field("formula", found->formula).field("exact", found->exact).close_object();
+    const bool is_exact = found->own.basis == Basis::kExact;
+    json.field("formula", found->formula);
+    json.field(is_exact ? "exact" : "empirical", found->own.value).close_object();
   }
   json.close_object();
 }
@@ -209,21 +268,20 @@ void write_answer(const SolveResult& result, JsonWriter& json, const Answer& ans
 
 Document document_of(const SolveResult& result, const ReportOptions& options) {
   Document document{.title = result.domain.name + " for " + result.goal.text};
-  document.data =
-      Table{{{"case"}, {"from"}, {"to"}, {"figure from"}, {"figure to"}, {"basis"}, {"cut off"}}};
+  Table data{{{"case"},
+              {"from"},
+              {"to"},
+              {"figure from"},
+              {"figure to"},
+              {"basis"},
+              {"cut off"},
+              {"passed"},
+              {"warning"}}};
   for (const Answer& answer : result.answers) {
     describe(result, answer, options.spelling, document.blocks);
-    for (const ProbeRange& range : answer.ranges) {
-      std::vector<Cell>& row = document.data->rows.emplace_back(row_of(result, range, answer));
-      row.insert(row.begin(), {answer.id});
-      row.push_back({std::string(name_of(answer.basis))});
-      row.push_back({"", static_cast<double>(answer.cut_off)});
-    }
-    document.checks.push_back(
-        {document.title, answer.id,
-         answer.passed() ? JunitCheck::Outcome::kPassed : JunitCheck::Outcome::kFailed,
-         answer.passed() ? "" : shortfall(result, answer, options.spelling)});
+    record(result, answer, options.spelling, data, document);
   }
+  document.data = std::move(data);
   conclude(result, document);
   return document;
 }

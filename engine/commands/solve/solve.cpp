@@ -10,6 +10,7 @@
 #include <numeric>
 #include <utility>
 
+#include "engine/commands/solve/prober.h"
 #include "engine/commands/subject.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/text/error.h"
@@ -24,9 +25,6 @@ constexpr std::uint64_t kSearchTrials = 100'000;
 constexpr int kMostCrossingsInStep = 4;
 constexpr std::size_t kCurvePoints = 400;
 
-// Where a figure lies from the target. kOn is within the slack, or within a sample's noise.
-enum class Side : std::uint8_t { kNone, kBelow, kOn, kAbove };
-
 // Halfway by the count of doubles, so that 64 halvings reach neighbours from any two ends.
 double double_between(double a, double b) {
   const auto rank = [](double x) {
@@ -40,23 +38,29 @@ double double_between(double a, double b) {
 // The search of one case.
 class Search {
  public:
-  Search(Evaluator& evaluator, const SolveResult& question, const Case& source, Methods methods)
-      : evaluator_(evaluator),
-        rule_(*question.rule),
-        domain_(question.domain),
-        goal_(question.goal),
-        source_(source),
+  Search(const Prober& prober, Methods methods)
+      : prober_(prober),
+        domain_(prober.question.domain),
+        goal_(prober.question.goal),
         methods_(std::move(methods)) {
-    methods_.key = stream_key(source.seed, source.id);
-    // A formula is quicker than the solver, but cannot show how often a loop is cut off.
-    methods_.exact = (!methods_.formula || has_loop(rule_)) && worth_solving();
+    // A formula is quicker than the solver, but cannot show how often a loop is cut off, nor tell
+    // "nearly always" from "always".
+    methods_.exact =
+        (!methods_.formula || has_loop(*prober.question.rule) || is_about_certainty(goal_)) &&
+        worth_solving();
+  }
+
+  // From here on the formula stands only where the rule itself can be run.
+  void distrust_formula() {
+    methods_.exact = worth_solving();
+    rolls_beside_formula_ = true;
   }
 
   // Calls `scanned` from any thread, once for each place of the domain.
   Answer answer(const auto& scanned) const {
     std::vector<Probe> probes(domain_.size());
     for_each_index(probes.size(), [&](std::size_t index) {
-      probes[index] = probe(place(index));
+      probes[index] = probe(domain_.place(index));
       scanned();
     });
     Answer answer = summary_of(probes);
@@ -79,8 +83,6 @@ class Search {
         range.high.shown = rounded_inwards(range, range.high.at, -1);
       }
     }
-    if (methods_.formula && answer.basis != Basis::kExact)
-      answer.disagreement = check_formula(answer);
     if (domain_.is_number()) return answer;
     answer.ranges.clear();
     for (const Probe& probe : probes) {
@@ -90,55 +92,53 @@ class Search {
   }
 
  private:
-  double place(std::size_t index) const {
-    const auto step = static_cast<double>(index);
-    if (!domain_.is_real()) return domain_.bounds.low + step;
-    return std::lerp(domain_.bounds.low, domain_.bounds.high, step / kScanSteps);
+  Reading read(double at, Message* refusal = nullptr) const {
+    const Reading reading = prober_.read(methods_, at, refusal);
+    if (!rolls_beside_formula_ || reading.basis != Basis::kFormula) return reading;
+    Methods rolling = methods_;
+    rolling.exact = rolling.formula = false;
+    Message fault;
+    prober_.read(rolling, at, &fault);
+    if (fault.empty()) return reading;
+    if (refusal != nullptr) *refusal = fault;
+    return {};
   }
 
-  // A value that the rule refuses has no figure, and `refusal` gets the reason.
-  Reading read(const Methods& methods, double at, Message* refusal = nullptr) const {
-    Inputs inputs = source_.inputs;
-    inputs[domain_.input] = InputValue{domain_.value(at)};
-    try {
-      return evaluator_.read(rule_, inputs, {&goal_.quantity, 1}, methods).front();
-    } catch (const InputError& error) {
-      if (refusal != nullptr) *refusal = error.text();
-      return {};
-    }
+  Probe probe(double at) const {
+    Message refusal;
+    const Reading reading = read(at, &refusal);
+    return {.at = at, .reading = reading, .is_refused = !refusal.empty()};
   }
-
-  Probe probe(double at) const { return {at, read(methods_, at)}; }
 
   // A solver that gives up at both ends and the middle would spend its whole budget everywhere.
   bool worth_solving() const {
     const std::size_t size = domain_.size();
     return std::ranges::any_of(std::array{std::size_t{0}, size / 2, size - 1}, [&](auto index) {
-      Message refusal;
-      return read({.formula = false}, place(index), &refusal).basis == Basis::kExact ||
-             !refusal.empty();
+      return prober_.is_settled(domain_.place(index));
     });
   }
 
   Answer summary_of(std::span<const Probe> probes) const {
-    Answer answer{.id = source_.id};
+    Answer answer{.id = prober_.source.id};
     for (std::size_t index = 0; index < probes.size(); ++index) {
       const Probe& probe = probes[index];
       if (probe.reading.is_sound()) {
         answer.basis = weaker(answer.basis, probe.reading.basis);
-        answer.undecided += is_undecided(probe) ? 1 : 0;
+        answer.undecided += is_undecided(goal_, probe.reading) ? 1 : 0;
         if (index % (probes.size() / kCurvePoints + 1) == 0) answer.curve.push_back(probe);
       } else if (probe.reading.cut_off.biases()) {
         ++answer.cut_off;
-      } else if (answer.skipped++ == 0) {
+      } else {
+        if (!probe.is_refused && !answer.first_blank) answer.first_blank = probe.at;
+        if (answer.skipped++ > 0) continue;
         answer.first_skip = "the output has no figure: its `given` never holds, or it needs more " +
                             setting("trials") + ".";
-        read(methods_, probe.at, &answer.first_skip);
+        read(probe.at, &answer.first_skip);
       }
     }
     if (answer.skipped + answer.cut_off == probes.size()) {
       throw InputError(
-          fmt::format("in the case {}, no value of {} gives a figure:\n", printable(source_.id),
+          fmt::format("in the case {}, no value of {} gives a figure:\n", printable(answer.id),
                       backticked(domain_.name)) +
           (answer.cut_off > 0 ? "a loop's limit cuts trials off. Raise it." : answer.first_skip));
     }
@@ -147,27 +147,8 @@ class Search {
 
   double gap(const Probe& probe) const { return std::abs(probe.reading.value - goal_.target); }
 
-  Side side(const Probe& probe) const {
-    if (!probe.reading.is_sound()) return Side::kNone;
-    if (probe.reading.range().contains(goal_.target)) return Side::kOn;
-    return probe.reading.value < goal_.target ? Side::kBelow : Side::kAbove;
-  }
-
-  // As with a claim, a simulation must clear a bound, and need only not reject an equality.
-  bool is_undecided(const Probe& probe) const {
-    return probe.reading.basis == Basis::kSimulation && side(probe) == Side::kOn &&
-           !goal_.is_equality();
-  }
-
-  bool meets(const Probe& probe) const {
-    switch (side(probe)) {
-      case Side::kBelow: return goal_.wants_less;
-      case Side::kAbove: return goal_.wants_more;
-      case Side::kOn: return !goal_.is_strict && !is_undecided(probe);
-      case Side::kNone: break;
-    }
-    return false;
-  }
+  Side side(const Probe& probe) const { return side_of(goal_, probe.reading); }
+  bool meets(const Probe& probe) const { return truehit::meets(goal_, probe.reading); }
 
   // Narrows two probes until they are neighbours. `holds` is true of the first and false of the
   // other.
@@ -226,37 +207,11 @@ class Search {
     return moved;
   }
 
-  // The answer rests on the ends of its ranges and on the values just outside them. A real end may
-  // sit on a step, where the last bit decides, so the check stands a little way off.
-  std::optional<Disagreement> check_formula(const Answer& answer) const {
-    constexpr std::size_t kMostChecked = 40;
-    const double step = domain_.is_real() ? (place(1) - place(0)) / 1024 : 1;
-    std::vector<double> places;
-    if (answer.nearest) places.push_back(answer.nearest->at);
-    for (const ProbeRange& range : answer.ranges) {
-      const double in = domain_.is_real() ? step : 0;
-      places.insert(places.end(), {range.low.at + in, range.low.at - step, range.high.at - in,
-                                   range.high.at + step});
-    }
-    places.resize(std::min(places.size(), kMostChecked));
-    for (const double at : places) {
-      if (!domain_.bounds.contains(at)) continue;
-      const Reading exact = read({.formula = false}, at);
-      if (!exact.is_sound()) continue;
-      const Reading formula = read({.exact = false}, at);
-      if (formula.is_sound() && !exact.range().contains(formula.value)) {
-        return Disagreement{at, formula.value, exact.value};
-      }
-    }
-    return std::nullopt;
-  }
-
-  Evaluator& evaluator_;
-  const Rule& rule_;
+  const Prober& prober_;
   const Domain& domain_;
   const Goal& goal_;
-  const Case& source_;
   Methods methods_;
+  bool rolls_beside_formula_ = false;
 };
 
 }  // namespace
@@ -287,16 +242,33 @@ SolveResult solve(const SolveRequest& request, const Settings& settings, const C
     scanned += more;
     reporter.offer([&] { return Progress{"value", scanned, cases.size() * places}; });
   };
-  const Methods methods{
-      .formula = request.formula && rule.outputs[result.goal.quantity.output].formula,
-      .trials = request.subject.trials.value_or(kSearchTrials),
-      .level = settings.alpha / static_cast<double>(places),
-      .rolled = [&](std::uint64_t /*trials*/) { report(0); }};
+  // A case spends its share on its search if that is simulated, and else on checking the formula,
+  // which it may do twice.
+  const double alpha = settings.alpha / static_cast<double>(cases.size());
+  Methods methods{.formula = request.formula && rule.outputs[result.goal.quantity.output].formula,
+                  .trials = request.subject.trials.value_or(kSearchTrials),
+                  .level = alpha / static_cast<double>(places),
+                  .rolled = [&](std::uint64_t /*trials*/) { report(0); }};
   Evaluator evaluator(settings, control);
   with_threads(settings.thread_count(), [&] {
     for (const ChosenCase& chosen : cases) {
-      const Search search(evaluator, result, chosen.source, methods);
-      result.answers.push_back(search.answer([&] { report(1); }));
+      methods.key = stream_key(chosen.source.seed, chosen.source.id);
+      const Prober prober{evaluator, result, chosen.source};
+      Search search(prober, methods);
+      const auto checked = [&](Answer& answer) {
+        if (answer.basis != Basis::kFormula) return true;
+        const FormulaCheck check =
+            check_formula(prober, answer, methods, alpha / 2, settings, control);
+        answer.disagreement = check.disagreement;
+        return !check.is_baseless;
+      };
+      Answer answer = search.answer([&] { report(1); });
+      if (!checked(answer)) {
+        search.distrust_formula();
+        answer = search.answer([&] { report(0); });
+        checked(answer);
+      }
+      result.answers.push_back(std::move(answer));
     }
   });
   return result;

@@ -1,6 +1,7 @@
 // The `solve` command: the values of an input at which a figure meets a target, in each case.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -59,6 +60,12 @@ struct Domain {
     return static_cast<std::size_t>(bounds.high - bounds.low) + 1;
   }
 
+  // The place that is scanned at `index`, which is below size().
+  double place(std::size_t index) const {
+    const auto step = static_cast<double>(index);
+    return is_real() ? std::lerp(bounds.low, bounds.high, step / kScanSteps) : bounds.low + step;
+  }
+
   // The input's value at a place.
   double value(double at) const {
     return type.choices.empty() ? at : type.choices[static_cast<std::size_t>(at)];
@@ -77,6 +84,7 @@ struct Probe {
   double at = 0;  // in the Domain
   Reading reading;
   std::optional<double> shown;  // of a range's end, if plain rounding would put it outside
+  bool is_refused = false;      // by the rule, or by a faulty trial
 };
 
 // The ends of a run of neighbouring values.
@@ -89,7 +97,7 @@ struct ProbeRange {
 struct Disagreement {
   double at = 0;
   double formula = 0;
-  double exact = 0;
+  Reading own;  // the rule's figure there: exact, or else simulated
 };
 
 struct Answer {
@@ -103,7 +111,8 @@ struct Answer {
   Message first_skip;            // why the lowest of them was
   std::uint64_t cut_off = 0;    // of those scanned: left out since a loop's limit biases the figure
   std::uint64_t undecided = 0;  // too near the target for the simulation to tell
-  std::optional<Disagreement> disagreement;  // found where a range ends
+  std::optional<double> first_blank;  // the lowest value that is not refused, but has no figure
+  std::optional<Disagreement> disagreement;
 
   bool passed() const { return !ranges.empty() && !disagreement; }
 };

@@ -121,6 +121,56 @@ TEST_CASE("a formula that is wrong at the answer is caught") {
   CHECK(ranges_of(answer_to(rule, "n", "hit >= 50%", false)) == Ranges{{6, 10}});
 }
 
+TEST_CASE("a formula is checked away from the answer, where being wrong would change it") {
+  const std::string rule =
+      "input n: int 0..999\noutput y = dice(1, 3) + (if n in 100..120 then 900 else n)\n"
+      "formula y = n + 2";
+  const double at = answer_to(rule, "n", "y >= 800").disagreement.value_or(Disagreement{}).at;
+  CHECK((at >= 100 && at <= 120));
+  CHECK(answer_to(rule, "n", "y >= 50").passed());
+}
+
+// The mean is n / 4.
+TEST_CASE("a formula of an output that is not solved is checked against trials") {
+  const std::string rule =
+      "input n: int 0..9\noutput y = n * uniform(0, 1) * uniform(0, 1)\nformula y = n / ";
+  CHECK(ranges_of(answer_to(rule + "4", "n", "y >= 2")) == Ranges{{8, 9}});
+  CHECK(answer_to(rule + "4", "n", "y >= 2").passed());
+  CHECK_FALSE(answer_to(rule + "2", "n", "y >= 2").passed());
+}
+
+TEST_CASE("no answer comes from a value at which only the formula has a figure") {
+  const std::string output = GENERATE(
+      "output y = randint(1, n)", "output y = dice(1, max(n, 1)) given chance(n / 9)",
+      "let u = uniform(0, 2) * uniform(0, 2)\noutput y = u * randint(1, floor(n + u / 9))");
+  const Answer answer =
+      answer_to("input n: int 0..9\n" + output + "\nformula y = (n + 1) / 2", "n", "y <= 3");
+  CHECK(ranges_of(answer) == Ranges{{1, 5}});
+  CHECK(answer.skipped == 1);
+  CHECK(answer.passed());
+}
+
+TEST_CASE("the solver is used though a `given` cannot hold at both ends and in the middle") {
+  const Answer answer =
+      answer_to("input n: int 0..10\noutput y = dice(1, 6) + n given n in 2..3", "n", "y = 5.5");
+  CHECK(answer.basis == Basis::kExact);
+  CHECK(ranges_of(answer) == Ranges{{2, 2}});
+}
+
+TEST_CASE("a chance that is nearly 0 or 1 does not pass for it") {
+  const std::string rule =
+      "input n: int 0..70\nvar any = false\nfor i in 1..n { any = any or chance(0.5) }\n"
+      "output any = any\noutput none = not any\n";
+  const std::string formulas =
+      GENERATE("", "formula any = 1 - pow(0.5, n)\nformula none = pow(0.5, n)");
+  CHECK(answer_to(rule + formulas, "n", "any >= 100%").ranges.empty());
+  CHECK(answer_to(rule + formulas, "n", "none = 0").ranges.empty());
+  CHECK(ranges_of(answer_to(rule + formulas, "n", "none > 0")) == Ranges{{0, 70}});
+  // 2^-30 is the first power below 1e-9, and 2^-54 the first below 1e-16.
+  CHECK(ranges_of(answer_to(rule + formulas, "n", "any >= 0.999999999")) == Ranges{{30, 70}});
+  CHECK(ranges_of(answer_to(rule + formulas, "n", "none <= 1e-16")) == Ranges{{54, 70}});
+}
+
 TEST_CASE("a simulation is marked, and leaves out what it cannot tell") {
   const Answer answer = answer_to(
       "input n: int -3..3\noutput hit = normal(0, 1) * normal(0, 1) < n", "n", "hit >= 50%");

@@ -1,0 +1,79 @@
+#include "engine/commands/solve/prober.h"
+
+#include <algorithm>
+
+#include "engine/text/error.h"
+
+namespace truehit {
+namespace {
+
+double distance_to_certainty(const Goal& goal) {
+  return std::min(goal.target, 1 - goal.target);
+}
+
+// The slack must not make "nearly always" pass for "always", so beside 0 and 1 it shrinks. The
+// solver gives those two only when they are so, but a formula can miss them by its rounding.
+double slack_at_target(const Goal& goal, const Reading& reading) {
+  if (goal.kind == OutputKind::kMean) return reading.slack;
+  const double least = reading.basis == Basis::kFormula ? analytic_slack(0) : 0;
+  return std::max(least, std::min(reading.slack, distance_to_certainty(goal) / 1000));
+}
+
+}  // namespace
+
+Side side_of(const Goal& goal, const Reading& reading) {
+  if (!reading.is_sound()) return Side::kNone;
+  Reading judged = reading;
+  judged.slack = slack_at_target(goal, reading);
+  if (judged.range().contains(goal.target)) return Side::kOn;
+  return reading.value < goal.target ? Side::kBelow : Side::kAbove;
+}
+
+// As with a claim, a simulation must clear a bound, and need only not reject an equality.
+bool is_undecided(const Goal& goal, const Reading& reading) {
+  return reading.basis == Basis::kSimulation && side_of(goal, reading) == Side::kOn &&
+         !goal.is_equality();
+}
+
+bool meets(const Goal& goal, const Reading& reading) {
+  switch (side_of(goal, reading)) {
+    case Side::kBelow: return goal.wants_less;
+    case Side::kAbove: return goal.wants_more;
+    case Side::kOn: return !goal.is_strict && !is_undecided(goal, reading);
+    case Side::kNone: break;
+  }
+  return false;
+}
+
+bool is_about_certainty(const Goal& goal) {
+  return goal.kind != OutputKind::kMean && distance_to_certainty(goal) < 1e-12;
+}
+
+Inputs Prober::inputs_at(double at) const {
+  Inputs inputs = source.inputs;
+  inputs[question.domain.input] = InputValue{question.domain.value(at)};
+  return inputs;
+}
+
+bool Prober::is_settled(double at) const {
+  const Inputs inputs = inputs_at(at);
+  Evaluation evaluation(*question.rule, inputs);
+  try {
+    evaluator.solve_exactly(evaluation);
+  } catch (const InputError&) {
+    return true;
+  }
+  return evaluation.evidence(question.goal.quantity.output).exact != nullptr;
+}
+
+Reading Prober::read(const Methods& methods, double at, Message* refusal) const {
+  const Inputs inputs = inputs_at(at);
+  try {
+    return evaluator.read(*question.rule, inputs, {&question.goal.quantity, 1}, methods).front();
+  } catch (const InputError& error) {
+    if (refusal != nullptr) *refusal = error.text();
+    return {};
+  }
+}
+
+}  // namespace truehit
