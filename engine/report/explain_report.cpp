@@ -124,6 +124,44 @@ Paragraph near_step_warning(const NearStep& near, std::uint64_t trials) {
           near.matters() ? Tone::kDoubtful : Tone::kFaint};
 }
 
+constexpr const char* kCutOffWarning =
+    "A loop's limit cuts trials off, which biases these figures.";
+
+std::string difference_text(const Term& term) {
+  if (!term.refuted_formula) {
+    return "The exact value and the trials of " + term.name +
+           " do not agree. Run the case to see them.";
+  }
+  return fmt::format("The formula of {} gives {}, which does not agree with its {}.", term.name,
+                     quantity_text(*term.refuted_formula, term.kind),
+                     term.basis == Basis::kExact ? "exact value" : "trials");
+}
+
+// All that is wrong with a case's figures.
+std::vector<std::string> explanation_warnings(const Explanation& explanation) {
+  std::vector<std::string> lines;
+  for (const Term& term : explanation.terms) {
+    if (term.differs) lines.push_back(difference_text(term));
+  }
+  if (explanation.cut_off) lines.emplace_back(kCutOffWarning);
+  return lines;
+}
+
+void add_data(const Explanation& explanation, Table& data) {
+  const Table terms = terms_table(explanation);
+  for (std::size_t index = 0; index < terms.rows.size(); ++index) {
+    const Term& term = explanation.terms[index];
+    std::vector<std::string> warnings;
+    if (term.differs) warnings.push_back(difference_text(term));
+    if (explanation.cut_off) warnings.emplace_back(kCutOffWarning);
+    TableRow& row = data.rows.emplace_back(terms.rows[index]);
+    row.resize(terms.columns.size());
+    row.insert(row.begin(), {explanation.id});
+    row.push_back({std::string(name_of(term.basis))});
+    row.push_back({fmt::to_string(fmt::join(warnings, " "))});
+  }
+}
+
 void add_explanation(const Explanation& explanation, std::vector<Block>& blocks) {
   const TracedTrials& traced = explanation.traced;
   const auto add_table = [&](Table table) {
@@ -141,15 +179,8 @@ void add_explanation(const Explanation& explanation, std::vector<Block>& blocks)
                                       (by_formula ? "." : ". The rest is exact."),
                                   Tone::kFaint});
   }
-  for (const Term& term : explanation.terms) {
-    if (!term.differs) continue;
-    blocks.emplace_back(Paragraph{"The formula, the exact value and the trials of " + term.name +
-                                      " do not all agree. Run the case to see them.",
-                                  Tone::kBad});
-  }
-  if (explanation.cut_off) {
-    blocks.emplace_back(
-        Paragraph{"A loop's limit cuts trials off, which biases these.", Tone::kBad});
+  for (const std::string& line : explanation_warnings(explanation)) {
+    blocks.emplace_back(Paragraph{line, Tone::kBad});
   }
   add_table(inner_terms_table(traced));
   for (const NearStep& near : traced.near_steps) {
@@ -166,6 +197,7 @@ void write_term(JsonWriter& json, const Term& term) {
   json.new_line().open_object().field("name", term.name).field("output", term.is_output);
   json.field("kind", name_of(term.kind)).field("basis", name_of(term.basis));
   json.field("value", term.fixed).field("mean", term.mean).field("differs", term.differs);
+  if (term.refuted_formula) json.field("formula", term.refuted_formula);
   if (term.kind == OutputKind::kShares) {
     json.key("shares").open_object();
     for (const Share& share : term.shares) json.field(share.choice, share.figure.best());
@@ -206,15 +238,18 @@ void write_traced_trials(JsonWriter& json, const TracedTrials& traced) {
 Document document_of(const ExplainResult& result, const ReportOptions& /*options*/) {
   const std::vector<Explanation>& cases = result.cases;
   Document document{.title = cases.size() == 1 ? cases.front().id : counted(cases.size(), "case")};
-  document.data = Table{{{"case"}, {"term"}, {"value"}, {"distribution"}}};
+  Table data{{{"case"}, {"term"}, {"value"}, {"distribution"}, {"basis"}, {"warning"}}};
   for (const Explanation& explanation : cases) {
     if (cases.size() > 1) document.blocks.emplace_back(Heading{explanation.id});
     add_explanation(explanation, document.blocks);
-    for (std::vector<Cell>& row : terms_table(explanation).rows) {
-      row.insert(row.begin(), {explanation.id});
-      document.data->rows.push_back(std::move(row));
-    }
+    add_data(explanation, data);
+    const std::vector<std::string> warnings = explanation_warnings(explanation);
+    document.checks.push_back(
+        {"truehit", explanation.id,
+         warnings.empty() ? JunitCheck::Outcome::kPassed : JunitCheck::Outcome::kFailed,
+         fmt::to_string(fmt::join(warnings, "\n"))});
   }
+  document.data = std::move(data);
   return document;
 }
 

@@ -38,6 +38,44 @@ output n = n)");
   CHECK_THAT(csv, ContainsSubstring(",basis,cut off") && ContainsSubstring(",exact,62"));
 }
 
+TEST_CASE("solve's and explain's CSV and JUnit carry their warnings") {
+  const TempDir folder;
+  folder.write("loop.rule", R"(input aim: int 1..100
+var n = 0
+while not chance(aim / 100) limit 20 { n += 1 }
+output n = n)");
+  folder.write("slip.rule",
+               "input n: int 0..10\noutput hit = dice(1, 10) < n\nformula hit = n / 10");
+  const auto out = [&](const std::string& line) {
+    return run_shell("truehit " + line, {.folder = folder.path()}).out;
+  };
+  const auto has = [](const std::string& text) { return ContainsSubstring(text); };
+  CHECK_THAT(out("solve loop.rule --for aim --want 'n < 9' --format junit"),
+             has("<skipped message=") && has("cuts trials off at 62 values"));
+  CHECK_THAT(out("solve loop.rule --for aim --want 'n > 9' --format csv"),
+             has("loop,,,,,exact,62,false,\"No aim clearly gives"));
+  CHECK_THAT(out("solve slip.rule --for n --want 'hit >= 50%' --format csv"),
+             has(",false,\"At n = 5 the formula gives 0.5"));
+  for (const std::string format : {"csv", "junit"}) {
+    CHECK_THAT(out("explain loop.rule --set aim=3 --trials 0 --format " + format),
+               has("cuts trials off"));
+    CHECK_THAT(out("explain slip.rule --set n=5 --trials 0 --format " + format),
+               has("The formula of hit gives 50.000%"));
+  }
+}
+
+TEST_CASE("solve calls no value the lowest while a lower one has no figure") {
+  const TempDir folder;
+  const std::string path =
+      folder.write("a.rule", "input n: int 0..9\noutput y = dice(1, 3) + n given n in 3..7");
+  const auto out = [&](const char* range, const char* want) {
+    return run_truehit({"solve", path, "--for", range, "--want", want}).out;
+  };
+  CHECK_THAT(out("n", "y < 8"), ContainsSubstring("Met at n = 3, but values before it have no"));
+  CHECK_THAT(out("n=3..", "y < 8"), ContainsSubstring("Solved at n = 3, the lowest"));
+  CHECK_THAT(out("n", "y < 3"), ContainsSubstring("Not met by any value that has a figure"));
+}
+
 TEST_CASE("rate takes its words with or without quotes") {
   const CommandResult loose = run_truehit({"rate", "3", "to", "1", "against"});
   CHECK_THAT(loose.out, ContainsSubstring("25%"));

@@ -1,7 +1,9 @@
 #include "engine/commands/explain/explain.h"
 
+#include <algorithm>
 #include <atomic>
 #include <numeric>
+#include <utility>
 
 #include "engine/commands/subject.h"
 #include "engine/evaluate/evaluator.h"
@@ -68,8 +70,16 @@ std::vector<std::size_t> expose_terms(Rule& rule) {
 
 Term term_of(const OutputResult& output) {
   Term term{.name = output.name, .kind = output.kind, .distribution = output.distribution};
-  term.mean = output.figure.best();
-  term.basis = output.figure.basis();
+  // A formula is only a claim about the rule. It is finer than a sample, until that refutes it.
+  Figure figure = output.figure;
+  const Mismatch refutation =
+      figure.exact ? Mismatch::kExactAndFormula : Mismatch::kSimulationAndFormula;
+  if (std::ranges::count(output.mismatches, refutation) > 0) {
+    term.refuted_formula = std::exchange(figure.formula, std::nullopt);
+  }
+  if (output.given_chance == 0) figure = {};
+  term.mean = figure.best();
+  term.basis = figure.basis();
   term.differs = output.verdict == Verdict::kDiffers;
   for (const Share& share : output.shares) {
     term.basis = share.figure.basis();
@@ -103,7 +113,15 @@ Explanation explain_case(Evaluator& evaluator, const Rule& rule, const Case& sou
   for (const Output& output : exposed.outputs) tests += count_tests(output, true);
   levels.test /= tests;
   const std::vector<OutputResult> outputs = evaluation.judge_outputs(levels);
+  // A name's value must not stand beside an output of that name whose `given` withholds it.
+  const auto is_withheld = [&](const std::string& name) {
+    return std::ranges::any_of(outputs, [&](const OutputResult& output) {
+      return output.name == name &&
+             (output.given_chance ? output.given_chance == 0 : source.trials > 0 && output.n == 0);
+    });
+  };
   for (const std::size_t index : order) {
+    if (index >= rule.outputs.size() && is_withheld(outputs[index].name)) continue;
     explanation.terms.push_back(term_of(outputs[index]));
     explanation.terms.back().is_output = index < rule.outputs.size();
   }

@@ -24,6 +24,7 @@ struct Term {
   std::vector<Share> shares;         // those that come up
   std::optional<DistributionResult> distribution;
   bool differs = false;  // whether its methods disagree, as they do on a wrong formula
+  std::optional<double> refuted_formula;  // its formula's value, if the rule itself gives another
 };
 
 struct TraceStep {

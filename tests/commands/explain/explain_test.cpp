@@ -50,7 +50,18 @@ TEST_CASE("an output that is not solved has its formula's value, and a wrong one
   CHECK(term.basis == Basis::kFormula);
   CHECK(term.mean == 3);
   CHECK_FALSE(term.differs);
-  CHECK(explained(rule + "4").terms.at(0).differs);
+  const Term refuted = explained(rule + "4").terms.at(0);
+  CHECK(refuted.differs);
+  CHECK(refuted.refuted_formula == 4);
+  CHECK(refuted.basis == Basis::kSimulation);
+}
+
+TEST_CASE("a name is left out if the output of that name has no value") {
+  const std::string rule = "let uses = dice(1, 6)\noutput uses = uses given uses > ";
+  CHECK(explained(rule + "3").terms.size() == 2);
+  const std::vector<Term> terms = explained(rule + "6\nformula uses = 7").terms;
+  REQUIRE(terms.size() == 1);
+  CHECK(terms[0].basis == Basis::kNothing);
 }
 
 TEST_CASE("a trace follows a draw through a function to the output") {
