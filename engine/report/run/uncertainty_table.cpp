@@ -59,7 +59,11 @@ class UncertaintyTable final : public Section {
                       {mark + figure_range_text(figure.joint, figure.kind)},
                       {causes_text(figure)}});
     }
-    if (rows.empty()) {
+    const bool has_free =
+        !std::ranges::all_of(result.uncertainty->constants, &UncertainConstant::held);
+    if (has_free && result.uncertainty->figures.empty()) {
+      ++blank_;
+    } else if (rows.empty()) {
       ++steady_;
     } else if (rows_.size() < most_rows_) {
       rows_.insert(rows_.end(), rows.begin(), rows.end());
@@ -93,9 +97,14 @@ class UncertaintyTable final : public Section {
     if (!free.empty()) lines.push_back(fmt::format("Moved: {}", fmt::join(free, ", ")));
     if (!held.empty()) lines.push_back(fmt::format("Held where set: {}", fmt::join(held, ", ")));
     if (steady_ > 0) lines.push_back("No result moves in " + counted(steady_, "case") + '.');
+    if (blank_ > 0)
+      lines.push_back("There is no sound figure to move in " + counted(blank_, "case") + '.');
     if (unlisted_ > 0)
       lines.push_back(spelling_({"all"}) + " lists " + counted(unlisted_, "more case") + '.');
-    if (refused_ > 0) lines.push_back("The rule refused " + counted(refused_, "point") + '.');
+    if (refused_ > 0) {
+      lines.push_back("Left out: " + counted(refused_, "point") +
+                      " that the rule refuses, or at which a figure has no value.");
+    }
     if (cut_off_ > 0) {
       lines.push_back("A loop's limit cuts trials off at " + counted(cut_off_, "point") +
                       ". Those are left out, so the true ranges may be wider. Raise the limit.");
@@ -110,6 +119,7 @@ class UncertaintyTable final : public Section {
   std::vector<UncertainConstant> constants_;
   std::uint64_t cases_ = 0;
   std::uint64_t steady_ = 0;  // cases in which nothing moves
+  std::uint64_t blank_ = 0;   // cases that are cut off, or neither solved nor rolled
   std::uint64_t unlisted_ = 0;
   std::uint64_t refused_ = 0;
   std::uint64_t cut_off_ = 0;

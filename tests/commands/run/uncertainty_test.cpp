@@ -34,14 +34,53 @@ TEST_CASE("constants are moved alone and together") {
   CHECK(figure.effects == std::vector<ConstantEffect>{{"b", {6, 13}}, {"a", {7, 9}}});
 }
 
-// The mean is (1 - p) / p. Of the values tried, those below 0.6775 cut off more than 1e-9 of
-// trials.
+// The mean is (1 - p) / p, and more than 1e-9 of trials are cut off once (1 - p)^21 passes that.
 TEST_CASE("values at which trials are cut off are left out and counted") {
   const Uncertainty found = uncertainty_of(
       "input p: real = 0.9 within 0.01..0.95\nvar n = 0\n"
       "while not chance(p) limit 20 { n += 1 }\noutput misses = n");
-  CHECK(found.cut_off == 3);
-  CHECK_THAT(found.figures.at(0).joint.high.value_or(0), WithinRel(0.3225 / 0.6775, 1e-6));
+  const double miss = std::pow(1e-9, 1.0 / 21);
+  CHECK(found.cut_off > 0);
+  CHECK_THAT(found.figures.at(0).joint.high.value_or(0), WithinRel(miss / (1 - miss), 1e-6));
+}
+
+TEST_CASE("a peak is found between the ends, also where two constants must meet on it") {
+  const FigureRange alone =
+      uncertainty_of("input k: real = 0 within 0..1\noutput y = 1 - abs(k - 0.4321)")
+          .figures.at(0)
+          .joint;
+  CHECK_THAT(alone.high.value_or(0), WithinAbs(1, 1e-7));
+  const FigureRange together = uncertainty_of(R"(
+input a: real = 0 within 0..1
+input b: real = 0 within 0..1
+output y = b - 0.5 * abs(a - 0.4321 * b))")
+                                   .figures.at(0)
+                                   .joint;
+  CHECK_THAT(together.high.value_or(0), WithinAbs(1, 1e-7));
+  const FigureRange hidden = uncertainty_of(R"(
+input a: real = 0 within 0..1
+input b: real = 0 within 0..1
+output y = b > 0.9 and a in 0.3..0.4)")
+                                 .figures.at(0)
+                                 .joint;
+  CHECK(hidden == FigureRange{0, 1});
+}
+
+TEST_CASE("a constant is moved if another one opens the branch that reads it") {
+  const Uncertainty found = uncertainty_of(R"(
+input a: int = 3 within 0..10
+input b: int = 2 within 1..9
+output y = if a > 5 then b else 0)");
+  CHECK(found.constants.size() == 2);
+  CHECK(found.figures.at(0).joint == FigureRange{0, 9});
+}
+
+TEST_CASE("points that are neither solved nor rolled are counted, and close no open end") {
+  const Uncertainty found = uncertainty_of(R"(
+input k: real = 1 within 1..
+output y = if k < 100 then k else k * uniform(0, 1) * uniform(0, 1))");
+  CHECK(found.refused > 0);
+  CHECK(found.figures.at(0).joint == FigureRange{1, std::nullopt});
 }
 
 TEST_CASE("a constant that the case sets is held") {
