@@ -61,7 +61,7 @@ TEST_CASE_METHOD(WithBaseline, "with a baseline, JSON is still the run's result"
   const CommandResult result =
       shell("truehit run s.json --set sides=8 --baseline old.json --format json > new.json");
   CHECK(result.status == 1);
-  CHECK_THAT(result.err, ContainsSubstring("1 case moved"));
+  CHECK_THAT(result.err, ContainsSubstring("CHANGED in 1 of 1 case."));
   CHECK(shell("truehit diff new.json new.json").status == 0);
   CHECK_THAT(shell("truehit diff old.json new.json --format json").out,
              ContainsSubstring(R"("output":"damage","figure":"mean","before":)"));
@@ -77,6 +77,18 @@ TEST_CASE_METHOD(WithBaseline, "a bad baseline or option changes no file") {
     CHECK(shell(fmt::format("truehit {}", arguments)).status == 2);
   }
   CHECK(text("old.json") == kept);
+}
+
+TEST_CASE("the chance of a `given` is charted under its own title") {
+  const TempDir folder;
+  const auto run_with = [&](const std::string& chance, const std::string& options) {
+    folder.write("a.rule", "output crit = chance(0.5) given chance(" + chance + ")");
+    return run_shell("truehit run a.rule --trials 0 " + options, {.folder = folder.path()}).out;
+  };
+  run_with("0.5", "--out old.json");
+  CHECK_THAT(run_with("0.7", "--baseline old.json --format html"),
+             ContainsSubstring("given of crit, before and after") &&
+                 !ContainsSubstring(">crit, before and after"));
 }
 
 TEST_CASE("the shipped scenarios match their baseline") {
@@ -95,7 +107,7 @@ TEST_CASE("a result, scenario and rule of format 1 still open, and mean the same
     const CommandResult result =
         run_shell(fmt::format("truehit run scenario.json --baseline result.json {}", how), there);
     CHECK(result.status == 0);
-    CHECK_THAT(result.out, ContainsSubstring("0 cases moved, 3 did not."));
+    CHECK_THAT(result.out, ContainsSubstring("Unchanged in 3 cases."));
   }
 }
 

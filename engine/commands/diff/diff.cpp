@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <set>
+#include <map>
 #include <span>
 #include <sstream>
 #include <unordered_map>
@@ -58,10 +58,6 @@ void compare_outputs(CaseChange& change, const diffing::Thresholds& thresholds,
       change.status_changes.push_back({Kind::kOutputAdded, now.name});
     }
   }
-  // Whether a few sampled trials are cut off is luck, so only exact chances are compared.
-  if (after.cut_off_chance && after.is_cut_off() && before.cut_off_chance && !before.is_cut_off()) {
-    change.status_changes.push_back({Kind::kCutOff});
-  }
   std::ranges::stable_sort(change.moves, std::greater{}, size_of_move);
 }
 
@@ -98,20 +94,36 @@ std::vector<InputChange> changed_inputs(std::span<const NamedInput> before,
   return changes;
 }
 
-void compare_cases(CaseChange change, diffing::Thresholds thresholds, DiffResult& result) {
+// Trials that are cut off hide what a change did to them, so equal figures prove nothing. Under the
+// same rule and inputs nothing can have changed, and whether a few trials are cut off is luck.
+void judge_cut_off(CaseChange& change, bool rule_changed) {
+  const CaseResult& before = *change.before;
+  const CaseResult& after = *change.after;
+  if (!after.is_cut_off()) return;
+  const bool is_new = after.cut_off_chance && before.cut_off_chance && !before.is_cut_off();
+  const bool may_hide = is_new || rule_changed || !change.inputs.empty();
+  change.status_changes.push_back(
+      {may_hide ? StatusChange::Kind::kCutOff : StatusChange::Kind::kCutOffRemains});
+}
+
+void compare_cases(CaseChange change, diffing::Thresholds thresholds, bool rule_changed,
+                   DiffResult& result) {
   // A sample that was rolled to a precision could have stopped at any look, so the level is split
   // among all of them. A look doubles the trials, and 2^50 is past their limit.
   constexpr double kMostLooks = 50;
   if (change.before->precision || change.after->precision) thresholds.level /= kMostLooks;
   const std::string& error = change.after->error;
   const bool had_error = !change.before->error.empty();
-  if (error.empty() && !had_error) {
-    compare_outputs(change, thresholds, result);
-  } else if (error.empty() || !had_error) {
-    change.status_changes.push_back(
-        {had_error ? StatusChange::Kind::kErrorGone : StatusChange::Kind::kError, "", error});
-  }
   change.inputs = changed_inputs(change.before->inputs, change.after->inputs);
+  using Kind = StatusChange::Kind;
+  if (!error.empty()) {
+    change.status_changes.push_back({had_error ? Kind::kErrorRemains : Kind::kError, "", error});
+  } else if (had_error) {
+    change.status_changes.push_back({Kind::kErrorGone});
+  } else {
+    compare_outputs(change, thresholds, result);
+    judge_cut_off(change, rule_changed);
+  }
 
   if (change.fails()) {
     result.moved.push_back(std::move(change));
@@ -166,14 +178,16 @@ RuleChange changed_lines(std::span<const Source> before, std::span<const Source>
   return change;
 }
 
-void note_rule_change(const ScenarioFacts& before, const ScenarioFacts& after, DiffResult& result) {
+// Gives whether there is one.
+bool note_rule_change(const ScenarioFacts& before, const ScenarioFacts& after, DiffResult& result) {
   RuleChange change = changed_lines(before.rule_text, after.rule_text);
-  if (change.removed.empty() && change.added.empty()) return;
+  if (change.removed.empty() && change.added.empty()) return false;
   auto same = std::ranges::find_if(result.rules, [&](const RuleChange& known) {
     return known.removed == change.removed && known.added == change.added;
   });
   if (same == result.rules.end()) same = result.rules.insert(same, std::move(change));
   same->scenarios.push_back(after.name);
+  return true;
 }
 
 }  // namespace
@@ -211,7 +225,7 @@ DiffResult compare_results(Results earlier, Results later, const DiffOptions& op
   for (const CaseResult& old : before.cases) unmatched.emplace(old.id, &old);
 
   std::vector<CaseChange> pairs;
-  std::set<std::pair<std::size_t, std::size_t>> scenario_pairs;
+  std::map<std::pair<std::size_t, std::size_t>, bool> rule_changed;  // by the pair of scenarios
   double tests = 0;
   for (const CaseResult& now : after.cases) {
     const auto match = unmatched.extract(now.id);
@@ -221,11 +235,18 @@ DiffResult compare_results(Results earlier, Results later, const DiffOptions& op
     }
     const CaseResult& old = *match.mapped();
     pairs.push_back({&old, &now});
-    scenario_pairs.emplace(old.scenario, now.scenario);
+    rule_changed.try_emplace({old.scenario, now.scenario}, false);
     for (const OutputResult& output : old.outputs) tests += diffing::most_tests(output);
   }
   for (const CaseResult& old : before.cases) {
     if (unmatched.contains(old.id)) result.removed.push_back(&old);
+  }
+
+  for (auto& [scenarios, changed] : rule_changed) {
+    const auto [old, now] = scenarios;
+    if (old < before.facts.scenarios.size() && now < after.facts.scenarios.size()) {
+      changed = note_rule_change(before.facts.scenarios[old], after.facts.scenarios[now], result);
+    }
   }
 
   const diffing::Thresholds thresholds{options.alpha / std::max(tests, 1.0), options.tolerance};
@@ -233,15 +254,11 @@ DiffResult compare_results(Results earlier, Results later, const DiffOptions& op
   for (std::size_t done = 0; done < pairs.size(); ++done) {
     control.throw_if_stopped();
     progress.offer([&] { return Progress{"case", done, pairs.size()}; });
-    compare_cases(std::move(pairs[done]), thresholds, result);
+    CaseChange& pair = pairs[done];
+    const bool changed = rule_changed.at({pair.before->scenario, pair.after->scenario});
+    compare_cases(std::move(pair), thresholds, changed, result);
   }
   std::ranges::stable_sort(result.moved, std::greater{}, size_of_change);
-
-  for (const auto& [old, now] : scenario_pairs) {
-    if (old < before.facts.scenarios.size() && now < after.facts.scenarios.size()) {
-      note_rule_change(before.facts.scenarios[old], after.facts.scenarios[now], result);
-    }
-  }
   return result;
 }
 

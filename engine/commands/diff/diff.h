@@ -66,13 +66,18 @@ struct StatusChange {
     kValueLost,
     kOutputAdded,
     kErrorGone,
+    kErrorRemains,
+    kCutOffRemains,  // under the same rule and inputs
   };
 
   Kind kind = Kind::kError;
   std::string output;  // empty for a change to the whole case
   std::string detail;
 
-  bool fails() const { return kind != Kind::kOutputAdded && kind != Kind::kErrorGone; }
+  bool fails() const {
+    return kind != Kind::kOutputAdded && kind != Kind::kErrorGone && kind != Kind::kErrorRemains &&
+           kind != Kind::kCutOffRemains;
+  }
 };
 
 constexpr std::string_view name_of(Move::Kind kind) {
@@ -97,6 +102,8 @@ constexpr std::string_view name_of(StatusChange::Kind kind) {
     case StatusChange::Kind::kValueLost: return "value_lost";
     case StatusChange::Kind::kOutputAdded: return "output_added";
     case StatusChange::Kind::kErrorGone: return "error_gone";
+    case StatusChange::Kind::kErrorRemains: return "error_remains";
+    case StatusChange::Kind::kCutOffRemains: return "cut_off_remains";
   }
   return {};
 }

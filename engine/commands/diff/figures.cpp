@@ -80,10 +80,23 @@ Measure measure_mean(const OutputResult& output, const OutputResult& other) {
   return Measurement{mean, interval, true};
 }
 
+// Whether an exact mean without a table lies far from its own sample, by that sample's spread. It
+// then rests on values too rare to come up, which the other result's sample will lack as well.
+bool rests_on_rare_values(const OutputResult& output) {
+  const Figure& figure = output.figure;
+  const std::optional<DistributionResult>& distribution = output.distribution;
+  if (!figure.exact || !figure.empirical || !distribution || !distribution->sampled) return false;
+  const double error = distribution->sampled->deviation / std::sqrt(static_cast<double>(output.n));
+  return distribution->table.empty() && std::abs(*figure.empirical - *figure.exact) > 4 * error;
+}
+
 // A sample goes before a closed form here, unlike in Figure::best(): a rule can change while its
 // `formula` stays, and only the sample would show that.
 Measure measure_figure(const OutputResult& output, const OutputResult& other) {
   const Figure& figure = output.figure;
+  if (!other.figure.exact && other.n > 0 && rests_on_rare_values(output)) {
+    return measure_mean(output, other);
+  }
   if (figure.exact || output.n == 0) return analytic(figure.best(), figure.basis());
   if (output.kind == OutputKind::kMean) return measure_mean(output, other);
   return measure_chance(std::nullopt, output.hits.value_or(0), output.n);
@@ -126,6 +139,13 @@ Compared how_compared(const Measure& old, const Measure& now) {
   if (!now) return Compared::kValueLost;
   const bool is_sampled = old->sampled_interval || now->sampled_interval;
   return is_sampled ? Compared::kBySample : Compared::kAnalytically;
+}
+
+// The solver gives a chance of 0 or 1 only when it is so, and no slack blurs that.
+bool certainty_changed(const FigureValue& old, const FigureValue& now) {
+  const auto is_certain = [](double chance) { return chance == 0 || chance == 1; };
+  return old.basis == Basis::kExact && now.basis == Basis::kExact &&
+         is_certain(old.value) != is_certain(now.value);
 }
 
 struct OutputComparison {
@@ -179,7 +199,10 @@ struct OutputComparison {
     if (!move.is_chance) {
       magnitude = std::max({magnitude, magnitude_of(before), magnitude_of(after)});
     }
-    const double accepted = thresholds.tolerance + analytic_slack(magnitude);
+    const bool is_sharp = move.is_chance && certainty_changed(old->figure, now->figure);
+    const bool is_tolerant = thresholds.tolerance > 0;
+    const double accepted =
+        is_sharp && !is_tolerant ? 0 : thresholds.tolerance + analytic_slack(magnitude);
     if (std::abs(now->figure.value - old->figure.value) <= accepted) return false;
 
     const bool two_samples = old->sampled_interval && now->sampled_interval;

@@ -36,6 +36,13 @@ std::string figure_name(const Move& move) {
   return move.output;
 }
 
+// What is not the output's own figure gets a chart and a title of its own.
+std::string chart_subject(const Move& move) {
+  if (move.kind == Move::Kind::kDistribution) return "share of " + move.output + " up to a value";
+  const bool is_apart = move.kind == Move::Kind::kGiven || move.kind == Move::Kind::kDeviation;
+  return is_apart ? figure_name(move) : move.output;
+}
+
 // A move's values before and after, with enough digits to tell them apart, and its change.
 std::array<std::string, 3> move_text(const Move& move) {
   const double size = std::abs(move.change());
@@ -68,7 +75,11 @@ std::string status_text(const StatusChange& status) {
   const std::string output = "the output " + backticked(status.output);
   switch (status.kind) {
     case StatusChange::Kind::kError: return "now ends in an error: " + status.detail;
-    case StatusChange::Kind::kCutOff: return "a loop's limit now cuts trials off";
+    case StatusChange::Kind::kCutOff:
+      return "a loop's limit cuts trials off, which can hide a change; raise it";
+    case StatusChange::Kind::kCutOffRemains:
+      return "a loop's limit cuts trials off, but its rule and inputs are the same";
+    case StatusChange::Kind::kErrorRemains: return "still ends in an error: " + status.detail;
     case StatusChange::Kind::kOutputRemoved: return output + " is gone";
     case StatusChange::Kind::kKindChanged: return output + " changed from " + status.detail;
     case StatusChange::Kind::kValueLost: return output + " has no value now; roll it or solve it";
@@ -190,18 +201,18 @@ class DiffBlocks {
     std::vector<ChangeChart> charts;
     for (const CaseChange& change : diff_.moved) {
       for (const Move& move : change.moves) {
+        const std::string subject = chart_subject(move);
         const auto same_scale = [&](const ChangeChart& chart) {
-          return chart.x.label == move.output && chart.x.percent == move.is_chance;
+          return chart.x.label == subject && chart.x.percent == move.is_chance;
         };
         auto chart = std::ranges::find_if(charts, same_scale);
         if (chart == charts.end()) {
           if (charts.size() == kMostCharts) continue;
-          chart = charts.insert(
-              chart, {move.output + ", before and after", {move.output, move.is_chance}});
+          chart = charts.insert(chart, {subject + ", before and after", {subject, move.is_chance}});
         }
         if (chart->rows.size() == kMostCharted) continue;
         const std::string figure = figure_name(move);
-        chart->rows.push_back({change.after->id + (figure == move.output ? "" : ": " + figure),
+        chart->rows.push_back({change.after->id + (figure == subject ? "" : ": " + figure),
                                move.before.value, move.after.value});
       }
     }
@@ -287,8 +298,9 @@ class DiffBlocks {
 };
 
 std::string diff_summary(const DiffResult& diff) {
-  std::string text = counted(diff.moved.size(), "case") + " moved, " +
-                     count_text(diff.unchanged.size()) + " did not";
+  const std::string compared = counted(diff.moved.size() + diff.unchanged.size(), "case");
+  std::string text =
+      diff.passed() ? "in " + compared : "in " + count_text(diff.moved.size()) + " of " + compared;
   if (!diff.added.empty()) text += ", " + count_text(diff.added.size()) + " added";
   if (!diff.removed.empty()) text += ", " + count_text(diff.removed.size()) + " removed";
   text += ".";
@@ -358,8 +370,13 @@ std::vector<JunitCheck> diff_checks(const DiffResult& diff) {
 // that was read from a file has an empty summary.
 void add_run_failures(Document& document, const Results& run, Spelling spelling) {
   if (run.summary.failed == 0) return;
-  if (document.verdict.tone == Tone::kGood) document.verdict = {"FAILED", Tone::kBad};
-  document.summary += " " + counted(run.summary.failed, "case") + " failed the run's own checks.";
+  const std::string failed = counted(run.summary.failed, "case");
+  if (document.verdict.tone == Tone::kGood) {
+    document.verdict = {"FAILED", Tone::kBad};
+    document.summary = "the run's own checks in " + failed + ". Unchanged " + document.summary;
+  } else {
+    document.summary += " " + failed + " failed the run's own checks.";
+  }
   const Message why =
       "the case fails its own checks; run it without " + setting("baseline") + " to see why";
   for (const CaseResult& result : run.cases) {

@@ -179,6 +179,32 @@ TEST_CASE("a change that has no size is an event, and only a loss fails") {
          StatusChange::Kind::kValueLost, true);
   expect(one, results("while chance(0.5) limit 3 { }\noutput x = chance(0.5)"),
          StatusChange::Kind::kCutOff, true);
+  expect(faulty, faulty, StatusChange::Kind::kErrorRemains, false);
+}
+
+TEST_CASE("a case that is cut off is not called unchanged once its rule or an input has changed") {
+  const bool exact = GENERATE(true, false);
+  const auto fight = [&](int least, int hp) {
+    return stored_run(fmt::format("input hp: int\nvar left = hp\nvar uses = 0\n"
+                                  "while left > 0 limit 5 {{ left -= randint({}, 3); uses += 1 }}\n"
+                                  "output uses = uses",
+                                  least),
+                      fmt::format(R"("trials": 100, "inputs": {{"hp": {}}})", hp), exact);
+  };
+  CHECK_FALSE(compare_results(fight(1, 100), fight(1, 300)).passed());
+  CHECK_FALSE(compare_results(fight(1, 100), fight(2, 100)).passed());
+  const DiffResult same = compare_results(fight(1, 100), fight(1, 100));
+  CHECK(same.passed());
+  CHECK(same.noted.at(0).status_changes.at(0).kind == StatusChange::Kind::kCutOffRemains);
+}
+
+TEST_CASE("what was impossible or certain has moved once it is not, by however little") {
+  const auto results = [](const std::string& chance) {
+    return stored_run("output x = chance(" + chance + ")", R"("trials": 0)");
+  };
+  CHECK_FALSE(compare_results(results("0"), results("1e-17")).passed());
+  CHECK_FALSE(compare_results(results("1 - 1e-12"), results("1")).passed());
+  CHECK(compare_results(results("0"), results("1e-17"), {.tolerance = 1e-9}).passed());
 }
 
 TEST_CASE("changed lines are found in any of a rule's files") {
