@@ -6,6 +6,7 @@
 #include <boost/random/normal_distribution.hpp>
 #include <boost/random/seed_seq.hpp>
 #include <boost/random/uniform_int_distribution.hpp>
+#include <cmath>
 #include <utility>
 
 #include "engine/methods/reference/bernoulli.h"
@@ -60,8 +61,11 @@ class BoostDraws : public DrawSource {
   }
 
   // Boost's uniform_real_distribution never returns when the ends are equal, and has only 32 bits.
+  // A continuous draw is never an end of its range, so one that rounds to an end moves inside.
   double uniform(double low, double high) {
-    return std::min(low + (high - low) * (randint(0, 0x1p53 - 1) * 0x1p-53), high);
+    const double value = std::min(low + (high - low) * (randint(0, 0x1p53 - 1) * 0x1p-53), high);
+    if (value == low) return std::nextafter(low, high);
+    return value == high ? std::nextafter(high, low) : value;
   }
 
   boost::random::mt19937 generator_;

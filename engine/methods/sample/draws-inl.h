@@ -252,28 +252,53 @@ void chance(const Step& step, Block& block) {
               [=](At at) HWY_ATTR { return hn::AndNot(holds(at), hn::Gt(rest(at), hn::Zero(d))); });
 }
 
-// uniform(low, high) is the middle of one of 2^32 equal parts of the range.
+// uniform(low, high) is low + (high - low) * k / 2^53, for a random k below 2^53. A continuous draw
+// is never an end of its range, but far from 0 a rounding often would be. So it is kept inside, by
+// a margin that rounds to the next double, unless the range is too narrow to have an inside.
 void uniform(const Step& step, Block& block) {
+  const Tag<double> d;
+  const Tag<std::uint64_t> words;
+  const auto* const bits = random_lanes<std::uint64_t>(step, block);
+  // 52 bits fill the mantissa of a number from 1 to 2. One more decides whether to take 1 from it,
+  // or the double before 1, which is 1 - 2^-53.
+  const auto fraction = [=](At at) HWY_ATTR {
+    const auto random = hn::Load(words, bits + at.lane());
+    const auto one = hn::BitCast(words, hn::Set(d, 1.0));
+    return hn::Sub(hn::BitCast(d, hn::Or(one, hn::ShiftRight<12>(random))),
+                   hn::BitCast(d, hn::Sub(one, hn::And(random, hn::Set(words, 1)))));
+  };
+  const auto between = [=](auto from, auto to, At at) HWY_ATTR {
+    constexpr double kOverHalfAnUlp = 0x1.0000000000001p-53;
+    const auto width = hn::Sub(to, from);
+    const auto margin = hn::Min(hn::Mul(hn::Max(hn::Neg(from), to), hn::Set(d, kOverHalfAnUlp)),
+                                hn::Mul(width, hn::Set(d, 0.25)));
+    const auto value = hn::Add(from, hn::Mul(width, fraction(at)));
+    return hn::Min(hn::Max(value, hn::Add(from, margin)), hn::Sub(to, margin));
+  };
+  const Reader<double> low(block, step.a);
+  const Reader<double> high(block, step.b);
+  if (step.a.constant && step.b.constant) {
+    return write_numbers(d, block, step.out, [=, from = low[0], to = high[0]](At at) HWY_ATTR {
+      return between(hn::Set(d, from), hn::Set(d, to), at);
+    });
+  }
+  write_numbers(d, block, step.out,
+                [=](At at) HWY_ATTR { return between(low.load(d, at), high.load(d, at), at); });
+}
+
+// The middle of one of 2^32 equal parts of the range, counted from the middle of the range.
+// find_coarse_uniforms() says where that is enough.
+void coarse_uniform(const Step& step, Block& block) {
   constexpr double kPartsBelowZero = 0x1p31 + 0.5;
   const Tag<double> d;
   const auto* const bits = random_lanes<std::int32_t>(step, block);
-  const Reader<double> low(block, step.a);
-  const Reader<double> high(block, step.b);
-  const auto random = [=](At at) HWY_ATTR {
-    return converted(d, hn::Load(hn::Rebind<std::int32_t, Tag<double>>(), bits + at.lane()));
-  };
-  // Counting from the middle saves an addition, if no rounding can then step outside the range.
-  const double fixed_part = (high[0] - low[0]) * 0x1p-32;
-  if (step.a.constant && step.b.constant && fixed_part > std::abs(low[0]) * 0x1p-48) {
-    const double middle = low[0] + kPartsBelowZero * fixed_part;
-    return write_numbers(d, block, step.out, [=](At at) HWY_ATTR {
-      return hn::Add(hn::Set(d, middle), hn::Mul(random(at), hn::Set(d, fixed_part)));
-    });
-  }
+  const double low = block.value(step.a, 0);
+  const double part = (block.value(step.b, 0) - low) * 0x1p-32;
+  const double middle = low + kPartsBelowZero * part;
   write_numbers(d, block, step.out, [=](At at) HWY_ATTR {
-    const auto part = hn::Mul(hn::Sub(high.load(d, at), low.load(d, at)), hn::Set(d, 0x1p-32));
-    return hn::Add(low.load(d, at),
-                   hn::Mul(hn::Add(random(at), hn::Set(d, kPartsBelowZero)), part));
+    const auto random =
+        converted(d, hn::Load(hn::Rebind<std::int32_t, Tag<double>>(), bits + at.lane()));
+    return hn::Add(hn::Set(d, middle), hn::Mul(random, hn::Set(d, part)));
   });
 }
 

@@ -88,6 +88,7 @@ Kernel real_kernel(KernelName name) {
     case kDice: return wide_draw<Draw::kDice>;
     case kChance: return chance;
     case kUniform: return uniform;
+    case kCoarseUniform: return coarse_uniform;
     case kNormal: return normal;
     case kDivide: return binary<kDivide, double>;
     case kModOfWholes: return binary<kModOfWholes, double>;

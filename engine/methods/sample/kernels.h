@@ -55,6 +55,7 @@ enum class KernelName : std::uint8_t {
   kNotFinite,
   kScalarOperator,  // Step::op by evaluate(), one live lane at a time
   kUniform,
+  kCoarseUniform,  // between constants, from 32 random bits
   kNormal,
 };
 

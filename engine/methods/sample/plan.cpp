@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "engine/methods/sample/coarse_uniforms.h"
 #include "engine/methods/sample/kernel_choice.h"
 #include "engine/rule/limits.h"
 
@@ -14,7 +15,8 @@ using Kind = Step::Kind;
 
 class Planner {
  public:
-  explicit Planner(const Program& program) : program_(program), values_(program.code.size()) {}
+  explicit Planner(const Program& program)
+      : program_(program), values_(program.code.size()), coarse_(find_coarse_uniforms(program)) {}
 
   Plan run() {
     plan_.steps.reserve(2 * program_.code.size());
@@ -102,10 +104,11 @@ class Planner {
   void add_kernel(ValueId id, const KernelChoice& choice) {
     const Instruction& instruction = program_[id];
     const bool is_draw = instruction.code == Code::kDraw;
+    const KernelName kernel = coarse_[id] ? KernelName::kCoarseUniform : choice.kernel;
     Step step{.kind = is_draw ? Kind::kDraw : Kind::kCompute,
               .op = instruction.op,
               .source = id,
-              .kernel = find_kernel(choice.kernel, choice.type),
+              .kernel = find_kernel(kernel, choice.type),
               .a = read(choice.operands[0]),
               .b = read(choice.operands[1]),
               .c = read(choice.operands[2]),
@@ -278,6 +281,7 @@ class Planner {
   const Program& program_;
   Plan plan_;
   std::vector<Value> values_;
+  std::vector<bool> coarse_;
   std::vector<OpenLoop> open_loops_;
   std::map<std::pair<double, LaneType>, Register> constants_;
   std::uint32_t draws_ = 0;

@@ -3,8 +3,10 @@
 #include <string>
 
 #include "engine/methods/program/bind.h"
+#include "engine/methods/reference/reference.h"
 #include "engine/methods/sample/vector_sampler.h"
 #include "engine/rule/compile.h"
+#include "tests/methods/sample/targets.h"
 #include "tests/support/catch.h"
 
 namespace truehit {
@@ -55,6 +57,34 @@ TEST_CASE("a uniform draw stays inside a range that is only a few doubles wide")
   const OutputTally tally = rolled("uniform(1, 1.0000000000000002)", 20000);
   CHECK(tally.lowest == 1);
   CHECK(tally.highest == 1.0000000000000002);
+}
+
+TEST_CASE("continuous draws show no grid and never reach an end, in either sampler") {
+  const auto [condition, p] = GENERATE(table<const char*, double>({
+      {"mod(floor(uniform(0, pow(2, 33))), 2) == 1", 0.5},
+      {"mod(floor(uniform(0, pow(2, 53))), 2) == 1", 0.5},
+      {"mod(floor(uniform(0, pow(2, 40) * randint(1, 2))), 4) == 1", 0.25},
+      {"mod(uniform(-1, 1) * pow(2, 36), 1) < 0.25", 0.25},
+      {"mod(floor(normal(0, pow(2, 44))), 2) == 1", 0.5},
+      {"floor(uniform(1e15, 1e15 + 1)) != 1e15", 0},
+      {"ceil(uniform(-1e15 - randint(1, 2), -1e15)) < -1e15 - 1", 0},
+      {"uniform(pow(2, 50) - 1, pow(2, 50)) == pow(2, 50)", 0},
+  }));
+  CAPTURE(condition);
+  const Rule rule = compile_rule({"test.rule", std::string("output x = ") + condition});
+  const std::atomic<bool> stop = false;
+  constexpr std::uint64_t kTrials = 20000;
+  const auto check = [&, p = p](const Sampler& sampler) {
+    const Tally tally = sampler.roll({}, {0, kTrials}, stop).value();
+    CHECK_THAT(tally.outputs[0].moments.mean(), WithinAbs(p, 5 * std::sqrt(p * (1 - p) / kTrials)));
+  };
+  check(*make_reference_sampler(rule, {}));
+  test::on_each_target([&] { check(*make_vector_sampler(bind_case(rule, {}))); });
+}
+
+TEST_CASE("a uniform draw that is only compared has its chance") {
+  check_rate("uniform(20, 140) > uniform(4, 28)", 1 - 32.0 / (120 * 24), 1 << 22);
+  check_rate("uniform(-3, 5) <= -1", 0.25, 1 << 22);
 }
 
 TEST_CASE("a chance is right below one part in 65536, where ties decide it") {

@@ -113,7 +113,8 @@ Fingerprint fingerprint_of(const Batch& batch, const RunOptions& options,
 std::uint64_t stream_checksum(std::string_view release) {
   const Scenario probe = parse_scenario(R"json({"rule": [
       "var n = 0", "while chance(0.6) limit 50 { n += randint(1, 1000) }", "output a = n",
-      "output b = dice(3, 6) + uniform(0, 1)", "output c = floor(10 * normal(0, 1))"]})json");
+      "output b = dice(3, 6) + uniform(0, 1)", "output c = floor(10 * normal(0, 1))",
+      "output d = uniform(0, 1) < 0.5"]})json");
   const Case source = probe.make_case(0);
   Evaluation evaluation(*probe.rule, source.inputs);
   const std::atomic<bool> never = false;
