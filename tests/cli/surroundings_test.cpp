@@ -108,8 +108,8 @@ TEST_CASE_METHOD(CoinFolder, "a file on a full disk does not cost the other file
 TEST_CASE_METHOD(CoinFolder, "a folder is synced once a file in it has its name") {
   SKIP_UNLESS(!is_sanitized() && run_shell("strace true").status == 0, "strace cannot run");
   std::filesystem::create_directory(folder.path() / "kept");
-  const auto [option, naming] =
-      GENERATE(table<std::string, std::string>({{"--out kept/r.json", "rename"}}));
+  const auto [option, naming] = GENERATE(table<std::string, std::string>(
+      {{"--out kept/r.json", "rename"}, {"--checkpoint kept/saved", "kept/saved"}}));
   const std::string calls =
       run_shell("strace -f -y -e trace=fsync,/^rename,/^open truehit run quick.json " + option,
                 {.folder = folder.path()})

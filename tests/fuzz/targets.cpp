@@ -158,8 +158,9 @@ void consume_result(const std::string& bytes) {
 }
 
 void consume_checkpoint(const std::string& bytes) {
-  for (const auto& [step, extent] : checkpoint::read_contents(bytes).records) {
-    checkpoint::read_record(bytes.substr(extent.offset, extent.size));
+  const checkpoint::Contents contents = checkpoint::read_contents(bytes);
+  for (const auto& [step, extent] : contents.records) {
+    checkpoint::read_record(bytes.substr(extent.offset, extent.size), contents.header.format);
   }
 }
 

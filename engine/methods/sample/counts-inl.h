@@ -33,7 +33,12 @@ void count_mask(const Step& step, Block& block) {
 template <class T>
 void list_values(const Step& step, Block& block) {
   const auto* const values = block.data<T>(step.a);
-  double* next = block.counters[step.index].append(count_live(step, block, kAllLanes));
+  const std::size_t count = count_live(step, block, kAllLanes);
+  double* next = block.counters[step.index].append(count);
+  if (count == block.width) {
+    std::copy_n(values, count, next);
+    return;
+  }
   block.for_each_live(step.guard, [&](std::size_t i) { *next++ = values[i]; });
 }
 

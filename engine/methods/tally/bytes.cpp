@@ -15,6 +15,11 @@ void expect_of_bytes(bool holds, const char* what) {
   if (!holds) throw InputError(std::string("expected ") + what);
 }
 
+void count_off(std::uint64_t count, std::uint64_t& uncounted) {
+  expect_of_bytes(count > 0 && count <= uncounted, "counts that add up");
+  uncounted -= count;
+}
+
 }  // namespace
 
 ByteWriter& ByteWriter::word(std::uint64_t value) {
@@ -36,10 +41,19 @@ ByteWriter& ByteWriter::tally(const Tally& value) {
   word(value.trials).word(value.cut_off).word(value.outputs.size());
   for (const OutputTally& output : value.outputs) {
     text(output.moments.to_text()).real(output.lowest).real(output.highest);
-    real(output.histogram.width()).word(output.histogram.bins().size());
-    for (const Histogram::Bin& bin : output.histogram.bins()) real(bin.value).word(bin.count);
+    histogram(output.histogram);
   }
   return *this;
+}
+
+// At width 0 the bins say all. Otherwise the bare bins are followed by the cells.
+void ByteWriter::histogram(const Histogram& value) {
+  const std::vector<Histogram::Bin> bins = value.width() == 0 ? value.bins() : value.bare_bins();
+  real(value.width()).word(bins.size());
+  for (const Histogram::Bin& bin : bins) real(bin.value).word(bin.count);
+  if (value.width() == 0) return;
+  word(value.cells().size());
+  for (const FineCell& cell : value.cells()) real(cell.lowest).real(cell.highest).word(cell.count);
 }
 
 std::string_view ByteReader::take(std::uint64_t size) {
@@ -68,32 +82,49 @@ std::string_view ByteReader::text() {
   return take(word());
 }
 
-OutputTally ByteReader::output_tally() {
+std::vector<FineCell> ByteReader::cells(double width, std::uint64_t& uncounted) {
+  const CellGrid grid(width);
+  std::vector<FineCell> read;
+  for (std::uint64_t size = word(); size > 0; --size) {
+    const FineCell cell{real(), real(), word()};
+    const std::int64_t key = grid.key(cell.lowest);
+    expect_of_bytes(cell.lowest <= cell.highest && key == grid.key(cell.highest), "a cell");
+    expect_of_bytes(read.empty() || grid.key(read.back().lowest) < key, "ascending cells");
+    count_off(cell.count, uncounted);
+    read.push_back(cell);
+  }
+  return read;
+}
+
+OutputTally ByteReader::output_tally(bool has_cells) {
   OutputTally output;
   output.moments = Moments::from_text(text());
   output.lowest = real();
   output.highest = real();
   const double width = real();
-  expect_of_bytes(output.lowest <= output.highest && width >= 0, "a range");
+  expect_of_bytes(output.lowest <= output.highest, "a range");
+  int exponent = 0;
+  expect_of_bytes(width == 0 || std::frexp(width, &exponent) == 0.5, "a power of two");
   std::vector<Histogram::Bin> bins;
   std::uint64_t uncounted = output.n();
   for (std::uint64_t size = word(); size > 0; --size) {
     const Histogram::Bin bin{real(), word()};
     expect_of_bytes(bins.empty() || bins.back().value < bin.value, "ascending bins");
-    expect_of_bytes(bin.count > 0 && bin.count <= uncounted, "counts that add up");
-    uncounted -= bin.count;
+    count_off(bin.count, uncounted);
     bins.push_back(bin);
   }
+  std::vector<FineCell> finer =
+      has_cells && width > 0 ? cells(width, uncounted) : std::vector<FineCell>();
   expect_of_bytes(uncounted == 0, "counts that add up");
-  output.histogram = Histogram(std::move(bins), width);
+  output.histogram = Histogram(std::move(bins), width, std::move(finer));
   return output;
 }
 
-Tally ByteReader::tally() {
+Tally ByteReader::tally(bool has_cells) {
   Tally value{.trials = word(), .cut_off = word()};
   expect_of_bytes(value.cut_off <= value.trials, "no more cut-offs than trials");
   for (std::uint64_t outputs = word(); outputs > 0; --outputs) {
-    value.outputs.push_back(output_tally());
+    value.outputs.push_back(output_tally(has_cells));
     expect_of_bytes(value.outputs.back().n() <= value.trials, "no more values than trials");
   }
   return value;

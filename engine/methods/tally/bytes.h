@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/methods/tally/tally.h"
 
@@ -23,6 +24,8 @@ class ByteWriter {
   const std::string& bytes() const { return bytes_; }
 
  private:
+  void histogram(const Histogram& value);
+
   std::string bytes_;
 };
 
@@ -34,13 +37,14 @@ class ByteReader {
   std::uint64_t word();
   double real();  // finite
   std::string_view text();
-  Tally tally();
+  Tally tally(bool has_cells = true);  // the checkpoints of formats 1 and 2 have none
 
   std::size_t left() const { return rest_.size(); }
 
  private:
   std::string_view take(std::uint64_t size);
-  OutputTally output_tally();
+  OutputTally output_tally(bool has_cells);
+  std::vector<FineCell> cells(double width, std::uint64_t& uncounted);
 
   std::string_view rest_;
 };

@@ -1,7 +1,6 @@
 #include "engine/methods/tally/histogram.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -11,41 +10,44 @@ namespace {
 
 using Bin = Histogram::Bin;
 
-std::size_t occupied_bins(const std::vector<Bin>& bins, double width) {
+bool fit_at_width(const std::vector<Bin>& bins, double width) {
   std::size_t occupied = 0;
   double last = std::numeric_limits<double>::quiet_NaN();
   for (const Bin& bin : bins) {
     const double edge = Histogram::edge(bin.value, width);
     occupied += edge != last;
+    if (occupied > Histogram::kMaxBins) return false;
     last = edge;
   }
-  return occupied;
+  return true;
 }
 
-// Counts values in a hash table of `slots` entries until it is half full, and drops those counted
-// from `values`. Hashing is several times as quick as sorting.
-std::vector<Bin> count_some(std::span<const double>& values, double width, std::size_t slots) {
-  std::vector<Bin> table(slots);
-  const int shift = 64 - std::countr_zero(slots);
-  std::size_t used = 0;
-  std::size_t taken = 0;
-  for (; taken < values.size() && 2 * used < slots; ++taken) {
-    const double edge = Histogram::edge(values[taken], width);
-    const auto bits = std::bit_cast<std::uint64_t>(edge);
-    std::size_t slot = ((bits ^ (bits >> 32)) * 0x9e3779b97f4a7c15) >> shift;
-    while (table[slot].count != 0 && table[slot].value != edge) slot = (slot + 1) & (slots - 1);
-    used += table[slot].count++ == 0;
-    table[slot].value = edge;
+// Adds to the last bin if that has the same value.
+void append_bin(std::vector<Bin>& bins, Bin bin) {
+  if (!bins.empty() && bins.back().value == bin.value) {
+    bins.back().count += bin.count;
+  } else {
+    bins.push_back(bin);
   }
-  values = values.subspan(taken);
-  std::erase_if(table, [](const Bin& bin) { return bin.count == 0; });
-  std::ranges::sort(table, {}, &Bin::value);
-  return table;
+}
+
+template <class T>
+std::vector<T> merged(const std::vector<T>& a, const std::vector<T>& b, double T::*order) {
+  std::vector<T> both(a.size() + b.size());
+  std::ranges::merge(a, b, both.begin(), {}, order, order);
+  return both;
 }
 
 }  // namespace
 
-Histogram::Histogram(std::vector<Bin> bins, double width) : bins_(std::move(bins)), width_(width) {
+Histogram::Histogram(std::vector<Bin> bins, double width, std::vector<FineCell> cells)
+    : cells_(std::move(cells)), width_(width) {
+  if (width > 0) {
+    bare_bins_ = std::move(bins);
+  } else {
+    cells_.reserve(bins.size());
+    for (const Bin& bin : bins) cells_.push_back({bin.value, bin.value, bin.count});
+  }
   coarsen_to_fit();
 }
 
@@ -59,67 +61,94 @@ double Histogram::edge(double value, double width) {
 
 void Histogram::add(std::span<const double> values) {
   while (!values.empty()) {
-    const std::size_t expected = std::min(values.size(), std::max(bins_.size(), kMaxBins));
-    merge(Histogram(count_some(values, width_, std::bit_ceil(4 * expected)), width_));
+    // Counting pauses wherever the bins may have to be widened, so that few cells are made in vain.
+    const bool is_many_wholes = width_ == 0 && cells_.size() > kMaxBins;
+    const std::size_t most_cells =
+        is_many_wholes ? kMaxWholeValues + 1 : 2 * (cells_.size() + kMaxBins);
+    values = CellGrid(width_).count_some(values, cells_, most_cells);
+    coarsen_to_fit();
   }
+  cells_.shrink_to_fit();
 }
 
 void Histogram::merge(const Histogram& other) {
-  std::vector<Bin> both(bins_.size() + other.bins_.size());
-  std::ranges::merge(bins_, other.bins_, both.begin(), {}, &Bin::value, &Bin::value);
-  bins_ = std::move(both);
+  cells_ = merged(cells_, other.cells_, &FineCell::lowest);
+  bare_bins_ = merged(bare_bins_, other.bare_bins_, &Bin::value);
   widen(std::max(width_, other.width_));
   coarsen_to_fit();
 }
 
+std::vector<Bin> Histogram::bins() const {
+  std::vector<Bin> bins;
+  auto bare = bare_bins_.begin();
+  double next_edge = std::numeric_limits<double>::lowest();
+  for (const FineCell& cell : cells_) {
+    if (cell.lowest < next_edge) {
+      bins.back().count += cell.count;
+      continue;
+    }
+    const double low = edge(cell.lowest, width_);
+    for (; bare != bare_bins_.end() && bare->value <= low; ++bare) bins.push_back(*bare);
+    append_bin(bins, {low, cell.count});
+    // The lowest bin of all is cut short by the end of the doubles.
+    if (low > std::numeric_limits<double>::lowest()) next_edge = low + width_;
+  }
+  bins.insert(bins.end(), bare, bare_bins_.end());
+  return bins;
+}
+
 std::uint64_t Histogram::count(double value) const {
-  const double wanted = edge(value, width_);
-  const auto bin = std::ranges::lower_bound(bins_, wanted, {}, &Bin::value);
-  return bin != bins_.end() && bin->value == wanted ? bin->count : 0;
+  const double low = edge(value, width_);
+  const auto bare = std::ranges::lower_bound(bare_bins_, low, {}, &Bin::value);
+  std::uint64_t sum = bare != bare_bins_.end() && bare->value == low ? bare->count : 0;
+  for (auto cell = std::ranges::lower_bound(cells_, low, {}, &FineCell::lowest);
+       cell != cells_.end() && edge(cell->lowest, width_) == low; ++cell) {
+    sum += cell->count;
+  }
+  return sum;
 }
 
 std::uint64_t Histogram::total() const {
   std::uint64_t sum = 0;
-  for (const Bin& bin : bins_) sum += bin.count;
+  for (const FineCell& cell : cells_) sum += cell.count;
+  for (const Bin& bin : bare_bins_) sum += bin.count;
   return sum;
 }
 
 std::vector<Outcome> Histogram::shares() const {
   const auto n = static_cast<double>(total());
+  const std::vector<Bin> all = bins();
   std::vector<Outcome> shares;
-  shares.reserve(bins_.size());
-  for (const Bin& bin : bins_) shares.push_back({bin.value, static_cast<double>(bin.count) / n});
+  shares.reserve(all.size());
+  for (const Bin& bin : all) shares.push_back({bin.value, static_cast<double>(bin.count) / n});
   return shares;
 }
 
 void Histogram::widen(double width) {
   width_ = width;
-  std::size_t size = 0;
-  for (const Bin bin : bins_) {
-    const double low = edge(bin.value, width);
-    if (size > 0 && bins_[size - 1].value == low) {
-      bins_[size - 1].count += bin.count;
-    } else {
-      bins_[size++] = {low, bin.count};
-    }
+  CellGrid(width).join(cells_);
+  for (const Bin& bin : std::exchange(bare_bins_, {})) {
+    append_bin(bare_bins_, {edge(bin.value, width), bin.count});
   }
-  bins_.resize(size);
 }
 
 // Adding values never lowers the number of occupied bins, and widening never raises it. A subset
 // thus never needs wider bins than the whole set, so the final width does not depend on the order.
 void Histogram::coarsen_to_fit() {
-  if (bins_.size() <= kMaxBins) return;
+  if (cells_.size() + bare_bins_.size() <= kMaxBins) return;
+  const std::vector<Bin> all = bins();
+  if (all.size() <= kMaxBins) return;
   const auto is_whole = [](const Bin& bin) { return bin.value == std::floor(bin.value); };
-  if (width_ == 0 && bins_.size() <= kMaxWholeValues && std::ranges::all_of(bins_, is_whole)) {
+  if (width_ == 0 && all.size() <= kMaxWholeValues && std::ranges::all_of(all, is_whole)) {
     return;
   }
   using Limits = std::numeric_limits<double>;
   int too_narrow = width_ == 0 ? std::ilogb(Limits::denorm_min()) : std::ilogb(width_);
   int wide_enough = std::ilogb(Limits::max());
-  while (wide_enough - too_narrow > 1) {
-    const int middle = (too_narrow + wide_enough) / 2;
-    (occupied_bins(bins_, std::ldexp(1.0, middle)) <= kMaxBins ? wide_enough : too_narrow) = middle;
+  // Bins that have a width seldom need more than twice it, so that is tried first.
+  for (int middle = too_narrow + 1; wide_enough - too_narrow > 1;
+       middle = (too_narrow + wide_enough) / 2) {
+    (fit_at_width(all, std::ldexp(1.0, middle)) ? wide_enough : too_narrow) = middle;
   }
   widen(std::ldexp(1.0, wide_enough));
 }

@@ -6,12 +6,14 @@
 #include <span>
 #include <vector>
 
+#include "engine/methods/tally/cells.h"
 #include "engine/methods/tally/outcome.h"
 
 namespace truehit {
 
 // Every distinct value has a bin of its own while there are few. Past that, bins are the intervals
 // [k * width, (k + 1) * width) for the smallest power of two that leaves few of them occupied.
+// Even bins can hold nearly all of a skewed sample in one, so the counts are kept in finer cells.
 // The result depends only on the values added, not on their order or on how they were merged.
 class Histogram {
  public:
@@ -27,8 +29,9 @@ class Histogram {
 
   Histogram() = default;
 
-  // `bins` must ascend, without repeats. They are widened if there are too many.
-  explicit Histogram(std::vector<Bin> bins, double width = 0);
+  // `bins` must ascend, without repeats. They are widened if there are too many. If they are
+  // intervals, `cells` may give further values, on the grid for that width.
+  explicit Histogram(std::vector<Bin> bins, double width = 0, std::vector<FineCell> cells = {});
 
   // The low edge of the interval of this width that holds `value`; `value` itself at width 0.
   static double edge(double value, double width);
@@ -37,7 +40,12 @@ class Histogram {
   void merge(const Histogram& other);
 
   // The occupied bins, ascending.
-  const std::vector<Bin>& bins() const { return bins_; }
+  std::vector<Bin> bins() const;
+
+  // Each value is counted in one of these two, which ascend. A value is in a bare bin if nothing
+  // more is known of it, as when it comes from a stored result or from an old checkpoint.
+  const std::vector<FineCell>& cells() const { return cells_; }
+  const std::vector<Bin>& bare_bins() const { return bare_bins_; }
 
   // The width of every bin, which is 0 while each holds one exact value.
   double width() const { return width_; }
@@ -55,7 +63,8 @@ class Histogram {
   void widen(double width);
   void coarsen_to_fit();
 
-  std::vector<Bin> bins_;
+  std::vector<FineCell> cells_;
+  std::vector<Bin> bare_bins_;  // none at width 0
   double width_ = 0;
 };
 

@@ -16,15 +16,9 @@ void include_extremes(OutputTally& tally, double lowest, double highest) {
 
 void OutputTally::add(std::span<const double> values) {
   if (values.empty()) return;
-  double least = values[0];
-  double most = values[0];
-  for (const double value : values) {
-    least = std::min(least, value);
-    most = std::max(most, value);
-  }
-  include_extremes(*this, least, most);
-  moments.add(values);
   histogram.add(values);
+  include_extremes(*this, histogram.cells().front().lowest, histogram.cells().back().highest);
+  moments.add(values);
 }
 
 void OutputTally::add(std::vector<Histogram::Bin> bins) {

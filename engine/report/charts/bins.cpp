@@ -15,6 +15,25 @@ double value_past(Iterator outcome, double mass) {
   return outcome->value;
 }
 
+// The values without their far tails. Where those would squeeze the middle 90% into less than a
+// tenth of the picture, more of them is left out.
+Interval bulk_of(std::span<const Outcome> outcomes, double total) {
+  const auto without = [&](double tail) {
+    return Interval{value_past(outcomes.begin(), tail * total),
+                    value_past(outcomes.rbegin(), tail * total)};
+  };
+  const Interval middle = without(0.05);
+  for (const double tail : {0.0005, 0.005}) {
+    const Interval bulk = without(tail);
+    // Beside a lone value, the tails are all there is to see.
+    if (bulk.low == bulk.high) return {outcomes.front().value, outcomes.back().value};
+    if (middle.low == middle.high || 10 * (middle.high - middle.low) >= bulk.high - bulk.low) {
+      return bulk;
+    }
+  }
+  return middle;
+}
+
 // The step between values that are evenly spaced, perhaps with gaps or repeats; else 0.
 double lattice_step(std::span<const Outcome> outcomes) {
   double step = outcomes.back().value - outcomes.front().value;
@@ -45,15 +64,11 @@ std::vector<double> Bins::gather(std::span<const Outcome> outcomes) const {
 }
 
 Bins choose_bins(std::span<const Outcome> outcomes, double most, double source_width) {
-  constexpr double kFarTail = 0.0005;
   double total = 0;
   for (const Outcome& outcome : outcomes) total += outcome.probability;
   if (total <= 0) return {};
 
-  Interval bulk{value_past(outcomes.begin(), kFarTail * total),
-                value_past(outcomes.rbegin(), kFarTail * total)};
-  // Beside a lone value, the tails are all there is to see.
-  if (bulk.low == bulk.high) bulk = {outcomes.front().value, outcomes.back().value};
+  const Interval bulk = bulk_of(outcomes, total);
   if (std::max(-bulk.low, bulk.high) > kLargestPlotted) return {};
 
   const double step = source_width > 0 ? 0 : lattice_step(outcomes);
@@ -64,6 +79,29 @@ Bins choose_bins(std::span<const Outcome> outcomes, double most, double source_w
   if (!std::isnormal(width)) return {};
   const double count = std::clamp(std::floor((bulk.high - start) / width) + 1, 1.0, most);
   return {static_cast<std::size_t>(count), bulk, step, start, width};
+}
+
+EvenShares shares_to_draw(const Histogram& histogram) {
+  if (histogram.width() == 0 || !histogram.bare_bins().empty() || histogram.cells().empty()) {
+    return {histogram.shares(), histogram.width()};
+  }
+  const auto n = static_cast<double>(histogram.total());
+  EvenShares even;
+  even.shares.reserve(histogram.cells().size());
+  for (const FineCell& cell : histogram.cells()) {
+    even.shares.push_back({cell.lowest, static_cast<double>(cell.count) / n});
+  }
+  const Interval bulk = bulk_of(even.shares, 1);
+  const auto is_spread = [&](const FineCell& cell) {
+    return cell.lowest < cell.highest && bulk.contains(cell.lowest);
+  };
+  if (std::ranges::none_of(histogram.cells(), is_spread)) return even;
+
+  // No cell of the bulk is wider than one at its far end, so none is split.
+  const int exponent = std::ilogb(std::max(-bulk.low, bulk.high)) - CellGrid::kFractionBits;
+  even.width = std::min(histogram.width(), std::ldexp(1.0, exponent));
+  for (Outcome& share : even.shares) share.value = Histogram::edge(share.value, even.width);
+  return even;
 }
 
 }  // namespace truehit::report

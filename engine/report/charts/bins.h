@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/methods/tally/histogram.h"
 #include "engine/methods/tally/outcome.h"
 #include "engine/text/interval.h"
 
@@ -25,5 +26,14 @@ struct Bins {
 // steps, or of the intervals of `source_width` that they were counted in, since uneven bins would
 // draw a comb where the distribution is smooth.
 Bins choose_bins(std::span<const Outcome> outcomes, double most, double source_width = 0);
+
+struct EvenShares {
+  std::vector<Outcome> shares;  // ascending
+  double width = 0;             // if not 0, each value is the low edge of an interval this wide
+};
+
+// A sample in intervals narrow enough to draw its bulk, which a long tail can leave within one of
+// the histogram's own bins. Beyond the bulk, values are placed only within 1%.
+EvenShares shares_to_draw(const Histogram& histogram);
 
 }  // namespace truehit::report

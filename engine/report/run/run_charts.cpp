@@ -7,6 +7,7 @@
 #include <numbers>
 #include <utility>
 
+#include "engine/report/charts/bins.h"
 #include "engine/report/run/case_grid.h"
 #include "engine/report/run/findings.h"
 #include "engine/report/run/sections.h"
@@ -97,14 +98,14 @@ class SweepChart {
 // The sampled histogram of a mean over its exact one. Nothing if it has only one value.
 std::optional<Chart> distribution_chart(std::string title, const OutputResult& output) {
   if (!output.distribution) return std::nullopt;
-  const Histogram& sample = output.distribution->histogram;
+  EvenShares sample = shares_to_draw(output.distribution->histogram);
   HistogramChart chart{.title = std::move(title),
                        .x = {output.name},
                        .name = "simulated",
-                       .bars = sample.shares(),
+                       .bars = std::move(sample.shares),
                        .reference_name = "exact",
                        .reference = output.distribution->table,
-                       .bin_width = sample.width()};
+                       .bin_width = sample.width};
   if (chart.bars.size() < 2 && chart.reference.size() < 2) return std::nullopt;
   return chart;
 }

@@ -73,6 +73,49 @@ TEST_CASE("a histogram is the narrowest that fits, however its values were split
   CHECK(merged == whole);
 }
 
+TEST_CASE("a cell holds the values within half a bin that share their first eight binary digits") {
+  std::mt19937_64 random(GENERATE(1, 2));
+  const int least_exponent = GENERATE(-1074, -1030, -20, 1000);
+  CAPTURE(least_exponent);
+  std::vector<double> values{0.0, -0.0};
+  values.reserve(30002);
+  for (int i = 0; i < 30000; ++i) {
+    const double digits = static_cast<double>(random() % 8192) - 4096;
+    values.push_back(std::ldexp(digits, least_exponent + static_cast<int>(random() % 12)));
+  }
+  const Histogram histogram = histogram_of(values);
+  std::map<double, FineCell> by_edge;
+  for (const double value : values) {
+    double width =
+        std::min(histogram.width() / 2, std::ldexp(1.0, (value == 0 ? 0 : std::ilogb(value)) - 7));
+    width = std::max(width, std::numeric_limits<double>::denorm_min());
+    FineCell& cell =
+        by_edge.try_emplace(std::floor(value / width) * width, FineCell{value, value, 0})
+            .first->second;
+    cell = {std::min(cell.lowest, value), std::max(cell.highest, value), cell.count + 1};
+  }
+  std::vector<FineCell> expected;
+  expected.reserve(by_edge.size());
+  for (const auto& [edge, cell] : by_edge) expected.push_back(cell);
+  CHECK(std::ranges::equal(histogram.cells(), expected));
+}
+
+TEST_CASE("bare bins count with the cells, in whichever order they are merged") {
+  const Histogram bare({{-8, 1}, {0, 5}, {16, 2}}, 8);
+  const Histogram exact = histogram_of(std::vector{1.0, 1.001, 7.5, 9.0});
+  Histogram both = bare;
+  both.merge(exact);
+  CHECK_THAT(both.bins(),
+             Catch::Matchers::Equals<Histogram::Bin>({{-8, 1}, {0, 8}, {8, 1}, {16, 2}}));
+  CHECK_THAT(both.cells(),
+             Catch::Matchers::Equals<FineCell>({{1, 1.001, 2}, {7.5, 7.5, 1}, {9, 9, 1}}));
+  CHECK(both.count(3) == 8);
+  CHECK(both.total() == 12);
+  Histogram other = exact;
+  other.merge(bare);
+  CHECK(other == both);
+}
+
 TEST_CASE("a bin's edge is right at the ends of the doubles") {
   const double largest = std::numeric_limits<double>::max();
   CHECK(Histogram::edge(-1e-300, 0x1p900) == -0x1p900);

@@ -27,6 +27,7 @@ Checkpoint::Checkpoint(std::filesystem::path path, const checkpoint::Header& fre
   open_and_lock();
   load(bytes);
   if (size_ == 0) append(bytes);
+  if (const std::error_code error = sync_folder_of(path_)) fail(error.value());
 }
 
 // The system drops the lock when the process ends, however it ends.
@@ -106,7 +107,7 @@ checkpoint::Record Checkpoint::find(checkpoint::StepId id) {
   const std::string record = read(found->second);
   lock.unlock();
   try {
-    return checkpoint::read_record(record);
+    return checkpoint::read_record(record, header_.format);
   } catch (const InputError&) {
     refuse("a record is damaged");
   }

@@ -59,7 +59,7 @@ Header read_header(ByteReader& in) {
   std::uint64_t format = 0;
   try {
     format = in.word();
-    if (format == 1 || format == kFormat) return read_header_frame(open_frame(in), format);
+    if (format >= 1 && format <= kFormat) return read_header_frame(open_frame(in), format);
   } catch (const InputError&) {
     throw InputError("its header is damaged");
   }
@@ -110,12 +110,12 @@ Contents read_contents(std::string_view bytes) {
   return contents;
 }
 
-Record read_record(std::string_view bytes) {
+Record read_record(std::string_view bytes, std::uint64_t format) {
   ByteReader frame(bytes);
   ByteReader in = open_frame(frame);
   in.word();  // the case and the step
   in.word();
-  Record record{in.tally()};
+  Record record{in.tally(format >= 3)};
   for (const OutputTally& output : record.tally.outputs) {
     record.missed.push_back(in.left() > 0 ? in.word() : 0);
     require_sound(record.missed.back() <= record.tally.trials - output.n());

@@ -6,7 +6,8 @@
 //
 // A record holds the first trials of one step, and supersedes earlier records of that step.
 // In format 1, which release 0.1.0 wrote, frames end after the fingerprint and after the tally.
-// Every later release must read both, so a change to either layout, or to the bytes of
+// In formats 1 and 2, a tally's histograms have bins and no cells.
+// Every later release must read them all, so a change to a layout, or to the bytes of
 // ByteWriter::tally(), is a new format.
 #pragma once
 
@@ -24,7 +25,7 @@
 
 namespace truehit::checkpoint {
 
-inline constexpr std::uint64_t kFormat = 2;
+inline constexpr std::uint64_t kFormat = 3;
 
 // A case rolls its trials in one step, or in several if it seeks a precision.
 struct StepId {
@@ -81,6 +82,6 @@ std::string record_bytes(StepId id, const Tally& tally, std::span<const std::uin
 
 // The readers are safe on any bytes, and throw an InputError that gives only the reason.
 Contents read_contents(std::string_view bytes);
-Record read_record(std::string_view bytes);
+Record read_record(std::string_view bytes, std::uint64_t format = kFormat);
 
 }  // namespace truehit::checkpoint

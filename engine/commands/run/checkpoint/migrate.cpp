@@ -172,7 +172,12 @@ std::string describe_changes(const Header& old, const Header& now) {
   return text;
 }
 
-void migrate(Checkpoint& file, const Header& old, Header now, const Batch& batch,
+bool has_bare_bins(const OutputTally& output) {
+  return !output.histogram.bare_bins().empty();
+}
+
+// Gives whether any values are known only by their bins.
+bool migrate(Checkpoint& file, const Header& old, Header now, const Batch& batch,
              const RunOptions& options) {
   const std::string changes = describe_changes(old, now);
   const bool carries_over =
@@ -183,6 +188,7 @@ void migrate(Checkpoint& file, const Header& old, Header now, const Batch& batch
         fmt::format("the trials that truehit {} rolled are kept, and independent ones are added.{}",
                     old.release, changes));
   }
+  bool any_bare = false;
   file.rewrite(now, [&](std::uint64_t case_index, const Checkpoint::Steps& stored) {
     if (case_index >= batch.size()) file.refuse("it has more cases than this run");
     const std::size_t scenario = batch.scenario_of(case_index);
@@ -198,9 +204,11 @@ void migrate(Checkpoint& file, const Header& old, Header now, const Batch& batch
         continue;
       }
       add_by_name(sum, now.rules[scenario], record, old.rules[scenario]);
+      any_bare |= std::ranges::any_of(record.tally.outputs, has_bare_bins);
     }
     return steps;
   });
+  return any_bare;
 }
 
 }  // namespace
@@ -231,9 +239,14 @@ std::unique_ptr<Checkpoint> open_for_run(const Batch& batch, const Fingerprint& 
                     dropped));
   }
   if (old.format != kFormat || old.fingerprint.sums != fingerprint.sums) {
-    migrate(*file, old, now, batch, options);
+    const bool any_bare = migrate(*file, old, now, batch, options);
     warn(fmt::format("the checkpoint of truehit {} is now converted for {}.", old.release,
                      now.release));
+    if (any_bare) {
+      warn(
+          "its histograms have wide bins, so a quantile that they cannot give within 1% is left "
+          "out. To get them all, remove the checkpoint and roll again.");
+    }
   }
   for (const std::string& text : file->header().history) warn(text);
   return file;

@@ -1,8 +1,10 @@
 #include "engine/commands/run/result_file/write.h"
 
+#include <algorithm>
 #include <array>
 
 #include "engine/commands/names.h"
+#include "engine/evaluate/summary.h"
 #include "engine/text/number_format.h"
 
 namespace truehit {
@@ -79,8 +81,10 @@ void write_shares(JsonWriter& json, const std::vector<Share>& shares) {
 void write_distribution_summary(JsonWriter& json, const DistributionSummary& summary) {
   json.field("sd", summary.deviation).field("min", summary.lowest).field("max", summary.highest);
   json.key("quantiles").open_object();
-  for (const Quantile& quantile : summary.quantiles) {
-    json.field(plain_percent_text(quantile.level), quantile.value);
+  for (const double level : kQuantileLevels) {
+    const auto known = std::ranges::find(summary.quantiles, level, &Quantile::level);
+    json.key(plain_percent_text(level));
+    known == summary.quantiles.end() ? json.null() : json.value(known->value);
   }
   json.close_object();
 }

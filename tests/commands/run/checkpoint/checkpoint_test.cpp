@@ -36,6 +36,14 @@ TEST_CASE("a record gives back its tally, with wide bins too") {
   CHECK(read_record(record_bytes({7, 1}, tally)).tally == tally);
 }
 
+TEST_CASE("a record keeps bare bins apart from cells, and refuses a cell that is too wide") {
+  Tally tally = counting_tally(5);
+  tally.outputs[1].histogram = Histogram({{-4, 2}}, 4, {{-1, -1, 1}, {1, 1.001, 2}});
+  CHECK(read_record(record_bytes({}, tally)).tally == tally);
+  tally.outputs[1].histogram = Histogram({{-4, 2}}, 4, {{-1, -1, 1}, {1, 1.01, 2}});
+  CHECK_THROWS_AS(read_record(record_bytes({}, tally)), InputError);
+}
+
 TEST_CASE("a cut or a flipped bit anywhere loses the records from there on, and no others") {
   const std::string header = header_bytes(kHeader);
   const std::string first = header + record_bytes({0, 0}, counting_tally(2));
@@ -63,8 +71,8 @@ TEST_CASE("a tally whose counts do not add up is refused, whatever its checksum"
 TEST_CASE("a header comes back as it was written, and a later format is refused") {
   std::string bytes = header_bytes(kHeader);
   CHECK(header_bytes(read_contents(bytes).header) == bytes);
-  bytes[bytes.find('\n') + 1] = 3;
-  CHECK_THROWS_WITH(read_contents(bytes), ContainsSubstring("format 3"));
+  bytes[bytes.find('\n') + 1] = 99;
+  CHECK_THROWS_WITH(read_contents(bytes), ContainsSubstring("format 99"));
 }
 
 TEST_CASE("a file that was torn in its header starts afresh") {

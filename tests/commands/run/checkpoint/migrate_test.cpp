@@ -2,6 +2,7 @@
 //
 // Release 0.1.0 wrote saved/*.format-1 and batch-result.json, and 0.2.0 wrote batch.format-2. The
 // runs are batch(), half() and precise() below; `half` was interrupted in its second case.
+// skewed.format-2 and skewed.format-3 hold 5,000 trials of skewed.rule.
 #include "engine/commands/run/checkpoint/migrate.h"
 
 #include <algorithm>
@@ -138,6 +139,19 @@ TEST_CASE_METHOD(LaterRelease, "a finished batch comes back by name, with the co
     }
     CHECK((warnings.find("has changed since") != std::string::npos) == renumbered);
   }
+}
+
+TEST_CASE_METHOD(LaterRelease, "a quantile that old bins cannot give is left out, with a warning") {
+  const bool is_old = GENERATE(true, false);
+  const fs::path rule = folder.path() / "skewed.rule";
+  const Results resumed =
+      resume(load({rule}, {.trials = 5000}), is_old ? "skewed.format-2" : "skewed.format-3", {});
+  CHECK(resumed.summary.resumed_trials == 5000);
+  CHECK((warnings.find("cannot give within 1%") != std::string::npos) == is_old);
+  const std::vector<OutputResult>& outputs = resumed.cases.at(0).outputs;
+  // The bins are 32 wide, which will do only for the two quantiles above 5,000.
+  CHECK(outputs.at(0).distribution->sampled->quantiles.size() == (is_old ? 2 : 5));
+  CHECK_THAT(outputs.at(1).distribution->sampled->quantiles.at(2).value, WithinAbs(100, 1));
 }
 
 TEST_CASE_METHOD(LaterRelease, "the released checkpoints keep every trial under other streams") {
