@@ -111,7 +111,7 @@ void consume_log(const std::string& bytes) {
   FitRequest request = chosen_by(bytes, questions);
   request.subject = {{"fuzz.rule"}};
   request.log = "fuzz.csv";
-  request.by = {"kind"};
+  request.by = {request.outcome == "kind" ? "stance" : "kind"};
   request.where = {"zone=1"};
   const test::MemoryFiles files({{"fuzz.rule", std::string(kSeedRule)}, {"fuzz.csv", bytes}});
   write_reports(bytes, fit(request, {.threads = 1}, {.files = &files}));
