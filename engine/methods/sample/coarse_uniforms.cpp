@@ -68,7 +68,7 @@ std::vector<bool> find_coarse_uniforms(const Program& program) {
     };
     const auto ends = [&](ValueId side) -> Interval {
       const auto [low, high, unused] = program[side].operands;
-      if (program.is_constant(side)) return program[side].range;
+      if (program.is_constant(side)) return {program.constant(side), program.constant(side)};
       return {program.constant(low), program.constant(high)};
     };
     const ValueId a = test.operands[0];
