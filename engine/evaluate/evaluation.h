@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -34,7 +35,7 @@ class Evaluation {
   // often one does.
   bool has_unmeasured_cut_off();
 
-  CutOff cut_off() const { return {tally_.cut_off, tally_.trials, solution_.cut_off}; }
+  CutOff cut_off() const;
   Evidence evidence(std::size_t output) const;  // valid until the next step
 
   // Every output by every method so far, with the methods tested against each other.
@@ -46,6 +47,8 @@ class Evaluation {
   const std::vector<std::uint32_t>& inputs_read() const { return inputs_read_; }
 
  private:
+  std::string advice_on(const CutOff& found) const;
+
   const Rule& rule_;
   const Inputs& inputs_;
   std::vector<std::uint32_t> inputs_read_;
@@ -54,6 +57,7 @@ class Evaluation {
   std::vector<std::optional<double>> formulas_;  // empty until they are evaluated
   ExactSolution solution_;                       // without outputs until it is sought
   Tally tally_;
+  mutable std::optional<CutOff> advised_;  // kept since every output's evidence has a copy
 };
 
 // Whether the rule has a `while` anywhere.

@@ -85,7 +85,17 @@ std::vector<Reading> Evaluator::read(const Rule& rule, const Inputs& inputs,
     roll(evaluation, methods.key, methods.trials, methods.rolled);
   }
   std::vector<Reading> readings(quantities.size());
-  std::ranges::transform(quantities, readings.begin(), best);
+  std::ranges::transform(quantities, readings.begin(), [&](const Quantity& quantity) {
+    Reading reading = best(quantity);
+    const auto is_next_to = [&](double end) {
+      return reading.value != end && reading.range().contains(end);
+    };
+    const bool is_analytic = reading.basis == Basis::kExact || reading.basis == Basis::kFormula;
+    if (is_analytic && (is_next_to(0) || is_next_to(1))) {
+      reading.matching = evaluation.evidence(quantity.output).matching(reading, quantity.choice);
+    }
+    return reading;
+  });
   return readings;
 }
 
@@ -105,7 +115,7 @@ Chances Evaluator::chances(const Rule& rule, const Inputs& inputs, std::size_t o
 
   solve_exactly(evaluation);
   const Evidence evidence = evaluation.evidence(output);
-  const auto refusal = [&](const Message& reason, const char* hint) {
+  const auto refusal = [&](const Message& reason, const std::string& hint) {
     return InputError("the chance of a value of " + backticked(evidence.output.name) +
                           " cannot be worked out: " + reason + ".",
                       hint);
@@ -117,7 +127,7 @@ Chances Evaluator::chances(const Rule& rule, const Inputs& inputs, std::size_t o
     throw refusal("it is continuous", "Round it as the log does.");
   }
   if (evidence.cut_off.biases()) {
-    throw refusal("a loop's limit cuts trials off", "Raise the limit.");
+    throw refusal("a loop's limit cuts trials off: " + evidence.cut_off.advice, "");
   }
   return {Basis::kExact, evidence.exact->table, evaluation.inputs_read()};
 }

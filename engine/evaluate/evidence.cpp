@@ -16,6 +16,20 @@ std::optional<double> if_finite(double value) {
   return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
+// Infinite if the values lie too far apart to subtract.
+double deviation_about(double mean, const std::vector<Stratum>& strata) {
+  double deviation = 0;
+  for (const Stratum& part : strata) {
+    if (!std::isfinite(2 * (part.range.high - mean)) ||
+        !std::isfinite(2 * (mean - part.range.low))) {
+      return HUGE_VAL;
+    }
+    deviation = std::hypot(deviation,
+                           std::sqrt(part.chance) * std::hypot(part.mean - mean, part.deviation));
+  }
+  return deviation;
+}
+
 // The best test of a mean that the evidence allows.
 struct MeanTest {
   TestKind kind = TestKind::kStudent;
@@ -36,6 +50,12 @@ MeanTest choose_mean_test(const Evidence& evidence) {
     const std::vector<Outcome>& table = evidence.exact->table;
     if (std::isfinite(table.back().value - table.front().value)) {
       return {TestKind::kChernoff, deviation_of(table), tilted_error(table, n)};
+    }
+  }
+  if (evidence.has_strata()) {
+    const double exact_deviation = deviation_about(*evidence.exact->mean, evidence.exact->strata);
+    if (std::isfinite(exact_deviation)) {
+      return {TestKind::kChernoff, exact_deviation, tilted_error(evidence.exact->strata, n)};
     }
   }
   // Past this width the sound margin is at least 1.7 times the t test's, and mostly far more.
@@ -62,7 +82,7 @@ Figure estimate_mean(Figure figure, const Evidence& evidence, Levels levels) {
   figure.approximate_interval = test.kind == TestKind::kStudent;
   if (!analytic) return figure;
 
-  const double slack = evidence.slack();
+  const double slack = evidence.mean_slack();
   const double error = mean - *analytic;
   const double standard_error = test.deviation / std::sqrt(static_cast<double>(tally.n()));
   const double past_slack = std::copysign(std::max(0.0, std::abs(error) - slack), error);
@@ -75,16 +95,6 @@ Figure estimate_mean(Figure figure, const Evidence& evidence, Levels levels) {
 }
 
 }  // namespace
-
-double Evidence::slack() const {
-  if (has_table()) return analytic_slack(mean_magnitude(exact->table));
-  if (exact != nullptr && exact->mean) {
-    // For a continuous output the root mean square stands in for the mean magnitude.
-    return analytic_slack(std::hypot(*exact->mean, std::sqrt(exact->variance.value_or(0))));
-  }
-  const double sampled = output.kind == OutputKind::kMean ? mean_magnitude(shares_of(tally)) : 0;
-  return analytic_slack(std::fmax(sampled, std::abs(formula.value_or(0))));
-}
 
 Reading Evidence::best(std::optional<double> share_of, double level) const {
   if (never_occurs()) return {.cut_off = cut_off};
@@ -103,7 +113,8 @@ Reading Evidence::best(std::optional<double> share_of, double level) const {
   return {.basis = figure.basis(),
           .value = value,
           .interval = figure.interval.value_or(Interval{value, value}),
-          .slack = share_of ? analytic_slack(value) : slack(),
+          .slack = analytic_slack(share_of ? value : magnitude()) +
+                   cut_off_slack(share_of || output.kind == OutputKind::kRate),
           .approximate = figure.approximate_interval,
           .cut_off = cut_off};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "engine/evaluate/figure.h"
@@ -18,6 +19,10 @@ struct Reading {
   double slack = 0;          // how far rounding may put the value from one that matches it
   bool approximate = false;  // whether the interval is only approximate
   CutOff cut_off;
+  Interval matching;  // from Evaluator::read(): as Evidence::matching(), next to 0 or 1
+
+  // Whether it cannot be told from a number that a user wrote.
+  bool admits(double target) const { return range().contains(target) && matching.contains(target); }
 
   // Whether a command may base an answer on it.
   bool is_sound() const { return basis != Basis::kNothing && !cut_off.biases(); }
@@ -39,8 +44,12 @@ struct Evidence {
   Interval bounds;            // of its values, whatever is drawn
   bool loose_bounds = false;  // whether they may lie far past any value that will come up
   CutOff cut_off;
-  Message unsolved;  // why `exact` is null, if it was sought
+  Message unsolved;            // why `exact` is null, if it was sought
+  bool follows_loop = false;   // whether a cut-off can change its exact value
+  const Rule* rule = nullptr;  // that `output` belongs to
+  const Inputs* inputs = nullptr;
 
+  bool has_strata() const { return exact != nullptr && !exact->strata.empty(); }
   bool has_table() const { return exact != nullptr && !exact->table.empty(); }
   bool never_occurs() const { return exact != nullptr && exact->given == 0; }
 
@@ -49,15 +58,27 @@ struct Evidence {
     return {.exact = exact != nullptr ? exact->mean : std::nullopt, .formula = formula};
   }
 
-  // How far apart two analytic values of its rate or mean may be and still match.
-  double slack() const;
-
   // Its rate or mean, or else the share of the value `share_of`, from the strongest method that has
   // one. `level` is the chance that a sample's interval is wrong.
   Reading best(std::optional<double> share_of, double level) const;
+
+  // slack.cpp has the rest.
+
+  // Whether an analytic reading of best() matches a number in `target`. Unlike Reading::range(), it
+  // tells a tiny value from 0, and a near certainty from 1. A target that was computed needs
+  // `target_reach`, as in rounding.h, which is called only if it decides the matter.
+  bool matches(const Reading& reading, std::optional<double> share_of, Interval target,
+               const std::function<Interval()>& target_reach = {}) const;
+  Interval matching(const Reading& reading, std::optional<double> share_of) const;
+
+  double magnitude() const;   // the mean of its absolute value, or a little more
+  double mean_slack() const;  // how far rounding may put its mean from an analytic value
+  // How far a figure may lie from what it would be if the loops had no limits.
+  double cut_off_slack(bool is_chance) const;
+  Interval formula_reach() const;  // as in rounding.h
 };
 
-// How far apart two analytic values of this mean magnitude may be and still match.
+// The furthest apart that two analytic values of this mean magnitude may be and still match.
 constexpr double analytic_slack(double magnitude) {
   return 1e-9 * magnitude + 1e-15;
 }

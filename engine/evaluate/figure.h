@@ -32,6 +32,7 @@ struct CutOff {
   std::uint64_t count = 0;  // among the trials rolled
   std::uint64_t trials = 0;
   std::optional<double> chance;  // exact
+  std::string advice;            // if it biases: which loop is to blame, and what to do about it
 
   // Whether it is too often for the case's figures to be trusted.
   bool biases() const {
@@ -69,6 +70,7 @@ struct Figure {
   std::optional<double> exact;
   std::optional<double> formula;
   std::optional<Comparison> comparison;
+  bool rounded_formula = false;  // whether a formula's chance of 0 or 1 may be so only by rounding
 
   // The strongest method that gave a value, and that value.
   Basis basis() const {
@@ -141,6 +143,8 @@ struct OutputResult {
   Message no_exact;  // why there is no exact value; empty if there is one or none was sought
   Verdict verdict = Verdict::kUnchecked;
   std::vector<Mismatch> mismatches;  // not empty exactly when it differs
+  // If a loop's limit could be why the formula is not the exact value: what to do about the limit.
+  std::string limit_advice;
 
   bool operator==(const OutputResult&) const = default;
 };

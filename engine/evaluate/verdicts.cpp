@@ -1,8 +1,8 @@
 #include "engine/evaluate/verdicts.h"
 
 #include <algorithm>
-#include <cmath>
 
+#include "engine/evaluate/rounding.h"
 #include "engine/evaluate/summary.h"
 #include "engine/stats/histogram_fit.h"
 
@@ -18,7 +18,14 @@ void judge_figure(const Evidence& evidence, Levels levels, OutputResult& result)
   const std::optional<double> exact = result.figure.exact;
   const std::optional<double> formula = result.figure.formula;
   const bool rejected = rejects(result.figure, levels);
-  const bool analytic_differ = exact && formula && std::abs(*exact - *formula) > evidence.slack();
+  const bool analytic_differ =
+      exact && formula && exact != formula &&
+      !evidence.matches(evidence.best(std::nullopt, 0), std::nullopt, {*formula, *formula},
+                        [&] { return evidence.formula_reach(); });
+  if (evidence.output.kind == OutputKind::kRate && exact != formula &&
+      (formula == 0.0 || formula == 1.0)) {
+    result.figure.rounded_formula = is_rounded(evidence.formula_reach());
+  }
   // The second test only tells which of the two is wrong, so it adds no false alarm.
   const bool formula_rejected =
       analytic_differ ? rejects(estimate_output({.formula = formula}, evidence, levels), levels)
@@ -104,6 +111,8 @@ OutputResult judge_output(const Rule& rule, const Evidence& evidence, std::uint6
   const Figure& figure = result.figure;
   if (!result.mismatches.empty()) {
     result.verdict = Verdict::kDiffers;
+  } else if (evidence.cut_off.biases()) {
+    result.verdict = Verdict::kUnchecked;  // it biases all methods alike, so a match shows nothing
   } else if (figure.comparison || (figure.exact && figure.formula)) {
     result.verdict = Verdict::kAgrees;
   }

@@ -32,6 +32,7 @@ FigureText text_of_values(const Figure& figure, const Write& write) {
 
 FigureText chance_text(const Figure& figure, int decimals) {
   FigureText text = text_of_values(figure, [&](double p) { return percent_text(p, decimals); });
+  if (figure.rounded_formula) text.formula = near_certainty_text(figure.formula.value_or(0));
   if (figure.empirical != figure.exact) {
     if (figure.empirical == 0.0) text.empirical = "none";
     if (figure.empirical == 1.0) text.empirical = "all";
@@ -72,14 +73,16 @@ FigureText mean_text(const Figure& figure) {
 
 constexpr int kValueDigits = 4;
 
+// Empty if a quantile is not known.
 std::string quantile_range(const DistributionSummary& summary, double tail) {
   const auto at = [&](double level) {
-    const auto nearest = std::ranges::min_element(
-        summary.quantiles, {}, [&](const Quantile& q) { return std::abs(q.level - level); });
-    return rounded_text(nearest->value, kValueDigits);
+    const auto found = std::ranges::find_if(
+        summary.quantiles, [&](const Quantile& q) { return std::abs(q.level - level) < 1e-9; });
+    return found == summary.quantiles.end() ? "" : rounded_text(found->value, kValueDigits);
   };
   const std::string low = at(tail);
   const std::string high = at(1 - tail);
+  if (low.empty() || high.empty()) return {};
   return low == high ? low : low + " to " + high;
 }
 
@@ -92,6 +95,18 @@ FigureText figure_text(const Figure& figure, OutputKind kind, std::uint64_t tria
 
 std::string quantity_text(double value, OutputKind kind) {
   return kind == OutputKind::kMean ? rounded_text(value) : percent_text(value, 3);
+}
+
+std::string quantity_text(double value, OutputKind kind, Basis basis) {
+  if (kind == OutputKind::kMean || basis == Basis::kExact || (value != 0 && value != 1)) {
+    return quantity_text(value, kind);
+  }
+  if (basis == Basis::kFormula) return near_certainty_text(value);
+  return value == 0 ? "none" : "all";
+}
+
+std::string near_certainty_text(double chance) {
+  return chance == 0 ? "<0.0000001%" : ">99.9999999%";
 }
 
 bool can_occur(const Share& share) {
@@ -118,11 +133,18 @@ std::string distribution_text(const DistributionResult& distribution) {
   const bool is_exact = distribution.exact && !distribution.table.empty();
   const std::optional<DistributionSummary>& summary =
       is_exact ? distribution.exact : distribution.sampled;
-  if (!summary || summary->lowest == summary->highest || summary->quantiles.empty()) return {};
-  return fmt::format("{}   sd {}, median {}, middle 50%: {}, 90%: {}",
-                     sparkline(is_exact ? distribution.table : distribution.histogram.shares()),
-                     rounded_text(summary->deviation, 3), quantile_range(*summary, 0.5),
-                     quantile_range(*summary, 0.25), quantile_range(*summary, 0.05));
+  if (!summary || summary->lowest == summary->highest) return {};
+  std::string text = fmt::format(
+      "{}   sd {}", sparkline(is_exact ? distribution.table : distribution.histogram.shares()),
+      rounded_text(summary->deviation, 3));
+  bool is_complete = true;
+  for (const auto& [name, tail] :
+       {std::pair{"median", 0.5}, {"middle 50%:", 0.25}, {"90%:", 0.05}}) {
+    const std::string range = quantile_range(*summary, tail);
+    is_complete &= !range.empty();
+    text += fmt::format(", {} {}", name, range.empty() ? "unknown" : range);
+  }
+  return is_complete ? text : text + " (an old checkpoint's bins are too wide)";
 }
 
 }  // namespace truehit

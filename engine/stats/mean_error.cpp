@@ -95,6 +95,8 @@ double scaled_normal_tail(double u) {
 // twice the Berry-Esseen distance of its value for a normal S, because the function inside rises by
 // 1 and falls by 1. That makes the bound nearly exact for a large sample, and it is never too low.
 class TiltedError final : public MeanError {
+  friend class StratifiedError;
+
  public:
   TiltedError(std::span<const Outcome> outcomes, std::uint64_t n)
       : points_(outcomes.begin(), outcomes.end()), n_(static_cast<double>(n)) {
@@ -199,6 +201,46 @@ class TiltedError final : public MeanError {
   double variance_ = 0;
 };
 
+// The error of a mean of draws from a continuous distribution.
+//
+// Of all distributions with a given mean, variance and highest value, the one on two points, with
+// one of them at the top, has the largest E exp(t y) for every t > 0 (Bennett's lemma). With each
+// stratum replaced by its two points, Chernoff's bound for the resulting table therefore holds for
+// the distribution itself. The table has the true mean and variance, so little power is lost. The
+// lower tail has a table of its own, with points at the bottoms.
+class StratifiedError final : public MeanError {
+ public:
+  StratifiedError(std::span<const Stratum> strata, std::uint64_t n)
+      : below_(worst_table(strata, Side::kBelow), n),
+        above_(worst_table(strata, Side::kAbove), n) {}
+
+ private:
+  static std::vector<Outcome> worst_table(std::span<const Stratum> strata, Side side) {
+    std::vector<Outcome> table;
+    for (const Stratum& part : strata) {
+      const double end = side == Side::kAbove ? part.range.high : part.range.low;
+      const double ratio = part.deviation / (end - part.mean);
+      if (ratio == 0 || !std::isfinite(ratio * ratio)) {
+        table.push_back({part.mean, part.chance});
+        continue;
+      }
+      const double inner = part.mean - part.deviation * ratio;
+      const double inner_chance = part.chance / (1 + ratio * ratio);
+      table.push_back({std::clamp(inner, part.range.low, part.range.high), inner_chance});
+      table.push_back({end, inner_chance * ratio * ratio});
+    }
+    std::ranges::stable_sort(table, {}, &Outcome::value);
+    return table;
+  }
+
+  const TiltedError& on(Side side) const { return side == Side::kAbove ? above_ : below_; }
+  double tail(Side side, double distance) const override { return on(side).tail(side, distance); }
+  double margin(Side side, double chance) const override { return on(side).margin(side, chance); }
+
+  TiltedError below_;
+  TiltedError above_;
+};
+
 }  // namespace
 
 double MeanError::p_value(double error) const {
@@ -219,6 +261,10 @@ double MeanError::resolution(double level) const {
 
 std::unique_ptr<MeanError> tilted_error(std::span<const Outcome> outcomes, std::uint64_t n) {
   return std::make_unique<TiltedError>(outcomes, n);
+}
+
+std::unique_ptr<MeanError> tilted_error(std::span<const Stratum> strata, std::uint64_t n) {
+  return std::make_unique<StratifiedError>(strata, n);
 }
 
 std::unique_ptr<MeanError> bounded_error(double width, double deviation, std::uint64_t n) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include "engine/methods/exact/stratum.h"
 #include "engine/methods/tally/outcome.h"
 #include "engine/text/interval.h"
 
@@ -36,6 +37,9 @@ class MeanError {
 
 // For `n` draws from a known distribution. Valid however skewed the distribution is.
 std::unique_ptr<MeanError> tilted_error(std::span<const Outcome> outcomes, std::uint64_t n);
+
+// The same for a continuous distribution, which is known by its strata.
+std::unique_ptr<MeanError> tilted_error(std::span<const Stratum> strata, std::uint64_t n);
 
 // For `n` values whose sample has this standard deviation, and which are known only to lie in a
 // range of this width. Valid whatever their distribution.

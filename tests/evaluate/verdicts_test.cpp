@@ -156,6 +156,8 @@ TEST_CASE("a mean gets the strongest test that its evidence allows") {
   const std::string die = "output x = randint(1, 6)\nformula x = 3.5";
   CHECK(test_of(die, true) == TestKind::kChernoff);
   CHECK(test_of(die, false) == TestKind::kBounded);
+  CHECK(test_of("output x = normal(3, 2)", true) == TestKind::kChernoff);
+  CHECK(test_of("output x = uniform(3, 4)", true) == TestKind::kChernoff);
   CHECK(test_of("output x = normal(3, 2)\nformula x = 3", false) == TestKind::kStudent);
   CHECK(test_of("var n = 1\nwhile chance(0.5) limit 100000 { n += 1 }\noutput n = n\nformula n = 2",
                 false) == TestKind::kStudent);

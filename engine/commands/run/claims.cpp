@@ -1,7 +1,9 @@
 #include "engine/commands/run/claims.h"
 
 #include <cmath>
+#include <functional>
 
+#include "engine/evaluate/rounding.h"
 #include "engine/methods/reference/reference.h"
 
 namespace truehit {
@@ -57,9 +59,28 @@ ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
   result.actual = best.value;
   if (is_sampled) result.interval = best.interval;
   result.approximate = best.approximate;
-  const Interval wide{target.low - best.slack, target.high + best.slack};
-  result.verdict =
-      verdict_on(best.interval, claim.kind, is_sampled && is_share ? share_target(target) : wide);
+  if (!best.is_sound()) return result;
+
+  if (is_sampled) {
+    const double slack = is_share ? 0 : evidence.mean_slack();
+    const Interval wide{target.low - slack, target.high + slack};
+    result.verdict = verdict_on(best.interval, claim.kind, is_share ? share_target(target) : wide);
+    return result;
+  }
+  std::function<Interval()> reach;
+  if (claim.expression) {
+    reach = [&] { return reach_of_query(rule, *evidence.inputs, *claim.expression, target.low); };
+  }
+  const bool holds = evidence.matches(best, claim.value, target, reach);
+  result.verdict = holds ? ClaimVerdict::kHolds : ClaimVerdict::kRefuted;
+  if (best.basis == Basis::kFormula && is_share && (best.value == 0 || best.value == 1)) {
+    const Interval rounded = evidence.formula_reach();
+    result.rounded = is_rounded(rounded);
+    // A formula that can round to either side of a certainty, such as 1/3 + 2/3, is taken for one.
+    const bool falls_short = result.rounded && rounded.low >= 0 && rounded.high <= 1;
+    const bool asks_certainty = !claim.expression && (target.high <= 0 || target.low >= 1);
+    if (holds && falls_short && asks_certainty) result.verdict = ClaimVerdict::kUndecided;
+  }
   return result;
 }
 

@@ -33,6 +33,7 @@ struct ClaimResult {
   std::optional<double> actual;      // the figure, by that basis
   std::optional<Interval> interval;  // on the simulation: at the level of the run's tests
   bool approximate = false;          // whether that interval is
+  bool rounded = false;  // whether `actual` is a formula's 0 or 1 that rounding may have made
   ClaimVerdict verdict = ClaimVerdict::kUndecided;
 
   bool passed() const {
@@ -109,6 +110,7 @@ struct CaseResult {
   std::uint64_t trials = 0;
   std::uint64_t cut_off = 0;             // trials that a loop's limit stopped
   std::optional<double> cut_off_chance;  // exact
+  std::string cut_off_advice;            // as CutOff::advice
   std::vector<OutputResult> outputs;     // in the rule's order
   std::vector<ClaimResult> claims;
   std::optional<PrecisionResult> precision;  // if one was asked for
@@ -180,7 +182,9 @@ struct RunSummary {
   double seconds = 0;
   bool interrupted = false;
   std::uint64_t imprecise = 0;  // cases that ended short of the precision asked for
-  double resumed_trials = 0;    // taken from a checkpoint
+  std::uint64_t without_figure =
+      0;                      // unchecked outputs with no value at all; only reports count it
+  double resumed_trials = 0;  // taken from a checkpoint
 
   void add(const CaseResult& result) {
     ++cases;

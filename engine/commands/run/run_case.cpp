@@ -49,6 +49,7 @@ void fill_result(const Rule& rule, const Case& source, Evaluation& evaluation, C
   result.trials = cut_off.trials;
   result.cut_off = cut_off.count;
   result.cut_off_chance = cut_off.chance;
+  result.cut_off_advice = cut_off.advice;
   result.outputs = evaluation.judge_outputs(levels, roller.missed());
   for (std::size_t i = 0; i < targets.size(); ++i) {
     const Claim& claim = *source.claims[i];

@@ -1,10 +1,12 @@
 // The work and memory that one attempt of the solver may use.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <functional>
 
+#include "engine/rule/tree.h"
 #include "engine/text/error.h"
 
 namespace truehit::exact {
@@ -13,6 +15,15 @@ namespace truehit::exact {
 class Unsolved : public Error {
  public:
   using Error::Error;
+};
+
+// The budget has run out. The steps that this passes through add where.
+struct OverBudget {
+  bool is_memory = false;
+  double needed = 0;  // bytes or ticks, up to and with the step that was refused
+  Position step;      // the innermost that has a place
+  Position loop;      // the outermost
+  double passes_left = 0;
 };
 
 // Thrown once the caller's stop flag is set.
@@ -34,8 +45,7 @@ class Budget {
   void spend(Number ticks) {
     if (stop_.load(std::memory_order_relaxed)) throw Stopped{};
     if (spent_ + static_cast<double>(ticks) > ticks_) {
-      throw Unsolved("it has too many states for the time budget: try a larger " +
-                     setting("exact-budget"));
+      throw OverBudget{.needed = spent_ + static_cast<double>(ticks)};
     }
     spent_ += static_cast<double>(ticks);
   }
@@ -44,9 +54,9 @@ class Budget {
   template <typename Number>
   void check_memory(Number bytes) const {
     if (held_ + static_cast<double>(bytes) > bytes_) {
-      throw Unsolved("it has too many states for the memory budget: try a larger " +
-                     setting("exact-memory"));
+      throw OverBudget{.is_memory = true, .needed = held_ + static_cast<double>(bytes)};
     }
+    peak_ = std::max(peak_, static_cast<double>(bytes));
     if (alert_ && held_ + static_cast<double>(bytes) > alert_bytes_) alert_();
   }
 
@@ -59,6 +69,7 @@ class Budget {
   void release(std::size_t bytes) { held_ -= static_cast<double>(bytes); }
 
   double spent() const { return spent_; }
+  double peak() const { return peak_; }  // the most bytes that were asked for at once
   std::size_t held() const { return static_cast<std::size_t>(held_); }
 
  private:
@@ -69,6 +80,7 @@ class Budget {
   const std::function<void()>& alert_;
   double spent_ = 0;
   double held_ = 0;
+  mutable double peak_ = 0;
 };
 
 }  // namespace truehit::exact

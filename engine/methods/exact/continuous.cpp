@@ -35,6 +35,14 @@ double magnitude_of(const AffineForm& form) {
          std::numeric_limits<double>::min();
 }
 
+// Whether a window of a form's sum is no wider than the rounding error of its ends.
+bool is_sliver(const AffineForm& form, Interval window) {
+  const Interval support = support_of(*form.sum);
+  const double low = std::max(window.low, support.low);
+  const double high = std::min(window.high, support.high);
+  return low < high && high - low < 0x1p-49 * std::max(-low, high);
+}
+
 }  // namespace
 
 void ContinuousValues::refuse(std::string_view what) const {
@@ -263,6 +271,7 @@ void ContinuousValues::cut(const AffineForm& form, const std::vector<double>& ed
     const Interval window{std::max(low, form.low), std::min(high, form.high)};
     const double chance = truncated_moments(*form.sum, window, budget_).chance;
     if (chance == 0) continue;
+    has_sliver_ = has_sliver_ || is_sliver(form, window);
     pieces.push_back({cell_of(results[i]), chance, form.sum, window});
     total += chance;
   }
@@ -295,8 +304,35 @@ TruncatedMoments ContinuousValues::moments(double cell) {
   const AffineForm form = form_of(cell);
   TruncatedMoments truncated = truncated_moments(*form.sum, {form.low, form.high}, budget_);
   truncated.mean = form.offset + form.scale * truncated.mean;
-  if (truncated.variance) *truncated.variance *= form.scale * form.scale;
+  truncated.deviation *= std::abs(form.scale);
   return truncated;
+}
+
+void ContinuousValues::stratify(double cell, const TruncatedMoments& whole,
+                                std::span<const double> cuts, StrataPool& pool) const {
+  if (!is_continuous(cell)) return pool.add({whole.chance, cell, 0, {cell, cell}});
+  const AffineForm form = form_of(cell);
+  const Interval support = support_of(*form.sum);
+  const auto add_part = [&](double chance, double mean, double deviation, Interval window) {
+    const auto [low, high] =
+        std::minmax({form.offset + form.scale * std::max(support.low, window.low),
+                     form.offset + form.scale * std::min(support.high, window.high)});
+    pool.add({chance, std::clamp(mean, low, high), deviation, {low, high}});
+  };
+  const Interval window{form.low, form.high};
+  if (!form.sum->front().is_normal()) {
+    return add_part(whole.chance, whole.mean, whole.deviation, window);
+  }
+  const double total = truncated_normals(*form.sum, window).chance;
+  const double unit = deviation_of(*form.sum);
+  for (std::size_t i = 0; i <= cuts.size(); ++i) {
+    const Interval slice{i == 0 ? window.low : std::max(window.low, unit * cuts[i - 1]),
+                         i == cuts.size() ? window.high : std::min(window.high, unit * cuts[i])};
+    if (slice.low >= slice.high) continue;
+    const TruncatedMoments part = truncated_normals(*form.sum, slice);
+    add_part(chance_of_both(whole.chance, std::min(1.0, part.chance / total)),
+             form.offset + form.scale * part.mean, std::abs(form.scale) * part.deviation, slice);
+  }
 }
 
 }  // namespace truehit::exact

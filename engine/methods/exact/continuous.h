@@ -8,10 +8,12 @@
 #include <cstdint>
 #include <map>
 #include <set>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "engine/methods/exact/draw_sum.h"
+#include "engine/methods/exact/strata.h"
 #include "engine/methods/program/program.h"
 
 namespace truehit::exact {
@@ -57,8 +59,15 @@ class ContinuousValues {
   // Another cell of the same row, conditioned on `instruction` having given `piece`.
   double condition_on(const Piece& piece, double cell, const Instruction& instruction);
 
-  // The mean and variance of any cell.
+  // The mean and deviation of any cell.
   TruncatedMoments moments(double cell);
+
+  // Adds a cell with these moments to `pool`. A normal one is cut at `cuts`, which are deviations
+  // from its centre and ascend.
+  void stratify(double cell, const TruncatedMoments& whole, std::span<const double> cuts,
+                StrataPool& pool) const;
+
+  bool has_sliver() const { return has_sliver_; }  // as ExactOutput::has_sliver
 
  private:
   AffineForm form_of(double cell) const;
@@ -83,6 +92,7 @@ class ContinuousValues {
   Budget& budget_;
   const Instruction* instruction_ = nullptr;  // the current one
   std::uint64_t step_ = 0;
+  bool has_sliver_ = false;
   std::set<DrawSum> sums_;
   std::vector<AffineForm> forms_;
   std::map<AffineForm, std::uint64_t> indices_;

@@ -16,25 +16,17 @@ namespace {
 // tenfold difference between two widths.
 using Wide = boost::multiprecision::cpp_bin_float_50;
 
-double deviation_of(const DrawSum& normals) {
-  double deviation = 0;
-  for (const ScaledDraw& summand : normals) deviation = std::hypot(deviation, summand.scale);
-  return deviation;
-}
-
-TruncatedMoments truncate_normals(const DrawSum& draws, Interval window) {
-  const double deviation = deviation_of(draws);
-  if (window == Interval{}) return {1, 0, deviation * deviation};
-  // The window is mirrored into the upper half. There erfc is accurate in the tail, and erf near 0.
-  const double side = window.low + window.high < 0 ? -1 : 1;
-  const auto [near, far] = std::minmax({side * window.low, side * window.high});
-  const double a = near / deviation / std::numbers::sqrt2;
-  const double b = far / deviation / std::numbers::sqrt2;
-  const double chance = (a < 0.5 ? std::erf(b) - std::erf(a) : std::erfc(a) - std::erfc(b)) / 2;
-  if (chance < kMinChance) return {kMinChance, side * near, std::nullopt};
-  const double density_drop = -std::exp(-a * a) * std::expm1((a - b) * (a + b)) *
-                              std::numbers::inv_sqrtpi / std::numbers::sqrt2;
-  return {chance, side * deviation * density_drop / chance, std::nullopt};
+// The deviation of a standard normal draw between `near` and `far`, given its chance and mean
+// there.
+double truncated_deviation(double near, double far, double chance, double mean) {
+  // The general form cancels in a narrow window, where the density is all but flat.
+  const double flat = (far - near) / std::sqrt(12.0);
+  if ((far - near) * (1 + std::abs(near)) < 0.01) return flat;
+  const auto edge = [&](double x) {
+    const double density = std::exp(-x * x / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+    return std::isinf(x) ? 0 : (x - mean) * (density / chance);
+  };
+  return std::min(flat, std::sqrt(std::clamp(1 + edge(near) - edge(far), 0.0, 1.0)));
 }
 
 TruncatedMoments truncate_uniform(const ScaledDraw& summand, Interval window) {
@@ -43,7 +35,7 @@ TruncatedMoments truncate_uniform(const ScaledDraw& summand, Interval window) {
   const double width = std::min(support.high, window.high) - low;
   if (width <= 0) return {};
   return {chance_of_both(1, width / (support.high - support.low)), low + width / 2,
-          width * width / 12};
+          width / std::sqrt(12.0)};
 }
 
 // The density of a sum of n draws, uniform from 0 to w[i], is the sum over the corners c of their
@@ -103,10 +95,15 @@ TruncatedMoments truncate_uniforms(const DrawSum& draws, Interval window, Budget
   const Wide from = std::max<Wide>(window.low - lowest, 0);
   const Wide to = std::min<Wide>(window.high - lowest, total);
   if (from >= to) return {};
+  // In units of the whole range, since the variance itself may not fit a double.
+  const auto root_of = [&](const Wide& variance) {
+    const auto scaled = static_cast<double>(variance / (total * total));
+    return std::sqrt(std::max(0.0, scaled)) * static_cast<double>(total);
+  };
   if (to - from == total) {
     Wide squares = 0;
     for (const Wide& width : widths) squares += width * width;
-    return {1, static_cast<double>(lowest + total / 2), static_cast<double>(squares / 12)};
+    return {1, static_cast<double>(lowest + total / 2), root_of(squares / 12)};
   }
   // The density is symmetric, and the lower half has fewer corners to cancel.
   const bool mirror = from + to > total;
@@ -115,15 +112,38 @@ TruncatedMoments truncate_uniforms(const DrawSum& draws, Interval window, Budget
   const Wide mean = first / chance;
   return {chance_of_both(1, static_cast<double>(chance)),
           static_cast<double>(lowest + (mirror ? total - mean : mean)),
-          std::max(0.0, static_cast<double>(second / chance - mean * mean))};
+          root_of(second / chance - mean * mean)};
 }
 
 }  // namespace
 
+double deviation_of(const DrawSum& normals) {
+  double deviation = 0;
+  for (const ScaledDraw& summand : normals) deviation = std::hypot(deviation, summand.scale);
+  return deviation;
+}
+
+TruncatedMoments truncated_normals(const DrawSum& draws, Interval window) {
+  const double deviation = deviation_of(draws);
+  if (window == Interval{}) return {1, 0, deviation};
+  // The window is mirrored into the upper half. There erfc is accurate in the tail, and erf near 0.
+  const double side = window.low + window.high < 0 ? -1 : 1;
+  const auto [near, far] = std::minmax({side * window.low, side * window.high});
+  const double a = near / deviation / std::numbers::sqrt2;
+  const double b = far / deviation / std::numbers::sqrt2;
+  const double chance = (a < 0.5 ? std::erf(b) - std::erf(a) : std::erfc(a) - std::erfc(b)) / 2;
+  if (chance < kMinChance) return {kMinChance, side * near, 0};
+  const double density_drop = -std::exp(-a * a) * std::expm1((a - b) * (a + b)) *
+                              std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+  return {chance, side * deviation * density_drop / chance,
+          deviation * truncated_deviation(near / deviation, far / deviation, chance,
+                                          density_drop / chance)};
+}
+
 TruncatedMoments truncated_moments(const DrawSum& draws, Interval window, Budget& budget) {
   budget.spend(100);
   if (window.low >= window.high) return {};
-  if (draws.front().is_normal()) return truncate_normals(draws, window);
+  if (draws.front().is_normal()) return truncated_normals(draws, window);
   if (draws.size() == 1) return truncate_uniform(draws.front(), window);
   return truncate_uniforms(draws, window, budget);
 }

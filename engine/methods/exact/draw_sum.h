@@ -4,7 +4,6 @@
 #include <cmath>
 #include <compare>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "engine/methods/exact/budget.h"
@@ -27,14 +26,18 @@ struct ScaledDraw {
 // Sorted by draw, with no draw twice. The draws are all uniform or all normal.
 using DrawSum = std::vector<ScaledDraw>;
 
-// The chance that a sum lies in a window, and its mean and variance given that it does.
+// The chance that a sum lies in a window, and its mean and deviation given that it does.
 struct TruncatedMoments {
   double chance = 0;  // 0 only if it is impossible
   double mean = 0;
-  std::optional<double> variance;
+  double deviation = 0;
 };
 
 TruncatedMoments truncated_moments(const DrawSum& draws, Interval window, Budget& budget);
+
+// For a sum of normal draws only, which takes no time worth counting.
+TruncatedMoments truncated_normals(const DrawSum& draws, Interval window);
+double deviation_of(const DrawSum& normals);
 
 // The range of the sum. A normal one is cut where its tail is too small for a double.
 Interval support_of(const DrawSum& draws);

@@ -47,6 +47,11 @@ Factor JointDistribution::take_one(ValueId id) {
 }
 
 Factor JointDistribution::take(std::span<const ValueId> ids) {
+  // The whole need is checked first, so that a refusal can say whether a larger budget would do.
+  double rows = 1;
+  for (const ValueId id : ids) rows *= undrawn(id) ? static_cast<double>(size(id)) : 1;
+  if (rows > 1) check_factor_fits(rows, 1, budget_);
+
   std::optional<Factor> product;
   for (const ValueId id : ids) {
     if (is_known(id)) continue;

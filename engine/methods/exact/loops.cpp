@@ -40,6 +40,7 @@ class LoopRun {
   template <typename RunBody>
   double run_passes(double max_tail, const RunBody& run_body) {
     for (std::uint32_t pass = 1; running_states_ > 0; ++pass) {
+      passes_ = pass;
       const double spent_before = budget_.spent();
       const std::size_t states_before = running_states_;
       joint_.put(std::move(running_));
@@ -56,6 +57,9 @@ class LoopRun {
     }
     return 0;
   }
+
+  std::uint32_t passes() const { return passes_; }  // that were begun
+  double cut_off() const { return cut_off_; }       // the chance that the limit stopped it
 
   Factor finish() {
     budget_.release(held_);
@@ -79,7 +83,8 @@ class LoopRun {
     if (at_limit) {
       double share = 0;
       for (const std::uint32_t row : staying_) share += factor.weights[row];
-      if (chance_ * share >= prune_below_) collect(factor, staying_, source, true);
+      cut_off_ = chance_ * share;
+      if (cut_off_ >= prune_below_) collect(factor, staying_, source, true);
       staying_.clear();
     }
     running_states_ = staying_.size();
@@ -132,6 +137,8 @@ class LoopRun {
   std::vector<ValueId> after_pass_;
   Factor running_;  // the states, given that the loop is still running
   std::size_t running_states_ = 0;
+  std::uint32_t passes_ = 0;
+  double cut_off_ = 0;
   double chance_ = 1;  // the chance that the loop is still running
   Factor finished_;    // the outer values that outlive the loop, then its results
   std::size_t outliving_ = 0;
@@ -145,7 +152,14 @@ class LoopRun {
 
 void Propagator::run_loop(const Step& step) {
   LoopRun states(step, joint_.take(step.reads), prune_below_, joint_, budget_);
-  neglected_ += states.run_passes(max_tail_, [&] { run(step.body); });
+  try {
+    neglected_ += states.run_passes(max_tail_, [&] { run(step.body); });
+  } catch (OverBudget& excess) {
+    excess.passes_left += step.loop->max_passes - states.passes();
+    throw;
+  }
+  double& cut = cuts_[step.loop->index];
+  cut = std::max(cut, states.cut_off() * step.loop->max_runs);
   joint_.put(states.finish());
 }
 

@@ -1,6 +1,8 @@
 // How the Propagator turns the weighted values that it recorded for a goal into an ExactOutput.
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "engine/methods/exact/propagator.h"
@@ -22,7 +24,30 @@ struct OutputMoments {
   std::optional<double> variance = 0;
   double magnitude = 0;  // the mean of the absolute value, or a little less
   double largest = 0;
+  std::vector<Stratum> strata;
 };
+
+// Where a normal value is cut into strata. The narrower a stratum, the less its unknown skew can
+// cost a test. A vast mixture gets fewer, to save time.
+constexpr auto kFineCuts =
+    std::to_array<double>({-15, -9, -6, -4.5, -3, -1.5, 0, 1.5, 3, 4.5, 6, 9, 15});
+constexpr auto kCoarseCuts = std::to_array<double>({-5, 5});
+constexpr std::size_t kMostCutFinely = 4096;
+
+std::vector<Stratum> strata_of(const std::vector<double>& cells,
+                               const std::vector<TruncatedMoments>& parts, double mean,
+                               const ContinuousValues& continuous) {
+  double spread = std::numeric_limits<double>::min();
+  for (const TruncatedMoments& part : parts) {
+    spread += part.chance * (std::abs(part.mean - mean) + part.deviation);
+  }
+  std::span<const double> cuts = kFineCuts;
+  if (cells.size() > kMostCutFinely) cuts = kCoarseCuts;
+  StrataPool pool(mean, spread);
+  for (std::size_t i = 0; i < cells.size(); ++i)
+    continuous.stratify(cells[i], parts[i], cuts, pool);
+  return pool.strata();
+}
 
 // The weights must add up to 1.
 OutputMoments moments_of(const std::vector<double>& cells, const std::vector<double>& weights,
@@ -30,17 +55,19 @@ OutputMoments moments_of(const std::vector<double>& cells, const std::vector<dou
   OutputMoments result;
   std::vector<double> means(cells.size());
   std::vector<double> products(cells.size());
+  const bool has_continuous = std::ranges::any_of(cells, is_continuous);
+  std::vector<TruncatedMoments> parts(has_continuous ? cells.size() : 0);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const TruncatedMoments cell = continuous.moments(cells[i]);
     means[i] = cell.mean;
     products[i] = weights[i] * cell.mean;
     result.magnitude += std::abs(products[i]);
     result.largest = std::max(result.largest, std::abs(cell.mean));
-    if (!cell.variance) result.variance.reset();
-    if (result.variance) *result.variance += weights[i] * *cell.variance;
+    *result.variance += weights[i] * cell.deviation * cell.deviation;
+    if (has_continuous) parts[i] = {weights[i], cell.mean, cell.deviation};
   }
   result.mean = pairwise_sum(products);
-  if (!result.variance) return result;
+  if (has_continuous) result.strata = strata_of(cells, parts, result.mean, continuous);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     products[i] = weights[i] * (means[i] - result.mean) * (means[i] - result.mean);
   }
@@ -123,6 +150,9 @@ std::optional<ExactOutput> Propagator::take_output(const Goal& goal, std::size_t
     output.mean.reset();
   }
   output.variance = is_rate ? output.probability(0) * output.probability(1) : moments.variance;
+  output.strata = std::move(moments.strata);
+  output.left_out = incomplete ? neglected_ / output.given : 0;
+  output.has_sliver = continuous_.has_sliver();
   return output;
 }
 

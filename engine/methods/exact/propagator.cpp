@@ -9,25 +9,45 @@
 namespace truehit::exact {
 
 Propagator::Propagator(const Analysis& analysis, std::size_t goals, double max_tail,
-                       double prune_below, Budget& budget)
+                       double prune_below, Budget& budget, std::vector<PeakStep>& peaks)
     : analysis_(analysis),
       budget_(budget),
       joint_(analysis.program, analysis.values.size(), budget),
       continuous_(analysis.program, budget),
       max_tail_(max_tail),
       prune_below_(prune_below),
-      recorded_(goals) {}
+      recorded_(goals),
+      peaks_(peaks),
+      cuts_(analysis.program.loops.size()) {}
+
+void Propagator::run_step(const Step& step) {
+  budget_.spend(25);
+  switch (step.kind) {
+    case Step::Kind::kInstruction: run_instruction(step); break;
+    case Step::Kind::kSubproblem: run_lookup(step); break;
+    case Step::Kind::kLoop: run_loop(step); break;
+    case Step::Kind::kRecord: record(step); break;
+  }
+  for (const ValueId id : step.drops) joint_.forget(id);
+}
 
 void Propagator::run(const Steps& steps) {
+  const Program& program = analysis_.program;
   for (const Step& step : steps) {
-    budget_.spend(25);
-    switch (step.kind) {
-      case Step::Kind::kInstruction: run_instruction(step); break;
-      case Step::Kind::kSubproblem: run_lookup(step); break;
-      case Step::Kind::kLoop: run_loop(step); break;
-      case Step::Kind::kRecord: record(step); break;
+    const auto has_place = [&] {
+      return step.value < program.code.size() && program[step.value].at.length > 0;
+    };
+    try {
+      run_step(step);
+    } catch (OverBudget& excess) {
+      if (has_place() && excess.step.length == 0) excess.step = program[step.value].at;
+      if (step.loop) excess.loop = program[program.loops[step.loop->index].begin].at;
+      throw;
     }
-    for (const ValueId id : step.drops) joint_.forget(id);
+    if (budget_.peak() > peak_) {
+      peak_ = budget_.peak();
+      if (has_place()) peaks_.push_back({step.value, peak_});
+    }
   }
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/methods/exact/continuous.h"
+#include "engine/methods/exact/excess.h"
 #include "engine/methods/exact/joint_distribution.h"
 #include "engine/methods/exact/slice.h"
 #include "engine/methods/exact/solver.h"
@@ -25,11 +26,13 @@ class Propagator {
  public:
   // A long loop's tail may be left out once the chance of reaching it is below `max_tail`.
   // Cut-offs and pieces of continuous ranges with a chance below `prune_below` are dropped without
-  // being counted, so results are exact only if `prune_below` is 0.
+  // being counted, so results are exact only if `prune_below` is 0. It adds to `peaks` as it runs.
   Propagator(const Analysis& analysis, std::size_t goals, double max_tail, double prune_below,
-             Budget& budget);
+             Budget& budget, std::vector<PeakStep>& peaks);
 
   void run(const Steps& steps);
+
+  const std::vector<double>& cuts() const { return cuts_; }  // as ExactSolution::cuts
 
   // output.cpp: the figures of goal number `index`, after run(). Returns nothing if the tails that
   // were left out could change them.
@@ -37,6 +40,7 @@ class Propagator {
 
  private:
   // propagator.cpp: draws and subproblems, which have one distribution for each set of values read.
+  void run_step(const Step& step);
   void run_lookup(const Step& step);
   Distribution& look_up(const Step& step, const Factor& factor, std::size_t row);
   Distribution solve_draw(const Step& step);
@@ -70,6 +74,9 @@ class Propagator {
   double prune_below_;
   double neglected_ = 0;  // bounds the chance of the tails that were left out
   std::vector<WeightedValues> recorded_;
+  std::vector<PeakStep>& peaks_;
+  double peak_ = 1e4;  // smaller steps are mostly overhead, and say nothing of growth
+  std::vector<double> cuts_;
   struct KeyHash {
     std::size_t operator()(const std::vector<double>& key) const {
       const auto* const bytes = reinterpret_cast<const char*>(key.data());

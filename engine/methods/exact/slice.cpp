@@ -137,7 +137,8 @@ class Slicer {
   void lower_loop(std::uint32_t index, double runs, Steps& reversed) {
     const Loop& loop = program_.loops[index];
     const LoopFacts& facts = analysis_.loops[index];
-    LoopSlice slice{.variables = wanted_variables(loop),
+    LoopSlice slice{.index = index,
+                    .variables = wanted_variables(loop),
                     .again = loop.again,
                     .limit = loop.limit,
                     .max_passes = facts.max_passes,

@@ -29,6 +29,7 @@ struct Step;
 using Steps = std::vector<Step>;
 
 struct LoopSlice {
+  std::uint32_t index = 0;  // in Program::loops
   // The variables in the slice. A `carried` or a `result` that nothing reads is kFalse.
   std::vector<LoopVariable> variables;
   std::vector<ValueId> invariants;  // what the body reads from before the loop

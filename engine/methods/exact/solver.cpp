@@ -92,28 +92,35 @@ class Solver {
     Budget budget(std::isnan(ticks) ? ticks_left_ : ticks, bytes_left_, stop_,
                   bytes_left_ - bytes_left_at_alert_, alert_.before_exceeding);
     bool solved = true;
+    std::vector<PeakStep> peaks;
+    const auto give_up = [&](const auto& reason_at) {
+      solved = false;
+      for (const Goal& goal : goals) {
+        if (goal.kind != Goal::Kind::kOutput) continue;
+        solution_.outputs[goal.index] = {.unsolved =
+                                             reason_at(program_.rule->outputs[goal.index].at)};
+      }
+    };
     try {
       const Slice slice = make_slice(analysis_, goals, budget);
       const std::size_t slice_bytes = budget.held();
       for (const double max_tail : kMaxTails) {
-        if (run(slice, goals, max_tail, budget)) break;
+        Propagator propagator(analysis_, goals.size(), max_tail, prune_below_, budget, peaks);
+        if (run(propagator, slice, goals)) break;
         budget.release(budget.held() - slice_bytes);
       }
       for (const ValueId id : slice.checked) checked_[id] = true;
     } catch (const Unsolved& reason) {
-      solved = false;
-      for (const Goal& goal : goals) {
-        if (goal.kind != Goal::Kind::kOutput) continue;
-        solution_.outputs[goal.index] = {.unsolved = reason.text()};
-      }
+      give_up([&](Position) { return reason.text(); });
+    } catch (const OverBudget& excess) {
+      give_up([&](Position output) { return explain_excess(program_, excess, peaks, output); });
     }
     ticks_left_ -= budget.spent();
     return solved;
   }
 
-  // Returns false if leaving out tails of up to `max_tail` could change the result of a goal.
-  bool run(const Slice& slice, const Goals& goals, double max_tail, Budget& budget) {
-    Propagator propagator(analysis_, goals.size(), max_tail, prune_below_, budget);
+  // Returns false if the tails that were left out could change the result of a goal.
+  bool run(Propagator& propagator, const Slice& slice, const Goals& goals) {
     propagator.run(slice.steps);
     for (std::size_t i = 0; i < goals.size(); ++i) {
       if (goals[i].kind == Goal::Kind::kFailure) continue;
@@ -121,6 +128,7 @@ class Solver {
       if (!output) return false;
       if (goals[i].kind == Goal::Kind::kCutOff) {
         solution_.cut_off = output->mean;
+        solution_.cuts = propagator.cuts();
       } else {
         bytes_left_ -= static_cast<double>(sizeof(Outcome) * output->table.size());
         solution_.outputs[goals[i].index] = std::move(*output);

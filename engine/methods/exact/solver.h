@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/methods/exact/stratum.h"
 #include "engine/methods/program/program.h"
 #include "engine/methods/tally/outcome.h"
 #include "engine/text/error.h"
@@ -32,9 +33,15 @@ struct ExactOutput {
 
   double given = 0;                // the chance that `given` holds; if 0, the rest is empty
   std::optional<double> mean;      // for a rate, the chance of true
-  std::optional<double> variance;  // may be unknown for a continuous output
+  std::optional<double> variance;  // unless it overflows
   // Every possible value, ascending, with chances that add up to 1. Empty for a continuous output.
   std::vector<Outcome> table;
+  std::vector<Stratum> strata;  // of a continuous output, in place of the table
+
+  double left_out = 0;  // a chance in `table` may be off by this, for the tail of a long loop
+  // Whether a draw was cut within rounding error of its end, so that an event of next to no chance
+  // may be none at all.
+  bool has_sliver = false;
 
   bool solved() const { return unsolved.empty(); }
 
@@ -48,6 +55,9 @@ inline constexpr double kHarmlessCutOff = 1e-9;
 struct ExactSolution {
   std::vector<ExactOutput> outputs;  // one for each of Rule::outputs
   std::optional<double> cut_off;     // the chance that a loop's limit stops a trial, if solved
+  // Once the solver has followed the cut-offs: for each of Program::loops, an upper bound on the
+  // chance that it is the one to cut a trial off.
+  std::vector<double> cuts;
 };
 
 // Throws a TrialError if a trial fails with positive probability. If that can only happen after a

@@ -20,8 +20,9 @@ std::string grid_value(const OutputResult& output) {
   const bool is_simulated = output.figure.basis() == Basis::kSimulation;
   if (*value == 0 && is_simulated) return "none";
   if (*value == 1 && is_simulated) return "all";
-  if (*value > 0 && *value < 0.0005) return "<0.1%";
-  if (*value < 1 && *value >= 0.9995) return ">99.9%";
+  const bool is_rounded = output.figure.basis() == Basis::kFormula && output.figure.rounded_formula;
+  if ((*value > 0 || is_rounded) && *value < 0.0005) return "<0.1%";
+  if ((*value < 1 || is_rounded) && *value >= 0.9995) return ">99.9%";
   return *value == 0 || *value == 1 ? percent_text(*value, 0)
                                     : fmt::format("{:.1f}%", 100 * *value);
 }

@@ -27,7 +27,10 @@ std::pair<std::string, std::string> told_apart(double a, double b, OutputKind ki
   };
   int digits = 6;
   while (digits < 17 && write(a, digits) == write(b, digits)) ++digits;
-  return {write(a, digits), write(b, digits)};
+  if (a == b || write(a, digits) != write(b, digits)) return {write(a, digits), write(b, digits)};
+  // Two chances that are both too near 1 for a percentage.
+  const auto from_one = [](double value) { return "100% less " + percent_text(1 - value, 3); };
+  return {from_one(a), from_one(b)};
 }
 
 // The figure of the output, or of the choice whose share is furthest off, and its name.
@@ -45,7 +48,10 @@ std::string mismatch_reason(Mismatch mismatch, const OutputResult& output, std::
   // The comparison is with the exact value where there is one.
   const bool has_test = figure->comparison &&
                         (mismatch == Mismatch::kSimulationAndExact) == figure->exact.has_value();
-  const std::string test = has_test ? " (" + p_value_text(figure->comparison->p_value) + ")" : "";
+  const std::string test =
+      has_test ? fmt::format(" ({}{})", p_value_text(figure->comparison->p_value),
+                             figure->comparison->approximate() ? ", by an approximate t test" : "")
+               : "";
   switch (mismatch) {
     case Mismatch::kSimulationAndExact:
       return fmt::format("{}: the simulation gives {}, but the exact value is {}{}", name,
@@ -56,8 +62,10 @@ std::string mismatch_reason(Mismatch mismatch, const OutputResult& output, std::
     case Mismatch::kExactAndFormula: {
       const auto [exact, formula] =
           told_apart(figure->exact.value_or(0), figure->formula.value_or(0), output.kind);
-      return fmt::format("{}: the exact value is {}, but the formula gives {}", name, exact,
-                         formula);
+      return fmt::format(
+          "{}: the exact value is {}, but the formula gives {}{}{}", name, exact,
+          figure->rounded_formula ? text.formula : formula,
+          output.limit_advice.empty() ? "" : "; a loop's limit may be why: ", output.limit_advice);
     }
     case Mismatch::kHistogramAndExact:
       return fmt::format(
@@ -90,7 +98,8 @@ std::string claim_statement(const ClaimResult& claim, OutputKind kind) {
   if (claim.max) parts.push_back("at most " + write(*claim.max));
   const std::string subject =
       claim.value ? fmt::format("the share of {} = {}", claim.of, value_text(*claim.value))
-                  : claim.of;
+      : kind == OutputKind::kMean ? "the mean of " + claim.of
+                                  : claim.of;
   return fmt::format("{} is {}", subject, fmt::join(parts, " and "));
 }
 
@@ -101,7 +110,13 @@ std::string claim_evidence(const ClaimResult& claim, OutputKind kind, std::uint6
                         .interval = claim.interval,
                         .approximate_interval = claim.approximate};
     const FigureText text = figure_text(figure, kind, trials);
-    return "simulated: " + (text.interval.empty() ? text.empirical : text.interval);
+    return "simulated: " + (text.interval.empty() ? text.empirical : text.interval) +
+           (claim.approximate ? ", by an approximate t test" : "");
+  }
+  if (claim.rounded) {
+    const bool is_open = claim.verdict == ClaimVerdict::kUndecided;
+    return "formula: " + near_certainty_text(*claim.actual) +
+           (is_open ? ", too near a certainty to tell" : "");
   }
   // The claim's nearest number decides how many digits it takes to show the gap.
   double nearest = std::numeric_limits<double>::max();
@@ -140,7 +155,8 @@ std::string claim_finding(const ClaimResult& claim, const CaseResult& result) {
   if (claim.expect_refuted) text += claim.passed() ? ", as expected" : ", but expected refuted";
   text += ": " + claim_statement(claim, kind);
   if (claim.verdict != ClaimVerdict::kHolds || claim.expect_refuted) {
-    text += " (" + claim_evidence(claim, kind, result.trials) + ")";
+    text += " (" + claim_evidence(claim, kind, result.trials) +
+            (result.is_cut_off() && claim.actual ? ", but trials are cut off)" : ")");
   } else if (claim.basis == Basis::kSimulation) {
     text += " (on the simulation)";
   }
@@ -152,7 +168,25 @@ std::string cut_off_reason(const CaseResult& result) {
       result.cut_off == 0 && result.cut_off_chance
           ? percent_text(*result.cut_off_chance, 3) + " of trials"
           : count_text(result.cut_off) + " of " + counted(result.trials, "trial");
-  return "a loop's limit cuts off " + share + ", which biases the results: raise the limit";
+  return "a loop's limit cuts off " + share + ", which biases the results" +
+         (result.cut_off_advice.empty() ? "" : ": " + result.cut_off_advice);
+}
+
+std::string t_test_caveat(const OutputResult& output, const CaseResult& result) {
+  const bool differs = output.verdict == Verdict::kDiffers && output.figure.comparison &&
+                       output.figure.comparison->approximate();
+  const auto fails = [&](const ClaimResult& claim) {
+    return claim.of == output.name && claim.approximate && !claim.passed() && !result.is_cut_off();
+  };
+  if (!differs && std::ranges::none_of(result.claims, fails)) return {};
+  return "with no exact value, only a t test was left, which can raise a false alarm if rare "
+         "values carry much of the mean";
+}
+
+bool lacks_figure(const OutputResult& output, const CaseResult& result) {
+  const auto has_value = [](const Share& share) { return share.figure.best().has_value(); };
+  return result.trials == 0 && !output.figure.best() && output.given_chance != 0.0 &&
+         std::ranges::none_of(output.shares, has_value);
 }
 
 std::vector<std::string> failure_reasons(const CaseResult& result) {
@@ -166,6 +200,10 @@ std::vector<std::string> failure_reasons(const CaseResult& result) {
   }
   for (const ClaimResult& claim : result.claims) {
     if (!claim.passed()) reasons.push_back(claim_finding(claim, result));
+  }
+  for (const OutputResult& output : result.outputs) {
+    const std::string caveat = t_test_caveat(output, result);
+    if (!caveat.empty()) reasons.push_back(output.name + ": " + caveat);
   }
   return reasons;
 }
@@ -184,6 +222,7 @@ Cell verdict_cell(const OutputResult& output, const CaseResult& result) {
 void count_case(RunSummary& counts, const CaseResult& result) {
   counts.add(result);
   for (const OutputResult& output : result.outputs) {
+    if (lacks_figure(output, result)) ++counts.without_figure;
     if (!reads_as_cut_off(output, result)) continue;
     --(output.verdict == Verdict::kAgrees ? counts.agree : counts.unchecked);
   }
@@ -226,6 +265,12 @@ std::string imprecise_text(const RunSummary& summary) {
          " did not reach the precision asked for, which would take too many trials.";
 }
 
+Message without_figure_text(std::uint64_t outputs) {
+  return counted(outputs, "output") + (outputs == 1 ? " has" : " have") +
+         " no figure: neither an exact value nor a formula. Ask for some " + setting("trials") +
+         ".";
+}
+
 RunVerdict run_verdict(const RunSummary& summary, std::uint64_t planned_cases) {
   StyledText word{"Passed", Tone::kGood};
   std::string text = counted(summary.cases, "case");
@@ -235,6 +280,10 @@ RunVerdict run_verdict(const RunSummary& summary, std::uint64_t planned_cases) {
   } else if (summary.failed != 0) {
     word = {"FAILED", Tone::kBad};
     text = count_text(summary.failed) + " of " + text;
+  } else if (summary.without_figure > 0 && summary.without_figure == summary.unchecked &&
+             summary.agree == 0) {
+    word = {"No figure", Tone::kDoubtful};
+    text = "in " + text;
   }
   const std::string counts = summary_counts(summary);
   return {word, text + (counts.empty() ? "." : ": " + counts + '.')};

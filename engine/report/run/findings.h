@@ -27,11 +27,19 @@ std::vector<std::string> failure_reasons(const CaseResult& result);
 
 std::string cut_off_reason(const CaseResult& result);
 
+// The warning that a failure of this output, or of a claim about it, rests on a t test. Else empty.
+std::string t_test_caveat(const OutputResult& output, const CaseResult& result);
+
+// Whether no method gave the output a value, for want of trials.
+bool lacks_figure(const OutputResult& output, const CaseResult& result);
+Message without_figure_text(std::uint64_t outputs);
+
 // A cut-off biases all methods alike, so an output that they agree on reads CUT OFF.
 bool reads_as_cut_off(const OutputResult& output, const CaseResult& result);
 Cell verdict_cell(const OutputResult& output, const CaseResult& result);
 
 // RunSummary::add(), but an output that reads CUT OFF counts neither as agreeing nor as unchecked.
+// It also counts the outputs without a figure.
 void count_case(RunSummary& counts, const CaseResult& result);
 
 // "no trials", "1 trial", "10 million trials"

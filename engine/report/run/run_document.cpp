@@ -16,13 +16,21 @@ namespace truehit::report {
 namespace {
 
 // What the run cost, from the fullest wording to the shortest.
-std::vector<std::string> cost_wordings(const RunSummary& summary, double alpha) {
+std::vector<std::string> cost_wordings(const RunSummary& summary, double alpha, bool has_t_test) {
   const std::string time = duration_text(summary.seconds) + '.';
   if (summary.trials < 2) return {time};
   const std::string cost = rough_count_text(summary.trials) + " trials in " + time;
-  return {fmt::format("{} If all is right, the chance of any false alarm is at most {}.", cost,
-                      plain_percent_text(alpha)),
+  return {fmt::format("{} If all is right, the chance of any false alarm is at most {}{}.", cost,
+                      plain_percent_text(alpha), has_t_test ? ", t tests (~) aside" : ""),
           cost, time};
+}
+
+bool uses_t_test(const CaseResult& result) {
+  const auto is_tested = [](const OutputResult& output) {
+    return output.figure.comparison && output.figure.comparison->approximate();
+  };
+  return std::ranges::any_of(result.outputs, is_tested) ||
+         std::ranges::any_of(result.claims, &ClaimResult::approximate);
 }
 
 Cell count_cell(std::uint64_t count, Tone tone = Tone::kPlain) {
@@ -57,6 +65,7 @@ class RunDocument final : public ResultSink {
     }
     count_case(open_->counts, result);
     count_case(counts_, result);
+    has_t_test_ = has_t_test_ || uses_t_test(result);
     list_failures(result);
     if (open_->counts.cases == open_->cases) {
       close_scenario();
@@ -150,7 +159,11 @@ class RunDocument final : public ResultSink {
         is_batch() ? counted(facts_->scenarios.size(), "scenario") : facts_->scenarios.front().name;
     document_.verdict = verdict.word;
     document_.summary = verdict.sentence;
-    document_.aside = cost_wordings(summary, facts_->alpha);
+    document_.aside = cost_wordings(summary, facts_->alpha, has_t_test_);
+    if (counts_.without_figure > 0) {
+      document_.remarks.push_back(
+          {without_figure_text(counts_.without_figure).spelled(spelling_), Tone::kDoubtful});
+    }
     if (summary.resumed_trials > 0) {
       document_.remarks.push_back(
           {rough_count_text(summary.resumed_trials) + " trials came from the checkpoint.",
@@ -189,6 +202,7 @@ class RunDocument final : public ResultSink {
   std::optional<OpenScenario> open_;
   bool follows_folded_ = false;
   bool has_folded_ = false;
+  bool has_t_test_ = false;
 
   RunSummary counts_;
   std::uint64_t marks_left_ = budget_.chart_marks;

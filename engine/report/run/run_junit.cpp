@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <map>
 
 #include "engine/report/document/document.h"
@@ -11,6 +12,14 @@
 
 namespace truehit::report {
 namespace {
+
+JunitCheck::Outcome outcome_of(const CaseResult& result) {
+  if (!result.error.empty()) return JunitCheck::Outcome::kError;
+  if (!result.passed()) return JunitCheck::Outcome::kFailed;
+  const auto is_blank = [&](const OutputResult& output) { return lacks_figure(output, result); };
+  const bool has_none = !result.outputs.empty() && std::ranges::all_of(result.outputs, is_blank);
+  return has_none ? JunitCheck::Outcome::kSkipped : JunitCheck::Outcome::kPassed;
+}
 
 // The totals come first in the file, so the checks are held, and must be bounded.
 class RunJunit final : public ResultSink {
@@ -23,9 +32,7 @@ class RunJunit final : public ResultSink {
     constexpr std::uint64_t kMostOfAnOutcome = 10'000;
     if (result.scenario != scenario_) close_suite();
     scenario_ = result.scenario;
-    const JunitCheck::Outcome outcome = result.passed()        ? JunitCheck::Outcome::kPassed
-                                        : result.error.empty() ? JunitCheck::Outcome::kFailed
-                                                               : JunitCheck::Outcome::kError;
+    const JunitCheck::Outcome outcome = outcome_of(result);
     count_case(counts_, result);
     if (++seen_[outcome] > kMostOfAnOutcome && !options_.every_row) {
       ++unlisted_[outcome];
@@ -33,8 +40,11 @@ class RunJunit final : public ResultSink {
     }
     const std::string& suite = facts_->scenarios[scenario_].name;
     const std::string label = case_label(result.id, suite);
-    document_.checks.push_back({suite, label.empty() ? suite : label, outcome,
-                                fmt::to_string(fmt::join(failure_reasons(result), "\n"))});
+    const std::string message =
+        outcome == JunitCheck::Outcome::kSkipped
+            ? without_figure_text(result.outputs.size()).spelled(options_.spelling)
+            : fmt::to_string(fmt::join(failure_reasons(result), "\n"));
+    document_.checks.push_back({suite, label.empty() ? suite : label, outcome, message});
   }
 
   void end(const RunSummary& summary) override {

@@ -71,6 +71,10 @@ class CaseRows {
         add_note(subject, "FAILED " + text, Tone::kBad);
       }
     }
+    for (const OutputResult& output : result.outputs) {
+      const std::string caveat = t_test_caveat(output, result);
+      if (!caveat.empty()) add_note(subject, output.name + ": " + caveat, Tone::kDoubtful);
+    }
     if (result.is_cut_off()) add_note(subject, "FAILED: " + cut_off_reason(result), Tone::kBad);
     if (!result.error.empty()) {
       add_note(subject, "ERROR: " + first_line(result.error), Tone::kBad);

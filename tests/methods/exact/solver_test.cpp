@@ -100,6 +100,36 @@ TEST_CASE("a loop's variable that is past the budget leaves the others solved") 
   CHECK_THAT(solution.cut_off.value(), WithinRel(std::pow(2, -61), 1e-12));
 }
 
+TEST_CASE("a reason names the line or the variables, and a budget only if one could help") {
+  const auto reason = [](const std::string& rule, const ExactBudget& budget) {
+    return solve_output(rule, budget).unsolved.spelled();
+  };
+  const ExactBudget small{.megabytes = 2};
+  // 250,000 pairs fit in some tens of megabytes, and 1e12 in no machine.
+  CHECK_THAT(
+      reason("\nlet x = randint(1, 500) * randint(1, 500)\noutput x = x", small),
+      ContainsSubstring("line 2 of test.rule") && ContainsSubstring("larger `exact_memory`"));
+  CHECK_THAT(reason("output x = randint(1, 1e6) * randint(1, 1e6)", small),
+             ContainsSubstring("line 1 of test.rule") && !ContainsSubstring("exact_"));
+  CHECK_THAT(reason("output x = dice(1000000, 20)", {.megabytes = 1e4}),
+             ContainsSubstring("any time budget") && !ContainsSubstring("exact_"));
+
+  // Each pass triples the states: 3^12 can be had, and 3^60 cannot.
+  const auto tripling = [](const std::string& loop) {
+    return "var x = 0\n" + loop +
+           " {\nlet roll = randint(0, 2)\nx = x * 3.3 + roll\n}\noutput x = x";
+  };
+  for (const std::string loop : {"for i in 1..", "while chance(0.5) limit "}) {
+    CAPTURE(loop);
+    const std::string blame = "line 2 of test.rule has too many states of `x` for ";
+    CHECK_THAT(reason(tripling(loop + "12"), small),
+               ContainsSubstring(blame) && ContainsSubstring("larger `exact_memory`"));
+    CHECK(solve_output(tripling(loop + "12"), {.seconds = 5}).solved());
+    CHECK_THAT(reason(tripling(loop + "60"), small),
+               ContainsSubstring(blame) && !ContainsSubstring("exact_"));
+  }
+}
+
 TEST_CASE("a larger budget solves what a smaller one does not") {
   const std::string rule = "output x = randint(1, 500) * randint(1, 500)";
   CHECK_FALSE(solve_output(rule, {.seconds = 1e-4}).solved());
