@@ -34,6 +34,11 @@ struct CutOff {
   std::optional<double> chance;  // exact
   std::string advice;            // if it biases: which loop is to blame, and what to do about it
 
+  // Exact if it can be. It needs a chance or some trials.
+  double share() const {
+    return chance ? *chance : static_cast<double>(count) / static_cast<double>(trials);
+  }
+
   // Whether it is too often for the case's figures to be trusted.
   bool biases() const {
     return static_cast<double>(count) > kHarmlessCutOff * static_cast<double>(trials) ||

@@ -115,7 +115,7 @@ std::string advice_for(const Program& program, const Culprit& culprit, const Cut
       outlasts_any_limit(cut_off, *loop)) {
     return "make the loop end sooner at " + where + ", since no limit is high enough";
   }
-  const bool none_ends = cut_off.chance ? cut_off.chance == 1 : cut_off.count == cut_off.trials;
+  const bool none_ends = cut_off.share() == 1;
   return fmt::format("raise the limit of {} at {}{}", count_text(statement->index), where,
                      none_ends ? ", if that loop can end at all" : "");
 }

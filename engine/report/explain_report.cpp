@@ -28,11 +28,13 @@ std::string named_input_text(const NamedInput& input) {
 std::vector<Cell> term_cells(const Term& term) {
   if (term.fixed) return {{value_text(*term.fixed), term.mean}};
   if (term.basis == Basis::kNothing) return {{"none"}};
-  const std::string mark = term.basis == Basis::kSimulation ? "~" : "";
+  const auto text = [&](double value) {
+    return estimate_text(value, term.kind, term.basis, term.is_rounded);
+  };
   std::vector<std::string> parts;
   parts.reserve(term.shares.size());
   for (const Share& share : term.shares) {
-    parts.push_back(share.choice + ' ' + mark + percent_text(share.figure.best().value_or(0), 3));
+    parts.push_back(share.choice + ' ' + text(share.figure.best().value_or(0)));
   }
   if (term.distribution && term.distribution->table.size() <= kMostValuesListed) {
     for (const Outcome& entry : term.distribution->table) {
@@ -48,7 +50,7 @@ std::vector<Cell> term_cells(const Term& term) {
     detail += detail.empty() ? "by its formula" : "; the mean is by its formula";
   if (!term.mean) return {{"varies"}, {detail}};
   const std::string label = term.kind == OutputKind::kMean ? "mean " : "";
-  return {{label + mark + quantity_text(*term.mean, term.kind), term.mean}, {detail}};
+  return {{label + text(*term.mean), term.mean}, {detail}};
 }
 
 Table inputs_table(const Explanation& explanation) {
@@ -124,8 +126,10 @@ Paragraph near_step_warning(const NearStep& near, std::uint64_t trials) {
           near.matters() ? Tone::kDoubtful : Tone::kFaint};
 }
 
-constexpr const char* kCutOffWarning =
-    "A loop's limit cuts trials off, which biases these figures.";
+std::string cut_off_warning(const Explanation& explanation) {
+  return "A loop's limit cuts trials off, which biases these figures: " +
+         explanation.cut_off_advice + '.';
+}
 
 std::string difference_text(const Term& term) {
   if (!term.refuted_formula) {
@@ -143,7 +147,7 @@ std::vector<std::string> explanation_warnings(const Explanation& explanation) {
   for (const Term& term : explanation.terms) {
     if (term.differs) lines.push_back(difference_text(term));
   }
-  if (explanation.cut_off) lines.emplace_back(kCutOffWarning);
+  if (explanation.cut_off) lines.push_back(cut_off_warning(explanation));
   return lines;
 }
 
@@ -153,7 +157,7 @@ void add_data(const Explanation& explanation, Table& data) {
     const Term& term = explanation.terms[index];
     std::vector<std::string> warnings;
     if (term.differs) warnings.push_back(difference_text(term));
-    if (explanation.cut_off) warnings.emplace_back(kCutOffWarning);
+    if (explanation.cut_off) warnings.push_back(cut_off_warning(explanation));
     TableRow& row = data.rows.emplace_back(terms.rows[index]);
     row.resize(terms.columns.size());
     row.insert(row.begin(), {explanation.id});

@@ -97,12 +97,14 @@ std::string quantity_text(double value, OutputKind kind) {
   return kind == OutputKind::kMean ? rounded_text(value) : percent_text(value, 3);
 }
 
-std::string quantity_text(double value, OutputKind kind, Basis basis) {
-  if (kind == OutputKind::kMean || basis == Basis::kExact || (value != 0 && value != 1)) {
-    return quantity_text(value, kind);
+std::string estimate_text(double value, OutputKind kind, Basis basis, bool is_rounded) {
+  const bool is_extreme = kind != OutputKind::kMean && (value == 0 || value == 1);
+  if (basis == Basis::kSimulation) {
+    if (is_extreme) return value == 0 ? "no trial" : "all trials";
+    return '~' + quantity_text(value, kind);
   }
-  if (basis == Basis::kFormula) return near_certainty_text(value);
-  return value == 0 ? "none" : "all";
+  const bool is_near = is_extreme && basis == Basis::kFormula && is_rounded;
+  return is_near ? near_certainty_text(value) : quantity_text(value, kind);
 }
 
 std::string near_certainty_text(double chance) {
@@ -134,9 +136,11 @@ std::string distribution_text(const DistributionResult& distribution) {
   const std::optional<DistributionSummary>& summary =
       is_exact ? distribution.exact : distribution.sampled;
   if (!summary || summary->lowest == summary->highest) return {};
-  std::string text = fmt::format(
-      "{}   sd {}", sparkline(is_exact ? distribution.table : distribution.histogram.shares()),
-      rounded_text(summary->deviation, 3));
+  std::string text =
+      fmt::format("{}   sd {}",
+                  sparkline(is_exact ? distribution.table
+                                     : report::shares_to_draw(distribution.histogram).shares),
+                  rounded_text(summary->deviation, 3));
   bool is_complete = true;
   for (const auto& [name, tail] :
        {std::pair{"median", 0.5}, {"middle 50%:", 0.25}, {"90%:", 0.05}}) {

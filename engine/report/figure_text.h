@@ -25,8 +25,9 @@ FigureText figure_text(const Figure& figure, OutputKind kind, std::uint64_t tria
 // One value by itself: a mean as a number, and a rate or share as a percentage.
 std::string quantity_text(double value, OutputKind kind);
 
-// The same, but 0% and 100% are kept for exact values: trials and rounded arithmetic show neither.
-std::string quantity_text(double value, OutputKind kind, Basis basis);
+// The same with its basis. A simulated value starts with "~", and neither trials nor a formula that
+// rounding has moved can show a chance of 0% or 100%.
+std::string estimate_text(double value, OutputKind kind, Basis basis, bool is_rounded);
 
 // A chance that came out as 0 or 1, and may not be quite that.
 std::string near_certainty_text(double chance);

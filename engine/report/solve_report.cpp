@@ -34,9 +34,9 @@ std::string figure_at(const SolveResult& result, const Probe& probe) {
   const double target = result.goal.target;
   // A mean of 1e-17 reads better as the 0 that was asked for.
   const bool on_target =
-      !simulated && result.goal.kind == OutputKind::kMean && probe.reading.range().contains(target);
-  return (simulated ? "~" : "") +
-         quantity_text(on_target ? target : probe.reading.value, result.goal.kind);
+      !simulated && result.goal.kind == OutputKind::kMean && probe.reading.admits(target);
+  return estimate_text(on_target ? target : probe.reading.value, result.goal.kind,
+                       probe.reading.basis, probe.is_rounded);
 }
 
 std::vector<Cell> row_of(const SolveResult& result, const ProbeRange& range, const Answer& answer) {
@@ -101,9 +101,9 @@ std::vector<std::string> omissions(const Answer& answer, Spelling spelling) {
                     ". The first: " + first_line(answer.first_skip.spelled(spelling)));
   }
   if (answer.cut_off > 0) {
-    lines.push_back(
-        "A loop's limit cuts trials off at " + counted(answer.cut_off, "value") +
-        ". Those are left out, and may meet the target too. Raise the limit to try them.");
+    lines.push_back("A loop's limit cuts trials off at " + counted(answer.cut_off, "value") +
+                    ". Those are left out, and may meet the target too. To try them, " +
+                    answer.cut_off_advice + '.');
   }
   return lines;
 }

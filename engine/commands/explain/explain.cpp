@@ -80,6 +80,7 @@ Term term_of(const OutputResult& output) {
   if (output.given_chance == 0) figure = {};
   term.mean = figure.best();
   term.basis = figure.basis();
+  term.is_rounded = output.figure.rounded_formula;
   term.differs = output.verdict == Verdict::kDiffers;
   for (const Share& share : output.shares) {
     term.basis = share.figure.basis();
@@ -108,6 +109,7 @@ Explanation explain_case(Evaluator& evaluator, const Rule& rule, const Case& sou
   evaluator.solve_exactly(evaluation);
   evaluator.roll(evaluation, stream_key(source.seed, source.id), source.trials, rolled);
   explanation.cut_off = evaluation.cut_off().biases();
+  explanation.cut_off_advice = evaluation.cut_off().advice;
 
   unsigned tests = 0;
   for (const Output& output : exposed.outputs) tests += count_tests(output, true);

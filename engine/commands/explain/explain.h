@@ -23,7 +23,8 @@ struct Term {
   std::optional<double> mean;        // of a bool, its chance
   std::vector<Share> shares;         // those that come up
   std::optional<DistributionResult> distribution;
-  bool differs = false;  // whether its methods disagree, as they do on a wrong formula
+  bool is_rounded = false;  // as Figure::rounded_formula
+  bool differs = false;     // whether its methods disagree, as they do on a wrong formula
   std::optional<double> refuted_formula;  // its formula's value, if the rule itself gives another
 };
 
@@ -80,6 +81,7 @@ struct Explanation {
   std::vector<Term> terms;           // in the rule's order
   std::uint64_t trials = 0;          // behind whatever is sampled
   bool cut_off = false;              // whether a loop's limit biases the figures
+  std::string cut_off_advice;
   TracedTrials traced;
 };
 

@@ -95,7 +95,8 @@ struct Uncertainty {
   std::vector<UncertainConstant> constants;
   std::vector<UncertainFigure> figures;  // none if every constant is held
   std::uint64_t refused = 0;             // points that the rule refused, or in which it failed
-  std::uint64_t cut_off = 0;  // points left out since a loop's limit biases their figures
+  std::uint64_t cut_off = 0;   // points left out since a loop's limit biases their figures
+  std::string cut_off_advice;  // for the one of those that is cut off least often
 
   bool operator==(const Uncertainty&) const = default;
 };

@@ -119,9 +119,12 @@ class Sensitivity {
       if (at(usual_, index).is_sound()) uncertainty.figures.push_back(figure(index));
     }
     // A figure's range may be wider than it seems, if it could not be read at some points.
+    double least_cut = HUGE_VAL;
     for (const auto& [point, readings] : readings_) {
-      if (at(point, 0).cut_off.biases()) {
+      if (const CutOff cut_off = at(point, 0).cut_off; cut_off.biases()) {
         ++uncertainty.cut_off;
+        if (cut_off.share() < least_cut) uncertainty.cut_off_advice = cut_off.advice;
+        least_cut = std::min(least_cut, cut_off.share());
       } else if (readings.empty() || lacks_a_figure(point)) {
         ++uncertainty.refused;
       }

@@ -11,21 +11,11 @@ double distance_to_certainty(const Goal& goal) {
   return std::min(goal.target, 1 - goal.target);
 }
 
-// The slack must not make "nearly always" pass for "always", so beside 0 and 1 it shrinks. The
-// solver gives those two only when they are so, but a formula can miss them by its rounding.
-double slack_at_target(const Goal& goal, const Reading& reading) {
-  if (goal.kind == OutputKind::kMean) return reading.slack;
-  const double least = reading.basis == Basis::kFormula ? analytic_slack(0) : 0;
-  return std::max(least, std::min(reading.slack, distance_to_certainty(goal) / 1000));
-}
-
 }  // namespace
 
 Side side_of(const Goal& goal, const Reading& reading) {
   if (!reading.is_sound()) return Side::kNone;
-  Reading judged = reading;
-  judged.slack = slack_at_target(goal, reading);
-  if (judged.range().contains(goal.target)) return Side::kOn;
+  if (reading.admits(goal.target)) return Side::kOn;
   return reading.value < goal.target ? Side::kBelow : Side::kAbove;
 }
 

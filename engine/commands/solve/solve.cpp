@@ -12,6 +12,7 @@
 
 #include "engine/commands/solve/prober.h"
 #include "engine/commands/subject.h"
+#include "engine/evaluate/rounding.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/text/error.h"
 #include "engine/text/numbers.h"
@@ -83,15 +84,28 @@ class Search {
         range.high.shown = rounded_inwards(range, range.high.at, -1);
       }
     }
-    if (domain_.is_number()) return answer;
-    answer.ranges.clear();
-    for (const Probe& probe : probes) {
-      if (meets(probe)) answer.ranges.push_back({probe, probe});
+    if (!domain_.is_number()) {
+      answer.ranges.clear();
+      for (const Probe& probe : probes) {
+        if (meets(probe)) answer.ranges.push_back({probe, probe});
+      }
     }
+    for (ProbeRange& range : answer.ranges) {
+      mark_rounding(range.low);
+      mark_rounding(range.high);
+    }
+    if (answer.nearest) mark_rounding(*answer.nearest);
     return answer;
   }
 
  private:
+  void mark_rounding(Probe& probe) const {
+    const double value = probe.reading.value;
+    if (probe.reading.basis != Basis::kFormula || (value != 0 && value != 1)) return;
+    probe.is_rounded = is_rounded(reach_of_formula(
+        *prober_.question.rule, prober_.inputs_at(probe.at), goal_.quantity.output, value));
+  }
+
   Reading read(double at, Message* refusal = nullptr) const {
     const Reading reading = prober_.read(methods_, at, refusal);
     if (!rolls_beside_formula_ || reading.basis != Basis::kFormula) return reading;
@@ -120,6 +134,7 @@ class Search {
 
   Answer summary_of(std::span<const Probe> probes) const {
     Answer answer{.id = prober_.source.id};
+    double least_cut = HUGE_VAL;
     for (std::size_t index = 0; index < probes.size(); ++index) {
       const Probe& probe = probes[index];
       if (probe.reading.is_sound()) {
@@ -128,6 +143,9 @@ class Search {
         if (index % (probes.size() / kCurvePoints + 1) == 0) answer.curve.push_back(probe);
       } else if (probe.reading.cut_off.biases()) {
         ++answer.cut_off;
+        const CutOff& cut_off = probe.reading.cut_off;
+        if (cut_off.share() < least_cut) answer.cut_off_advice = cut_off.advice;
+        least_cut = std::min(least_cut, cut_off.share());
       } else {
         if (!probe.is_refused && !answer.first_blank) answer.first_blank = probe.at;
         if (answer.skipped++ > 0) continue;
@@ -137,10 +155,11 @@ class Search {
       }
     }
     if (answer.skipped + answer.cut_off == probes.size()) {
-      throw InputError(
-          fmt::format("in the case {}, no value of {} gives a figure:\n", printable(answer.id),
-                      backticked(domain_.name)) +
-          (answer.cut_off > 0 ? "a loop's limit cuts trials off. Raise it." : answer.first_skip));
+      throw InputError(fmt::format("in the case {}, no value of {} gives a figure:\n",
+                                   printable(answer.id), backticked(domain_.name)) +
+                       (answer.cut_off > 0
+                            ? "a loop's limit cuts trials off: " + answer.cut_off_advice + "."
+                            : answer.first_skip));
     }
     return answer;
   }

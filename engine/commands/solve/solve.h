@@ -85,6 +85,7 @@ struct Probe {
   Reading reading;
   std::optional<double> shown;  // of a range's end, if plain rounding would put it outside
   bool is_refused = false;      // by the rule, or by a faulty trial
+  bool is_rounded = false;  // of one that is shown: a formula's 0 or 1 that rounding may have made
 };
 
 // The ends of a run of neighbouring values.
@@ -110,6 +111,7 @@ struct Answer {
   std::uint64_t skipped = 0;     // of those scanned: refused by the rule, or without a figure
   Message first_skip;            // why the lowest of them was
   std::uint64_t cut_off = 0;    // of those scanned: left out since a loop's limit biases the figure
+  std::string cut_off_advice;   // for the one of those that is cut off least often
   std::uint64_t undecided = 0;  // too near the target for the simulation to tell
   std::optional<double> first_blank;  // the lowest value that is not refused, but has no figure
   std::optional<Disagreement> disagreement;

@@ -45,6 +45,15 @@ UncertainFigure uncertain_figure(const CaseResult& result, const std::string& ou
   return {};
 }
 
+// The case's own note, and whether its ranges may be wider than they seem.
+std::string note_of(const CaseResult& result) {
+  const std::uint64_t left_out =
+      result.uncertainty ? result.uncertainty->cut_off + result.uncertainty->refused : 0;
+  if (left_out == 0) return result.note;
+  return fmt::format("{}{}the ranges leave out points that were cut off or refused", result.note,
+                     result.note.empty() ? "" : "; ");
+}
+
 std::string escaped_to_ascii(std::string_view text) {
   std::string escaped;
   while (!text.empty()) {
@@ -137,7 +146,7 @@ class RunCsv final : public ResultSink {
     csv_.text(value_text(result.passed())).text(reason_);
     csv_.text(result.precision ? value_text(result.precision->reached) : "");
     write_range(uncertain_figure(result, output.name, share.choice));
-    csv_.text(result.note).end_row();
+    csv_.text(note_of(result)).end_row();
   }
 
   void write_range(const UncertainFigure& figure) {

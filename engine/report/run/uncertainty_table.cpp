@@ -12,9 +12,13 @@
 namespace truehit::report {
 namespace {
 
-std::string figure_range_text(const FigureRange& range, OutputKind kind) {
+std::string figure_range_text(const FigureRange& range, const UncertainFigure& figure) {
   const auto end = [&](std::optional<double> value) {
-    return value ? quantity_text(*value, kind) : "unbounded";
+    if (!value) return std::string("unbounded");
+    const bool is_unshown = figure.kind != OutputKind::kMean && figure.basis != Basis::kExact &&
+                            (value == 0.0 || value == 1.0);
+    return is_unshown ? estimate_text(*value, figure.kind, figure.basis, true)
+                      : quantity_text(*value, figure.kind);
   };
   return end(range.low) + " to " + end(range.high);
 }
@@ -23,8 +27,7 @@ std::string causes_text(const UncertainFigure& figure) {
   std::vector<std::string> causes;
   for (const ConstantEffect& effect : figure.effects) {
     std::string& text = causes.emplace_back(effect.name);
-    if (figure.effects.size() > 1)
-      text += " (" + figure_range_text(effect.range, figure.kind) + ')';
+    if (figure.effects.size() > 1) text += " (" + figure_range_text(effect.range, figure) + ')';
     if (!effect.settles) text += ", still moving at its limit";
   }
   return causes.empty() ? "several together" : fmt::to_string(fmt::join(causes, "; "));
@@ -40,6 +43,7 @@ class UncertaintyTable final : public Section {
     ++cases_;
     refused_ += result.uncertainty->refused;
     cut_off_ += result.uncertainty->cut_off;
+    if (advice_.empty()) advice_ = result.uncertainty->cut_off_advice;
     for (const UncertainConstant& constant : result.uncertainty->constants) {
       const auto is_same = [&](const UncertainConstant& other) {
         return other.name == constant.name && other.within == constant.within &&
@@ -55,8 +59,8 @@ class UncertaintyTable final : public Section {
       const std::string mark = simulated ? "~" : "";
       rows.push_back({{rows.empty() ? result.id : ""},
                       {figure.choice.empty() ? figure.output : figure.output + ' ' + figure.choice},
-                      {mark + quantity_text(figure.value, figure.kind), figure.value},
-                      {mark + figure_range_text(figure.joint, figure.kind)},
+                      {estimate_text(figure.value, figure.kind, figure.basis, true), figure.value},
+                      {mark + figure_range_text(figure.joint, figure)},
                       {causes_text(figure)}});
     }
     const bool has_free =
@@ -107,7 +111,8 @@ class UncertaintyTable final : public Section {
     }
     if (cut_off_ > 0) {
       lines.push_back("A loop's limit cuts trials off at " + counted(cut_off_, "point") +
-                      ". Those are left out, so the true ranges may be wider. Raise the limit.");
+                      ". Those are left out, so the true ranges may be wider. To include them, " +
+                      advice_ + '.');
     }
     if (simulated_) lines.emplace_back("~ is simulated: a move within its noise does not show.");
     return lines;
@@ -123,6 +128,7 @@ class UncertaintyTable final : public Section {
   std::uint64_t unlisted_ = 0;
   std::uint64_t refused_ = 0;
   std::uint64_t cut_off_ = 0;
+  std::string advice_;
   bool simulated_ = false;
 };
 
