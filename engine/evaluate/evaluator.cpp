@@ -1,7 +1,6 @@
 #include "engine/evaluate/evaluator.h"
 
 #include <algorithm>
-#include <cmath>
 #include <memory>
 
 #ifdef __GLIBC__
@@ -88,10 +87,9 @@ std::vector<Reading> Evaluator::read(const Rule& rule, const Inputs& inputs,
   std::vector<Reading> readings(quantities.size());
   std::ranges::transform(quantities, readings.begin(), [&](const Quantity& quantity) {
     Reading reading = best(quantity);
-    // Elsewhere the range says as much. A formula is often 0 or 1, and is then taken at its word.
-    const double distance = std::min(std::abs(reading.value), std::abs(1 - reading.value));
-    if (distance < 2e-6 &&
-        (reading.basis == Basis::kExact || (reading.basis == Basis::kFormula && distance > 0))) {
+    const bool is_analytic = reading.basis == Basis::kExact || reading.basis == Basis::kFormula;
+    if (is_analytic && methods.target && reading.value != methods.target &&
+        reading.range().contains(*methods.target)) {
       reading.matching = evaluation.evidence(quantity.output).matching(reading, quantity.choice);
     }
     return reading;

@@ -26,9 +26,10 @@ struct Methods {
   bool exact = true;
   bool formula = true;
   std::uint64_t trials = 0;
-  StreamKey key;          // the same for all inputs, so that their samples share their luck
-  double level = 0;       // the chance that a sample's interval is wrong
-  RolledCallback rolled;  // for progress, if it is wanted
+  StreamKey key;                 // the same for all inputs, so that their samples share their luck
+  double level = 0;              // the chance that a sample's interval is wrong
+  RolledCallback rolled;         // for progress, if it is wanted
+  std::optional<double> target;  // a number that Reading::admits() will be asked about
 };
 
 // The chance of each value of one output.

@@ -19,7 +19,7 @@ struct Reading {
   double slack = 0;          // how far rounding may put the value from one that matches it
   bool approximate = false;  // whether the interval is only approximate
   CutOff cut_off;
-  Interval matching;  // from Evaluator::read(): as Evidence::matching(), next to 0 or 1
+  Interval matching;  // as Evidence::matching(), if it matters to Methods::target
 
   // Whether it cannot be told from a number that a user wrote.
   bool admits(double target) const { return range().contains(target) && matching.contains(target); }

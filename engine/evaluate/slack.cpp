@@ -75,12 +75,15 @@ double Evidence::mean_slack() const {
   const double size = magnitude();
   const double usual = analytic_slack(size);
   if (usual <= kMostSlack * size || (exact != nullptr && exact->has_sliver)) return usual;
-  double residues = 0;
+  double doubtful = 0;  // the part of the mean that may be nothing but rounding
   for (const Outcome& row : has_table() ? exact->table : shares_of(tally)) {
-    if (is_residue(row.value)) residues += row.probability * std::abs(row.value);
+    if (is_residue(row.value) || row.probability < kLeastKnownChance) {
+      doubtful += row.probability * std::abs(row.value);
+    }
   }
+  if (has_strata() && size < kLeastKnownChance) doubtful = size;
   const Interval reach = exact == nullptr ? formula_reach() : Interval{0, 0};
-  return std::min(usual, kMostSlack * size + residues + kReachMargin * (reach.high - reach.low));
+  return std::min(usual, kMostSlack * size + doubtful + kReachMargin * (reach.high - reach.low));
 }
 
 // Only trials that were cut off would go otherwise without the limit. Their values are taken to

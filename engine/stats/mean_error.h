@@ -6,8 +6,8 @@
 #include <memory>
 #include <span>
 
-#include "engine/methods/exact/stratum.h"
 #include "engine/methods/tally/outcome.h"
+#include "engine/methods/tally/stratum.h"
 #include "engine/text/interval.h"
 
 namespace truehit {

@@ -47,7 +47,7 @@ Outputs
 )");
 }
 
-TEST_CASE("--source says that it has no other format") {
+TEST_CASE("a rule's --source says that it has no other format") {
   const CommandResult result = run_truehit({"rules", "wager", "--source", "--format", "json"});
   CHECK(result.out == run_truehit({"rules", "wager", "--source"}).out);
   CHECK_THAT(result.err, ContainsSubstring("--format has no effect"));

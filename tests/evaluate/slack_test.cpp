@@ -1,6 +1,5 @@
 // No slack turns a tiny chance into "never", or a near certainty into "always".
 #include <string>
-#include <vector>
 
 #include "engine/evaluate/evaluator.h"
 #include "tests/support/catch.h"
@@ -92,6 +91,7 @@ TEST_CASE("a formula of 0 or 1 differs from a tiny exact chance, unless rounding
   CHECK(formula_verdict("dice(30, 6) < 180", "1 - pow(1 / 6, 30)") == kAgrees);
   CHECK(formula_verdict("dice(500, 6) < 3000", "1 - pow(1 / 6, 500)") == kAgrees);
   CHECK(formula_verdict("dice(500, 6) == 3000", "pow(1 / 6, 500)") == kAgrees);
+  CHECK(formula_verdict("sum(chance(1e-300) for i in 1..9)", "9e-300") == kAgrees);
   CHECK(formula_verdict("chance(1e-20) or chance(1e-20)", "1 - pow(1 - 1e-20, 2)") == kAgrees);
   CHECK(formula_verdict("normal(0, 1) > 10", "(1 - erf(10 / sqrt(2))) / 2") == kAgrees);
   CHECK(formula_verdict("normal(0, 1) < 10", "(1 + erf(10 / sqrt(2))) / 2") == kAgrees);
@@ -119,11 +119,13 @@ TEST_CASE("a reading of a tiny chance does not admit 0, nor its complement 1") {
   const Rule rule = compile_rule({"test.rule", std::string(kRare)});
   const Control control;
   Evaluator evaluator({.threads = 1}, control);
-  const std::vector<Reading> readings =
-      evaluator.read(rule, Inputs(1), std::vector<Quantity>{{0}, {1}, {10}}, {});
-  CHECK_FALSE(readings[0].admits(0));
-  CHECK_FALSE(readings[1].admits(1));
-  CHECK(readings[2].admits(0));
+  const auto admits = [&](std::size_t output, double target) {
+    const Quantity quantity{output};
+    return evaluator.read(rule, Inputs(1), {&quantity, 1}, {.target = target})[0].admits(target);
+  };
+  CHECK_FALSE(admits(0, 0));
+  CHECK_FALSE(admits(1, 1));
+  CHECK(admits(10, 0));
 }
 
 }  // namespace

@@ -44,6 +44,7 @@ class Search {
         domain_(prober.question.domain),
         goal_(prober.question.goal),
         methods_(std::move(methods)) {
+    methods_.target = goal_.target;
     // A formula is quicker than the solver, but cannot show how often a loop is cut off, nor tell
     // "nearly always" from "always".
     methods_.exact =

@@ -6,9 +6,9 @@
 #include <optional>
 #include <vector>
 
-#include "engine/methods/exact/stratum.h"
 #include "engine/methods/program/program.h"
 #include "engine/methods/tally/outcome.h"
+#include "engine/methods/tally/stratum.h"
 #include "engine/text/error.h"
 
 namespace truehit {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/methods/exact/stratum.h"
+#include "engine/methods/tally/stratum.h"
 
 namespace truehit::exact {
 
