@@ -107,7 +107,7 @@ struct DistributionSummary {
   double deviation = 0;  // the standard deviation
   double lowest = 0;
   double highest = 0;
-  std::vector<Quantile> quantiles;  // at 5, 25, 50, 75 and 95%. A bin counts as its middle.
+  std::vector<Quantile> quantiles;  // those of kQuantileLevels that are known
 
   bool operator==(const DistributionSummary&) const = default;
 };

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <string>
 
 #include "engine/evaluate/evaluator.h"
@@ -29,7 +31,7 @@ TEST_CASE("a formula or claim for the endless loop matches while the cut-off is 
   for (int aim = 63; aim < 100; ++aim) {
     CAPTURE(aim);
     const std::string p = std::to_string(aim) + " / 100";
-    const std::string mean = "(1 - " + p + ") / (" + p + ")";
+    const std::string mean = fmt::format("(1 - {0}) / ({0})", p);
     CHECK(solved_case(missing(p) + "formula n = " + mean, R"({"of": "n", "is": ")" + mean + "\"}")
               .passed());
   }

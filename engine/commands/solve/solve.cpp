@@ -108,7 +108,7 @@ class Search {
   }
 
   Reading read(double at, Message* refusal = nullptr) const {
-    const Reading reading = prober_.read(methods_, at, refusal);
+    Reading reading = prober_.read(methods_, at, refusal);
     if (!rolls_beside_formula_ || reading.basis != Basis::kFormula) return reading;
     Methods rolling = methods_;
     rolling.exact = rolling.formula = false;
