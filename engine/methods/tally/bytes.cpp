@@ -20,6 +20,24 @@ void count_off(std::uint64_t count, std::uint64_t& uncounted) {
   uncounted -= count;
 }
 
+constexpr std::uint64_t kSignBit = std::uint64_t{1} << 63;
+
+// A double's place among all doubles, which differs little between values that are close.
+std::uint64_t ordinal_of(double value) {
+  const auto bits = std::bit_cast<std::uint64_t>(value);
+  return (bits & kSignBit) != 0 ? ~bits : bits | kSignBit;
+}
+
+double finite_of_bits(std::uint64_t bits) {
+  const auto value = std::bit_cast<double>(bits);
+  expect_of_bytes(std::isfinite(value), "a finite number");
+  return value;
+}
+
+double finite_of_ordinal(std::uint64_t ordinal) {
+  return finite_of_bits((ordinal & kSignBit) != 0 ? ordinal & ~kSignBit : ~ordinal);
+}
+
 }  // namespace
 
 ByteWriter& ByteWriter::word(std::uint64_t value) {
@@ -46,14 +64,28 @@ ByteWriter& ByteWriter::tally(const Tally& value) {
   return *this;
 }
 
-// At width 0 the bins say all. Otherwise the bare bins are followed by the cells.
+// Seven bits to a byte, the lowest first. A byte's top bit says that another follows.
+void ByteWriter::varint(std::uint64_t value) {
+  for (; value >= 0x80; value >>= 7) bytes_ += static_cast<char>(value | 0x80);
+  bytes_ += static_cast<char>(value);
+}
+
+// At width 0 the bins say all. Otherwise the bare bins are followed by the cells. Those are most of
+// a checkpoint, so each end of a cell is written as the number of doubles since the last end.
 void ByteWriter::histogram(const Histogram& value) {
   const std::vector<Histogram::Bin> bins = value.width() == 0 ? value.bins() : value.bare_bins();
   real(value.width()).word(bins.size());
   for (const Histogram::Bin& bin : bins) real(bin.value).word(bin.count);
   if (value.width() == 0) return;
   word(value.cells().size());
-  for (const FineCell& cell : value.cells()) real(cell.lowest).real(cell.highest).word(cell.count);
+  std::uint64_t last = 0;
+  for (const FineCell& cell : value.cells()) {
+    for (const double end : {cell.lowest, cell.highest}) {
+      varint(ordinal_of(end) - last);
+      last = ordinal_of(end);
+    }
+    varint(cell.count);
+  }
 }
 
 std::string_view ByteReader::take(std::uint64_t size) {
@@ -72,10 +104,18 @@ std::uint64_t ByteReader::word() {
   return value;
 }
 
+std::uint64_t ByteReader::varint() {
+  std::uint64_t value = 0;
+  for (int shift = 0;; shift += 7) {
+    const std::uint64_t byte = static_cast<unsigned char>(take(1).front());
+    expect_of_bytes(shift < 63 || byte <= 1, "a number of 64 bits");
+    value |= (byte & 0x7f) << shift;
+    if (byte < 0x80) return value;
+  }
+}
+
 double ByteReader::real() {
-  const auto value = std::bit_cast<double>(word());
-  expect_of_bytes(std::isfinite(value), "a finite number");
-  return value;
+  return finite_of_bits(word());
 }
 
 std::string_view ByteReader::text() {
@@ -85,8 +125,10 @@ std::string_view ByteReader::text() {
 std::vector<FineCell> ByteReader::cells(double width, std::uint64_t& uncounted) {
   const CellGrid grid(width);
   std::vector<FineCell> read;
+  std::uint64_t last = 0;
+  const auto next_end = [&] { return finite_of_ordinal(last += varint()); };
   for (std::uint64_t size = word(); size > 0; --size) {
-    const FineCell cell{real(), real(), word()};
+    const FineCell cell{next_end(), next_end(), varint()};
     const std::int64_t key = grid.key(cell.lowest);
     expect_of_bytes(cell.lowest <= cell.highest && key == grid.key(cell.highest), "a cell");
     expect_of_bytes(read.empty() || grid.key(read.back().lowest) < key, "ascending cells");

@@ -13,7 +13,7 @@ namespace truehit {
 
 inline constexpr std::size_t kWordBytes = 8;
 
-// Every number is a little-endian word, and text has its length in front.
+// Every number is a little-endian word, but for a histogram's cells. Text has its length in front.
 class ByteWriter {
  public:
   ByteWriter& word(std::uint64_t value);
@@ -24,6 +24,7 @@ class ByteWriter {
   const std::string& bytes() const { return bytes_; }
 
  private:
+  void varint(std::uint64_t value);
   void histogram(const Histogram& value);
 
   std::string bytes_;
@@ -43,6 +44,7 @@ class ByteReader {
 
  private:
   std::string_view take(std::uint64_t size);
+  std::uint64_t varint();
   OutputTally output_tally(bool has_cells);
   std::vector<FineCell> cells(double width, std::uint64_t& uncounted);
 

@@ -1,5 +1,6 @@
 #include "engine/commands/run/checkpoint/checkpoint.h"
 
+#include <cmath>
 #include <filesystem>
 #include <numeric>
 #include <vector>
@@ -42,6 +43,16 @@ TEST_CASE("a record keeps bare bins apart from cells, and refuses a cell that is
   CHECK(read_record(record_bytes({}, tally)).tally == tally);
   tally.outputs[1].histogram = Histogram({{-4, 2}}, 4, {{-1, -1, 1}, {1, 1.01, 2}});
   CHECK_THROWS_AS(read_record(record_bytes({}, tally)), InputError);
+}
+
+TEST_CASE("a record holds a cell in at most 16 bytes, whatever its sign and size") {
+  std::vector<double> values{-1.7e308, -5e-324, 0, 5e-324, 1.7e308};
+  for (int i = 0; i < 20'000; ++i) values.push_back(std::sinh(3 * std::sin(i)));
+  Tally tally{.trials = values.size(), .outputs = {{}}};
+  tally.outputs[0].add(values);
+  const std::string bytes = record_bytes({}, tally);
+  CHECK(read_record(bytes).tally == tally);
+  CHECK(bytes.size() < 16 * tally.outputs[0].histogram.cells().size());
 }
 
 TEST_CASE("a cut or a flipped bit anywhere loses the records from there on, and no others") {
