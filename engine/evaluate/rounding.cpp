@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cfenv>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -13,26 +12,54 @@
 namespace truehit {
 namespace {
 
-// Sets this thread's direction of rounding while it lives.
-class DirectedRounding {
- public:
-  explicit DirectedRounding(int direction) {
-    std::feholdexcept(&before_);
-    std::fesetround(direction);
-  }
-  DirectedRounding(const DirectedRounding&) = delete;
-  DirectedRounding& operator=(const DirectedRounding&) = delete;
-  ~DirectedRounding() { std::fesetenv(&before_); }
+// A number of few bits, such as 0.75, is taken to be free of rounding.
+bool has_few_bits(double number) {
+  return std::countr_zero(std::bit_cast<std::uint64_t>(number)) >= 24;
+}
 
- private:
-  std::fenv_t before_{};
+// The sides of a result on which the true value may lie.
+struct Sides {
+  bool below = false;
+  bool above = false;
 };
+
+Sides side_of(double error) {
+  return {error<0, error> 0};
+}
+
+// The C library does not say how it rounded. It is plain where a function has all but reached 0 or
+// 1, since the true value is on the side that it came from.
+Sides library_sides(Operator op, double a, double b, double result) {
+  if (a == 0 || (op == Operator::kLog && a == 1)) return {};
+  if (result == 0) return side_of(std::copysign(1.0, result));
+  if (std::abs(result) != 1) return {!has_few_bits(result), !has_few_bits(result)};
+  if (op == Operator::kPow) return side_of(result * std::log(std::abs(a)) * b);
+  return side_of(op == Operator::kErf ? -a : op == Operator::kExp ? a : 0);
+}
+
+// The error of a sum is found by Knuth's two-sum, and that of a product by a fused multiply-add.
+Sides true_sides(Operator op, double a, double b, double result) {
+  if (op == Operator::kAdd || op == Operator::kSubtract) {
+    const double added = op == Operator::kAdd ? b : -b;
+    const double taken = result - a;
+    return side_of((a - (result - taken)) + (added - taken));
+  }
+  if (op == Operator::kMultiply || op == Operator::kDivide) {
+    if (result == 0) return side_of(a == 0 || b == 0 ? 0 : std::copysign(1.0, result));
+    if (op == Operator::kMultiply) return side_of(std::fma(a, b, -result));
+    return side_of(std::fma(-result, b, a) * std::copysign(1.0, b));
+  }
+  if (op == Operator::kSqrt) return side_of(std::fma(-result, result, a));
+  const bool is_library =
+      op == Operator::kPow || op == Operator::kExp || op == Operator::kLog || op == Operator::kErf;
+  return is_library ? library_sides(op, a, b, result) : Sides{};
+}
 
 // Moves a number that was rounded when it was read, such as 0.3, by its last bits. Neighbours move
 // by different amounts, so that their difference moves too.
 void nudge(double& number) {
   const auto bits = std::bit_cast<std::uint64_t>(number);
-  if (number == std::floor(number) || std::countr_zero(bits) >= 24) return;
+  if (number == std::floor(number) || has_few_bits(number)) return;
   number = std::bit_cast<double>(bits + 1 + bits % 3);
 }
 
@@ -68,7 +95,8 @@ void nudge(Rule& rule, Inputs& inputs) {
   }
 }
 
-using Recompute = std::function<double(const Rule&, const Inputs&, bool is_nudged)>;
+// Without a Reround, it is given the rule and the inputs with their numbers nudged.
+using Recompute = std::function<double(const Rule&, const Inputs&, const Reround*)>;
 
 Interval reach_of(const Rule& rule, const Inputs& inputs, double value, const Recompute& again) {
   Interval reach{value, value};
@@ -76,18 +104,21 @@ Interval reach_of(const Rule& rule, const Inputs& inputs, double value, const Re
     reach = {std::min(reach.low, other), std::max(reach.high, other)};
   };
   try {
-    for (const int direction : {FE_DOWNWARD, FE_UPWARD}) {
-      const DirectedRounding rounding(direction);
-      include(again(rule, inputs, false));
-      // 1 - 0.5^2000 is 1 in both directions.
-      if (value == 1 && std::fetestexcept(FE_UNDERFLOW) != 0) include(1 - 0x1p-53);
+    for (const double towards : {-HUGE_VAL, HUGE_VAL}) {
+      const Reround directed = [&](Operator op, double a, double b, double result) {
+        const Sides sides = true_sides(op, a, b, result);
+        // 1 - 0.5^2000 is 1 in both directions.
+        if (value == 1 && result == 0 && (sides.below || sides.above)) include(1 - 0x1p-53);
+        return (towards < 0 ? sides.below : sides.above) ? std::nextafter(result, towards) : result;
+      };
+      include(again(rule, inputs, &directed));
     }
     // No operation rounds in 1 - 0.7 - 0.3, yet all that is left of it is rounding error.
     if (value != 0 && std::abs(value) < 1e-9) {
       Rule other_rule = rule;
       Inputs other_inputs = inputs;
       nudge(other_rule, other_inputs);
-      include(again(other_rule, other_inputs, true));
+      include(again(other_rule, other_inputs, nullptr));
     }
   } catch (const InputError&) {
     return {};  // it is within rounding error of a fault, and so of any value
@@ -100,17 +131,18 @@ Interval reach_of(const Rule& rule, const Inputs& inputs, double value, const Re
 Interval reach_of_formula(const Rule& rule, const Inputs& inputs, std::size_t output,
                           double value) {
   if (rule.outputs[output].formula->value.kind == ExprKind::kConstant) return {value, value};
-  return reach_of(rule, inputs, value, [&](const Rule& version, const Inputs& values, bool) {
-    return closed_forms(version, values)[output].value_or(value);
-  });
+  return reach_of(rule, inputs, value,
+                  [&](const Rule& version, const Inputs& values, const Reround* reround) {
+                    return closed_forms(version, values, nullptr, reround)[output].value_or(value);
+                  });
 }
 
 Interval reach_of_query(const Rule& rule, const Inputs& inputs, const Query& query, double value) {
   return reach_of(rule, inputs, value,
-                  [&](const Rule& version, const Inputs& values, bool is_nudged) {
+                  [&](const Rule& version, const Inputs& values, const Reround* reround) {
                     Query asked = query;
-                    if (is_nudged) nudge(asked.formula.value);
-                    return evaluate_query(version, values, asked);
+                    if (reround == nullptr) nudge(asked.formula.value);
+                    return evaluate_query(version, values, asked, reround);
                   });
 }
 

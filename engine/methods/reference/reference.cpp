@@ -122,12 +122,15 @@ Trial walk_trial(const Rule& rule, const Inputs& inputs, DrawSource& draws) {
 }
 
 std::vector<std::optional<double>> closed_forms(const Rule& rule, const Inputs& inputs,
-                                                std::vector<std::uint32_t>* inputs_read) {
-  return reference::Walker(rule, inputs, {.inputs_read = inputs_read}).closed_forms();
+                                                std::vector<std::uint32_t>* inputs_read,
+                                                const Reround* reround) {
+  return reference::Walker(rule, inputs, {.inputs_read = inputs_read, .reround = reround})
+      .closed_forms();
 }
 
-double evaluate_query(const Rule& rule, const Inputs& inputs, const Query& query) {
-  return reference::Walker(rule, inputs).query(query) + 0.0;
+double evaluate_query(const Rule& rule, const Inputs& inputs, const Query& query,
+                      const Reround* reround) {
+  return reference::Walker(rule, inputs, {.reround = reround}).query(query) + 0.0;
 }
 
 double effective_input(const Rule& rule, const Inputs& inputs, std::size_t index) {

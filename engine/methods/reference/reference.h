@@ -2,6 +2,7 @@
 // It throws an InputError for a refused case and a TrialError for a faulty trial.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -45,12 +46,17 @@ class WalkObserver {
 
 Trial walk_trial(const Rule& rule, const Inputs& inputs, DrawSource& draws);
 
+// Gives the value to go on with, in place of an operation's usual `result`.
+using Reround = std::function<double(Operator op, double a, double b, double result)>;
+
 // The value of each output's `formula`, where it has one. Adds each input that it reads to
 // `inputs_read`, if given. No other input can change the values.
 std::vector<std::optional<double>> closed_forms(const Rule& rule, const Inputs& inputs,
-                                                std::vector<std::uint32_t>* inputs_read = nullptr);
+                                                std::vector<std::uint32_t>* inputs_read = nullptr,
+                                                const Reround* reround = nullptr);
 
-double evaluate_query(const Rule& rule, const Inputs& inputs, const Query& query);
+double evaluate_query(const Rule& rule, const Inputs& inputs, const Query& query,
+                      const Reround* reround = nullptr);
 
 // The value that a scalar input has in this case: the one given, or else its default.
 double effective_input(const Rule& rule, const Inputs& inputs, std::size_t index);

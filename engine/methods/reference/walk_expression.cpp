@@ -115,7 +115,7 @@ const Expr& Walker::branch(const Expr& expr) {
 double Walker::operation(Position at, Operator op, double a, double b) const {
   const double result = apply(op, a, b);
   if (!std::isfinite(result)) throw not_finite_error(quoted_parts(), at, op, a, b);
-  return result;
+  return hooks_.reround ? (*hooks_.reround)(op, a, b, result) : result;
 }
 
 double Walker::draw(const Expr& expr) {

@@ -15,11 +15,12 @@ namespace truehit::reference {
 // Thrown out of a trial once the walker's `stop` is set.
 struct Stopped : std::exception {};
 
-// The ways for a caller to stop or watch a walk.
+// The ways for a caller to stop, watch or perturb a walk.
 struct Hooks {
   const std::atomic<bool>* stop = nullptr;
   WalkObserver* observer = nullptr;
   std::vector<std::uint32_t>* inputs_read = nullptr;
+  const Reround* reround = nullptr;
 };
 
 // After it has thrown, a walker is of no further use.
