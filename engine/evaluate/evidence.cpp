@@ -8,6 +8,7 @@
 #include "engine/evaluate/summary.h"
 #include "engine/stats/binomial.h"
 #include "engine/stats/mean_error.h"
+#include "engine/stats/strays.h"
 
 namespace truehit {
 namespace {
@@ -66,6 +67,15 @@ MeanTest choose_mean_test(const Evidence& evidence) {
   return {TestKind::kStudent, deviation, n > 1 ? student_error(deviation, n) : nullptr};
 }
 
+// The most that this many stray trials could have moved the sample's mean.
+double shift_by_strays(const Evidence& evidence, std::uint64_t strays) {
+  if (strays == 0) return 0;
+  const OutputTally& tally = evidence.tally;
+  const Interval exact = evidence.exact_range();
+  const double width = std::max(exact.high, tally.highest) - std::min(exact.low, tally.lowest);
+  return width * (static_cast<double>(strays) / static_cast<double>(tally.n()));
+}
+
 Figure estimate_mean(Figure figure, const Evidence& evidence, Levels levels) {
   constexpr double kLargest = std::numeric_limits<double>::max();
   const OutputTally& tally = evidence.tally;
@@ -85,12 +95,16 @@ Figure estimate_mean(Figure figure, const Evidence& evidence, Levels levels) {
   const double slack = evidence.mean_slack();
   const double error = mean - *analytic;
   const double standard_error = test.deviation / std::sqrt(static_cast<double>(tally.n()));
-  const double past_slack = std::copysign(std::max(0.0, std::abs(error) - slack), error);
+  const auto p_value = [&](std::uint64_t strays) {
+    const double past_slack = std::abs(error) - slack - shift_by_strays(evidence, strays);
+    return test.error->p_value(std::copysign(std::max(0.0, past_slack), error));
+  };
   const bool possible = *analytic >= low - slack && *analytic <= high + slack;
-  figure.comparison = {.test = test.kind,
-                       .p_value = possible ? test.error->p_value(past_slack) : 0,
-                       .z = if_finite(error / standard_error),
-                       .resolution = if_finite(test.error->resolution(levels.test) + slack)};
+  figure.comparison = {
+      .test = test.kind,
+      .p_value = possible ? allowing_for_strays(evidence.expected_strays(), p_value) : 0,
+      .z = if_finite(error / standard_error),
+      .resolution = if_finite(test.error->resolution(levels.test) + slack)};
   return figure;
 }
 
@@ -119,13 +133,14 @@ Reading Evidence::best(std::optional<double> share_of, double level) const {
           .cut_off = cut_off};
 }
 
-Figure estimate_share(Figure figure, std::uint64_t count, std::uint64_t n, Levels levels) {
+Figure estimate_share(Figure figure, std::uint64_t count, std::uint64_t n, Levels levels,
+                      double expected_strays) {
   if (n == 0) return figure;
   const double share = static_cast<double>(count) / static_cast<double>(n);
   if (const std::optional<double> chance = figure.best()) {
     const double standard_error = std::sqrt(*chance * (1 - *chance) / static_cast<double>(n));
     figure.comparison = {.test = TestKind::kBinomial,
-                         .p_value = share_p_value(count, n, *chance),
+                         .p_value = share_p_value(count, n, *chance, expected_strays),
                          .z = if_finite((share - *chance) / standard_error),
                          .resolution = binomial_resolution(n, *chance, levels.test)};
   }
@@ -138,16 +153,20 @@ Figure estimate_output(Figure figure, const Evidence& evidence, Levels levels) {
   const OutputTally& tally = evidence.tally;
   return tally.n() > 0 && evidence.output.kind == OutputKind::kMean
              ? estimate_mean(figure, evidence, levels)
-             : estimate_share(figure, tally.histogram.count(1), tally.n(), levels);
+             : estimate_share(figure, tally.histogram.count(1), tally.n(), levels,
+                              evidence.expected_strays());
 }
 
-double share_p_value(std::uint64_t count, std::uint64_t n, double chance) {
+double share_p_value(std::uint64_t count, std::uint64_t n, double chance, double expected_strays) {
   if (chance < -analytic_slack(0) || chance > 1 + analytic_slack(1)) return 0;
-  if (chance <= 0 || chance >= 1) return binomial_p_value(count, n, chance);
   // Next to 1, the rounding of a long sum can be most of the chance of a miss.
-  const double rounding = 1e-13 * chance;
-  const double rate = static_cast<double>(count) / static_cast<double>(n);
-  return binomial_p_value(count, n, std::clamp(rate, chance - rounding, chance + rounding));
+  const double rounding = chance > 0 && chance < 1 ? 1e-13 * chance : 0;
+  const auto trials = static_cast<double>(n);
+  return allowing_for_strays(expected_strays, [&](std::uint64_t strays) {
+    const std::uint64_t hits = count_without_strays(count, std::min(chance, 1.0) * trials, strays);
+    const double rate = static_cast<double>(hits) / trials;
+    return binomial_p_value(hits, n, std::clamp(rate, chance - rounding, chance + rounding));
+  });
 }
 
 }  // namespace truehit

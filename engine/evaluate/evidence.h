@@ -53,6 +53,11 @@ struct Evidence {
   bool has_table() const { return exact != nullptr && !exact->table.empty(); }
   bool never_occurs() const { return exact != nullptr && exact->given == 0; }
 
+  // At most how many of the case's trials stray from the exact value's distribution, on average.
+  double expected_strays() const {
+    return exact != nullptr ? exact->stray_chance * static_cast<double>(cut_off.trials) : 0;
+  }
+
   // Its rate or mean by the solver and by its formula.
   Figure analytic() const {
     return {.exact = exact != nullptr ? exact->mean : std::nullopt, .formula = formula};
@@ -71,8 +76,9 @@ struct Evidence {
                const std::function<Interval()>& target_reach = {}) const;
   Interval matching(const Reading& reading, std::optional<double> share_of) const;
 
-  double magnitude() const;   // the mean of its absolute value, or a little more
-  double mean_slack() const;  // how far rounding may put its mean from an analytic value
+  Interval exact_range() const;  // of the values that the solver found
+  double magnitude() const;      // the mean of its absolute value, or a little more
+  double mean_slack() const;     // how far rounding may put its mean from an analytic value
   // How far a figure may lie from what it would be if the loops had no limits.
   double cut_off_slack(bool is_chance) const;
   Interval formula_reach() const;  // as in rounding.h
@@ -91,10 +97,11 @@ struct Levels {
 
 // These add to `figure`, which has only its analytic values, the sample's value, its interval and
 // its comparison with the best of them. Each is left empty if there are too few trials.
-Figure estimate_share(Figure figure, std::uint64_t count, std::uint64_t n, Levels levels);
+Figure estimate_share(Figure figure, std::uint64_t count, std::uint64_t n, Levels levels,
+                      double expected_strays = 0);
 Figure estimate_output(Figure figure, const Evidence& evidence, Levels levels);  // a rate or a mean
 
 // The p-value of a count against an analytic chance, which may carry rounding errors.
-double share_p_value(std::uint64_t count, std::uint64_t n, double chance);
+double share_p_value(std::uint64_t count, std::uint64_t n, double chance, double expected_strays);
 
 }  // namespace truehit

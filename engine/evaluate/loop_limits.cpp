@@ -123,6 +123,8 @@ std::string advice_for(const Program& program, const Culprit& culprit, const Cut
 }  // namespace
 
 bool follows_a_loop(const Program& program, const ProgramOutput& output) {
+  // `n > 200` is folded to false if a limit of 100 bounds n, and then shows no trace of the loop.
+  if (program.is_constant(output.value)) return true;
   std::vector<bool> follows(program.code.size());
   const auto is_marked = [&](ValueId operand) -> bool { return follows[operand]; };
   for (ValueId id = 0; id < program.code.size(); ++id) {

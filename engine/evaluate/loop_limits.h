@@ -9,7 +9,7 @@
 
 namespace truehit {
 
-// Whether an output's value or its `given` reads anything that a loop leaves.
+// Whether an output's value or its `given` may read anything that a loop leaves.
 bool follows_a_loop(const Program& program, const ProgramOutput& output);
 
 // "raise the limit of 20 at line 3 of duel.rule", or what to do where that cannot help. `suspects`

@@ -58,6 +58,15 @@ double complement_of(const std::vector<Outcome>& table, double value) {
 
 }  // namespace
 
+Interval Evidence::exact_range() const {
+  if (has_table()) return {exact->table.front().value, exact->table.back().value};
+  Interval range{exact->mean.value_or(0), exact->mean.value_or(0)};
+  for (const Stratum& part : exact->strata) {
+    range = {std::min(range.low, part.range.low), std::max(range.high, part.range.high)};
+  }
+  return range;
+}
+
 double Evidence::magnitude() const {
   if (has_table()) return mean_magnitude(exact->table);
   if (has_strata()) {
@@ -96,11 +105,7 @@ double Evidence::cut_off_slack(bool is_chance) const {
   const double share =
       2 * std::min(cut_off.chance.value_or(kLeastKnownChance) / exact->given, kMostShare);
   if (is_chance) return share;
-  Interval range{exact->mean.value_or(0), exact->mean.value_or(0)};
-  if (has_table()) range = {exact->table.front().value, exact->table.back().value};
-  for (const Stratum& part : exact->strata) {
-    range = {std::min(range.low, part.range.low), std::max(range.high, part.range.high)};
-  }
+  const Interval range = exact_range();
   return std::fmin(share * (range.high - range.low), kMostOfMean * magnitude());
 }
 

@@ -5,6 +5,7 @@
 #include "engine/evaluate/rounding.h"
 #include "engine/evaluate/summary.h"
 #include "engine/stats/histogram_fit.h"
+#include "engine/stats/strays.h"
 
 namespace truehit {
 namespace {
@@ -58,7 +59,8 @@ void judge_shares(const Rule& rule, const Evidence& evidence, Levels levels, Out
     Figure analytic;
     if (evidence.has_table()) analytic.exact = evidence.exact->probability(choice);
     result.shares.push_back(
-        {rule.symbols[choice], count, estimate_share(analytic, count, result.n, each)});
+        {rule.symbols[choice], count,
+         estimate_share(analytic, count, result.n, each, evidence.expected_strays())});
   }
   result.figure.comparison = compare_together(result.shares);
   if (rejects(result.figure, levels)) result.mismatches.push_back(Mismatch::kSimulationAndExact);
@@ -77,7 +79,9 @@ void judge_distribution(const Evidence& evidence, Levels levels, OutputResult& r
   // A bin that is an interval would hide an impossible value beside a possible one.
   const bool possible = evidence.exact->probability(evidence.tally.lowest) > 0 &&
                         evidence.exact->probability(evidence.tally.highest) > 0;
-  distribution.p_value = possible ? histogram_p_value(evidence.tally.histogram, table) : 0;
+  distribution.p_value = allowing_for_strays(evidence.expected_strays(), [&](std::uint64_t strays) {
+    return possible || strays > 0 ? histogram_p_value(evidence.tally.histogram, table, strays) : 0;
+  });
   if (*distribution.p_value <= levels.test) {
     result.mismatches.push_back(Mismatch::kHistogramAndExact);
   }
@@ -103,7 +107,8 @@ OutputResult judge_output(const Rule& rule, const Evidence& evidence, std::uint6
   }
   if (output.conditional && evidence.exact != nullptr) {
     result.given_chance = evidence.exact->given;
-    if (trials > 0 && share_p_value(result.n, trials, evidence.exact->given) <= levels.test) {
+    if (trials > 0 && share_p_value(result.n, trials, evidence.exact->given,
+                                    evidence.expected_strays()) <= levels.test) {
       result.mismatches.push_back(Mismatch::kGivenAndExact);
     }
   }

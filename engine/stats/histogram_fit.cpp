@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/stats/binomial.h"
+#include "engine/stats/strays.h"
 
 namespace truehit {
 namespace {
@@ -32,14 +33,15 @@ std::vector<Cell> pair_up(const Histogram& histogram, std::span<const Outcome> e
   return cells;
 }
 
-double worst_cell_p_value(std::span<const Cell> cells, std::uint64_t n) {
+double worst_cell_p_value(std::span<const Cell> cells, std::uint64_t n, std::uint64_t strays) {
   double worst = -1;
   Cell chosen;
-  for (const Cell& cell : cells) {
+  for (Cell cell : cells) {
     // An error in a bin with most of the chance also shows in the others, which have more digits.
     if (cell.chance > 0.5) continue;
-    const double deviance =
-        count_deviance(static_cast<double>(cell.count), static_cast<double>(n) * cell.chance);
+    const double expected = static_cast<double>(n) * cell.chance;
+    cell.count = count_without_strays(cell.count, expected, strays);
+    const double deviance = count_deviance(static_cast<double>(cell.count), expected);
     if (deviance > worst) {
       worst = deviance;
       chosen = cell;
@@ -48,27 +50,29 @@ double worst_cell_p_value(std::span<const Cell> cells, std::uint64_t n) {
   return static_cast<double>(cells.size()) * binomial_p_value(chosen.count, n, chosen.chance);
 }
 
-double drift_p_value(std::span<const Cell> cells, std::uint64_t n) {
+double drift_p_value(std::span<const Cell> cells, std::uint64_t n, std::uint64_t strays) {
   const auto trials = static_cast<double>(n);
   double gap = 0;
   double widest = 0;
   for (const Cell& cell : cells) {
     gap += static_cast<double>(cell.count) / trials - cell.chance;
-    widest = std::max(widest, std::abs(gap));
+    widest = std::max(widest, std::abs(gap) - static_cast<double>(strays) / trials);
   }
   return 2 * std::exp(-2 * trials * widest * widest);
 }
 
 }  // namespace
 
-double histogram_p_value(const Histogram& histogram, std::span<const Outcome> exact) {
+double histogram_p_value(const Histogram& histogram, std::span<const Outcome> exact,
+                         std::uint64_t strays) {
   const std::vector<Cell> cells = pair_up(histogram, exact);
   const std::uint64_t n = histogram.total();
   std::uint64_t possible = 0;
   for (const Cell& cell : cells) possible += cell.count;
-  if (possible < n) return 0;
+  if (possible + strays < n) return 0;
   if (n == 0) return 1;
-  return std::min({1.0, 2 * worst_cell_p_value(cells, n), 2 * drift_p_value(cells, n)});
+  return std::min(
+      {1.0, 2 * worst_cell_p_value(cells, n, strays), 2 * drift_p_value(cells, n, strays)});
 }
 
 }  // namespace truehit

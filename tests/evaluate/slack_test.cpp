@@ -99,6 +99,22 @@ TEST_CASE("a formula of 0 or 1 differs from a tiny exact chance, unless rounding
   CHECK(formula_verdict("randint(1, 10) <= 10", "0.7 + 0.2 + 0.1") == kAgrees);
 }
 
+TEST_CASE("chances that add up to 1 but for a last bit are a certainty") {
+  CHECK(formula_verdict("chance(0.7 + 0.2 + 0.1)", "1") == Verdict::kAgrees);
+  CHECK(formula_verdict("not chance(0.7 + 0.2 + 0.1)", "0") == Verdict::kAgrees);
+  CHECK(formula_verdict("chance(1 - 1e-15)", "1") == Verdict::kDiffers);
+}
+
+TEST_CASE("an endless loop's formula matches past a harmless limit") {
+  const auto verdict = [](const std::string& formula) {
+    const std::string rule =
+        "var n = 0\nwhile chance(0.5) limit 100 { n += 1 }\noutput x = n > 200\nformula x = ";
+    return test::run_scenario(rule + formula, R"("trials": 0)").cases.at(0).outputs.at(0).verdict;
+  };
+  CHECK(verdict("pow(0.5, 201)") == Verdict::kAgrees);
+  CHECK(verdict("pow(0.5, 60)") == Verdict::kDiffers);
+}
+
 TEST_CASE("a formula alone settles never and always only as far as its arithmetic does") {
   using enum ClaimVerdict;
   const auto verdict = [](const std::string& formula, const std::string& claim) {
@@ -110,6 +126,20 @@ TEST_CASE("a formula alone settles never and always only as far as its arithmeti
   CHECK(verdict("1 - pow(0.5, 60)", R"("is": 1)") == kUndecided);
   CHECK(verdict("pow(0.5, 2000)", R"("max": 0)") == kUndecided);
   CHECK(verdict("1 - pow(0.5, 60)", R"("min": 0.99)") == kHolds);
+  for (const char* near : {"1 - pow(0.5, 2000)", "1 - exp(-50)", "exp(-1e-20)", "erf(10)",
+                           "pow(0.5, 1e-20)", "sqrt(1 - 1e-20)", "1 / (1 + 1e-20)"}) {
+    CAPTURE(near);
+    CHECK(verdict(near, R"("min": 1)") == kUndecided);
+  }
+  for (const char* near : {"exp(-1000)", "1e-200 * 1e-200", "1e-200 / 1e200", "1 - erf(10)"}) {
+    CAPTURE(near);
+    CHECK(verdict(near, R"("max": 0)") == kUndecided);
+  }
+  for (const char* certain : {"1 - pow(0, 3)", "pow(0.3, 0)", "pow(1, 0.3)", "exp(0)", "1 - log(1)",
+                              "pow(0.5, 2) * 4", "sqrt(4) / 2", "1 - 0 * 0.3", "0.3 / 0.3"}) {
+    CAPTURE(certain);
+    CHECK(verdict(certain, R"("min": 1)") == kHolds);
+  }
   CHECK(verdict("min(1, 1.2)", R"("is": 1)") == kHolds);
   CHECK(verdict("1 / 3 + 2 / 3", R"("is": 1)") == kHolds);
   CHECK(verdict("1 - 0.7 - 0.3", R"("is": 0)") == kHolds);

@@ -1,6 +1,7 @@
 #include "engine/methods/exact/continuous.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <limits>
 #include <string>
@@ -35,6 +36,35 @@ double magnitude_of(const AffineForm& form) {
          std::numeric_limits<double>::min();
 }
 
+// Bounds what one instruction's rounding adds to the error of `form`.
+double rounding_of(const AffineForm& form) {
+  return 0x1p-51 * magnitude_of(form);
+}
+
+// Bounds the density of a sum within `reach` of `at`.
+double density_near(const DrawSum& draws, double at, double reach) {
+  if (draws.front().is_normal()) {
+    const double deviation = deviation_of(draws);
+    const double z = std::max(0.0, std::abs(at) - reach) / deviation;
+    return 0.4 * std::exp(-z * z / 2) / deviation;
+  }
+  // Adding an independent draw never raises the highest density.
+  double widest = 0;
+  for (const ScaledDraw& summand : draws) {
+    widest = std::max(widest, std::abs(summand.scale) * (summand.high - summand.low));
+  }
+  return 1 / widest;
+}
+
+// The values that a form can take.
+Interval range_of(const AffineForm& form) {
+  const Interval support = support_of(*form.sum);
+  const auto [low, high] =
+      std::minmax({form.offset + form.scale * std::max(support.low, form.low),
+                   form.offset + form.scale * std::min(support.high, form.high)});
+  return {low, high};
+}
+
 // Whether a window of a form's sum is no wider than the rounding error of its ends.
 bool is_sliver(const AffineForm& form, Interval window) {
   const Interval support = support_of(*form.sum);
@@ -56,7 +86,11 @@ AffineForm ContinuousValues::form_of(double cell) const {
   return forms_[std::bit_cast<std::uint64_t>(cell) - kQuietNan];
 }
 
-double ContinuousValues::cell_of(const AffineForm& form) {
+double ContinuousValues::error_of(double cell) const {
+  return is_continuous(cell) ? errors_[std::bit_cast<std::uint64_t>(cell) - kQuietNan] : 0;
+}
+
+double ContinuousValues::cell_of(const AffineForm& form, double inherited_error) {
   const double size = magnitude_of(form);
   if (!std::isfinite(size)) refuse("overflows with a continuous value");
   if (!form.sum || form.scale == 0) return form.offset + 0.0;
@@ -67,7 +101,9 @@ double ContinuousValues::cell_of(const AffineForm& form) {
   if (is_new) {
     budget_.hold(4 * sizeof(AffineForm));
     forms_.push_back(form);
+    errors_.push_back(0);
   }
+  errors_[entry->second] = std::max(errors_[entry->second], inherited_error + rounding_of(form));
   return std::bit_cast<double>(kQuietNan + entry->second);
 }
 
@@ -132,12 +168,19 @@ AffineForm ContinuousValues::scaled(AffineForm form, Operator op, double by) con
   return form;
 }
 
-void ContinuousValues::apply(const Instruction& instruction, double a, double b, Pieces& pieces) {
+double ContinuousValues::apply(const Instruction& instruction, double a, double b, Pieces& pieces) {
   instruction_ = &instruction;
-  if (instruction.code == Code::kDraw) return draw(a, b, pieces);
-  if (instruction.code == Code::kOperation) return operate(a, b, pieces);
-  check_failure(program_, instruction, moments(a).mean, moments(b).mean);
-  refuse("needs a whole number and gets a continuous one");
+  inherited_error_ = error_of(a) + error_of(b);
+  stray_chance_ = 0;
+  if (instruction.code == Code::kDraw) {
+    draw(a, b, pieces);
+  } else if (instruction.code == Code::kOperation) {
+    operate(a, b, pieces);
+  } else {
+    check_failure(program_, instruction, moments(a).mean, moments(b).mean);
+    refuse("needs a whole number and gets a continuous one");
+  }
+  return std::min(1.0, stray_chance_);
 }
 
 void ContinuousValues::draw(double a, double b, Pieces& pieces) {
@@ -189,10 +232,14 @@ void ContinuousValues::operate(double a, double b, Pieces& pieces) {
     case Operator::kMax: return choose(add(x, minus(y)), y, x, a, pieces);
     case Operator::kMultiply:
       if (x.sum && y.sum) refuse("multiplies two continuous values");
+      inherited_error_ *= std::abs(x.sum ? b : a);
       return give(x.sum ? scaled(x, op, b) : scaled(y, op, a));
     case Operator::kDivide:
       if (y.sum) refuse("divides by a continuous value");
-      if (b != 0) return give(scaled(x, op, b));
+      if (b != 0) {
+        inherited_error_ /= std::abs(b);
+        return give(scaled(x, op, b));
+      }
       check_failure(program_, *instruction_, moments(a).mean, b);
       return give({});
     case Operator::kEqual:
@@ -236,6 +283,10 @@ void ContinuousValues::choose(const AffineForm& test, const AffineForm& negative
     pieces.push_back(
         {.value = test.offset == 0 ? tie : cell_of(test.offset < 0 ? negative : positive)});
   } else if (negative == positive) {
+    // Real numbers never tie, but doubles do.
+    const Interval window{test.low, test.high};
+    note_edges(test, std::array{0.0},
+               window == Interval{} ? 1 : truncated_moments(*test.sum, window, budget_).chance);
     pieces.push_back({.value = cell_of(negative)});
   } else {
     cut(test, {Interval{}.low, 0, Interval{}.high}, {negative, positive}, pieces);
@@ -244,10 +295,7 @@ void ContinuousValues::choose(const AffineForm& test, const AffineForm& negative
 
 void ContinuousValues::round(const AffineForm& form, Pieces& pieces) {
   const Operator op = instruction_->op;
-  const Interval support = support_of(*form.sum);
-  const auto [low, high] =
-      std::minmax({form.offset + form.scale * std::max(support.low, form.low),
-                   form.offset + form.scale * std::min(support.high, form.high)});
+  const auto [low, high] = range_of(form);
   if (std::max(-low, high) > 0x1p50) refuse("rounds a huge continuous value");
   check_factor_fits(high - low, 16, budget_);
   budget_.spend(100 * (high - low));
@@ -276,11 +324,27 @@ void ContinuousValues::cut(const AffineForm& form, const std::vector<double>& ed
     total += chance;
   }
   if (pieces.size() == first) refuse("needs a continuous value in a range that is too narrow");
+  note_edges(form, edges, total);
   // A piece that is certain puts no condition on the sum.
   if (pieces.size() == first + 1) pieces.back().sum = nullptr;
   for (std::size_t i = first; i < pieces.size(); ++i) {
     pieces[i].chance /= total;
     pieces[i].value = condition_on(pieces[i], pieces[i].value, *instruction_);
+  }
+}
+
+// A trial can stray only if the form's real number is within its rounding error of an edge. That
+// holds too of an edge at the end of its range, past which the solver sees no chance at all.
+void ContinuousValues::note_edges(const AffineForm& form, std::span<const double> edges,
+                                  double window_chance) {
+  const double error = inherited_error_ + rounding_of(form);
+  const Interval range = range_of(form);
+  const Interval near{range.low - error, range.high + error};
+  const double reach = error / std::abs(form.scale);
+  for (const double edge : edges) {
+    if (!near.contains(edge)) continue;
+    const double density = density_near(*form.sum, (edge - form.offset) / form.scale, reach);
+    stray_chance_ += std::fmin(1.0, 2 * reach * density / window_chance);
   }
 }
 
@@ -296,7 +360,7 @@ double ContinuousValues::condition_on(const Piece& piece, double cell,
   }
   form.low = piece.window.low;
   form.high = piece.window.high;
-  return cell_of(form);
+  return cell_of(form, error_of(cell));
 }
 
 TruncatedMoments ContinuousValues::moments(double cell) {

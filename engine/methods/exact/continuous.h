@@ -54,7 +54,8 @@ class ContinuousValues {
   void start_step() { ++step_; }
 
   // Appends the pieces of a continuous draw, or of an instruction with a continuous operand.
-  void apply(const Instruction& instruction, double a, double b, Pieces& pieces);
+  // Returns a bound on the chance that rounding takes a trial to another piece than its draws' own.
+  double apply(const Instruction& instruction, double a, double b, Pieces& pieces);
 
   // Another cell of the same row, conditioned on `instruction` having given `piece`.
   double condition_on(const Piece& piece, double cell, const Instruction& instruction);
@@ -71,7 +72,9 @@ class ContinuousValues {
 
  private:
   AffineForm form_of(double cell) const;
-  double cell_of(const AffineForm& form);
+  double cell_of(const AffineForm& form) { return cell_of(form, inherited_error_); }
+  double cell_of(const AffineForm& form, double inherited_error);
+  double error_of(double cell) const;
   AffineForm form_of_sum(DrawSum draws, double offset);
   DrawSum scaled_draws(const AffineForm& form) const;
   AffineForm add(const AffineForm& a, const AffineForm& b);
@@ -86,15 +89,19 @@ class ContinuousValues {
   void round(const AffineForm& form, Pieces& pieces);
   void cut(const AffineForm& form, const std::vector<double>& edges,
            const std::vector<AffineForm>& results, Pieces& pieces);
+  void note_edges(const AffineForm& form, std::span<const double> edges, double window_chance);
   [[noreturn]] void refuse(std::string_view what) const;
 
   const Program& program_;
   Budget& budget_;
   const Instruction* instruction_ = nullptr;  // the current one
   std::uint64_t step_ = 0;
+  double inherited_error_ = 0;  // what the current result has from the rounding of its operands
+  double stray_chance_ = 0;     // of the current instruction and operands
   bool has_sliver_ = false;
   std::set<DrawSum> sums_;
   std::vector<AffineForm> forms_;
+  std::vector<double> errors_;  // how far a trial's double may be from each form's real number
   std::map<AffineForm, std::uint64_t> indices_;
 };
 

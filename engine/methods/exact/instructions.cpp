@@ -147,7 +147,7 @@ void Propagator::run_continuous(const Step& step) {
     if (guard[row] == 0) {
       pieces.emplace_back();
     } else if (instruction.code == Code::kDraw || is_continuous(a[row]) || is_continuous(b[row])) {
-      continuous_.apply(instruction, a[row], b[row], pieces);
+      stray_chance_ += factor.weights[row] * continuous_.apply(instruction, a[row], b[row], pieces);
       const auto is_pruned = [&](const Piece& x) { return x.sum && x.chance < prune_below_; };
       pieces.erase(std::remove_if(pieces.begin() + std::ssize(origins), pieces.end(), is_pruned),
                    pieces.end());

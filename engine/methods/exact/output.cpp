@@ -97,7 +97,7 @@ bool underflow_could_matter(const OutputMoments& moments, double given) {
 std::optional<ExactOutput> Propagator::take_output(const Goal& goal, std::size_t index) {
   const Program& program = analysis_.program;
   WeightedValues recorded = std::move(recorded_[index]);
-  ExactOutput output;
+  ExactOutput output{.stray_chance = std::min(1.0, stray_chance_)};
   if (recorded.values.empty()) {
     return neglected_ > 0 && goal.given != kFalse ? std::nullopt : std::optional(output);
   }
@@ -152,7 +152,7 @@ std::optional<ExactOutput> Propagator::take_output(const Goal& goal, std::size_t
   output.variance = is_rate ? output.probability(0) * output.probability(1) : moments.variance;
   output.strata = std::move(moments.strata);
   output.left_out = incomplete ? neglected_ / output.given : 0;
-  output.has_sliver = continuous_.has_sliver();
+  output.has_sliver = has_sliver_ || continuous_.has_sliver();
   return output;
 }
 

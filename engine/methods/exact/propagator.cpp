@@ -24,7 +24,10 @@ void Propagator::run_step(const Step& step) {
   budget_.spend(25);
   switch (step.kind) {
     case Step::Kind::kInstruction: run_instruction(step); break;
-    case Step::Kind::kSubproblem: run_lookup(step); break;
+    case Step::Kind::kSubproblem:
+      run_lookup(step);
+      stray_chance_ += subproblem_strays_[step.value];
+      break;
     case Step::Kind::kLoop: run_loop(step); break;
     case Step::Kind::kRecord: record(step); break;
   }
@@ -105,7 +108,10 @@ Distribution& Propagator::look_up(const Step& step, const Factor& factor, std::s
 
   std::vector<double> key = key_;
   if (step.kind == Step::Kind::kSubproblem) {
+    const double outer = std::exchange(stray_chance_, 0);
     run(step.body);
+    double& highest = subproblem_strays_[step.value];
+    highest = std::max(highest, std::exchange(stray_chance_, outer));
     if (Distribution* same = joint_.undrawn(step.value)) {
       joint_.forget(step.value);
       return *same;
@@ -124,6 +130,8 @@ Distribution Propagator::solve_draw(const Step& step) {
   const double b = joint_.known(draw.operands[1]);
   if (joint_.known(draw.guard) != 0) {
     check_failure(analysis_.program, draw, a, b);
+    // 0.7 + 0.2 + 0.1 falls short of 1 by a last bit.
+    has_sliver_ = has_sliver_ || (draw.draw == Draw::kChance && a < 1 && a > 1 - 0x1p-51);
     if (can_draw(draw.draw, a, b)) return Distribution::of_draw(draw.draw, a, b, budget_);
   }
   return {{0}, {1}, budget_};

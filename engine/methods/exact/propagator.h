@@ -72,7 +72,11 @@ class Propagator {
   ContinuousValues continuous_;
   double max_tail_;
   double prune_below_;
-  double neglected_ = 0;  // bounds the chance of the tails that were left out
+  double neglected_ = 0;     // bounds the chance of the tails that were left out
+  double stray_chance_ = 0;  // as in ExactOutput, of the steps so far
+  bool has_sliver_ = false;  // as in ExactOutput, of the discrete draws
+  // The highest stray chance of each subproblem, which counts again whenever it is looked up.
+  std::unordered_map<ValueId, double> subproblem_strays_;
   std::vector<WeightedValues> recorded_;
   std::vector<PeakStep>& peaks_;
   double peak_ = 1e4;  // smaller steps are mostly overhead, and say nothing of growth

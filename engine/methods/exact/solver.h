@@ -42,6 +42,9 @@ struct ExactOutput {
   // Whether a draw was cut within rounding error of its end, so that an event of next to no chance
   // may be none at all.
   bool has_sliver = false;
+  // The solver takes continuous draws for real numbers. This bounds the chance that a trial, which
+  // has doubles, strays: that rounding puts it on the other side of a comparison or a step.
+  double stray_chance = 0;
 
   bool solved() const { return unsolved.empty(); }
 
