@@ -114,9 +114,9 @@ Chances Evaluator::chances(const Rule& rule, const Inputs& inputs, std::size_t o
   solve_exactly(evaluation);
   const Evidence evidence = evaluation.evidence(output);
   const auto refusal = [&](const Message& reason, const std::string& hint) {
-    return InputError("the chance of a value of " + backticked(evidence.output.name) +
-                          " cannot be worked out: " + reason + ".",
-                      hint);
+    return UnsolvedError("the chance of a value of " + backticked(evidence.output.name) +
+                             " cannot be worked out: " + reason + ".",
+                         hint);
   };
   if (evidence.exact == nullptr) {
     throw refusal(evidence.unsolved, is_rate ? "Give the output a `formula`." : "");

@@ -39,6 +39,12 @@ struct Chances {
   std::vector<std::uint32_t> inputs_read;  // in any order, with repeats
 };
 
+// The rule takes the inputs, but its chances at them cannot be worked out.
+class UnsolvedError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 // A command has one, which any number of its threads may use. Its functions throw an InputError if
 // the rule refuses the inputs or a trial fails, and Interrupted once the command is stopped.
 class Evaluator {
@@ -58,7 +64,7 @@ class Evaluator {
                             std::span<const Quantity> quantities, const Methods& methods);
 
   // From the solver, or with `use_formula` from a rate's formula, which no loop's limit can bias.
-  // It throws an InputError with the reason for an output that is unsolved, continuous or cut off.
+  // It throws an UnsolvedError for an output that is unsolved, continuous or cut off.
   Chances chances(const Rule& rule, const Inputs& inputs, std::size_t output, bool use_formula);
 
  private:

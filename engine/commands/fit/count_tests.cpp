@@ -130,7 +130,7 @@ void test_counts(const Observations& seen, const std::vector<Event>& events,
     test.resolution = poisson_binomial_resolution(attempts.parts, test.level);
     result.overall_p_value =
         std::min(result.overall_p_value, test.p_value * families * family_size);
-    result.refuted = result.refuted || test.refutes();
+    result.failed = result.failed || test.refutes();
     return test;
   };
 
@@ -151,7 +151,7 @@ void test_counts(const Observations& seen, const std::vector<Event>& events,
   }
   if (result.impossible_attempts > 0) {
     result.total_p_value = result.overall_p_value = 0;
-    result.refuted = true;
+    result.failed = true;
   }
 }
 

@@ -8,7 +8,7 @@
 
 #include "engine/commands/fit/conditioning.h"
 #include "engine/commands/fit/forecast.h"
-#include "engine/commands/fit/optimiser.h"
+#include "engine/commands/fit/search/estimate.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/rule/tree.h"
 #include "engine/text/strings.h"
@@ -97,7 +97,14 @@ void fit_each(const std::deque<Predictor>& predictors, const Control& control, F
   std::vector<Event> events;
   const auto test = [&](const Predictor& predictor, HypothesisFit& found) {
     found.name = predictor.hypothesis().name;
-    const Point point = estimate_unknowns(predictor, result.confidence, found);
+    const auto fails = [&](const Point& point) {
+      HypothesisFit trial;
+      const std::vector<Event> own = events.empty() ? events_of(predictor, point) : events;
+      const Forecast forecast(predictor, point, own, trial);
+      test_counts(predictor.seen(), own, forecast, result.alpha, control, trial);
+      return trial.failed;
+    };
+    const Point point = estimate_unknowns(predictor, result.confidence, fails, found);
     if (events.empty()) events = events_of(predictor, point);
     Forecast forecast(predictor, point, events, found);
     found.mismatch = predictor.cross_check(point);

@@ -124,7 +124,7 @@ Forecast::Forecast(const Predictor& predictor, const Point& point, const std::ve
   const Dependence dependence(*hypothesis.rule, hypothesis.output);
   // For each input, the rows that it bears on and that have no cell for it.
   std::vector<std::atomic<std::uint64_t>> filled_rows(hypothesis.inputs.size());
-  const auto record = [&](std::uint32_t index, const Chances& predicted) {
+  const auto record = [&](std::size_t index, const Chances& predicted) {
     const Situation& situation = seen.situations[index];
     for (std::size_t event = 0; event < events.size(); ++event) {
       chances[event][index] = chance_within(predicted, events[event].values);
@@ -133,7 +133,7 @@ Forecast::Forecast(const Predictor& predictor, const Point& point, const std::ve
       observed_chances[i] = chance_of(predicted, seen.all[i].value);
     }
     Inputs inputs = predictor.inputs_at(point);
-    predictor.chances_in(index, inputs);  // for the cells that it sets
+    predictor.set_cells(static_cast<std::uint32_t>(index), inputs);
     std::vector<bool> is_used = dependence.inputs_used(inputs, predicted.basis == Basis::kFormula);
     for (const std::uint32_t input : predicted.inputs_read) {
       if (is_used[input] && !predictor.has_cell(situation.first_row, input))
@@ -177,7 +177,8 @@ void compare(const Observations& seen, const Forecast& first, const Forecast& ri
     comparison.advantage =
         own.impossible_attempts < other.impossible_attempts ? HUGE_VAL : -HUGE_VAL;
   }
-  comparison.separable = std::abs(comparison.advantage) >= lead;
+  comparison.separable =
+      std::abs(comparison.advantage) >= lead && !(comparison.advantage > 0 ? other : own).doubt;
   const double needed = std::max(attempts_to_lead(seen, first, rival, lead),
                                  attempts_to_lead(seen, rival, first, lead));
   if (std::isfinite(needed)) comparison.attempts_needed = std::ceil(needed);

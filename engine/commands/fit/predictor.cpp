@@ -14,13 +14,12 @@
 namespace truehit::fitting {
 
 double chance_within(const Chances& chances, Interval values) {
+  const auto first = std::ranges::lower_bound(chances.table, values.low, {}, &Outcome::value);
+  const auto end = std::ranges::upper_bound(chances.table, values.high, {}, &Outcome::value);
+  if (first != end && end - first == std::ssize(chances.table)) return 1;
   double inside = 0;
-  bool is_all = !chances.table.empty();
-  for (const Outcome& outcome : chances.table) {
-    if (values.contains(outcome.value)) inside += outcome.probability;
-    is_all = is_all && values.contains(outcome.value);
-  }
-  return is_all ? 1 : std::min(inside, 1.0);
+  for (auto outcome = first; outcome < end; ++outcome) inside += outcome->probability;
+  return std::min(inside, 1.0);
 }
 
 double chance_of(const Chances& chances, double value) {
@@ -88,18 +87,26 @@ Inputs Predictor::inputs_at(const Point& point) const {
   return inputs;
 }
 
-Chances Predictor::chances_in(std::uint32_t situation, Inputs& inputs) const {
+void Predictor::set_cells(std::uint32_t situation, Inputs& inputs) const {
   const std::span<const std::uint32_t> codes =
       seen_.log.codes[seen_.situations[situation].first_row];
   for (const auto& [input, cells] : columns_) inputs[input] = cells.values[codes[cells.column]];
+}
+
+Chances Predictor::chances_in(std::uint32_t situation, Inputs& inputs) const {
+  set_cells(situation, inputs);
+  const auto in_row = [&](const InputError& error) {
+    return std::vector{Diagnostic{.place = {seen_.log.facts.name, seen_.line_of(situation)},
+                                  .message = "in this row:",
+                                  .related = error.diagnostics()}};
+  };
   Chances chances;
   try {
     chances = evaluator_.chances(rule_, inputs, hypothesis_.output, uses_formula_);
+  } catch (const UnsolvedError& error) {
+    throw UnsolvedError(in_row(error));
   } catch (const InputError& error) {
-    throw InputError(
-        std::vector{Diagnostic{.place = {seen_.log.facts.name, seen_.line_of(situation)},
-                               .message = "in this row:",
-                               .related = error.diagnostics()}});
+    throw InputError(in_row(error));
   }
   if (seen_.kind != OutputKind::kShares) return chances;
   for (Outcome& outcome : chances.table) {
@@ -107,6 +114,7 @@ Chances Predictor::chances_in(std::uint32_t situation, Inputs& inputs) const {
     outcome.value =
         static_cast<double>(std::ranges::find(seen_.choices, word) - seen_.choices.begin());
   }
+  std::ranges::sort(chances.table, {}, &Outcome::value);
   return chances;
 }
 
@@ -124,15 +132,15 @@ void Predictor::predict(std::span<const std::uint32_t> situations, const Point& 
   const auto work = [&](std::size_t chunk) {
     if (chunk > failed_chunk) return;  // an earlier error would be the one to report
     Inputs inputs = inputs_at(point);
-    const auto rest = situations.subspan(chunk * chunk_size);
-    const auto own = rest.first(std::min(chunk_size, rest.size()));
+    const std::size_t first = chunk * chunk_size;
+    const std::size_t end = std::min(first + chunk_size, situations.size());
     try {
-      for (const std::uint32_t situation : own) visit(situation, chances_in(situation, inputs));
+      for (std::size_t i = first; i < end; ++i) visit(i, chances_in(situations[i], inputs));
     } catch (const InputError&) {
       errors[chunk] = std::current_exception();
       failed_chunk = chunk;
     }
-    done += own.size();
+    done += end - first;
     progress_.offer(measure);
   };
   ++passes_;

@@ -1,6 +1,7 @@
 // The chance that a hypothesis gives to each outcome, in each of a log's situations.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -33,13 +34,14 @@ class Predictor {
   bool uses_formula() const { return uses_formula_; }
 
   Inputs inputs_at(const Point& point) const;
+  void set_cells(std::uint32_t situation, Inputs& inputs) const;
 
   // Sets `inputs` from the situation's cells first.
   Chances chances_in(std::uint32_t situation, Inputs& inputs) const;
 
-  using Visit = std::function<void(std::uint32_t situation, const Chances& chances)>;
+  using Visit = std::function<void(std::size_t index, const Chances& chances)>;
 
-  // Calls `visit` once for each of `situations`, from any thread. If the rule refuses some, it
+  // Calls `visit` with each index of `situations`, from any thread. If the rule refuses some, it
   // throws the InputError of the first, whatever the threads.
   void predict(std::span<const std::uint32_t> situations, const Point& point,
                const Visit& visit) const;
@@ -66,7 +68,7 @@ class Predictor {
   bool uses_formula_;
   std::map<std::size_t, InputColumn> columns_;  // by input
   mutable ProgressReporter progress_{control_};
-  mutable std::uint64_t passes_ = 0;
+  mutable std::atomic<std::uint64_t> passes_ = 0;
 };
 
 }  // namespace truehit::fitting

@@ -56,8 +56,9 @@ struct FittedUnknown {
   Interval interval;                  // of a number. An end that the data do not bound is infinite.
   Interval searched;                  // of a number
   std::vector<double> limiting_ends;  // ends of the user's own range that leave the interval open
-  std::optional<Interval> flat_top;   // where the maximum is a plateau
-  double threshold = 0;               // the greatest drop inside the interval
+  std::vector<double> unsettled_ends;  // ends of the interval that the search could not get past
+  std::optional<Interval> flat_top;    // where the maximum is a plateau
+  double threshold = 0;                // the greatest drop inside the interval
   std::vector<ProfilePoint> profile;
   std::vector<std::string> confounded_with;  // unknowns that make up for a change in this one
 };
@@ -82,6 +83,15 @@ struct FormulaMismatch {
   double exact = 0;
 };
 
+// Why a search may have missed better values of the unknowns.
+enum class Doubt : std::uint8_t {
+  kDisagree,  // searches from different starts ended on different peaks
+  kNarrow,    // values that make every row possible may lie between those that were tried
+  kFlat,      // rows read an unknown, but the likelihood has no slope to lead to its value
+  kCutShort,  // an interval has an unsettled end
+  kFar,       // the likelihood was still rising where the search of an open range ended
+};
+
 struct HypothesisFit {
   std::string name;
   std::vector<FittedUnknown> unknowns;
@@ -95,7 +105,11 @@ struct HypothesisFit {
 
   double total_p_value = 1;    // of the totals alone
   double overall_p_value = 1;  // the least alpha at which any test refutes the formula
-  bool refuted = false;
+  bool failed = false;         // whether any test did, at the best values that were found
+  std::optional<Doubt> doubt;
+
+  bool refuted() const { return failed && !doubt; }
+  bool undecided() const { return failed && doubt; }
 };
 
 struct RivalFit {
@@ -118,7 +132,7 @@ struct FitResult {
   HypothesisFit fit;
   std::vector<RivalFit> against;
 
-  bool passed() const { return !fit.refuted; }
+  bool passed() const { return !fit.failed; }
 };
 
 }  // namespace truehit

@@ -43,6 +43,7 @@ void write_unknown(JsonWriter& json, const FittedUnknown& unknown) {
   write_ends(json, "interval", unknown.interval);
   if (unknown.is_number) {
     write_ends(json, "searched", unknown.searched);
+    if (!unknown.unsettled_ends.empty()) json.key("unsettled_ends").values(unknown.unsettled_ends);
     if (unknown.flat_top) write_ends(json, "flat_top", *unknown.flat_top);
   } else {
     json.key("values").open_array();
@@ -56,7 +57,11 @@ void write_unknown(JsonWriter& json, const FittedUnknown& unknown) {
 }
 
 void write_hypothesis(JsonWriter& json, const HypothesisFit& fit, bool is_rate, Spelling spelling) {
-  json.field("name", fit.name).field("passed", !fit.refuted).new_line();
+  json.field("name", fit.name).field("passed", !fit.failed);
+  json.field("verdict", fit.refuted()     ? "refuted"
+                        : fit.undecided() ? "undecided"
+                                          : "fits")
+      .new_line();
   write_totals(json, fit, is_rate);
   json.new_line().key("groups").open_array();
   for (const EventTests& event : fit.events) {

@@ -63,24 +63,29 @@ Table test_table(const std::string& first_heading) {
   return table;
 }
 
+// A failed test refutes nothing while the unknowns may have better values.
+Cell failure_cell(const HypothesisFit& fit) {
+  return fit.doubt ? Cell{"undecided", {}, Tone::kDoubtful} : Cell{"refuted", {}, Tone::kBad};
+}
+
 // A test is a row of its table, a row of the CSV and a case of the JUnit report.
 void add_test(Document& document, Table& table, const std::string& kind, const std::string& label,
-              const CountTest& test) {
+              const CountTest& test, const HypothesisFit& fit) {
   const auto count = [](std::uint64_t n) { return Cell{count_text(n), static_cast<double>(n)}; };
-  const TableRow row = {
-      {label},
-      count(test.attempts),
-      count(test.observed),
-      {fmt::format("{:.2f}", test.expected), test.expected},
-      {fit_p_text(test.p_value), test.p_value},
-      {test.resolution ? error_in_points(*test.resolution) : "", test.resolution},
-      test.refutes() ? Cell{"refuted", {}, Tone::kBad} : Cell{"fits", {}, Tone::kGood}};
+  const TableRow row = {{label},
+                        count(test.attempts),
+                        count(test.observed),
+                        {fmt::format("{:.2f}", test.expected), test.expected},
+                        {fit_p_text(test.p_value), test.p_value},
+                        {test.resolution ? error_in_points(*test.resolution) : "", test.resolution},
+                        test.refutes() ? failure_cell(fit) : Cell{"fits", {}, Tone::kGood}};
   table.rows.push_back(row);
   add_data_row(document, kind, label, "attempts", {row.begin() + 1, row.end()});
   JunitCheck& check = document.checks.emplace_back(JunitCheck{kind, label});
   if (!test.refutes()) return;
   check.outcome = JunitCheck::Outcome::kFailed;
   check.message = fmt::format("observed {}, expected {:.2f}", test.observed, test.expected);
+  if (fit.doubt) check.message = "undecided, since the search has not settled: " + check.message;
 }
 
 LineChart calibration_chart(const EventTests& event, double confidence) {
@@ -108,17 +113,17 @@ void add_count_tests(Document& document, const FitResult& result) {
   Table bins = test_table("predicted chance");
   for (const EventTests& event : result.fit.events) {
     const std::string prefix = result.is_rate ? "" : event.name + ": ";
-    add_test(document, totals, "total", event.name, event.total);
+    add_test(document, totals, "total", event.name, event.total, result.fit);
     for (const GroupTest& group : event.groups) {
       const std::string label =
           group.column + "=" + (group.value.empty() ? "(empty)" : group.value);
-      add_test(document, groups, "group", prefix + label, group.test);
+      add_test(document, groups, "group", prefix + label, group.test, result.fit);
     }
     for (const CalibrationBin& bin : event.calibration) {
       const std::string low = percent_text(bin.chances.low, 1);
       const std::string high = percent_text(bin.chances.high, 1);
       const std::string label = low == high ? low : fmt::format("{} to {}", low, high);
-      add_test(document, bins, "calibration", prefix + label, bin.test);
+      add_test(document, bins, "calibration", prefix + label, bin.test, result.fit);
     }
   }
   add_section(document, {"Total", result.fit.unknowns.empty() ? "" : "with the unknowns fitted"},
@@ -132,14 +137,15 @@ void add_count_tests(Document& document, const FitResult& result) {
 
 void add_impossible_rows(Document& document, const HypothesisFit& fit) {
   if (fit.impossible.empty()) return;
-  const std::string summary =
-      counted(fit.impossible_attempts, "attempt") + " that the formula rules out";
+  const std::string summary = counted(fit.impossible_attempts, "attempt") +
+                              " that the formula rules out" +
+                              (fit.unknowns.empty() ? "" : ", at the best values found");
   Table table{{{"line", Align::kRight}, {"outcome"}}};
   for (const ImpossibleRow& row : fit.impossible) {
     table.rows.push_back(
         {{fmt::to_string(row.line), static_cast<double>(row.line)}, {row.outcome}});
     add_data_row(document, "impossible", fmt::format("line {}", row.line), "p_value",
-                 {{"0", 0}, {}, {"refuted"}});
+                 {{"0", 0}, {}, failure_cell(fit)});
   }
   add_section(document, {"Impossible rows", summary}, table);
   document.checks.push_back({"rows", "all are possible", JunitCheck::Outcome::kFailed, summary});
@@ -221,11 +227,18 @@ std::vector<std::string> values_that_fit(const FittedUnknown& unknown) {
   return values;
 }
 
-std::string unknown_remark(const FittedUnknown& unknown) {
+std::string unknown_remark(const FittedUnknown& unknown, const HypothesisFit& fit) {
+  if (!unknown.unsettled_ends.empty()) {
+    return "may be wider: the search gave up at " +
+           (unknown.unsettled_ends.size() > 1
+                ? "both ends"
+                : unknown_number_text(unknown, unknown.unsettled_ends.front()));
+  }
   if (!unknown.confounded_with.empty()) {
     return fmt::format("cannot be told apart from {}", fmt::join(unknown.confounded_with, ", "));
   }
-  if (!unknown.value) return "no row depends on it";
+  if (!unknown.value)
+    return fit.doubt ? "no value tried made a difference" : "no row depends on it";
   if (!unknown.is_number) return values_that_fit(unknown).size() > 1 ? "not separable" : "";
   if (!unknown.limiting_ends.empty()) {
     return fmt::format("your range stops the search at {}",
@@ -274,6 +287,32 @@ std::string rival_verdict(const RivalFit& comparison) {
              : "not separable" + (comparison.advantage == 0 ? "" : ", leans " + side);
 }
 
+Message doubt_text(Doubt doubt) {
+  const Message range = setting("unknown", "NAME=LOW..HIGH");
+  const Message narrower = "Narrow the ranges with " + range +
+                           ", or give one of the unknowns a value with " + setting("set") + ".";
+  switch (doubt) {
+    case Doubt::kDisagree:
+      return "searches from different starts ended on different peaks. " + narrower;
+    case Doubt::kNarrow:
+      return "values that make every row possible may lie between those that were tried. " +
+             narrower;
+    case Doubt::kFlat:
+      return "rows read an unknown, but nothing in the likelihood leads to its value. Say where to "
+             "look with " +
+             range + ".";
+    case Doubt::kCutShort:
+      return "it could not get past an end of an interval. " + narrower +
+             " If the solver gave up there, try a larger " + setting("exact_budget") +
+             " or a `formula`.";
+    case Doubt::kFar:
+      return "the likelihood was still rising where the search of an open range ended. Say where "
+             "to look with " +
+             range + ".";
+  }
+  return {};
+}
+
 void add_unknowns(Document& document, const FitResult& result, Spelling spelling) {
   Table table{{{"unknown"},
                {"estimate", Align::kRight},
@@ -285,13 +324,17 @@ void add_unknowns(Document& document, const FitResult& result, Spelling spelling
          {unknown.value ? unknown_value_text(unknown, *unknown.value) : "none"},
          {unknown.is_number ? ends_text(unknown, unknown.interval)
                             : fmt::to_string(fmt::join(values_that_fit(unknown), ", "))},
-         {.text = unknown_remark(unknown), .tone = Tone::kDoubtful}});
+         {.text = unknown_remark(unknown, result.fit), .tone = Tone::kDoubtful}});
     add_data_row(document, "unknown", unknown.name, "estimate",
                  {{unknown.value ? value_text(*unknown.value) : ""},
                   {"", unknown.interval.low},
                   {"", unknown.interval.high}});
   }
   add_section(document, {"Unknowns", "by maximum likelihood"}, table);
+  if (result.fit.doubt) {
+    const Message text = "The search has not settled: " + doubt_text(*result.fit.doubt);
+    add_warning(document, "search", text.spelled(spelling));
+  }
   if (!result.fit.refusal.empty()) {
     add_warning(document, "refused values",
                 "Values that the rule refuses were left out. The first:",
@@ -317,7 +360,7 @@ void add_rivals(Document& document, const FitResult& result) {
     table.rows.push_back(
         {{rival.name},
          result.is_rate ? Cell{fmt::format("{:.2f}", expected), expected} : Cell{},
-         rival.refuted ? Cell{"refuted", {}, Tone::kBad} : Cell{"pass"},
+         rival.failed ? failure_cell(rival) : Cell{"pass"},
          std::isinf(lead) ? Cell{"decisive"} : Cell{fmt::format("{:+.2f}", lead), lead},
          needed ? Cell{rough_count_text(*needed), needed} : Cell{},
          {.text = rival_verdict(comparison),
@@ -337,7 +380,9 @@ std::string fit_summary(const FitResult& result) {
                                  counted(result.attempts, "attempt"),
                                  result.log.simulated > 0 ? " (simulated)" : "",
                                  fit_p_text(fit.overall_p_value), number_text(result.alpha));
-  if (fit.refuted) return text;
+  if (fit.undecided())
+    return text + " That is at the best values found, and the search may have missed better ones.";
+  if (fit.refuted()) return text;
   double coarsest = 0;
   for (const EventTests& event : fit.events)
     coarsest = std::max(coarsest, event.total.resolution.value_or(1));
@@ -351,8 +396,9 @@ std::string fit_summary(const FitResult& result) {
 
 Document document_of(const FitResult& result, const ReportOptions& options) {
   Document document{.title = fmt::format("{} against {}", result.fit.name, result.log.name),
-                    .verdict = result.fit.refuted ? StyledText{"Refuted", Tone::kBad}
-                                                  : StyledText{"Not refuted", Tone::kGood},
+                    .verdict = result.fit.refuted()     ? StyledText{"Refuted", Tone::kBad}
+                               : result.fit.undecided() ? StyledText{"Undecided", Tone::kDoubtful}
+                                                        : StyledText{"Not refuted", Tone::kGood},
                     .summary = fit_summary(result),
                     .data = Table{}};
   for (const std::string_view heading : kDataColumns)

@@ -14,18 +14,6 @@ namespace {
 
 constexpr double kThreshold = 1.920729410347062;  // half of chi-squared's 95% point
 
-ScenarioText rate_of(const std::string& inputs, const std::string& rate,
-                     const std::vector<std::string>& assignments = {}) {
-  return scenario_of(
-      fmt::format("{}\nlet rate = clamp({}, 0, 1)\noutput hit = chance(rate)\nformula hit = rate",
-                  inputs, rate),
-      assignments);
-}
-
-double estimate_of(const FittedUnknown& unknown) {
-  return std::get<double>(unknown.value.value());
-}
-
 double count_likelihood(double hits, double trials, double chance) {
   return hits * std::log(chance) + (trials - hits) * std::log(1 - chance);
 }
@@ -126,16 +114,16 @@ TEST_CASE("constants that no row depends on, or that only act together, are name
 TEST_CASE("errors that cancel in the total are caught by calibration, or by groups") {
   const ScenarioText plain = rate_of("input p: real = 0.5", "p");
   const FitResult bent = fitted(plain, "p,hit,trials\n0.2,300,1000\n0.8,700,1000\n");
-  CHECK((bent.fit.refuted && !total_of(bent).refutes()));
+  CHECK((bent.fit.refuted() && !total_of(bent).refutes()));
   const std::string sides = "side,hit,trials\na,400,1000\nb,600,1000\n";
-  CHECK_FALSE(fitted(plain, sides).fit.refuted);
-  CHECK(fitted(plain, sides, {.by = {"side"}}).fit.refuted);
+  CHECK_FALSE(fitted(plain, sides).fit.refuted());
+  CHECK(fitted(plain, sides, {.by = {"side"}}).fit.refuted());
 }
 
 TEST_CASE("an impossible row refutes the formula, with its line") {
   const FitResult result = fitted(rate_of("input p: real\ninput k: real = 1", "p * k"),
                                   "p,hit\n0.5,1\n0.5,0\n0,1\n", {.unknown = {"k"}});
-  CHECK(result.fit.refuted);
+  CHECK(result.fit.refuted());
   CHECK(result.fit.impossible.at(0).line == 4);
   CHECK_THAT(estimate_of(result.fit.unknowns[0]), WithinAbs(1, 0.01));
 }
@@ -155,8 +143,8 @@ output bonus = if roll < 6 then "=low" else if roll < 12 then "mid, or so" else 
   CHECK(result.log.simulated == 1500);
   CHECK((result.rows_without_outcome > 0) == (outcome == "damage"));
   CHECK(estimate_of(result.fit.unknowns.at(0)) == 8);
-  CHECK_FALSE(result.fit.refuted);
-  CHECK(fitted(scenario_of(rule), log, {.outcome = outcome}).fit.refuted);
+  CHECK_FALSE(result.fit.refuted());
+  CHECK(fitted(scenario_of(rule), log, {.outcome = outcome}).fit.refuted());
 }
 
 TEST_CASE("a continuous outcome is refused, and a wrong closed form is pointed out") {
@@ -211,12 +199,15 @@ TEST_CASE("a staircase's interval holds every step that fits, and little more") 
       }
       top = std::max(top, score);
     }
-    const auto fits = [&](const auto& step) { return step.second >= top - kThreshold; };
+    const FittedUnknown fitted_k = fitted(steps, log, {.unknown = {"k"}}).fit.unknowns.at(0);
+    // Between the thresholds of a smooth likelihood and of a change point.
+    CHECK((fitted_k.threshold > kThreshold && fitted_k.threshold < 3.6762));
+    const auto fits = [&](const auto& step) { return step.second >= top - fitted_k.threshold; };
     const double low = std::ranges::find_if(scores, fits)->first;
     const double high = std::find_if(scores.rbegin(), scores.rend(), fits).base()->first;
 
     CAPTURE(log);
-    const Interval found = fitted(steps, log, {.unknown = {"k"}}).fit.unknowns.at(0).interval;
+    const Interval found = fitted_k.interval;
     CHECK((found.low <= low && found.high >= high));
     // A sliver of a step at the very top can be passed over, which lets in one more at an end.
     CHECK_THAT(found.low, WithinAbs(low, 1.0 / 81 + 1e-3));
@@ -235,8 +226,8 @@ TEST_CASE("over 2,000 small logs, intervals cover a planted constant and a true 
     const Settings settings{.threads = 1, .alpha = 0.05};
     const FitResult free = fitted(planted, log, {.unknown = {"k"}, .by = {"aim"}}, settings);
     covered += free.fit.unknowns[0].interval.contains(1.13) ? 1 : 0;
-    refuted_when_fitted += free.fit.refuted ? 1 : 0;
-    refuted += fitted(planted, log, {.by = {"aim"}}, settings).fit.refuted ? 1 : 0;
+    refuted_when_fitted += free.fit.refuted() ? 1 : 0;
+    refuted += fitted(planted, log, {.by = {"aim"}}, settings).fit.refuted() ? 1 : 0;
   }
   CAPTURE(covered, refuted, refuted_when_fitted);
   CHECK((covered >= 1860 && covered <= 1960));
@@ -301,7 +292,7 @@ TEST_CASE("the real night strikes give the figures that were worked out apart") 
   const FitResult hits =
       fitted(night, log,
              {.outcome = "hit", .against = {"evasion_reading=floored", "evasion_reading=literal"}});
-  CHECK((hits.log.rows == 334 && total_of(hits).observed == 248 && !hits.fit.refuted));
+  CHECK((hits.log.rows == 334 && total_of(hits).observed == 248 && !hits.fit.refuted()));
   CHECK_THAT(total_of(hits).expected, WithinAbs(245.60, 0.005));
   CHECK_THAT(hits.against.at(0).rival.events[0].total.expected, WithinAbs(245.76, 0.005));
   CHECK_THAT(hits.against.at(1).rival.events[0].total.expected, WithinAbs(246.24, 0.005));

@@ -48,6 +48,18 @@ inline FitResult fitted(const ScenarioText& scenario, const std::string& log,
   return fit(request, settings, control);
 }
 
+inline ScenarioText rate_of(const std::string& inputs, const std::string& rate,
+                            const std::vector<std::string>& assignments = {}) {
+  return scenario_of(
+      fmt::format("{}\nlet rate = clamp({}, 0, 1)\noutput hit = chance(rate)\nformula hit = rate",
+                  inputs, rate),
+      assignments);
+}
+
+inline double estimate_of(const FittedUnknown& unknown) {
+  return std::get<double>(unknown.value.value());
+}
+
 inline const CountTest& total_of(const FitResult& result) {
   return result.fit.events.front().total;
 }

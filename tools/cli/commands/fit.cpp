@@ -10,7 +10,7 @@ void add_fit(Command& program) {
   Command& command = program.subcommand(
       "fit", "Test a rule against a log of real attempts, and estimate its constants");
   command.details =
-      "Exits with 1 if the log refutes the formula, with its unknowns fitted, and with 2 on bad "
+      "Exits with 1 if the log refutes the formula or leaves it undecided, and with 2 on bad "
       "input.";
   command.examples = {
       {"A log to try it on",

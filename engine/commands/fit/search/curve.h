@@ -8,31 +8,19 @@
 #include <map>
 #include <optional>
 
-#include "engine/text/interval.h"
+#include "engine/commands/fit/search/axis.h"
 
 namespace truehit::fitting {
 
 // Scores that differ by less than this count as equal.
 inline constexpr double kTie = 1e-9;
 
-// Maps a range of values to a search axis by asinh, which is linear near `centre` and logarithmic
-// far from it. One even scan of the axis then serves 0..1 and the whole number line alike.
-struct AxisTransform {
-  Interval range;  // finite
-  double centre = 0;
-  double unit = 1;
-  bool whole = false;
-
-  double position_of(double value) const;
-  double value_at(double position) const;  // within the range, and whole if it must be
-};
-
 // The samples taken so far of a function to maximise, and the ways to choose more.
 class Curve {
  public:
   using Samples = std::map<double, double>;  // scores by value
 
-  Curve(std::function<double(double)> score, const AxisTransform& axis, double start);
+  Curve(std::function<double(double)> score, const Axis& axis, double start);
 
   const Samples& samples() const { return samples_; }
   Samples::const_iterator best() const;  // of equals, the nearest to the start
@@ -46,9 +34,16 @@ class Curve {
   // Samples outwards from the start in doubling steps, until each side falls by `drop` or ends.
   void bracket(double step, double drop);
 
+  // Likewise from the outermost samples within `drop` of the best, where none lies beyond them.
+  void surround(double step, double drop);
+
   // Halves the gaps around the samples within `drop` of the best, until their span is cut into
   // about `parts`. The span shrinks as the best improves, so this also closes in on the maximum.
   void refine(double drop, std::size_t parts);
+
+  // Halves each step that ends just under `floor`, past the samples that reach it. A narrow one in
+  // between may rise to it again.
+  void refine_under(double floor, double margin);
 
   // Samples the vertex of the parabola through the best sample and its neighbours.
   void sample_vertex();
@@ -68,10 +63,11 @@ class Curve {
 
  private:
   std::optional<double> between(double low, double high) const;
+  void step_outwards(double from, double step, double drop);
   Interval span_above(double floor) const;
 
   std::function<double(double)> score_;
-  AxisTransform axis_;
+  Axis axis_;
   double start_;
   Samples samples_;
 };

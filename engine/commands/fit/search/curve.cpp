@@ -1,20 +1,13 @@
-#include "engine/commands/fit/curve.h"
+#include "engine/commands/fit/search/curve.h"
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
+#include <vector>
 
 namespace truehit::fitting {
 
-double AxisTransform::position_of(double value) const {
-  return std::asinh((value - centre) / unit);
-}
-
-double AxisTransform::value_at(double position) const {
-  const double value = centre + unit * std::sinh(position);
-  return std::clamp(whole ? std::round(value) + 0.0 : value, range.low, range.high);
-}
-
-Curve::Curve(std::function<double(double)> score, const AxisTransform& axis, double start)
+Curve::Curve(std::function<double(double)> score, const Axis& axis, double start)
     : score_(std::move(score)), axis_(axis), start_(start) {
   sample(start);
 }
@@ -59,16 +52,24 @@ void Curve::scan() {
   for (int i = 1; i < steps; ++i) sample(axis_.value_at(std::lerp(from, to, 1.0 * i / steps)));
 }
 
-void Curve::bracket(double step, double drop) {
-  for (const double side : {1.0, -1.0}) {
-    const double end = side > 0 ? axis_.range.high : axis_.range.low;
-    for (int doublings = 0;; ++doublings) {
-      const double value =
-          axis_.value_at(axis_.position_of(start_) + side * std::ldexp(step, doublings));
-      sample(value);
-      if (value == end || samples_[value] < best()->second - drop) break;
-    }
+void Curve::step_outwards(double from, double step, double drop) {
+  const double end = step > 0 ? axis_.range.high : axis_.range.low;
+  for (int doublings = 0;; ++doublings) {
+    const double value = axis_.value_at(axis_.position_of(from) + std::ldexp(step, doublings));
+    sample(value);
+    if (value == end || samples_[value] < best()->second - drop) return;
   }
+}
+
+void Curve::bracket(double step, double drop) {
+  step_outwards(start_, step, drop);
+  step_outwards(start_, -step, drop);
+}
+
+void Curve::surround(double step, double drop) {
+  const auto [low, high] = span_above(best()->second - drop);
+  if (high == samples_.rbegin()->first) step_outwards(high, step, drop);
+  if (low == samples_.begin()->first) step_outwards(low, -step, drop);
 }
 
 void Curve::refine(double drop, std::size_t parts) {
@@ -95,6 +96,18 @@ void Curve::refine(double drop, std::size_t parts) {
     }
     if (widest <= total / static_cast<double>(parts)) return;
     sample(next);
+  }
+}
+
+void Curve::refine_under(double floor, double margin) {
+  const Interval inside = span_above(floor);
+  const std::vector<std::pair<double, double>> known(samples_.begin(), samples_.end());
+  for (std::size_t i = 1; i < known.size(); ++i) {
+    const auto [low, left] = known[i - 1];
+    const auto [high, right] = known[i];
+    if (inside.contains(low) && inside.contains(high)) continue;
+    if (left == right || std::max(left, right) < floor - margin) continue;
+    if (const std::optional<double> middle = between(low, high)) sample(*middle);
   }
 }
 
