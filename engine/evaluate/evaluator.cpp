@@ -15,7 +15,8 @@ namespace truehit {
 // Keeps the solver's memory from growing with the threads. Small solves share a quarter of one
 // case's budget, and one that outgrows its share waits until it is one of two large ones. Waiting
 // changes no result, and three budgets bound the whole command.
-std::optional<ExactSolution> Evaluator::solve_in_turn(const Program& program, double budget_share) {
+std::optional<ExactSolution> Evaluator::solve_in_turn(const Program& program, double budget_share,
+                                                      std::optional<std::size_t> only_output) {
   const auto leave = [](Evaluator* self) {
 #ifdef __GLIBC__
     malloc_trim(0);  // or each thread's heap would keep what its largest solve took
@@ -33,15 +34,17 @@ std::optional<ExactSolution> Evaluator::solve_in_turn(const Program& program, do
     place.reset(this);
   };
   return truehit::solve_exactly(program, {budget_.seconds * budget_share, budget_.megabytes},
-                                control_.stop_flag(), {budget_.megabytes / 4 / threads_, enter});
+                                control_.stop_flag(), {budget_.megabytes / 4 / threads_, enter},
+                                only_output);
 }
 
 // A failure of the solver itself, such as a lack of memory, leaves the other methods standing.
-void Evaluator::solve_exactly(Evaluation& evaluation, double budget_share) {
+void Evaluator::solve_exactly(Evaluation& evaluation, double budget_share,
+                              std::optional<std::size_t> only_output) {
   const Program& program = evaluation.program();
   std::optional<ExactSolution> solution;
   try {
-    solution = solve_in_turn(program, budget_share);
+    solution = solve_in_turn(program, budget_share, only_output);
   } catch (const TrialError&) {
     throw;
   } catch (const std::exception& error) {
@@ -76,7 +79,10 @@ std::vector<Reading> Evaluator::read(const Rule& rule, const Inputs& inputs,
     return rule.outputs[quantity.output].formula && lacks_value(quantity);
   };
 
-  if (methods.exact) solve_exactly(evaluation);
+  if (methods.exact) {
+    solve_exactly(evaluation, 1,
+                  quantities.size() == 1 ? std::optional(quantities.front().output) : std::nullopt);
+  }
   if (methods.formula && std::ranges::any_of(quantities, needs_formula)) {
     evaluation.evaluate_formulas();
   }

@@ -54,7 +54,8 @@ class Evaluator {
       : budget_(settings.budget), threads_(settings.thread_count()), control_(control) {}
 
   // Steps of an evaluation, on the command's budget and with its stop.
-  void solve_exactly(Evaluation& evaluation, double budget_share = 1);  // of the budget's time
+  void solve_exactly(Evaluation& evaluation, double budget_share = 1,  // of the budget's time
+                     std::optional<std::size_t> only_output = {});
   void roll(Evaluation& evaluation, StreamKey key, std::uint64_t trials,
             const RolledCallback& rolled) const;
 
@@ -68,7 +69,8 @@ class Evaluator {
   Chances chances(const Rule& rule, const Inputs& inputs, std::size_t output, bool use_formula);
 
  private:
-  std::optional<ExactSolution> solve_in_turn(const Program& program, double budget_share);
+  std::optional<ExactSolution> solve_in_turn(const Program& program, double budget_share,
+                                             std::optional<std::size_t> only_output);
 
   ExactBudget budget_;
   unsigned threads_;

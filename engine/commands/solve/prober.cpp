@@ -49,7 +49,7 @@ bool Prober::is_settled(double at) const {
   const Inputs inputs = inputs_at(at);
   Evaluation evaluation(*question.rule, inputs);
   try {
-    evaluator.solve_exactly(evaluation);
+    evaluator.solve_exactly(evaluation, 1, question.goal.quantity.output);
   } catch (const InputError&) {
     return true;
   }

@@ -150,8 +150,13 @@ class Search {
       } else {
         if (!probe.is_refused && !answer.first_blank) answer.first_blank = probe.at;
         if (answer.skipped++ > 0) continue;
-        answer.first_skip = "the output has no figure: its `given` never holds, or it needs more " +
-                            setting("trials") + ".";
+        answer.first_skip =
+            methods_.exact && prober_.is_settled(probe.at)
+                ? Message(
+                      "the output has no figure, since its `given` never holds. Run that case to "
+                      "see why.")
+                : "the output has no figure: its `given` never holds, or it needs more " +
+                      setting("trials") + ".";
         read(probe.at, &answer.first_skip);
       }
     }

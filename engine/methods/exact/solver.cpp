@@ -44,11 +44,15 @@ class Solver {
     if (analysis_.cut_off == kFalse) solution_.cut_off = 0;
   }
 
-  ExactSolution solve() {
+  ExactSolution solve(std::optional<std::size_t> only_output) {
     // Goals that end on the same draw or loop share most of their work.
     std::map<ValueId, Goals> groups;
     const auto source = [&](ValueId id) { return analysis_.values[id].last_source; };
     for (std::size_t i = 0; i < program_.outputs.size(); ++i) {
+      if (only_output && i != *only_output) {
+        solution_.outputs[i].unsolved = "it was not asked for";
+        continue;
+      }
       const auto [value, given] = program_.outputs[i];
       groups[std::max(source(value), source(given))].push_back(
           {Goal::Kind::kOutput, value, given, i});
@@ -162,13 +166,13 @@ double ExactOutput::probability(double value) const {
 // A correct rule can fail after a loop's limit, far out in a normal's tail, or in a tiny range that
 // rounding leaves. A fault is therefore thrown only if a second run, which prunes those, finds one.
 std::optional<ExactSolution> solve_exactly(const Program& program, const ExactBudget& budget,
-                                           const std::atomic<bool>& stop,
-                                           const MemoryAlert& alert) {
+                                           const std::atomic<bool>& stop, const MemoryAlert& alert,
+                                           std::optional<std::size_t> only_output) {
   try {
     try {
-      return exact::Solver(program, budget, stop, alert, 0).solve();
+      return exact::Solver(program, budget, stop, alert, 0).solve(only_output);
     } catch (const TrialError& fault) {
-      exact::Solver(program, budget, stop, alert, exact::kPruneBelow).solve();
+      exact::Solver(program, budget, stop, alert, exact::kPruneBelow).solve(only_output);
       const Message reason =
           "a trial could fail, but only after a rare cut-off or at the edge of a continuous draw: ";
       const ExactOutput none{.unsolved = reason + fault.text()};

@@ -66,9 +66,11 @@ struct ExactSolution {
 // Throws a TrialError if a trial fails with positive probability. If that can only happen after a
 // rare cut-off or at the edge of a continuous range, every output is left unsolved instead. Returns
 // nothing, without delay, once `stop` is set. Safe to call from several threads at once.
+// With `only_output` the others are left unsolved, though their faults and cut-offs still count.
 std::optional<ExactSolution> solve_exactly(const Program& program, const ExactBudget& budget,
                                            const std::atomic<bool>& stop,
-                                           const MemoryAlert& alert = {});
+                                           const MemoryAlert& alert = {},
+                                           std::optional<std::size_t> only_output = {});
 
 // solve_exactly() for a caller that never stops it.
 ExactSolution solve_exactly(const Program& program, const ExactBudget& budget = {});

@@ -143,6 +143,18 @@ TEST_CASE("the solver gives nothing once it is stopped") {
   CHECK_FALSE(solve_exactly(bind_case(rule, {}), {}, stop));
 }
 
+TEST_CASE("one output can be solved alone, and another's fault is still found") {
+  const auto solve_first = [](const std::string& other) {
+    const Rule rule = compile_rule({"test.rule", "output x = dice(3, 6)\noutput y = " + other});
+    const std::atomic<bool> stop{false};
+    return solve_exactly(bind_case(rule, {}), {}, stop, {}, 0).value().outputs;
+  };
+  const std::vector<ExactOutput> outputs = solve_first("dice(2, 6)");
+  CHECK_THAT(outputs.at(0).mean.value(), WithinRel(10.5, 1e-12));
+  CHECK_FALSE(outputs.at(1).solved());
+  CHECK_THROWS_AS(solve_first("1 / randint(0, 3)"), TrialError);
+}
+
 TEST_CASE("a long chain of steps is solved") {
   const std::string rule = R"(
     let p = randint(1, 3) / 4
