@@ -106,6 +106,56 @@ Expr agreement_with_cell(Rule& rule, const Statement& statement) {
        tree_node(ExprKind::kAnd, ValueKind::kBool, {occurs, equals})});
 }
 
+// What a top-level statement does, with all that is nested in it.
+struct Footprint {
+  std::set<std::uint32_t> reads;  // slots
+  std::set<std::uint32_t> writes;
+  bool draws = false;
+
+  void add(const Expr& expr) {
+    if (expr.kind == ExprKind::kLocal) reads.insert(expr.index);
+    // A call on a drawn argument is taken to draw as well.
+    draws = draws || expr.kind == ExprKind::kDraw || (expr.kind == ExprKind::kCall && expr.random);
+    for (const Expr& operand : expr.operands) add(operand);
+  }
+
+  void add(const Statement& statement) {
+    if (statement.kind == StatementKind::kDeclare || statement.kind == StatementKind::kAssign)
+      writes.insert(statement.index);
+    add(statement.value);
+    if (statement.given) add(*statement.given);
+    for (const Statement& inner : statement.body) add(inner);
+    for (const Statement& inner : statement.otherwise) add(inner);
+  }
+};
+
+// The top-level statements whose draws may reach any of the named outputs.
+std::set<std::size_t> draws_behind(const Rule& rule, std::span<const std::string> outputs) {
+  std::set<std::size_t> drawing;
+  std::set<std::uint32_t> needed;
+  for (std::size_t i = rule.body.size(); i-- > 0;) {
+    const Statement& statement = rule.body[i];
+    Footprint footprint;
+    footprint.add(statement);
+    const bool counts = statement.kind == StatementKind::kOutput
+                            ? std::ranges::count(outputs, rule.outputs[statement.index].name) > 0
+                            : std::ranges::any_of(footprint.writes, [&](std::uint32_t slot) {
+                                return needed.contains(slot);
+                              });
+    if (!counts) continue;
+    needed.merge(footprint.reads);
+    if (footprint.draws) drawing.insert(i);
+  }
+  return drawing;
+}
+
+// If it is false, the outcome is independent of those outputs.
+bool shares_a_draw(const Hypothesis& hypothesis, std::span<const std::string> outputs) {
+  const std::set<std::size_t> theirs = draws_behind(*hypothesis.rule, outputs);
+  return std::ranges::any_of(draws_behind(*hypothesis.rule, {&hypothesis.outcome().name, 1}),
+                             [&](std::size_t statement) { return theirs.contains(statement); });
+}
+
 }  // namespace
 
 std::vector<std::string> other_random_outputs(std::span<const Hypothesis> hypotheses) {
@@ -121,14 +171,15 @@ std::vector<std::string> other_random_outputs(std::span<const Hypothesis> hypoth
 
 void condition_on_outputs(Hypothesis& hypothesis, const Log& log, const Control& control) {
   const std::vector<std::string>& given = log.facts.given;
-  if (given.empty()) return;
   const Rule& written = *hypothesis.rule;
   for (const std::string& name : given) {
-    if (std::ranges::count(written.outputs, name, &Output::name) > 0) continue;
-    throw InputError(fmt::format("the rows are chosen or grouped by the output {}, which {} lacks.",
-                                 backticked(name), backticked(hypothesis.name)),
-                     "Add that output to its rule, or choose the rows by an input.");
+    if (!control.warn || std::ranges::count(written.outputs, name, &Output::name) > 0) continue;
+    control.warn(
+        fmt::format("the rows are chosen or grouped by the output {}, which {} lacks, so its "
+                    "chances are taken to hold for any value of that.",
+                    backticked(name), backticked(hypothesis.name)));
   }
+  if (!shares_a_draw(hypothesis, given)) return;
 
   Rule rule = written;
   rule.body.clear();

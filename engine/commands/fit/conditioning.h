@@ -16,7 +16,8 @@ std::vector<std::string> other_random_outputs(std::span<const Hypothesis> hypoth
 
 // Rewrites the hypothesis's rule so that it has an input `output.NAME` for each of
 // `log.facts.given`, and only the outcome as an output, given that those outputs equal those
-// inputs. A `formula` says nothing of such a chance, so the solver finds it.
+// inputs. A `formula` says nothing of such a chance, so the solver finds it. The rule stays as it
+// is if the outcome shares no draw with them.
 void condition_on_outputs(Hypothesis& hypothesis, const Log& log, const Control& control);
 
 }  // namespace truehit::fitting

@@ -28,6 +28,9 @@ constexpr auto kSumLabels = std::to_array<std::string_view>(
 // A table may end or start with a few rows such as its sums and its averages.
 constexpr std::size_t kMostSummaryRows = 4;
 
+// Below this, one of a log's first rows equals the sum of those above it in up to 3% of logs.
+constexpr double kTellingAmount = 100;
+
 enum class Likeness : std::uint8_t { kAttempts, kDoubtful, kSums };
 
 bool is_same_sum(double a, double b) {
@@ -128,8 +131,19 @@ class SumFinder {
     return {first, end};
   }
 
-  // Each row is tried as a subtotal, and then as a grand total. Gives the sums of all the others.
+  // Gives the sums of all the other rows. A table that has subtotals ends in one, or in its total.
   Sums mark_sums(std::size_t first, std::size_t end) {
+    expects_subtotals_ = true;
+    const Sums all = judge_rows(first, end);
+    const auto marks = std::span(likeness_).first(end).subspan(first);
+    if (std::ranges::count(marks, Likeness::kSums) == 0 || marks.back() != Likeness::kAttempts)
+      return all;
+    expects_subtotals_ = false;
+    return judge_rows(first, end);
+  }
+
+  // Each row is tried as a subtotal, and then as a grand total.
+  Sums judge_rows(std::size_t first, std::size_t end) {
     Sums all{first, first};
     Sums table = all;
     Sums group = all;
@@ -159,9 +173,15 @@ class SumFinder {
     const bool stands_out = std::abs(amount) > sums.largest;
     if (!stands_out && !(is_at_edge && sums.end - sums.first >= 10)) return Likeness::kAttempts;
     const auto [leaves_blank, has_own_value] = compare_situation(i, sums);
-    if (is_labelled || leaves_blank) return Likeness::kSums;
+    if (is_labelled) return Likeness::kSums;
+    // A single attempt cannot have several hits.
+    const bool could_be_real = log_.trials || !is_rate_;
+    const bool may_be_luck =
+        could_be_real && !is_at_edge && !expects_subtotals_ && std::abs(amount) < kTellingAmount;
+    const Likeness likely = may_be_luck ? Likeness::kDoubtful : Likeness::kSums;
+    if (leaves_blank) return likely;
     if (!stands_out) return Likeness::kAttempts;
-    if (!has_own_value && sums.parts >= (is_at_edge && is_rate_ ? 2U : 5U)) return Likeness::kSums;
+    if (!has_own_value && sums.parts >= (is_at_edge && is_rate_ ? 2U : 5U)) return likely;
     return is_at_edge ? Likeness::kDoubtful : Likeness::kAttempts;
   }
 
@@ -194,6 +214,7 @@ class SumFinder {
   std::size_t amount_;                                // the column that any row of sums adds up
   mutable std::vector<std::vector<double>> numbers_;  // of each column's cells
   std::vector<Likeness> likeness_;                    // of each of `rows_`
+  bool expects_subtotals_ = true;
 };
 
 }  // namespace

@@ -64,6 +64,40 @@ TEST_CASE("an unknown, a rival and an outcome's own `given` all work with a chos
   CHECK_THAT(damage.fit.log_likelihood, WithinAbs(2 * std::log(1.0 / 6), 1e-12));
 }
 
+TEST_CASE("an output that shares no draw with the outcome leaves its formula in use") {
+  // The solver has no value for a product of normals. It is positive half the time.
+  const ScenarioText storm = scenario_of(R"(input mean: real = 0
+let centre = mean * 2
+let rain = chance(0.3)
+var swing = normal(centre, 1)
+output wet = rain and centre == 0
+output hit = swing * normal(centre, 1) > 0
+if rain { swing = 0 }
+output calm = swing == 0
+formula hit = 0.5)");
+  const std::string log = "wet,calm,hit,trials\n1,1,52,100\n0,0,110,200\n";
+  CHECK(total_of(fitted(storm, log, {.outcome = "hit", .where = {"wet=1"}})).expected == 50);
+  CHECK(total_of(fitted(storm, log, {.outcome = "hit", .by = {"wet"}})).expected == 150);
+  CHECK_THAT(input_error_of([&] { fitted(storm, log, {.outcome = "hit", .by = {"calm"}}); }),
+             ContainsSubstring("cannot be worked out"));
+}
+
+TEST_CASE("a draw is shared through a branch, a loop, a function or a `given`") {
+  // In each, `hit` is certain among the rows with `seen`.
+  const std::string rule = GENERATE(
+      "let a = chance(0.5)\nvar b = false\nif a { b = true }\noutput hit = b\noutput seen = a",
+      "let n = randint(0, 1)\nvar b = false\nfor i in 1..n { b = true }\noutput hit = b\n"
+      "output seen = n == 1",
+      "fn toss() = chance(0.5)\nlet a = toss()\noutput hit = a\noutput seen = a",
+      "let a = chance(0.5)\noutput hit = a\noutput seen = true given a",
+      "var a = false\nvar b = false\nif chance(0.5) { a = true; b = true }\noutput hit = a\n"
+      "output seen = b");
+  CAPTURE(rule);
+  const FitResult result = fitted(scenario_of(rule), "seen,hit,trials\n1,40,40\n",
+                                  {.outcome = "hit", .where = {"seen=1"}});
+  CHECK(total_of(result).expected == 40);
+}
+
 TEST_CASE("rows cannot be chosen or grouped by the outcome itself") {
   FitRequest request = GENERATE(FitRequest{.where = {"Hit=1"}}, FitRequest{.by = {"hit"}});
   request.outcome = "hit";

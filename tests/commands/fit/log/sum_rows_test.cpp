@@ -90,6 +90,22 @@ TEST_CASE("a row that only resembles sums is counted, with a warning if it is in
   CHECK(warnings.empty() != is_doubtful);
 }
 
+TEST_CASE("a small sum in the middle is a subtotal only if the table ends in a sum too") {
+  const auto [log, attempts, left_out] = GENERATE(table<std::string, unsigned, unsigned>({
+      {"damage\n3\n1\n1\n1\n3\n9\n1\n2\n", 8, 0},
+      {"aim,damage\n6,2\n6,4\n,6\n6,4\n", 4, 0},
+      {"aim,damage\n6,2\n6,4\n,6\n6,4\n6,1\n,5\n", 4, 2},
+      {"aim,damage\n90,60\n90,70\n,130\n90,4\n", 3, 1},
+      // The 9 adds up by luck, and the 21 is the total of all the rows.
+      {"damage\n3\n1\n1\n1\n3\n9\n1\n2\n21\n", 8, 1},
+  }));
+  CAPTURE(log);
+  const auto [result, warnings] = fit_with_warnings(log, "damage");
+  CHECK(result.attempts == attempts);
+  CHECK(result.log.sum_lines.size() == left_out);
+  CHECK_FALSE(warnings.empty());
+}
+
 TEST_CASE("a seeded table loses its row of sums and no other") {
   std::mt19937 random(11);
   for (int round = 0; round < 200; ++round) {
