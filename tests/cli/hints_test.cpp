@@ -14,6 +14,53 @@ std::string all_said(const std::vector<std::string>& words) {
   return result.out + result.err;
 }
 
+TEST_CASE("a sweep's tables say which targets cannot be killed, and explain keeps its rows whole") {
+  const TempDir folder;
+  const std::string inputs = R"({"rule": "ohr-fight", "trials": 100, "inputs": {"dodge": 16,
+      "power": 30, "defence": 10, "max_uses": 50)";
+  const std::string table =
+      all_said({"run", folder.write("sweep.json", inputs + R"(}, "sweep": {"hp": [10, 5000], "aim":
+          [0, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29]}})")});
+  CHECK_THAT(table, ContainsSubstring("fight ([1] the target cannot be killed, [2] runs to its") &&
+                        ContainsSubstring("10  [1]  [2]  [2]") &&
+                        ContainsSubstring("5000  [1]  [3]  [3]"));
+  CHECK_THAT(
+      all_said({"explain", folder.write("one.json", inputs + R"(, "aim": 20, "hp": 7000}})")}),
+      ContainsSubstring("  output uses_estimate  "));
+}
+
+TEST_CASE("a rule that uses a built-in one keeps the ordinary names for itself") {
+  const TempDir folder;
+  const std::string rule = folder.write("mine.rule", R"(use "ohr-fight"
+fn triangle(k) = k
+fn contest_chance(x, y) = x
+fn mean_hit_damage() = 1
+let can_be_killed = true
+output seconds = 3 * uses given ohr_runs_to_its_end)");
+  CHECK_THAT(all_said({"run", rule, "--trials=100", "--set=aim=20", "--set=dodge=16",
+                       "--set=power=30", "--set=defence=10", "--set=hp=9000", "--set=max_uses=50"}),
+             ContainsSubstring("Passed 1 case") && ContainsSubstring("2 unchecked"));
+}
+
+TEST_CASE("solve asks for no more trials where the solver knows that there is no figure") {
+  const TempDir folder;
+  const std::string rule =
+      folder.write("a.rule", "input n: int 1..3\noutput x = dice(n, 6) given n > 1");
+  CHECK_THAT(all_said({"solve", rule, "--for=n", "--want=x>=10"}),
+             ContainsSubstring("since its `given` never holds") && !ContainsSubstring("--trials"));
+}
+
+TEST_CASE("a rival that lacks the output that chose the rows is compared, with a warning") {
+  const TempDir folder;
+  const auto result = run_truehit(
+      {"fit",
+       folder.write("a.rule", "let d = dice(1, 4)\noutput hit = d > 2\noutput critical = d > 3"),
+       folder.write("log.csv", "hit,critical,trials\n1,50,100\n0,0,100\n"), "--outcome=critical",
+       "--where=hit=1", "--against", folder.write("b.rule", "output critical = chance(0.4)")});
+  CHECK(result.status == 0);
+  CHECK_THAT(result.err, ContainsSubstring("lacks, so its"));
+}
+
 TEST_CASE("every command names the loop that cuts trials off, and a higher limit if it can help") {
   const TempDir folder;
   const std::string log = folder.write("log.csv", "n\n1\n");

@@ -78,7 +78,8 @@ Outline outline_of(const Table& table) {
 
 // 0 for a column that is left out; empty if the cells cannot fit side by side.
 std::vector<std::size_t> fitted_widths(const Outline& outline) {
-  constexpr std::size_t kWrappedWidth = 60;  // the least that a long last cell is given
+  constexpr std::size_t kWrappedWidth = 60;  // what a long last cell is given
+  constexpr std::size_t kMostYielded = 15;   // of that, if it lets every first cell fit
   const std::vector<Column>& columns = outline.columns;
   const auto widest = [&](std::size_t i, std::size_t limit) {
     std::size_t width = 0;
@@ -99,6 +100,12 @@ std::vector<std::size_t> fitted_widths(const Outline& outline) {
     if (widths[i] != 0) used += kColumnGap + widths[i];
   }
   if (used >= kPageWidth) return {};
+  const std::size_t wanted = used + widest(0, std::string::npos);
+  if (widths.size() > 1 && widths.back() == kWrappedWidth && wanted > kPageWidth &&
+      wanted - kPageWidth <= kMostYielded) {
+    widths.back() -= wanted - kPageWidth;
+    used -= wanted - kPageWidth;
+  }
   widths.front() = widest(0, kPageWidth - used);
   if (widths.size() > 1 && widths.back() != 0 && columns.back().align == Align::kLeft) {
     widths.back() += kPageWidth - used - widths.front();

@@ -123,16 +123,32 @@ bool CaseGrid::add(const CaseResult& result) {
     if (!result.passed()) cell = {'!' + cell.text, cell.value, Tone::kBad};
     grid.cells[{*row, *column}] = cell;
   }
+  add_choices(result, {*row, *column});
   return true;
+}
+
+void CaseGrid::add_choices(const CaseResult& result, std::pair<std::size_t, std::size_t> place) {
+  for (const OutputResult& output : result.outputs) {
+    if (output.kind != OutputKind::kShares) continue;
+    ChoiceCells& grid = choices_[output.name];
+    const auto only = std::ranges::find_if(
+        output.shares, [](const Share& share) { return share.figure.best() == 1; });
+    grid.is_mixed = grid.is_mixed || only == output.shares.end();
+    if (grid.is_mixed) continue;
+    const auto index = std::ranges::find(grid.choices, only->choice) - grid.choices.begin();
+    if (index == std::ssize(grid.choices)) grid.choices.push_back(only->choice);
+    grid.cells[place] = {fmt::format("[{}]", index + 1)};
+  }
 }
 
 std::vector<Table> CaseGrid::tables() const {
   const auto brief = [](const std::string& label) { return shortened(printable(label), 24); };
   std::vector<Table> tables;
-  for (const OutputCells& grid : outputs_) {
+  const auto add_table = [&](const std::string& output, const std::string& remark,
+                             const auto& cells) {
     Table& table = tables.emplace_back(Table{{{"", Align::kRight}}});
-    table.caption = labelled(sweep_label_.value_or(""), grid.output.label);
-    if (!grid.bases.empty()) table.caption += fmt::format(" ({})", fmt::join(grid.bases, " or "));
+    table.caption = labelled(sweep_label_.value_or(""), output);
+    if (!remark.empty()) table.caption += " (" + remark + ')';
     table.caption +=
         fmt::format(", by {} (down) and {} (across)", rows_.facts.name, columns_.facts.name);
     for (const std::string& label : columns_.labels)
@@ -140,7 +156,18 @@ std::vector<Table> CaseGrid::tables() const {
     for (const std::string& label : rows_.labels) {
       table.rows.emplace_back(table.columns.size()).front() = {brief(label), {}, Tone::kFaint};
     }
-    for (const auto& [place, cell] : grid.cells) table.rows[place.first][place.second + 1] = cell;
+    for (const auto& [place, cell] : cells) table.rows[place.first][place.second + 1] = cell;
+  };
+  for (const OutputCells& grid : outputs_) {
+    add_table(grid.output.label, fmt::to_string(fmt::join(grid.bases, " or ")), grid.cells);
+  }
+  for (const auto& [output, grid] : choices_) {
+    if (grid.is_mixed || grid.choices.size() < 2) continue;
+    std::string key;
+    for (std::size_t i = 0; i < grid.choices.size(); ++i) {
+      key += fmt::format("{}[{}] {}", i == 0 ? "" : ", ", i + 1, printable(grid.choices[i]));
+    }
+    add_table(output, key, grid.cells);
   }
   return tables;
 }

@@ -59,8 +59,16 @@ class CaseGrid {
     std::set<std::string_view> bases;                           // "exact", "formula" or "simulated"
   };
 
+  // A choice has a table only if every cell has just one, and they are not all the same.
+  struct ChoiceCells {
+    std::vector<std::string> choices;  // in the order met. A cell holds an index, from 1.
+    std::map<std::pair<std::size_t, std::size_t>, Cell> cells;
+    bool is_mixed = false;
+  };
+
   CaseGrid(const ScenarioFacts& scenario, const CaseResult& first, Axis rows, Axis columns);
   void take_outputs(const CaseResult& result);
+  void add_choices(const CaseResult& result, std::pair<std::size_t, std::size_t> place);
   std::pair<std::string, std::string> coordinates(const CaseResult& result) const;
 
   const ScenarioFacts* scenario_;
@@ -68,6 +76,7 @@ class CaseGrid {
   Axis rows_;
   Axis columns_;
   std::vector<OutputCells> outputs_;
+  std::map<std::string, ChoiceCells> choices_;                        // by output
   std::map<std::pair<std::size_t, std::size_t>, Cell> early_errors_;  // before there were outputs
 };
 
