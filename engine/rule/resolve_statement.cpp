@@ -197,10 +197,10 @@ Statement Resolver::statement(const Clause& clause) {
 }
 
 std::uint32_t Resolver::declare(const Name& name, Role role) {
-  // Only the inputs above count, so that a rule's inputs may share names with the parameters of the
-  // functions that it uses.
+  // A function cannot know the inputs that come below it, nor those of a rule that uses its file.
   const auto input = inputs_.find(std::string(name.text));
-  if (input != inputs_.end() && input->second < inputs_above_) {
+  if (input != inputs_.end() && input->second < inputs_above_ &&
+      (frame_.is_top_level || rule_.inputs[input->second].at.source >= name.at.source)) {
     throw CompileError(name.at, "`{}` is an input, and a name cannot be shadowed.", name.text)
         .with_hint("Choose another name.");
   }

@@ -173,6 +173,29 @@ TEST_CASE("every built-in rule compiles, by name and through use") {
   CHECK_THAT(input_error_of([] { load_rule("wagr"); }), ContainsSubstring("Did you mean `wager`?"));
 }
 
+TEST_CASE("a used file's functions may have names that are the rule's inputs") {
+  const TempDir folder;
+  folder.write("part.rule", "fn twice(x) {\nlet top = 2 * x\nreturn top\n}");
+  folder.write("outer.rule", "let x = 1");
+  const auto error_of = [&](const std::string& rest) {
+    return input_error_of([&] {
+      compile_rule({"main", "input x: int\ninput top: int\n" + rest}, folder.path());
+    });
+  };
+  CHECK(error_of("use \"part\"\noutput y = twice(x + top)") == "no error");
+  CHECK_THAT(error_of("use \"outer\"\noutput y = x"), ContainsSubstring("shadowed"));
+  CHECK_THAT(error_of("fn own(x) = x\noutput y = x"), ContainsSubstring("shadowed"));
+}
+
+TEST_CASE("a user's copy of a released rule compiles with today's parts") {
+  for (const char* name :
+       {"ohr-engine", "ohr-fight", "kancolle-night-hit", "kancolle-night-attack"}) {
+    const std::string text =
+        read_file(source_dir() / "schemas/checkpoint-1" / (name + std::string(".rule")));
+    CHECK(compile_error(text) == "no error");
+  }
+}
+
 TEST_CASE("a query sees only the inputs, and makes no draw") {
   const Rule rule = rule_from("input aim: int\ninput stance: \"guard\" | \"rush\"\nlet hidden = 1");
   const auto error_of = [&](const std::string& text) {
