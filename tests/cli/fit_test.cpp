@@ -51,7 +51,8 @@ TEST_CASE("fit never overwrites a file that a rival was read from") {
       run_truehit({"fit", "coin.rule", "log.csv", "--against", "rival.json", "--out", out},
                   {.folder = folder.path()});
   CHECK(result.status == 2);
-  CHECK_THAT(result.err, ContainsSubstring("would overwrite the input"));
+  CHECK_THAT(result.err, ContainsSubstring(out == "rival.txt" ? "would overwrite the input"
+                                                              : "would overwrite the scenario"));
   CHECK(read_file(folder.path() / "rival.txt") == rule);
   CHECK(read_file(folder.path() / "rival.json") == scenario);
 }

@@ -66,8 +66,29 @@ TEST_CASE_METHOD(CoinFolder, "a result never overwrites an input, under any name
   const std::string before = contents("quick.json") + contents("part.rule");
   const CommandResult result = run(line);
   CHECK(result.status == 2);
-  CHECK_THAT(result.err, ContainsSubstring("would overwrite the input"));
+  CHECK_THAT(result.err,
+             ContainsSubstring(line.ends_with(".txt") ? "would overwrite the input"
+                                                      : "would overwrite the scenario"));
   CHECK(contents("quick.json") + contents("part.rule") == before);
+}
+
+TEST_CASE("a report replaces an earlier report, but never a scenario") {
+  const TempDir folder;
+  const Launch there{.folder = folder.path()};
+  folder.write("a.rule", "output hit = chance(0.5)");
+  const std::string command = GENERATE("run a.rule --trials 10", "rules a.rule", "rate 1/2");
+  for (const char* scenario :
+       {R"({"rule": "a.rule"})", "\xEF\xBB\xBF// no \"format\"\n{\"cases\": [{}],}",
+        R"({"rule": "a.rule" "trials": )"}) {
+    folder.write("b.json", scenario);
+    const CommandResult refused = run_shell("truehit " + command + " --out b.json", there);
+    CHECK(refused.status == 2);
+    CHECK(refused.out.empty());
+    CHECK_THAT(refused.err, ContainsSubstring("would overwrite the scenario b.json"));
+    CHECK(read_file(folder.path() / "b.json") == scenario);
+  }
+  const std::string write = "truehit " + command + " --out r.json";
+  CHECK(run_shell(write + " && " + write, there).status == 0);
 }
 
 TEST_CASE_METHOD(CoinFolder, "an input cannot have the name that a partial result would take") {

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "engine/evaluate/scheduler.h"
 #include "engine/scenario/load.h"
 #include "engine/text/decode.h"
 #include "engine/text/error.h"
+#include "engine/text/json.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 
@@ -24,6 +26,41 @@ Target proper_fraction(double& number) {
     number = parse_real_number(typed, "a number between 0 and 1, or a percentage with its % sign",
                                [](double value) { return value > 0 && value < 1; });
   };
+}
+
+// Goes by the keys, so that a scenario with a mistake in it counts too. Of the reports that share a
+// key with scenarios, a rule's description has "outputs", and all others have a "format".
+bool is_scenario(std::string text) {
+  if (text.starts_with(R"({"format")")) return false;  // spares parsing a long result
+  std::optional<JsonDocument> document;
+  try {
+    text = decode_text(text, "", "", {});
+    document.emplace("", text);
+  } catch (const InputError&) {
+    document.reset();
+  }
+  if (document && !document->root().is(JsonKind::kObject)) return false;
+  const auto has = [&](std::string_view key) {
+    return document ? document->root().find(key).has_value()
+                    : text.find(json_string(key)) != std::string::npos;
+  };
+  return !has("format") && !has("outputs") &&
+         std::ranges::any_of(std::array{"rule", "inputs", "sweep", "claims", "cases"}, has);
+}
+
+// An empty variable in `--out $FILE a.json b.json` makes a scenario the file to write.
+void refuse_to_replace_scenario(const std::filesystem::path& path) {
+  std::error_code missing;
+  if (lowered(path.extension().string()) != ".json" || !is_regular_file(path, missing)) return;
+  std::string text;
+  try {
+    text = disk().read(path, {kMaxScenarioBytes, "a scenario"});
+  } catch (const InputError&) {
+    return;  // what cannot be read cannot be run as a scenario either
+  }
+  if (!is_scenario(std::move(text))) return;
+  throw InputError("this would overwrite the scenario " + printable(path.string()) + ".",
+                   "Name another file for the results, or delete the scenario first.");
 }
 
 }  // namespace
@@ -103,6 +140,7 @@ void add_report_options(Command& command) {
   command.choice("--format NAME", "What to print", format_names(), into(command.shared.format));
   const auto target = [&out = command.shared.out](const std::string& path) {
     format_of_file(path);  // refuses an unknown extension
+    refuse_to_replace_scenario(path);
     out.push_back(path);
   };
   command
