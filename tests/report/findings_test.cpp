@@ -44,6 +44,23 @@ TEST_CASE("a claim about a number says that it is about the mean") {
                  ContainsSubstring("claim holds: the share of x = 3 is at most 10%"));
 }
 
+TEST_CASE("trials show no never or always, and a formula alone is named") {
+  const std::string rule = "let u = uniform(0, 1) * uniform(0, 1)\noutput x = u ";
+  const auto table = [](const std::string& text, const std::string& is) {
+    const Results results =
+        test::run_scenario(text, R"("trials": 1000, "claims": [{"of": "x", "is": )" + is + "}]");
+    CHECK(results.summary.passed());
+    return report_in("markdown", results);
+  };
+  CHECK_THAT(table(rule + "> 0.9999", "0"),
+             ContainsSubstring("claim not refuted: x is 0% (it never came up in 1,000 trials") &&
+                 !ContainsSubstring("claim holds"));
+  CHECK_THAT(table(rule + "< 0.9999", "1"),
+             ContainsSubstring("claim not refuted: x is 100% (it always came up in 1,000 trials"));
+  CHECK_THAT(table(rule + "> 0.9999\nformula x = 0", "0"),
+             ContainsSubstring("claim holds: x is 0% (by the formula)"));
+}
+
 TEST_CASE("a formula reads 0% or 100% only if rounding did not make it so") {
   const auto table = [](const std::string& formula, bool exact) {
     return report_in("table",

@@ -130,6 +130,22 @@ std::string claim_evidence(const ClaimResult& claim, OutputKind kind, std::uint6
                      told_apart(*claim.actual, nearest, kind).first);
 }
 
+// Whether a claim of never or always passes only because no trial went against it.
+bool is_unshown_certainty(const ClaimResult& claim, OutputKind kind) {
+  return claim.verdict == ClaimVerdict::kHolds && claim.basis == Basis::kSimulation &&
+         kind != OutputKind::kMean && claim.is && (*claim.is <= 0 || *claim.is >= 1);
+}
+
+// "it never came up in 1,000 trials, which shows only a chance < 0.757%"
+std::string certainty_evidence(const ClaimResult& claim, const CaseResult& result) {
+  const auto output = std::ranges::find(result.outputs, claim.of, &OutputResult::name);
+  const std::uint64_t trials = output == result.outputs.end() ? result.trials : output->n;
+  const Figure figure{.empirical = claim.actual, .interval = claim.interval};
+  return fmt::format("it {} came up in {}, which shows only a chance {}",
+                     claim.actual == 0.0 ? "never" : "always", counted(trials, "trial"),
+                     figure_text(figure, OutputKind::kRate, result.trials).interval);
+}
+
 }  // namespace
 
 std::string case_label(std::string_view id, std::string_view scenario_name) {
@@ -151,14 +167,20 @@ std::uint64_t case_count(const ScenarioFacts& scenario) {
 
 std::string claim_finding(const ClaimResult& claim, const CaseResult& result) {
   const OutputKind kind = kind_of_claim(claim, result);
-  std::string text = fmt::format("claim {}", name_of(claim.verdict));
+  const bool is_unshown = is_unshown_certainty(claim, kind);
+  std::string text =
+      is_unshown ? "claim not refuted" : fmt::format("claim {}", name_of(claim.verdict));
   if (claim.expect_refuted) text += claim.passed() ? ", as expected" : ", but expected refuted";
   text += ": " + claim_statement(claim, kind);
-  if (claim.verdict != ClaimVerdict::kHolds || claim.expect_refuted) {
+  if (is_unshown) {
+    text += " (" + certainty_evidence(claim, result) + ")";
+  } else if (claim.verdict != ClaimVerdict::kHolds || claim.expect_refuted) {
     text += " (" + claim_evidence(claim, kind, result.trials) +
             (result.is_cut_off() && claim.actual ? ", but trials are cut off)" : ")");
   } else if (claim.basis == Basis::kSimulation) {
     text += " (on the simulation)";
+  } else if (claim.basis == Basis::kFormula) {
+    text += " (by the formula)";
   }
   return text;
 }
