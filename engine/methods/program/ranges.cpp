@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
+#include <vector>
 
 #include "engine/methods/program/evaluate.h"
 #include "engine/rule/faults.h"
@@ -138,6 +140,71 @@ Range normalised(Range range) {
   return range;
 }
 
+// Empty for a constant, and for the instructions that make up a loop.
+std::optional<Inferred> of_instruction(const Program& program, const Instruction& instruction,
+                                       Range a, Range b, Range c) {
+  a = finite(a);
+  b = finite(b);
+  c = finite(c);
+  switch (instruction.code) {
+    case Code::kOperation: return of_operation(instruction.op, a, b);
+    case Code::kDraw: return of_draw(instruction.draw, a, b);
+    case Code::kAnd: return Inferred{of_logic(Operator::kMin, a, b)};
+    case Code::kOr: return Inferred{of_logic(Operator::kMax, a, b)};
+    case Code::kSelect: return Inferred{a == exactly(0) ? c : a.contains(0) ? hull(b, c) : b};
+    case Code::kCheck:
+      return Inferred{.may_fail = check_may_fail(program.checks[instruction.index], a, b)};
+    default: return std::nullopt;
+  }
+}
+
+// Ranges in which a normal draw can be any number. A whole number keeps its usual range, since the
+// solver too cuts the tails of a rounded normal.
+class UncutRanges {
+ public:
+  explicit UncutRanges(const Program& program) : program_(program) {}
+
+  Range of_result(const Instruction& instruction) {
+    const Range a = of(instruction.operands[0]);
+    const Range b = of(instruction.operands[1]);
+    const Range c = of(instruction.operands[2]);
+    if (instruction.code == Code::kDraw && instruction.draw == Draw::kNormal && b.high > 0) {
+      return {};
+    }
+    return of_instruction(program_, instruction, a, b, c).value_or(Inferred{}).range;
+  }
+
+ private:
+  Range of(ValueId id) {
+    const Instruction& instruction = program_[id];
+    const Range& usual = instruction.range;
+    if (usual.whole || usual.low == usual.high || usual == Range{} || --visits_left_ < 0) {
+      return usual;
+    }
+    const bool is_variable =
+        instruction.code == Code::kCarried || instruction.code == Code::kResult;
+    return is_variable ? of_variable(id) : hull(usual, normalised(of_result(instruction)));
+  }
+
+  // A loop's variable is open on each side that a tail reaches.
+  Range of_variable(ValueId id) {
+    Range range = program_[id].range;
+    if (std::ranges::count(entered_, id) > 0) return range;
+    entered_.push_back(id);
+    for (const ValueId source : {program_.variable(id).initial, program_.variable(id).next}) {
+      const Range uncut = of(source);
+      if (uncut.low < program_[source].range.low) range.low = Interval{}.low;
+      if (uncut.high > program_[source].range.high) range.high = Interval{}.high;
+    }
+    entered_.pop_back();
+    return range;
+  }
+
+  const Program& program_;
+  std::vector<ValueId> entered_;
+  int visits_left_ = 500;  // bounds the time and the depth of the recursion
+};
+
 }  // namespace
 
 Range exactly(double value) {
@@ -149,20 +216,16 @@ Range hull(const Range& a, const Range& b) {
 }
 
 void infer_range(const Program& program, Instruction& instruction) {
-  const Range a = finite(program[instruction.operands[0]].range);
-  const Range b = finite(program[instruction.operands[1]].range);
-  const Range c = finite(program[instruction.operands[2]].range);
-  Inferred inferred;
-  switch (instruction.code) {
-    case Code::kOperation: inferred = of_operation(instruction.op, a, b); break;
-    case Code::kDraw: inferred = of_draw(instruction.draw, a, b); break;
-    case Code::kAnd: inferred = {of_logic(Operator::kMin, a, b)}; break;
-    case Code::kOr: inferred = {of_logic(Operator::kMax, a, b)}; break;
-    case Code::kSelect: inferred = {a == exactly(0) ? c : a.contains(0) ? hull(b, c) : b}; break;
-    case Code::kCheck:
-      inferred.may_fail = check_may_fail(program.checks[instruction.index], a, b);
-      break;
-    default: return;
+  const auto [a, b, c] = instruction.operands;
+  const std::optional<Inferred> usual =
+      of_instruction(program, instruction, program[a].range, program[b].range, program[c].range);
+  if (!usual) return;
+  Inferred inferred = *usual;
+  // A comparison that becomes a constant calls its opposite impossible, which must not rest on
+  // where a normal's tails were cut. A min or max may: the solver gets further with a constant.
+  if (inferred.range.low == inferred.range.high && instruction.code == Code::kOperation &&
+      is_comparison(instruction.op)) {
+    inferred.range = UncutRanges(program).of_result(instruction);
   }
   instruction.range = normalised(inferred.range);
   instruction.may_fail = inferred.may_fail;

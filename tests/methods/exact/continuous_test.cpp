@@ -96,6 +96,25 @@ TEST_CASE("normal draws are added, compared and rounded") {
   CHECK(exact_mean("output x = normal(0, 1) < 20") < 1);
 }
 
+TEST_CASE("no tail of a normal draw is impossible, however far out") {
+  for (const std::string event :
+       {"z > 40", "z < -1e6", "z + normal(0, 1) > 400", "abs(z) > 50", "dice(2, 6) + z > 100",
+        "(if chance(0.5) then z else normal(3, 1)) < -100", "max(z, 0) > 45", "total > 1e4"}) {
+    CAPTURE(event);
+    const std::string start =
+        "let z = normal(0, 1)\nvar total = 0\nfor i in 1..50 { total += normal(0, 1) }\n";
+    CHECK(exact_mean(start + "output x = " + event) > 0);
+    CHECK(exact_mean(start + "output x = " + event) < 1e-290);
+    CHECK(exact_mean(start + "output x = not (" + event + ")") < 1);
+  }
+  for (const std::string event :
+       {"abs(z) < -1", "clamp(z, 0, 1) > 2", "z * z * 0 > 1", "exp(z) < -1", "normal(3, 0) > 4"}) {
+    CAPTURE(event);
+    CHECK(exact_mean("let z = normal(0, 1)\noutput x = " + event) == 0);
+  }
+  check_mean("output x = min(normal(100, 1), 5) + uniform(0, 1)", 5.5);
+}
+
 TEST_CASE("other continuous forms get a reason that names the line") {
   const std::string form = GENERATE("u * v", "1 / u", "sqrt(u)", "max(u, v) + u",
                                     "u + normal(0, 1)", "uniform(0, u)", "u > v and u > 1.5");
