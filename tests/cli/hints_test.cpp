@@ -50,6 +50,17 @@ TEST_CASE("solve asks for no more trials where the solver knows that there is no
              ContainsSubstring("since its `given` never holds") && !ContainsSubstring("--trials"));
 }
 
+TEST_CASE("an output with no value is explained by its comment") {
+  const TempDir folder;
+  const std::string fight = folder.write("a.json", R"({"rule": "ohr-fight", "trials": 10, "inputs":
+      {"aim": 20, "dodge": 16, "power": 30, "defence": 10, "hp": 7000, "max_uses": 50}})");
+  CHECK_THAT(all_said({"run", fight}), ContainsSubstring("raise max_uses"));
+  CHECK_THAT(all_said({"run", fight, "--no-exact"}), ContainsSubstring("raise max_uses"));
+  CHECK_THAT(all_said({"run", fight, "--set=hp=70"}), !ContainsSubstring("the rule says"));
+  CHECK_THAT(all_said({"solve", fight, "--for=power=20..22", "--want=uses<=60"}),
+             ContainsSubstring("raise max_uses"));
+}
+
 TEST_CASE("a rival that lacks the output that chose the rows is compared, with a warning") {
   const TempDir folder;
   const auto result = run_truehit(

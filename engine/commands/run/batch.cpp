@@ -121,6 +121,7 @@ Batch::Workload Batch::check(bool with_exact, const std::atomic<bool>& stop,
 ScenarioFacts describe_scenario(const Scenario& scenario) {
   const Rule& rule = *scenario.rule;
   ScenarioFacts facts{scenario.name, scenario.description, rule.name, rule.sources};
+  for (const Output& output : rule.outputs) facts.output_help.push_back(output.help);
   const auto add_text = [&](const std::string& text, const std::vector<Symbol>& choices) {
     facts.case_text += text;
     for (const Symbol choice : choices) facts.case_text += rule.symbols[choice];

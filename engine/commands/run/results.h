@@ -154,6 +154,7 @@ struct ScenarioFacts {
   std::vector<GroupFacts> groups;
   std::vector<std::string> inputs;  // those that any of its cases sets, in the rule's order
   std::string case_text;  // the names, notes and choices that its cases can show, in no order
+  std::vector<std::string> output_help;  // each output's comment; a stored result has none
 };
 
 // What is known before the first roll.

@@ -133,6 +133,19 @@ class Search {
     });
   }
 
+  // Only the rule can say what its `given` means, so the output's comment is quoted.
+  Message why_no_figure(double at) const {
+    std::string help = prober_.question.rule->outputs[goal_.quantity.output].help;
+    std::ranges::replace(help, '\n', ' ');
+    const std::string quoted = help.empty() ? "" : " The rule says: " + printable(help);
+    if (methods_.exact && prober_.is_settled(at)) {
+      return "the output has no figure, since its `given` never holds." +
+             (help.empty() ? " Run that case to see why." : quoted);
+    }
+    return "the output has no figure: its `given` never holds, or it needs more " +
+           setting("trials") + "." + quoted;
+  }
+
   Answer summary_of(std::span<const Probe> probes) const {
     Answer answer{.id = prober_.source.id};
     double least_cut = HUGE_VAL;
@@ -150,13 +163,7 @@ class Search {
       } else {
         if (!probe.is_refused && !answer.first_blank) answer.first_blank = probe.at;
         if (answer.skipped++ > 0) continue;
-        answer.first_skip =
-            methods_.exact && prober_.is_settled(probe.at)
-                ? Message(
-                      "the output has no figure, since its `given` never holds. Run that case to "
-                      "see why.")
-                : "the output has no figure: its `given` never holds, or it needs more " +
-                      setting("trials") + ".";
+        answer.first_skip = why_no_figure(probe.at);
         read(probe.at, &answer.first_skip);
       }
     }

@@ -33,8 +33,8 @@ TableRow figure_row(TableRow names, const Figure& figure, const FigureText& text
 // The cases of one scenario, which all have the same outputs.
 class CaseRows {
  public:
-  CaseRows(std::string scenario_name, double confidence, Spelling spelling)
-      : scenario_name_(std::move(scenario_name)),
+  CaseRows(const ScenarioFacts& scenario, double confidence, Spelling spelling)
+      : scenario_(scenario),
         spelling_(spelling),
         table_{.columns = {{"case", Align::kLeft, 24},
                            {"output"},
@@ -50,7 +50,7 @@ class CaseRows {
 
   // A case says how many trials it had, unless they are the usual ones.
   void add(const CaseResult& result, std::uint64_t usual_trials) {
-    const std::string label = case_label(result.id, scenario_name_);
+    const std::string label = case_label(result.id, scenario_.name);
     const std::string note =
         std::exchange(noted_group_, result.group) == result.group ? "" : result.note;
     // A case with one output is one row, and its notes all go below that.
@@ -59,7 +59,10 @@ class CaseRows {
     if (is_one_row && label.empty()) subject.push_back({result.outputs.front().name});
 
     if (!is_one_row) add_note(subject, note);
-    for (const OutputResult& output : result.outputs) add_output(output, result, label);
+    for (std::size_t i = 0; i < result.outputs.size(); ++i) {
+      add_output(result.outputs[i], result, label);
+      explain_absence(i, result, label);
+    }
     if (is_one_row) add_note(subject, note);
 
     for (const ClaimResult& claim : result.claims) {
@@ -114,9 +117,21 @@ class CaseRows {
     }
   }
 
+  // Only the rule can say what its `given` means, so the output's comment is quoted.
+  void explain_absence(std::size_t index, const CaseResult& result, const std::string& label) {
+    const OutputResult& output = result.outputs[index];
+    const bool never_held = output.given_chance == 0.0 || (output.n == 0 && result.trials > 0);
+    if (!never_held || index >= scenario_.output_help.size()) return;
+    std::string help = scenario_.output_help[index];
+    std::ranges::replace(help, '\n', ' ');
+    if (!help.empty() && is_first_mention(help)) {
+      add_note({{label}, {output.name}}, "the rule says: " + help);
+    }
+  }
+
   bool is_first_mention(const std::string& text) { return mentioned_.insert(text).second; }
 
-  std::string scenario_name_;
+  const ScenarioFacts& scenario_;
   Spelling spelling_;
   Table table_;
   std::optional<std::size_t> noted_group_;  // a sweep's cases share a note, which is shown once
@@ -132,7 +147,7 @@ class ScenarioTables final : public Section {
       : scenario_(scenario),
         budget_(budget),
         spelling_(spelling),
-        rows_(scenario.name, run.confidence, spelling),
+        rows_(scenario, run.confidence, spelling),
         cases_(case_count(scenario)),
         most_rows_(budget.rows == kNoLimit
                        ? kNoLimit
