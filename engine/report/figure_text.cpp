@@ -86,6 +86,13 @@ std::string quantile_range(const DistributionSummary& summary, double tail) {
   return low == high ? low : low + " to " + high;
 }
 
+// The last interval ends at the highest value, or at 0, which reads better than -1.2e-7.
+std::string sample_sparkline(const Histogram& histogram, double highest) {
+  const report::EvenShares even = report::shares_to_draw(histogram);
+  if (even.width == 0) return sparkline(even.shares);
+  return sparkline(even.shares, even.shares.back().value == -even.width ? 0 : highest);
+}
+
 }  // namespace
 
 FigureText figure_text(const Figure& figure, OutputKind kind, std::uint64_t trials) {
@@ -115,7 +122,7 @@ bool can_occur(const Share& share) {
   return share.count != 0 || share.figure.best().value_or(0) != 0;
 }
 
-std::string sparkline(std::span<const Outcome> entries) {
+std::string sparkline(std::span<const Outcome> entries, std::optional<double> top) {
   constexpr std::array<std::string_view, 9> kBars{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   constexpr double kMostBars = 20;
   const report::Bins bins = report::choose_bins(entries, kMostBars);
@@ -128,7 +135,8 @@ std::string sparkline(std::span<const Outcome> entries) {
   for (const double bar : bars) {
     text += kBars[bar > 0 ? std::max(1L, std::lround(8 * bar / tallest)) : 0];
   }
-  return text + (high < entries.back().value ? " ≥" : " ") + rounded_text(high, kValueDigits);
+  if (high < entries.back().value) return text + " ≥" + rounded_text(high, kValueDigits);
+  return text + ' ' + rounded_text(top.value_or(high), kValueDigits);
 }
 
 std::string distribution_text(const DistributionResult& distribution) {
@@ -138,8 +146,8 @@ std::string distribution_text(const DistributionResult& distribution) {
   if (!summary || summary->lowest == summary->highest) return {};
   std::string text =
       fmt::format("{}   sd {}",
-                  sparkline(is_exact ? distribution.table
-                                     : report::shares_to_draw(distribution.histogram).shares),
+                  is_exact ? sparkline(distribution.table)
+                           : sample_sparkline(distribution.histogram, summary->highest),
                   rounded_text(summary->deviation, 3));
   bool is_complete = true;
   for (const auto& [name, tail] :

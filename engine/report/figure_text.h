@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -37,8 +38,8 @@ bool can_occur(const Share& share);
 
 // A small histogram between the values at its ends, as in "2 ▂▃▄▆▇█▇▆▄▃▂ 12". Far tails count in
 // the end bars, which then read "≤2" or "≥12". The entries ascend, and their chances may have any
-// sum.
-std::string sparkline(std::span<const Outcome> entries);
+// sum. `top` is where the last entry ends, if it stands for an interval.
+std::string sparkline(std::span<const Outcome> entries, std::optional<double> top = {});
 
 // The histogram, deviation and quantiles: of the exact distribution if it is known, else of the
 // sample. Empty if there is neither, or only one value.

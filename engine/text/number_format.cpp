@@ -37,6 +37,8 @@ std::string percent_text(double chance, int decimals) {
     const std::string text = rounded_text(100 * chance, decimals + 3);
     return (text == "100" ? ">100" : text) + '%';
   }
+  // The solver holds a chance too small for a double at 1e-300, and may add up many such.
+  if (chance < 1e-280) return "<1e-278%";
   if (needs_exponent(100 * chance)) return exponent_text(100 * chance, 2) + '%';
   const int needed = 1 - decade_of(100 * std::min(chance, 1 - chance));
   if (needed > kMostDecimals) return ">99.9999999%";

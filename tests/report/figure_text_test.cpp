@@ -27,6 +27,28 @@ TEST_CASE("a far tail does not squeeze the picture") {
   CHECK(sparkline(tries) == "1 █▄▂▁▁▁▁▁▁▁▁ ≥11");
 }
 
+TEST_CASE("a sample's picture ends at or above its highest value") {
+  const auto text = [](double top) {
+    // A long tail below, and 90% of the values within 1 of the top.
+    std::vector<double> values(20'000);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const auto place = static_cast<double>(i + 1);
+      values[i] = top - (i < 18'000 ? place / 18'000 : place - 18'000);
+    }
+    DistributionResult distribution{.sampled = DistributionSummary{1, values.back(), values[0]}};
+    distribution.histogram.add(values);
+    return distribution_text(distribution);
+  };
+  CHECK_THAT(text(0), ContainsSubstring("█ 0   sd"));
+  CHECK_THAT(text(7), ContainsSubstring("█ 7   sd"));
+}
+
+TEST_CASE("the solver's least chance, or a sum of many, reads as a bound") {
+  CHECK(figure_text({.exact = 1e-300}, OutputKind::kRate, 0).exact == "<1e-278%");
+  CHECK(quantity_text(2e-294, OutputKind::kRate) == "<1e-278%");
+  CHECK(quantity_text(3e-270, OutputKind::kRate) == "3e-268%");
+}
+
 TEST_CASE("values too far apart to subtract give no picture") {
   CHECK(sparkline(std::vector<Outcome>{{-1.7e308, 1}, {1.7e308, 1}}).empty());
 }

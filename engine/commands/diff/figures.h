@@ -32,7 +32,6 @@ Compared compare_figures(const OutputResult& before, const OutputResult& after,
 struct Shape {
   std::vector<Outcome> outcomes;  // ascending; empty if it has neither
   double bin_width = 0;
-  std::uint64_t n = 0;  // 0 if it is exact
 };
 
 Shape shape_of(const OutputResult& output);

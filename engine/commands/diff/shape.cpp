@@ -5,6 +5,7 @@
 #include "engine/commands/diff/figures.h"
 #include "engine/evaluate/evidence.h"
 #include "engine/evaluate/summary.h"
+#include "engine/methods/tally/abridged.h"
 
 namespace truehit::diffing {
 namespace {
@@ -24,6 +25,35 @@ auto confidence_band(std::uint64_t count, double level) {
   };
 }
 
+// A distribution with each value as low as it may be, and with each as high. Both ascend.
+struct ShapeBounds {
+  std::vector<Outcome> lowest;
+  std::vector<Outcome> highest;
+  std::uint64_t n = 0;  // 0 if it is exact
+};
+
+// A new run is abridged as its file would be, so that a baseline and a diff give one answer.
+ShapeBounds bounds_of(const OutputResult& output) {
+  if (!output.distribution) return {};
+  const std::vector<Outcome>& table = output.distribution->table;
+  if (!table.empty()) return {table, table};
+
+  const Histogram histogram = abridged(output.distribution->histogram);
+  ShapeBounds bounds{.n = output.n};
+  const auto add = [&](double low, double high, std::uint64_t count) {
+    const double share = static_cast<double>(count) / static_cast<double>(output.n);
+    bounds.lowest.push_back({low, share});
+    bounds.highest.push_back({high, share});
+  };
+  for (const FineCell& span : histogram.cells()) add(span.lowest, span.highest, span.count);
+  for (const Histogram::Bin& bin : histogram.bare_bins()) {
+    add(bin.value, bin.value + histogram.width(), bin.count);
+  }
+  std::ranges::stable_sort(bounds.lowest, {}, &Outcome::value);
+  std::ranges::stable_sort(bounds.highest, {}, &Outcome::value);
+  return bounds;
+}
+
 struct Gap {
   double excess = 0;  // over all that chance and the tolerance could explain
   double at = 0;
@@ -32,21 +62,21 @@ struct Gap {
 };
 
 // Where the cumulative distribution of `first` is furthest above that of `second`.
-Gap widest_gap(const Shape& first, const Shape& second, double level, double tolerance) {
+Gap widest_gap(const ShapeBounds& first, const ShapeBounds& second, double level,
+               double tolerance) {
   const auto first_margin = confidence_band(first.n, level);
   const auto second_margin = confidence_band(second.n, level);
   Gap greatest;
   double ahead = 0;
   double behind = 0;
-  const double magnitude = mean_magnitude(first.outcomes);
-  auto next = second.outcomes.begin();
-  for (const Outcome& outcome : first.outcomes) {
-    // All of this bin is at or below `at`, and any bin of the other that starts by then may be.
-    const double at = outcome.value + first.bin_width;
+  const double magnitude = mean_magnitude(first.lowest);
+  auto next = second.lowest.begin();
+  for (const Outcome& outcome : first.highest) {
+    // All of this part is at or below `at`, and any part of the other that starts by then may be.
+    const double at = outcome.value;
     const double reach = at + tolerance + analytic_slack(std::max(magnitude, std::abs(at)));
     ahead += outcome.probability;
-    for (; next != second.outcomes.end() && next->value <= reach; ++next)
-      behind += next->probability;
+    for (; next != second.lowest.end() && next->value <= reach; ++next) behind += next->probability;
     const double excess = ahead - behind - first_margin(ahead) - second_margin(behind) - tolerance -
                           analytic_slack(1);
     if (excess > greatest.excess) greatest = {excess, at, std::min(ahead, 1.0), behind};
@@ -60,21 +90,21 @@ Shape shape_of(const OutputResult& output) {
   if (!output.distribution) return {};
   const DistributionResult& distribution = *output.distribution;
   if (!distribution.table.empty()) return {distribution.table};
-  return {distribution.histogram.shares(), distribution.histogram.width(), output.n};
+  return {distribution.histogram.shares(), distribution.histogram.width()};
 }
 
 std::optional<Move> moved_shape(const OutputResult& before, const OutputResult& after,
                                 const Thresholds& thresholds) {
-  const Shape old = shape_of(before);
-  const Shape now = shape_of(after);
-  if (old.outcomes.empty() || now.outcomes.empty()) return std::nullopt;
+  const ShapeBounds old = bounds_of(before);
+  const ShapeBounds now = bounds_of(after);
+  if (old.lowest.empty() || now.lowest.empty()) return std::nullopt;
 
   const double level = thresholds.level / (old.n > 0 && now.n > 0 ? 2 : 1);
   const Gap fell = widest_gap(old, now, level, thresholds.tolerance);
   const Gap rose = widest_gap(now, old, level, thresholds.tolerance);
   if (fell.excess <= 0 && rose.excess <= 0) return std::nullopt;
 
-  const auto basis = [](const Shape& shape) {
+  const auto basis = [](const ShapeBounds& shape) {
     return shape.n > 0 ? Basis::kSimulation : Basis::kExact;
   };
   const bool rising = rose.excess > fell.excess;

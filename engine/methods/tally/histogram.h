@@ -30,7 +30,7 @@ class Histogram {
   Histogram() = default;
 
   // `bins` must ascend, without repeats. They are widened if there are too many. If they are
-  // intervals, `cells` may give further values, on the grid for that width.
+  // intervals, `cells` may give further values, on that width's grid unless they are abridged.
   explicit Histogram(std::vector<Bin> bins, double width = 0, std::vector<FineCell> cells = {});
 
   // The low edge of the interval of this width that holds `value`; `value` itself at width 0.

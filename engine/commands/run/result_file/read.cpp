@@ -80,6 +80,31 @@ DistributionSummary stored_summary(JsonValue value) {
   return summary;
 }
 
+// Takes the spans' counts out of `bins`, and so leaves the bare ones.
+std::vector<FineCell> stored_spans(JsonValue list, std::vector<Histogram::Bin>& bins,
+                                   double width) {
+  std::vector<FineCell> spans;
+  for (const JsonValue entry : list.elements()) {
+    const std::vector<JsonValue> three = entry.elements();
+    if (three.size() != 3) entry.fail("expected a lowest value, a highest value and a count.");
+    const FineCell span{three[0].number(), three[1].number(), stored_count(three[2], kMaxTrials)};
+    if (span.count == 0 || span.lowest > span.highest ||
+        (!spans.empty() && span.lowest <= spans.back().highest)) {
+      entry.fail("expected ascending spans, each with a count above 0.");
+    }
+    const double edge = Histogram::edge(span.lowest, width);
+    const auto bin = std::ranges::lower_bound(bins, edge, {}, &Histogram::Bin::value);
+    if (width == 0 || bin == bins.end() || bin->value != edge ||
+        Histogram::edge(span.highest, width) != edge || span.count > bin->count) {
+      entry.fail("expected a part of one of the bins in `counts`.");
+    }
+    bin->count -= span.count;
+    spans.push_back(span);
+  }
+  std::erase_if(bins, [](const Histogram::Bin& bin) { return bin.count == 0; });
+  return spans;
+}
+
 Histogram stored_histogram(JsonValue value, std::uint64_t n) {
   std::vector<Histogram::Bin> bins;
   for (const JsonValue entry : value.at("counts").elements()) {
@@ -94,7 +119,9 @@ Histogram stored_histogram(JsonValue value, std::uint64_t n) {
   if (n > 0 || bins.empty()) value.fail("the `counts` do not add up to the output's `n`.");
   const double width = value.at("bin_width").number();
   if (width < 0) value.at("bin_width").fail_expecting("a width of 0 or more");
-  return Histogram(std::move(bins), width);
+  std::vector<FineCell> spans;
+  if (const auto list = present(value, "spans")) spans = stored_spans(*list, bins, width);
+  return Histogram(std::move(bins), width, std::move(spans));
 }
 
 std::vector<Outcome> stored_table(JsonValue chances) {

@@ -5,6 +5,7 @@
 
 #include "engine/commands/names.h"
 #include "engine/evaluate/summary.h"
+#include "engine/methods/tally/abridged.h"
 #include "engine/text/number_format.h"
 
 namespace truehit {
@@ -87,6 +88,22 @@ void write_distribution_summary(JsonWriter& json, const DistributionSummary& sum
     known == summary.quantiles.end() ? json.null() : json.value(known->value);
   }
   json.close_object();
+}
+
+void write_histogram(JsonWriter& json, const Histogram& histogram) {
+  json.field("bin_width", histogram.width()).key("counts").open_array();
+  for (const Histogram::Bin& bin : histogram.bins()) {
+    json.open_array().value(bin.value).value(bin.count).close_array();
+  }
+  json.close_array();
+  if (histogram.width() == 0) return;
+  const Histogram kept = abridged(histogram);
+  if (kept.cells().empty()) return;
+  json.key("spans").open_array();
+  for (const FineCell& span : kept.cells()) {
+    json.open_array().value(span.lowest).value(span.highest).value(span.count).close_array();
+  }
+  json.close_array();
 }
 
 void write_output(JsonWriter& json, const OutputResult& output, Spelling spelling) {
@@ -262,11 +279,8 @@ void write_distribution(JsonWriter& json, const DistributionResult& distribution
   json.open_object().key("empirical");
   if (distribution.sampled) {
     write_distribution_summary(json.open_object(), *distribution.sampled);
-    json.field("bin_width", distribution.histogram.width()).key("counts").open_array();
-    for (const Histogram::Bin& bin : distribution.histogram.bins()) {
-      json.open_array().value(bin.value).value(bin.count).close_array();
-    }
-    json.close_array().close_object();
+    write_histogram(json, distribution.histogram);
+    json.close_object();
   } else {
     json.null();
   }

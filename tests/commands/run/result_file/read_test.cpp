@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "engine/methods/tally/abridged.h"
 #include "engine/report/reports.h"
 #include "engine/text/error.h"
 #include "tests/support/catch.h"
@@ -52,6 +53,23 @@ TEST_CASE("a file that is no whole result is refused with the reason") {
   refused(with_replaced(json, "\"interrupted\":false", "\"interrupted\":true"), "interrupted");
   refused(with_replaced(json, "\"n\":100", "\"n\":101"), "cases[0].outputs.hit.n");
   refused(with_replaced(json, "\"rate\"", "\"odds\""), "rate, mean or shares");
+}
+
+TEST_CASE("a skewed sample comes back abridged, and spans that do not fit its bins are refused") {
+  constexpr std::string_view kRule = "output x = exp(normal(0, 3))";
+  constexpr std::string_view kTrials = R"("trials": 20000)";
+  const auto histogram = [](const Results& results) {
+    return results.cases.at(0).outputs.at(0).distribution->histogram;
+  };
+  const std::string json = result_json(kRule, kTrials);
+  CHECK(histogram(parse_results("r.json", json)) ==
+        abridged(histogram(run_scenario(kRule, kTrials))));
+  for (const std::string span : {"[0,0]", "[0,0,0]", "[0,0,1]", "[1e-30,0,1]", "[-1,-1,1]",
+                                 "[0,1e9,1]", "[1e300,1e300,1]", "7"}) {
+    const std::string spoiled = with_replaced(json, "\"spans\":[", "\"spans\":[" + span + ',');
+    CHECK_THROWS_WITH(parse_results("r.json", spoiled), ContainsSubstring("empirical.spans["));
+  }
+  CHECK_THAT(result_json("output x = normal(0, 1)", kTrials), !ContainsSubstring("spans"));
 }
 
 TEST_CASE("a result with any one number spoiled is refused or compared") {
