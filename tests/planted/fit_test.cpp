@@ -23,7 +23,7 @@ class Dice {
 
   // Short decimals put many products exactly on a floor's edge, and long ones none.
   double constant(double low, double high) {
-    const int scale = one_of({10, 100, 100'000'000});
+    const int scale = one_of({10, 100, 10'000'000});
     return between(static_cast<int>(low * scale), static_cast<int>(high * scale)) / (1.0 * scale);
   }
 

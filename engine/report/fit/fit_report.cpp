@@ -408,7 +408,7 @@ Document document_of(const FitResult& result, const ReportOptions& options) {
   add_impossible_rows(document, result.fit);
   add_unknowns(document, result, options.spelling);
   add_rivals(document, result);
-  std::ranges::stable_partition(document.data->rows,
+  std::stable_partition(document.data->rows.begin(), document.data->rows.end(),
                                 [](const TableRow& row) { return row.front().text != "warning"; });
   std::ranges::stable_sort(document.checks, std::greater{}, &JunitCheck::suite);  // total first
   return document;
