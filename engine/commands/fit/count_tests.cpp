@@ -103,6 +103,15 @@ EventAttempts sort_attempts(const Observations& seen, const Grouping& grouping, 
   return sets;
 }
 
+Attempts attempts_in_band(const Observations& seen, const Forecast& forecast, std::size_t band) {
+  Attempts attempts;
+  for (const Observation& observation : seen.all) {
+    const Band& own = forecast.bands[observation.situation][band];
+    attempts.add(observation.count, own.chance, own.values.contains(observation.value));
+  }
+  return attempts;
+}
+
 }  // namespace
 
 void test_counts(const Observations& seen, const std::vector<Event>& events,
@@ -118,7 +127,9 @@ void test_counts(const Observations& seen, const std::vector<Event>& events,
     bin_count += sets.back().bins.size();
   }
   const std::size_t group_count = event_count * grouping.groups.size();
-  const double families = 1 + (group_count > 0 ? 1 : 0) + (bin_count > 0 ? 1 : 0);
+  const std::size_t band_count = forecast.bands.empty() ? 0 : kBandNames.size();
+  const double families =
+      1 + (group_count > 0 ? 1 : 0) + (bin_count > 0 ? 1 : 0) + (band_count > 0 ? 1 : 0);
   const auto judge = [&](const Attempts& attempts, std::size_t tests_in_family) {
     control.throw_if_stopped();
     const auto family_size = static_cast<double>(tests_in_family);
@@ -148,6 +159,10 @@ void test_counts(const Observations& seen, const std::vector<Event>& events,
           {{bin.parts.front().chance, bin.parts.back().chance}, judge(bin, bin_count)});
     }
     result.events.push_back(std::move(tested));
+  }
+  for (std::size_t band = 0; band < band_count; ++band) {
+    result.bands.push_back(
+        {kBandNames[band], judge(attempts_in_band(seen, forecast, band), band_count)});
   }
   if (result.impossible_attempts > 0) {
     result.total_p_value = result.overall_p_value = 0;

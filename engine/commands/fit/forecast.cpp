@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cfloat>
 #include <cmath>
 #include <map>
 
@@ -50,6 +51,27 @@ std::vector<Event> ranges_of_number(const Predictor& predictor, const Point& poi
   }
   if (events.size() > 1) events.back().name += " and up";
   return events;
+}
+
+// A value goes to the band that holds the middle of its chance.
+Bands bands_of(const Chances& predicted) {
+  const auto cut_at = [&](double share) {
+    double below = 0;
+    double last = -HUGE_VAL;
+    for (const Outcome& outcome : predicted.table) {
+      if (below + outcome.probability / 2 > share) return (last + outcome.value) / 2;
+      below += outcome.probability;
+      last = outcome.value;
+    }
+    return DBL_MAX;
+  };
+  const auto band = [&](double after, double high) {
+    const Interval values{std::nextafter(after, HUGE_VAL), high};
+    return Band{values, chance_within(predicted, values)};
+  };
+  const double low = cut_at(0.25);
+  const double high = cut_at(0.75);
+  return {band(-HUGE_VAL, low), band(low, high), band(high, DBL_MAX)};
 }
 
 std::string outcome_text(const Observations& seen, double value) {
@@ -120,6 +142,8 @@ Forecast::Forecast(const Predictor& predictor, const Point& point, const std::ve
     : chances(events.size(), std::vector<double>(predictor.seen().situations.size())) {
   const Observations& seen = predictor.seen();
   const Hypothesis& hypothesis = predictor.hypothesis();
+  if (seen.kind == OutputKind::kMean && seen.situations.size() > 1)
+    bands.resize(seen.situations.size());
   std::vector<double> observed_chances(seen.all.size());
   const Dependence dependence(*hypothesis.rule, hypothesis.output);
   // For each input, the rows that it bears on and that have no cell for it.
@@ -129,6 +153,7 @@ Forecast::Forecast(const Predictor& predictor, const Point& point, const std::ve
     for (std::size_t event = 0; event < events.size(); ++event) {
       chances[event][index] = chance_within(predicted, events[event].values);
     }
+    if (!bands.empty()) bands[index] = bands_of(predicted);
     for (std::size_t i = situation.start; i < situation.start + situation.size; ++i) {
       observed_chances[i] = chance_of(predicted, seen.all[i].value);
     }

@@ -43,6 +43,12 @@ struct EventTests {
   std::vector<CalibrationBin> calibration;  // empty if all chances are alike
 };
 
+// How often a number fell in one part of its own row's distribution.
+struct BandTest {
+  std::string name;
+  CountTest test;
+};
+
 struct ProfilePoint {
   ScalarValue value;
   double drop = 0;    // how far the log-likelihood is below its maximum, with the others refitted
@@ -97,6 +103,7 @@ struct HypothesisFit {
   std::vector<FittedUnknown> unknowns;
   double log_likelihood = 0;  // minus infinity if a row is impossible
   std::vector<EventTests> events;
+  std::vector<BandTest> bands;
   std::uint64_t impossible_attempts = 0;
   std::vector<ImpossibleRow> impossible;  // the first few
   std::vector<FilledInput> filled;

@@ -13,8 +13,8 @@ void write_ends(JsonWriter& json, std::string_view name, Interval ends) {
   json.key(name).values(std::array{ends.low, ends.high});
 }
 
-void write_count_test(JsonWriter& json, const EventTests& event, const CountTest& test) {
-  json.field("event", event.name).field("attempts", test.attempts);
+void write_count_test(JsonWriter& json, const std::string& event, const CountTest& test) {
+  json.field("event", event).field("attempts", test.attempts);
   json.field("observed", test.observed).field("expected", test.expected);
   json.field("p_value", test.p_value).field("resolution", test.resolution);
   json.field("passed", !test.refutes()).close_object();
@@ -67,16 +67,19 @@ void write_hypothesis(JsonWriter& json, const HypothesisFit& fit, bool is_rate, 
   for (const EventTests& event : fit.events) {
     for (const GroupTest& group : event.groups) {
       json.new_line().open_object().field("column", group.column).field("value", group.value);
-      write_count_test(json, event, group.test);
+      write_count_test(json, event.name, group.test);
     }
   }
   json.close_array().new_line().key("calibration").open_array();
   for (const EventTests& event : fit.events) {
     for (const CalibrationBin& bin : event.calibration) {
       write_ends(json.new_line().open_object(), "chances", bin.chances);
-      write_count_test(json, event, bin.test);
+      write_count_test(json, event.name, bin.test);
     }
   }
+  json.close_array().new_line().key("bands").open_array();
+  for (const BandTest& band : fit.bands)
+    write_count_test(json.new_line().open_object(), band.name, band.test);
   json.close_array().new_line().key("unknowns").open_object();
   for (const FittedUnknown& unknown : fit.unknowns) write_unknown(json, unknown);
   json.close_object().new_line().field("impossible_attempts", fit.impossible_attempts);

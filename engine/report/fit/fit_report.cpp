@@ -130,6 +130,10 @@ void add_count_tests(Document& document, const FitResult& result) {
               totals);
   add_section(document, {"Groups"}, groups);
   add_section(document, {"Calibration"}, bins);
+  Table bands = test_table("band");
+  for (const BandTest& band : result.fit.bands)
+    add_test(document, bands, "band", band.name, band.test, result.fit);
+  add_section(document, {"Bands", "of each row's own distribution"}, bands);
   for (const EventTests& event : result.fit.events) {
     document.blocks.emplace_back(Chart(calibration_chart(event, result.confidence)));
   }
@@ -409,7 +413,7 @@ Document document_of(const FitResult& result, const ReportOptions& options) {
   add_unknowns(document, result, options.spelling);
   add_rivals(document, result);
   std::stable_partition(document.data->rows.begin(), document.data->rows.end(),
-                                [](const TableRow& row) { return row.front().text != "warning"; });
+                        [](const TableRow& row) { return row.front().text != "warning"; });
   std::ranges::stable_sort(document.checks, std::greater{}, &JunitCheck::suite);  // total first
   return document;
 }

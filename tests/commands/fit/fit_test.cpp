@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 #include <random>
+#include <tuple>
 
 #include "engine/report/reports.h"
 #include "engine/text/files.h"
@@ -118,6 +119,25 @@ TEST_CASE("errors that cancel in the total are caught by calibration, or by grou
   const std::string sides = "side,hit,trials\na,400,1000\nb,600,1000\n";
   CHECK_FALSE(fitted(plain, sides).fit.refuted());
   CHECK(fitted(plain, sides, {.by = {"side"}}).fit.refuted());
+}
+
+TEST_CASE("a spread of the wrong shape is caught within each row's own distribution") {
+  const ScenarioText even = scenario_of("input power: int\noutput dmg = power + randint(1, 8)");
+  const auto fit_of = [&](const std::vector<int>& rolls) {
+    std::string log = "power,dmg\n";
+    for (int row = 0; row < 160; ++row)
+      log += fmt::format("{},{}\n", 100 * row, 100 * row + rolls[row % rolls.size()]);
+    return fitted(even, log).fit;
+  };
+  CHECK_FALSE(fit_of({1, 2, 3, 4, 5, 6, 7, 8}).failed);
+  const HypothesisFit humped = fit_of({2, 3, 4, 4, 5, 5, 6, 7});
+  CHECK(humped.refuted());
+  REQUIRE(humped.bands.size() == 3);
+  for (const auto& [band, observed, expected] :
+       {std::tuple{0, 20U, 40}, {1, 120U, 80}, {2, 20U, 40}}) {
+    CHECK(humped.bands[band].test.observed == observed);
+    CHECK(humped.bands[band].test.expected == expected);
+  }
 }
 
 TEST_CASE("an impossible row refutes the formula, with its line") {
