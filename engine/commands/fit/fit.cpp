@@ -133,10 +133,9 @@ FitResult fit(const FitRequest& request, const Settings& settings, const Control
   const Observations seen(log, hypotheses);
 
   // Every predictor is made first, so that a bad cell is found before any long work.
-  Evaluator evaluator(settings, control);
   std::deque<Predictor> predictors;
   for (const Hypothesis& each : hypotheses)
-    predictors.emplace_back(each, seen, evaluator, control, request.exact);
+    predictors.emplace_back(each, seen, settings, control, request.exact);
   FitResult result{.version = TRUEHIT_VERSION,
                    .log = log.facts,
                    .outcome = wanted.outcome,

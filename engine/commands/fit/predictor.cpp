@@ -12,6 +12,14 @@
 #include "engine/text/strings.h"
 
 namespace truehit::fitting {
+namespace {
+
+Settings with_budget_share(Settings settings, double share) {
+  settings.budget.seconds *= share;
+  return settings;
+}
+
+}  // namespace
 
 double chance_within(const Chances& chances, Interval values) {
   const auto first = std::ranges::lower_bound(chances.table, values.low, {}, &Outcome::value);
@@ -27,12 +35,13 @@ double chance_of(const Chances& chances, double value) {
   return chance_within(chances, {value - slack, value + slack});
 }
 
-Predictor::Predictor(const Hypothesis& hypothesis, const Observations& seen, Evaluator& evaluator,
-                     const Control& control, bool always_solve)
+Predictor::Predictor(const Hypothesis& hypothesis, const Observations& seen,
+                     const Settings& settings, const Control& control, bool always_solve)
     : hypothesis_(hypothesis),
       rule_(*hypothesis.rule),
       seen_(seen),
-      evaluator_(evaluator),
+      settings_(settings),
+      evaluator_(settings, control),
       control_(control),
       uses_formula_(!always_solve && seen.kind == OutputKind::kRate &&
                     hypothesis.outcome().formula) {
@@ -64,6 +73,17 @@ Predictor::Predictor(const Hypothesis& hypothesis, const Observations& seen, Eva
         fmt::format(": the log's own column sets {}.", backticked(rule_.inputs[input].name)));
   }
 }
+
+Predictor::Predictor(const Predictor& other, double budget_share)
+    : hypothesis_(other.hypothesis_),
+      rule_(other.rule_),
+      seen_(other.seen_),
+      settings_(other.settings_),
+      evaluator_(with_budget_share(settings_, budget_share), other.control_),
+      control_(other.control_),
+      uses_formula_(other.uses_formula_),
+      has_whole_budget_(false),
+      columns_(other.columns_) {}
 
 bool Predictor::has_cell(std::uint32_t row, std::size_t input) const {
   if (!columns_.contains(input)) return false;

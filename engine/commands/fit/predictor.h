@@ -26,12 +26,16 @@ double chance_of(const Chances& chances, double value);
 class Predictor {
  public:
   // The arguments must outlive it. Throws an InputError for a cell that is not of its input's type.
-  Predictor(const Hypothesis& hypothesis, const Observations& seen, Evaluator& evaluator,
+  Predictor(const Hypothesis& hypothesis, const Observations& seen, const Settings& settings,
             const Control& control, bool always_solve);
+
+  // The same, but a situation is unsolved if it needs more than this share of the solver's budget.
+  Predictor(const Predictor& other, double budget_share);
 
   const Hypothesis& hypothesis() const { return hypothesis_; }
   const Observations& seen() const { return seen_; }
   bool uses_formula() const { return uses_formula_; }
+  bool has_whole_budget() const { return has_whole_budget_; }
 
   Inputs inputs_at(const Point& point) const;
   void set_cells(std::uint32_t situation, Inputs& inputs) const;
@@ -63,9 +67,11 @@ class Predictor {
   const Hypothesis& hypothesis_;
   const Rule& rule_;
   const Observations& seen_;
-  Evaluator& evaluator_;
+  const Settings& settings_;
+  mutable Evaluator evaluator_;
   const Control& control_;
   bool uses_formula_;
+  bool has_whole_budget_ = true;
   std::map<std::size_t, InputColumn> columns_;  // by input
   mutable ProgressReporter progress_{control_};
   mutable std::atomic<std::uint64_t> passes_ = 0;

@@ -241,8 +241,10 @@ std::string unknown_remark(const FittedUnknown& unknown, const HypothesisFit& fi
   if (!unknown.confounded_with.empty()) {
     return fmt::format("cannot be told apart from {}", fmt::join(unknown.confounded_with, ", "));
   }
-  if (!unknown.value)
-    return fit.doubt ? "no value tried made a difference" : "no row depends on it";
+  if (!unknown.value) {
+    return fit.doubt || fit.impossible_attempts > 0 ? "no value tried made a difference"
+                                                    : "no row depends on it";
+  }
   if (!unknown.is_number) return values_that_fit(unknown).size() > 1 ? "not separable" : "";
   if (!unknown.limiting_ends.empty()) {
     return fmt::format("your range stops the search at {}",

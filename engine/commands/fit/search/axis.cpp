@@ -1,6 +1,7 @@
 #include "engine/commands/fit/search/axis.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <cstdint>
 
@@ -54,7 +55,7 @@ double Random::between(double low, double high) {
 }
 
 double Axis::position_of(double value) const {
-  return std::asinh((value - centre) / unit);
+  return std::asinh(std::clamp((value - centre) / unit, -DBL_MAX, DBL_MAX));
 }
 
 double Axis::value_at(double position) const {
@@ -67,9 +68,12 @@ double Axis::nearest(double value) const {
 
 std::optional<double> Axis::round_number_between(double low, double high) const {
   const auto is_between = [&](double value) { return low < value && value < high; };
-  const Interval middle{value_at(std::lerp(position_of(low), position_of(high), 0.3)),
-                        value_at(std::lerp(position_of(low), position_of(high), 0.7))};
-  const int first = leading_place(std::max(-low, high)) + 1;
+  // Rounding on the axis can put a value outside a gap that is tiny beside the centre.
+  const auto at = [&](double share) {
+    return std::clamp(value_at(std::lerp(position_of(low), position_of(high), share)), low, high);
+  };
+  const Interval middle{at(0.3), at(0.7)};
+  const int first = leading_place(std::max(-middle.low, middle.high)) + 1;
   for (int place = first; place > first - 15 && (place >= 0 || !whole); --place) {
     const double value = multiple_of_place(middle.high, place, 0);
     if (middle.contains(value) && is_between(value)) return value;

@@ -112,13 +112,27 @@ void record_doubts(const Search& search, HypothesisFit& result) {
   }
 }
 
-}  // namespace
+// Whether the solver can work out every situation at `point` on a share of its budget.
+bool is_solved_on(double budget_share, const Predictor& predictor, const Point& point) {
+  try {
+    Predictor(predictor, budget_share)
+        .predict(predictor.situations(), point, [](std::size_t, const Chances&) {});
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
 
-Point estimate_unknowns(const Predictor& predictor, double confidence,
-                        const std::function<bool(const Point&)>& fails, HypothesisFit& result) {
-  const std::size_t count = predictor.hypothesis().unknowns.size();
-  if (count == 0) return {};
-  const Start start = find_start(predictor);
+struct Estimate {
+  Point best;
+  bool met_unsolved = false;      // whether the solver gave up on any point
+  bool ends_at_unsolved = false;  // and whether an interval may end at one
+};
+
+// Searches each group, and starts again whenever a search shows that two groups share situations.
+Estimate search_groups(const Predictor& predictor, const Start& start, double confidence,
+                       const std::function<bool(const Point&)>& fails, HypothesisFit& result) {
+  const std::size_t count = start.point.size();
   std::set<UnknownSet> links(start.reads.begin(), start.reads.end());
   std::deque<Search> searches;
   Point best = start.point;
@@ -142,12 +156,40 @@ Point estimate_unknowns(const Predictor& predictor, double confidence,
     }
   } while (add_links(searches, links));
 
+  const bool met_unsolved = std::ranges::any_of(searches, &Search::has_unsolved_values);
+  const bool is_cut_short = std::ranges::any_of(
+      result.unknowns, [](const FittedUnknown& each) { return !each.unsettled_ends.empty(); });
   for (const Search& search : searches) record_doubts(search, result);
   if (result.doubt && (std::ranges::any_of(searches, &Search::rules_out_all) ||
                        has_hopeless_row(predictor, start))) {
     result.doubt.reset();
   }
-  return best;
+  return {best, met_unsolved, met_unsolved && is_cut_short};
+}
+
+}  // namespace
+
+// Far from the truth, an unknown spread can give a million values in every row. So the search
+// starts on a small share of the solver's budget, and takes more only if the values that fit come
+// near to using it up.
+Point estimate_unknowns(const Predictor& predictor, double confidence,
+                        const std::function<bool(const Point&)>& fails, HypothesisFit& result) {
+  constexpr double kHeadroom = 4;
+  if (predictor.hypothesis().unknowns.empty()) return {};
+  const Start start = find_start(predictor);
+  Point likely = start.point;
+  for (const double share : {1.0 / 4096, 1.0 / 256, 1.0 / 16}) {
+    if (!is_solved_on(share / kHeadroom, predictor, likely)) continue;
+    HypothesisFit trial = result;
+    const Estimate found =
+        search_groups(Predictor(predictor, share), start, confidence, fails, trial);
+    likely = found.best;
+    if (found.ends_at_unsolved) continue;
+    if (found.met_unsolved && !is_solved_on(share / kHeadroom, predictor, likely)) continue;
+    result = std::move(trial);
+    return likely;
+  }
+  return search_groups(predictor, start, confidence, fails, result).best;
 }
 
 }  // namespace truehit::fitting

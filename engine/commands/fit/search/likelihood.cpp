@@ -9,6 +9,7 @@ namespace truehit::fitting {
 namespace {
 
 constexpr double kCostOfImpossible = 750;  // more than that of the least chance that a double holds
+constexpr std::size_t kGlanced = 12;       // situations
 
 // The least gap between two logged numbers, and at most 1.
 double spacing_of(const Observations& seen) {
@@ -44,7 +45,12 @@ Likelihood::Likelihood(const Predictor& predictor, Group group, Point others)
     : predictor_(predictor),
       group_(std::move(group)),
       others_(std::move(others)),
-      spacing_(spacing_of(predictor.seen())) {}
+      spacing_(spacing_of(predictor.seen())) {
+  const std::size_t count = group_.situations.size();
+  if (predictor.seen().kind != OutputKind::kMean || count < 3 * kGlanced) return;
+  glanced_.resize(kGlanced);
+  for (std::size_t i = 0; i < kGlanced; ++i) glanced_[i] = group_.situations[i * count / kGlanced];
+}
 
 void Likelihood::place(const Point& point, Point& all) const {
   for (std::size_t i = 0; i < point.size(); ++i) all[group_.unknowns[i]] = point[i];
@@ -72,8 +78,10 @@ void Likelihood::try_each(std::span<const Point> points) {
   for (const Point& point : points) {
     if (const auto [place, is_new] = tried_.try_emplace(point); is_new) fresh.push_back(place);
   }
+  const bool may_glance = std::isfinite(best_) && !tried_.at(best_point_).first_impossible;
   std::vector<Pass> passes(fresh.size());
-  for_each_index(fresh.size(), [&](std::size_t i) { passes[i] = evaluate(fresh[i]->first); });
+  for_each_index(fresh.size(),
+                 [&](std::size_t i) { passes[i] = evaluate(fresh[i]->first, may_glance); });
   for (std::size_t i = 0; i < fresh.size(); ++i) {
     fresh[i]->second = passes[i].score;
     read_ |= passes[i].read;
@@ -84,14 +92,29 @@ void Likelihood::try_each(std::span<const Point> points) {
   }
 }
 
-Likelihood::Pass Likelihood::evaluate(const Point& point) const {
+// Once the log is known to be possible, a point at which it is not matters only as a slope. A
+// glance at a few situations shows most such points, and then stands for the rest.
+Likelihood::Pass Likelihood::evaluate(const Point& point, bool may_glance) const {
+  if (may_glance && !glanced_.empty()) {
+    Pass pass = evaluate_in(glanced_, point);
+    if (pass.score.first_impossible) {
+      pass.score.value =
+          best_ + pass.score.value * static_cast<double>(group_.situations.size()) / kGlanced;
+      return pass;
+    }
+  }
+  return evaluate_in(group_.situations, point);
+}
+
+Likelihood::Pass Likelihood::evaluate_in(std::span<const std::uint32_t> situations,
+                                         const Point& point) const {
   const Observations& seen = predictor_.seen();
   const bool is_alone = group_.unknowns.size() == others_.size();
-  std::vector<std::pair<Score, UnknownSet>> parts(group_.situations.size());
+  std::vector<std::pair<Score, UnknownSet>> parts(situations.size());
   const auto score = [&](std::size_t index, const Chances& chances) {
     auto& [part, read] = parts[index];
     part.value = 0;
-    for (const Observation& observation : seen.in(group_.situations[index])) {
+    for (const Observation& observation : seen.in(situations[index])) {
       const double chance = chance_of(chances, observation.value);
       double cost = -std::log(chance);
       if (chance == 0) {
@@ -105,8 +128,10 @@ Likelihood::Pass Likelihood::evaluate(const Point& point) const {
     if (!is_alone) read = unknowns_read(predictor_.hypothesis(), chances);
   };
   try {
-    predictor_.predict(group_.situations, with_others(point), score);
+    predictor_.predict(situations, with_others(point), score);
   } catch (const UnsolvedError& error) {
+    // What a part of the budget cannot solve is the search's own affair.
+    if (!predictor_.has_whole_budget()) return {.score = {.is_unsolved = true}};
     return {.score = {.is_unsolved = true}, .refusal = error};
   } catch (const InputError& error) {
     return {.refusal = error};

@@ -75,12 +75,14 @@ class Likelihood {
     UnknownSet read = 0;
     std::optional<InputError> refusal;
   };
-  Pass evaluate(const Point& point) const;
+  Pass evaluate(const Point& point, bool may_glance) const;
+  Pass evaluate_in(std::span<const std::uint32_t> situations, const Point& point) const;
 
   const Predictor& predictor_;
   Group group_;
   Point others_;
-  double spacing_;  // of the logged numbers, by which a distance is measured
+  double spacing_;                      // of the logged numbers, by which a distance is measured
+  std::vector<std::uint32_t> glanced_;  // a few situations, if the log is of numbers and has many
   std::map<Point, Score> tried_;
   double best_ = -HUGE_VAL;
   Point best_point_;

@@ -18,6 +18,13 @@ constexpr int kBlindHalvings = 6;  // which are made even of a box that is ruled
 constexpr int kEdgeHalvings = 3;   // for each unknown, of a box with an edge of the possible values
 constexpr double kSecondsPerSolve = 4e-6;
 constexpr double kSecondsPerEntry = 2e-7;  // of a solved table
+constexpr std::size_t kBoxesAtOnce = 64;   // whose corners are shared among the threads
+
+// Boxes are halved in order of size, so a patch that has none of the first few dozen possible
+// points is only a small part of what is possible. A short log can afford more.
+constexpr std::size_t kEnoughPoints = 50;
+constexpr std::size_t kMostPoints = 200;
+constexpr std::size_t kRowsForPoints = 20'000;
 
 // Where a logged number stands among the values that the rule can give at one point.
 struct Standing {
@@ -78,14 +85,15 @@ class Bisection {
         seconds_left_(seconds) {}
 
   PossibleValues run() {
-    // Boxes are halved in order of size, so a patch that has none of this many points is only a
-    // small part of what is possible.
-    const std::size_t plenty =
-        std::clamp<std::size_t>(20'000 / likelihood_.group().situations.size(), 50, 200);
+    const std::size_t plenty = std::clamp(kRowsForPoints / likelihood_.group().situations.size(),
+                                          kEnoughPoints, kMostPoints);
     std::vector<Box> boxes = first_boxes();
     for (std::size_t next = 0; next < boxes.size() && possible_.size() < plenty;) {
-      if (seconds_left_ < 0) return {possible_, PossibleValues::Extent::kOverBudget};
-      const std::size_t end = std::min(boxes.size(), next + 64);
+      if (seconds_left_ < 0) {
+        if (possible_.size() >= kEnoughPoints) break;
+        return {possible_, PossibleValues::Extent::kOverBudget};
+      }
+      const std::size_t end = std::min(boxes.size(), next + kBoxesAtOnce);
       visit_corners(std::span(boxes).subspan(next, end - next));
       for (; next < end; ++next) halve(std::move(boxes[next]), boxes);
     }

@@ -2,7 +2,7 @@
 // can be a millionth of the range, with a likelihood of zero all around.
 //
 // The search halves boxes of values. Suppose that a logged number lies in the same gap between the
-// rule's values at every corner of a box. If those values move one way with each unknown, none has
+// rule's values at every corner of a box. If each unknown moves them all the same way, none has
 // passed over the number inside the box, and so the box is ruled out.
 #pragma once
 

@@ -13,17 +13,25 @@ namespace {
 // A stepped likelihood can dip below the threshold and rise above it again, so a profile is
 // explored this much further down.
 constexpr double kExtraDrop = 1.5;
-constexpr double kFarDrop = 50;
+constexpr double kFarDrop = 50;         // a start this far below the best is off the ridge
+constexpr std::size_t kLongLog = 2000;  // situations
 
 // How finely a profile is searched. A situation adds its own steps to the likelihood, and a step
 // that is missed may hold the maximum or an end of the interval. Very many steps blur into a smooth
 // curve, which needs few samples.
 std::size_t profile_parts(const Likelihood& likelihood) {
   const std::size_t situations = std::max<std::size_t>(likelihood.group().situations.size(), 1);
-  if (situations > 2000) return 24;
+  if (situations > kLongLog) return 24;
   if (!likelihood.predictor().uses_formula()) return 64;  // the solver makes each pass slow
   return std::clamp<std::size_t>(std::min(2 * situations * situations, 50'000 / situations), 64,
                                  512);
+}
+
+// The roughness above which the other unknowns are refitted by evolution. That takes several times
+// the work of line searches, so a long log must need it more.
+double roughness_for_evolution(std::size_t situations) {
+  if (situations > kLongLog) return 0.6;
+  return situations > kLongLog / 10 ? 0.2 : 0.05;
 }
 
 // One unknown's likelihood, with the others at their best for each of its values.
@@ -244,12 +252,10 @@ Point profile_group(const Optimiser& optimiser, double confidence,
   const std::size_t count = group.unknowns.size();
   std::vector<Threshold> thresholds(count);
   for (std::size_t i = 0; i < count; ++i) thresholds[i] = threshold_for(i, optimiser, confidence);
-  // Evolution takes several times the work of line searches, so a long log must need it more.
-  const std::size_t situations = group.situations.size();
-  const bool is_rough = std::ranges::max(thresholds, {}, &Threshold::roughness).roughness >
-                        (situations > 2000  ? 0.6
-                         : situations > 200 ? 0.2
-                                            : 0.05);
+  // Where even the best point is impossible, no interval is worth the work of a rough profile.
+  const bool is_rough = !likelihood.tried().at(likelihood.best_point()).first_impossible &&
+                        std::ranges::max(thresholds, {}, &Threshold::roughness).roughness >
+                            roughness_for_evolution(group.situations.size());
 
   std::deque<Profile> profiles;
   for (std::size_t i = 0; i < count; ++i)

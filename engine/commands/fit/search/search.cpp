@@ -13,6 +13,16 @@ namespace {
 constexpr double kSamePeak = 2;  // in log-likelihood, between two searches that agree
 constexpr double kBisectionSeconds = 5;
 constexpr std::size_t kMostRoundPoints = 512;
+constexpr int kMostProfiles = 4;
+
+// The limits of trying every value: on the values, and on the rows to predict for them all.
+constexpr double kMostValues = 1e5;
+constexpr double kFormulaRowsAtFirst = 1e6;
+constexpr double kFormulaRowsToRefute = 1e7;
+constexpr double kSolvedRowsToRefute = 5e5;
+
+constexpr Search::Runs kRunsAtFirst{.least = 3, .agreeing = 2, .most = 10};
+constexpr Search::Runs kRunsToRefute{.least = 8, .agreeing = 3, .most = 24};
 
 // Every way to take one value from each list.
 std::vector<Point> combinations(const std::vector<std::vector<double>>& lists) {
@@ -46,13 +56,18 @@ Search::Search(const Predictor& predictor, const Group& group, std::vector<std::
   Point point;
   for (const Dimension& dimension : optimiser_.dimensions()) point.push_back(dimension.usual);
   likelihood_(point);
+  // The rule may refuse the usual values, and nearly all others.
+  Point start;
+  start.reserve(point.size());
+  for (const std::size_t unknown : group.unknowns) start.push_back(others[unknown]);
+  likelihood_(start);
   possible_ = find_possible_values(likelihood_, optimiser_.dimensions(), kBisectionSeconds);
-  if (predictor.uses_formula()) try_every_value(1e6);
+  if (predictor.uses_formula()) try_every_value(kFormulaRowsAtFirst);
   if (point.size() > 1 && !tried_all_) {
     Optimiser(rough()).climb(point);
     runs_.push_back(rough()(point));
     leaders_ = {point};
-    run_until_agreed(3, 2, 10);
+    run_until_agreed(kRunsAtFirst);
   }
   finish();
   if (possible_.extent == PossibleValues::Extent::kOverBudget) doubt_ = Doubt::kNarrow;
@@ -64,7 +79,7 @@ Point Search::profile(double confidence, std::span<FittedUnknown> unknowns) {
     const double before = likelihood_.best();
     Point estimates = profile_group(optimiser_, confidence, unknowns);
     if (likelihood_.best() < before + kSamePeak / 2) return estimates;
-    if (round == 4) {
+    if (round == kMostProfiles) {
       doubt_ = Doubt::kDisagree;
       return estimates;
     }
@@ -83,8 +98,9 @@ bool Search::press() {
   if (possible_.are_none() && !likelihood_.first_impossible(likelihood_.best_point()))
     possible_ = {};
   const bool has_solver = !likelihood_.predictor().uses_formula();
-  if (!tried_all_ && !possible_.are_none() && !try_every_value(has_solver ? 5e5 : 1e7))
-    run_until_agreed(8, 3, 24);
+  if (!tried_all_ && !possible_.are_none() &&
+      !try_every_value(has_solver ? kSolvedRowsToRefute : kFormulaRowsToRefute))
+    run_until_agreed(kRunsToRefute);
   if (sample_ || likelihood_.best() > before) finish();
 
   const bool is_impossible = likelihood_.first_impossible(likelihood_.best_point()).has_value();
@@ -92,7 +108,7 @@ bool Search::press() {
     // Searches that agree show little about a target that all of them could have passed over.
     const bool is_number = likelihood_.predictor().seen().kind == OutputKind::kMean;
     if (possible_.extent == PossibleValues::Extent::kOverBudget ||
-        (is_number && is_impossible && !possible_.are_none())) {
+        (is_number && is_impossible && !possible_.are_none() && !none_near_best_)) {
       doubt_ = Doubt::kNarrow;
     }
     if (!doubt_) doubt_ = doubt_about_best();
@@ -102,11 +118,16 @@ bool Search::press() {
 }
 
 // Does so if the unknowns have so few values that it takes no more than `most_rows` predictions.
+// Failing that it tries them on the sample, which proves nothing: it may lack the telling row.
 bool Search::try_every_value(double most_rows) {
   double count = 1;
   for (const Dimension& dimension : optimiser_.dimensions()) count *= dimension.value_count();
-  if (count > 1e5 || count * static_cast<double>(rough().group().situations.size()) > most_rows)
-    return false;
+  const auto can_afford = [&](const Likelihood& likelihood) {
+    return count * static_cast<double>(likelihood.group().situations.size()) <= most_rows;
+  };
+  if (count > kMostValues || !can_afford(rough())) return false;
+  tried_all_ = can_afford(likelihood_);
+  Likelihood& judge = tried_all_ ? likelihood_ : rough();
   std::vector<std::vector<double>> lists;
   for (const Dimension& dimension : optimiser_.dimensions()) {
     std::vector<double>& values = lists.emplace_back(dimension.values);
@@ -114,19 +135,19 @@ bool Search::try_every_value(double most_rows) {
       values.push_back(dimension.allowed.low + static_cast<double>(values.size()));
   }
   leaders_ = combinations(lists);
-  rough().try_each(leaders_);
-  std::ranges::stable_sort(leaders_, std::greater{}, std::ref(rough()));
+  judge.try_each(leaders_);
+  std::ranges::stable_sort(leaders_, std::greater{}, std::ref(judge));
   leaders_.resize(std::min(leaders_.size(), population_for(lists.size())));
-  return tried_all_ = true;
+  return tried_all_;
 }
 
-void Search::run_until_agreed(std::size_t least_runs, std::size_t agreeing, std::size_t most_runs) {
+void Search::run_until_agreed(Runs wanted) {
   const auto have_agreed = [&] {
     const double floor = rough().best() - agreement_tolerance();
     const auto count = std::ranges::count_if(runs_, [&](double score) { return score >= floor; });
-    return runs_.size() >= least_runs && std::cmp_greater_equal(count, agreeing);
+    return runs_.size() >= wanted.least && std::cmp_greater_equal(count, wanted.agreeing);
   };
-  while (!have_agreed() && runs_.size() < most_runs) run_from_scratch();
+  while (!have_agreed() && runs_.size() < wanted.most) run_from_scratch();
   if (!have_agreed()) doubt_ = Doubt::kDisagree;
 }
 
@@ -198,6 +219,29 @@ void Search::finish() {
   optimiser_.climb(point);
   if (std::isinf(likelihood_.best())) throw InputError(likelihood_.first_refusal().value());
   if (dimensions.size() == 1) try_round_numbers(likelihood_, point);
+  if (!likelihood_.first_impossible(likelihood_.best_point()) || !bisect_around_best()) return;
+  point = likelihood_.best_point();
+  optimiser_.climb(point);
+}
+
+// The bisection of the whole range can run out of budget, or miss that the rule's values turn back
+// inside a box, as they do where a divisor passes 0. The slope still leads near to the truth.
+// Returns whether it found a point at which the log is possible.
+bool Search::bisect_around_best() {
+  constexpr double kReach = 0.3;  // to either side, as a share of the best value
+  std::vector<Dimension> dimensions = optimiser_.dimensions();
+  for (std::size_t i = 0; i < dimensions.size(); ++i) {
+    const double best = likelihood_.best_point()[i];
+    Axis& axis = dimensions[i].axis;
+    if (!dimensions[i].is_number()) continue;
+    const double reach = kReach * (best == 0 ? axis.unit : std::abs(best)) + (axis.whole ? 1 : 0);
+    axis = {{axis.nearest(best - reach), axis.nearest(best + reach)}, best, reach, axis.whole};
+    dimensions[i].allowed = axis.range;
+    dimensions[i].usual = best;
+  }
+  const PossibleValues near = find_possible_values(likelihood_, dimensions, kBisectionSeconds / 2);
+  none_near_best_ = near.are_none();
+  return !near.points.empty();
 }
 
 bool Search::has_unsolved_values() const {

@@ -13,6 +13,13 @@ namespace truehit::fitting {
 
 class Search {
  public:
+  // How many searches from scratch are made, and how many must end on the best peak.
+  struct Runs {
+    std::size_t least;
+    std::size_t agreeing;
+    std::size_t most;
+  };
+
   // `sample` is the part of the group's situations on which wide searches are made. Throws the
   // rule's error if the rule refuses every point that is tried.
   Search(const Predictor& predictor, const Group& group, std::vector<std::uint32_t> sample,
@@ -35,15 +42,18 @@ class Search {
   // Whether the log is impossible at any values.
   bool rules_out_all() const { return rules_out_all_; }
 
+  // Whether the solver gave up on any point.
+  bool has_unsolved_values() const;
+
  private:
   Likelihood& rough() { return sample_ ? *sample_ : likelihood_; }
   bool try_every_value(double most_rows);
-  void run_until_agreed(std::size_t least_runs, std::size_t agreeing, std::size_t most_runs);
+  void run_until_agreed(Runs wanted);
   void run_from_scratch();
   void try_round_numbers(Likelihood& likelihood, Point& near);
   void finish();
+  bool bisect_around_best();
   double agreement_tolerance();
-  bool has_unsolved_values() const;
   std::optional<Doubt> doubt_about_best();
 
   Likelihood likelihood_;
@@ -54,6 +64,7 @@ class Search {
   std::vector<double> runs_;    // the best score of each search from scratch
   std::vector<Point> leaders_;  // the last population of the best of them
   bool tried_all_ = false;
+  bool none_near_best_ = false;  // whether all values around an impossible best are ruled out
   bool rules_out_all_ = false;
   std::optional<Doubt> doubt_;
 };

@@ -99,6 +99,83 @@ output dmg = mod(power * key, 1009) + randint(0, 1))");
   CHECK(fitted(scrambled, "power,dmg\n5,58\n5,500\n", {.unknown = {"key"}}).fit.refuted());
 }
 
+// A log of `rows` attacks, with the damage that `damage` gives for a power and a roll of 85 to 100.
+template <typename Damage>
+std::string damage_log(int rows, const Damage& damage) {
+  std::mt19937 random(4);
+  std::string log = "power,dmg\n";
+  for (int row = 0; row < rows; ++row) {
+    const auto power = static_cast<double>(50 + random() % 350);
+    const auto roll = static_cast<double>(85 + random() % 16);
+    log += fmt::format("{},{}\n", power, std::floor(damage(power, roll)));
+  }
+  return log;
+}
+
+TEST_CASE("a divisor near 0 is found, although the damage is low on both sides of 0") {
+  const ScenarioText divided = scenario_of(R"(input power: int
+input k: real = 10
+output dmg = floor(power / k * randint(85, 100) / 100))");
+  const double k = GENERATE(0.013, 0.0271828, 0.061, 0.0873521);
+  const std::string log =
+      damage_log(20, [&](double power, double roll) { return power / k * roll / 100; });
+  const FitResult result = fitted(divided, log, {.unknown = {"k"}});
+  CAPTURE(k);
+  CHECK(result.passed());
+  CHECK(result.fit.unknowns.at(0).interval.contains(k));
+}
+
+TEST_CASE("a ratio of the wrong shape is refuted, although its values turn back at a pole") {
+  const ScenarioText ratio = scenario_of(R"(input power: int
+input k: real = 1
+output dmg = floor(500 * k / (k + power) * randint(85, 100) / 100))");
+  const std::string log =
+      damage_log(20, [](double power, double roll) { return (450 - power) * roll / 100; });
+  CHECK(fitted(ratio, log, {.unknown = {"k"}}).fit.refuted());
+}
+
+TEST_CASE("the widest ranges are searched like any other") {
+  const std::string range = GENERATE("m=0..1e308", "m=-1e308..1e308");
+  const FitResult result = fitted(spread, spread_log(1.64, 8), {.unknown = {range}});
+  CHECK(result.passed());
+  CHECK(result.fit.unknowns.at(0).interval.contains(1.64));
+}
+
+TEST_CASE("a power law is found, although ever smaller factors make up for larger exponents") {
+  const ScenarioText law = scenario_of(R"(input power: int
+input m: real = 1
+input e: real = 1
+output dmg = floor(m * pow(power, e) * randint(85, 100) / 100))");
+  const std::string log = damage_log(
+      8, [](double power, double roll) { return 1.3 * std::pow(power, 1.33) * roll / 100; });
+  const FitResult result = fitted(law, log, {.unknown = {"m", "e"}});
+  CHECK(result.passed());
+  CHECK(result.fit.unknowns.at(1).interval.contains(1.33));
+}
+
+TEST_CASE("a value that one row of a long log tells is found") {
+  const ScenarioText secret = rate_of("input level: int\ninput magic: int 0..699 = 0",
+                                      "if level == magic then 0.9 else 0.01");
+  const int magic = GENERATE(500, 501, 502);
+  std::string log = "level,hit,trials\n";
+  for (int level = 1; level < 700; ++level)
+    log += fmt::format("{},{},1000\n", level, level == magic ? 900 : 10);
+  CHECK(estimate_of(fitted(secret, log, {.unknown = {"magic"}}).fit.unknowns.at(0)) == magic);
+}
+
+// The likelihood is (s + 1)^-3 from the largest number up, and falls by a change point's threshold
+// at 3.4 times that number.
+TEST_CASE("an unknown spread gets as much of the solver's budget as the values that fit need") {
+  const ScenarioText wide = scenario_of("input s: int 0.. = 1\noutput dmg = 2 * randint(0, s)");
+  const int most = GENERATE(40, 4000);
+  const FitResult result =
+      fitted(wide, fmt::format("dmg\n{}\n{}\n{}\n", most / 2, most, 2 * most), {.unknown = {"s"}});
+  const FittedUnknown& s = result.fit.unknowns.at(0);
+  CHECK(estimate_of(s) == most);
+  CHECK_THAT(s.interval.high / most, WithinAbs(3.4, 0.1));
+  CHECK((s.unsettled_ends.empty() && !result.fit.doubt));
+}
+
 TEST_CASE("a search that cannot settle leaves the verdict undecided, in every format") {
   const ScenarioText secret =
       rate_of("input level: int\ninput magic: int = 1", "if level == magic then 0.9 else 0.1");
