@@ -232,6 +232,8 @@ std::vector<std::string> values_that_fit(const FittedUnknown& unknown) {
 }
 
 std::string unknown_remark(const FittedUnknown& unknown, const HypothesisFit& fit) {
+  if (unknown.value && fit.impossible_attempts > 0)
+    return "not to be trusted while rows are impossible";
   if (!unknown.unsettled_ends.empty()) {
     return "may be wider: the search gave up at " +
            (unknown.unsettled_ends.size() > 1
@@ -293,16 +295,31 @@ std::string rival_verdict(const RivalFit& comparison) {
              : "not separable" + (comparison.advantage == 0 ? "" : ", leans " + side);
 }
 
-Message doubt_text(Doubt doubt) {
+// Whether the rule's refusals matter. A search of a wide range meets some far from the values that
+// fit.
+bool is_hemmed_by_refusals(const HypothesisFit& fit) {
+  const auto is_border = [](const ProfilePoint& left, const ProfilePoint& right) {
+    return (left.fits && std::isinf(right.drop)) || (right.fits && std::isinf(left.drop));
+  };
+  return fit.failed || std::ranges::any_of(fit.unknowns, [&](const FittedUnknown& unknown) {
+           return std::ranges::adjacent_find(unknown.profile, is_border) != unknown.profile.end();
+         });
+}
+
+Message doubt_text(Doubt doubt, const HypothesisFit& fit) {
   const Message range = setting("unknown", "NAME=LOW..HIGH");
-  const Message narrower = "Narrow the ranges with " + range +
-                           ", or give one of the unknowns a value with " + setting("set") + ".";
+  const Message narrower = fit.unknowns.size() == 1
+                               ? "Narrow the range with " + range + "."
+                               : "Narrow the ranges with " + range +
+                                     ", or give one of the unknowns a value with " +
+                                     setting("set") + ".";
   switch (doubt) {
     case Doubt::kDisagree:
       return "searches from different starts ended on different peaks. " + narrower;
     case Doubt::kNarrow:
       return "values that make every row possible may lie between those that were tried. " +
-             narrower;
+             (fit.impossible.empty() ? narrower
+                                     : "Check the impossible rows for mistakes. " + narrower);
     case Doubt::kFlat:
       return "rows read an unknown, but nothing in the likelihood leads to its value. Say where to "
              "look with " +
@@ -338,10 +355,10 @@ void add_unknowns(Document& document, const FitResult& result, Spelling spelling
   }
   add_section(document, {"Unknowns", "by maximum likelihood"}, table);
   if (result.fit.doubt) {
-    const Message text = "The search has not settled: " + doubt_text(*result.fit.doubt);
+    const Message text = "The search has not settled: " + doubt_text(*result.fit.doubt, result.fit);
     add_warning(document, "search", text.spelled(spelling));
   }
-  if (!result.fit.refusal.empty()) {
+  if (!result.fit.refusal.empty() && is_hemmed_by_refusals(result.fit)) {
     add_warning(document, "refused values",
                 "Values that the rule refuses were left out. The first:",
                 result.fit.refusal.spelled(spelling));

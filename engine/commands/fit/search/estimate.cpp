@@ -65,12 +65,12 @@ std::vector<std::uint32_t> situations_reading(UnknownSet unknowns, const Start& 
 }
 
 // Enough situations of each unknown to tell its peaks apart. All, unless that saves most of them.
-std::vector<std::uint32_t> sample_of(const Group& group, const Start& start) {
-  constexpr std::size_t kEach = 300;
+std::vector<std::uint32_t> sample_of(const Group& group, const Start& start, OutputKind kind) {
+  const std::size_t each = kind == OutputKind::kMean ? 40 : 300;  // a number tells more than a hit
   std::set<std::uint32_t> sample;
   for (const std::size_t unknown : group.unknowns) {
     const std::vector<std::uint32_t> own = situations_reading(only(unknown), start);
-    const std::size_t count = std::min(own.size(), kEach);
+    const std::size_t count = std::min(own.size(), each);
     for (std::size_t i = 0; i < count; ++i) sample.insert(own[i * own.size() / count]);
   }
   if (2 * sample.size() > group.situations.size()) return group.situations;
@@ -144,7 +144,8 @@ Estimate search_groups(const Predictor& predictor, const Start& start, double co
       for (std::size_t i = 0; i < count; ++i) {
         if ((unknowns & only(i)) != 0) group.unknowns.push_back(i);
       }
-      searches.emplace_back(predictor, group, sample_of(group, start), start.point);
+      searches.emplace_back(predictor, group, sample_of(group, start, predictor.seen().kind),
+                            start.point);
     }
     if (add_links(searches, links)) continue;
     for (Search& search : searches)

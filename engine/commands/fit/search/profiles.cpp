@@ -13,7 +13,8 @@ namespace {
 // A stepped likelihood can dip below the threshold and rise above it again, so a profile is
 // explored this much further down.
 constexpr double kExtraDrop = 1.5;
-constexpr double kFarDrop = 50;         // a start this far below the best is off the ridge
+constexpr double kFarDrop = 50;  // a start this far below the best is off the ridge
+constexpr std::size_t kFewTables = 40;
 constexpr std::size_t kLongLog = 2000;  // situations
 
 // How finely a profile is searched. A situation adds its own steps to the likelihood, and a step
@@ -56,7 +57,9 @@ class Profile {
     } else {
       curve_.bracket(dimension_.step, threshold_ + kExtraDrop);
     }
-    curve_.refine(threshold_ + kExtraDrop, is_alone() ? profile_parts(likelihood_) : 12);
+    const std::size_t refitted_parts = is_costly() ? 4 : 12;
+    curve_.refine(threshold_ + kExtraDrop,
+                  is_alone() ? profile_parts(likelihood_) : refitted_parts);
     curve_.sample_vertex();
     for (int pass = 0; pass < 2 && is_alone() && is_rough_; ++pass)
       curve_.refine_under(curve_.best()->second - threshold_, kExtraDrop / 4);
@@ -123,6 +126,12 @@ class Profile {
  private:
   bool is_alone() const { return origin_.size() == 1; }
 
+  // Whether each pass has the solver work out many tables of numbers.
+  bool is_costly() const {
+    return likelihood_.predictor().seen().kind == OutputKind::kMean &&
+           likelihood_.group().situations.size() > kFewTables;
+  }
+
   // Whether another unknown has come near to where the search of its open range ends.
   bool has_run_out(const Point& point) const {
     for (std::size_t i = 0; i < point.size(); ++i) {
@@ -164,7 +173,10 @@ class Profile {
     // A population is scattered only a few steps wide, so lines bring a poor start near first.
     if (!is_rough_ || likelihood_(point) < likelihood_.best() - kFarDrop)
       finished = optimiser_.maximise_by_lines(point, others);
-    if (is_rough_) finished = optimiser_.maximise_by_evolution(point, others, random_);
+    // A value that already fits cannot move the interval by fitting better.
+    const bool is_decided = is_costly() && likelihood_(point) >= likelihood_.best() - threshold_;
+    if (is_rough_ && !is_decided)
+      finished = optimiser_.maximise_by_evolution(point, others, random_);
     if (!finished) unfinished_.insert(value);
     optima_[value] = point;
     return likelihood_(point);

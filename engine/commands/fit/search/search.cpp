@@ -174,7 +174,9 @@ void Search::run_from_scratch() {
     for (const Dimension& dimension : dimensions) member.push_back(dimension.draw(random_));
   }
   evolve(rough(), dimensions, {dimensions.size(), kSamePeak / 2}, random_, members);
-  try_round_numbers(rough(), members.front());
+  const bool is_number = likelihood_.predictor().seen().kind == OutputKind::kMean;
+  if (!is_number || rough().first_impossible(members.front()))
+    try_round_numbers(rough(), members.front());
   runs_.push_back(rough()(members.front()));
   if (runs_.back() == std::ranges::max(runs_)) leaders_ = std::move(members);
 }

@@ -87,6 +87,25 @@ TEST_CASE("a mistyped row refutes a formula, and alone is blamed") {
   CHECK(fit.unknowns.at(0).interval.contains(1.37));
 }
 
+TEST_CASE("an interval is not to be trusted while a row is impossible") {
+  const std::string log = spread_log(1.37, 10);
+  const auto report = [](const std::string& rows) {
+    return report_of(fitted(spread, rows, {.unknown = {"m"}}), "table");
+  };
+  CHECK_THAT(report(log + "500,6200\n"), ContainsSubstring("not to be trusted"));
+  CHECK_THAT(report(log), !ContainsSubstring("not to be trusted"));
+}
+
+TEST_CASE("the values that a rule refuses are mentioned only if they end an interval") {
+  const auto report = [](const char* most) {
+    const ScenarioText limited =
+        rate_of(fmt::format("input p: real 0..1 = 0.1\nrequire p < {}, \"too high\"", most), "p");
+    return report_of(fitted(limited, "hit,trials\n50,100\n", {.unknown = {"p"}}), "table");
+  };
+  CHECK_THAT(report("0.52"), ContainsSubstring("too high"));
+  CHECK_THAT(report("0.9"), !ContainsSubstring("too high"));
+}
+
 TEST_CASE("a whole number of a modest range is found however the rule scrambles it") {
   const ScenarioText scrambled = scenario_of(R"(input power: int
 input key: int 0..999 = 0
