@@ -85,11 +85,21 @@ void Likelihood::try_each(std::span<const Point> points) {
   for (std::size_t i = 0; i < fresh.size(); ++i) {
     fresh[i]->second = passes[i].score;
     read_ |= passes[i].read;
+    if (may_glance && passes[i].score.first_impossible)
+      glance_at(*passes[i].score.first_impossible);
     if (!first_refusal_) first_refusal_ = passes[i].refusal;
     if (passes[i].score.value <= best_) continue;
     best_ = passes[i].score.value;
     best_point_ = fresh[i]->first;
   }
+}
+
+// An observation that rules out one point is likely to rule out its neighbours.
+void Likelihood::glance_at(std::size_t observation) {
+  const std::uint32_t situation = predictor_.seen().all[observation].situation;
+  if (glanced_.empty() || std::ranges::count(glanced_, situation) > 0) return;
+  std::shift_left(glanced_.begin(), glanced_.end(), 1);
+  glanced_.back() = situation;
 }
 
 // Once the log is known to be possible, a point at which it is not matters only as a slope. A

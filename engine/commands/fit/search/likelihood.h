@@ -75,6 +75,7 @@ class Likelihood {
     UnknownSet read = 0;
     std::optional<InputError> refusal;
   };
+  void glance_at(std::size_t observation);
   Pass evaluate(const Point& point, bool may_glance) const;
   Pass evaluate_in(std::span<const std::uint32_t> situations, const Point& point) const;
 

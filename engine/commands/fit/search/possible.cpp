@@ -24,7 +24,7 @@ constexpr std::size_t kBoxesAtOnce = 64;   // whose corners are shared among the
 // points is only a small part of what is possible. A short log can afford more.
 constexpr std::size_t kEnoughPoints = 50;
 constexpr std::size_t kMostPoints = 200;
-constexpr std::size_t kRowsForPoints = 20'000;
+constexpr std::size_t kRowsForPoints = 5000;
 
 // Where a logged number stands among the values that the rule can give at one point.
 struct Standing {

@@ -63,7 +63,11 @@ Search::Search(const Predictor& predictor, const Group& group, std::vector<std::
   likelihood_(start);
   possible_ = find_possible_values(likelihood_, optimiser_.dimensions(), kBisectionSeconds);
   if (predictor.uses_formula()) try_every_value(kFormulaRowsAtFirst);
-  if (point.size() > 1 && !tried_all_) {
+  const bool has_all_patches =
+      !possible_.points.empty() && possible_.extent == PossibleValues::Extent::kAll;
+  if (point.size() > 1 && has_all_patches) {
+    run_from_scratch();  // its population takes in the patches, so a second could add little
+  } else if (point.size() > 1 && !tried_all_) {
     Optimiser(rough()).climb(point);
     runs_.push_back(rough()(point));
     leaders_ = {point};
