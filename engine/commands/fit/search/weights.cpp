@@ -33,10 +33,14 @@ std::optional<Reach> reach_at(const Likelihood& likelihood, std::span<const Poin
   return reach;
 }
 
+const std::pair<const double, Reach>& widest_of(const std::map<double, Reach>& reaches) {
+  const auto size = [](const auto& tried) { return tried.second.values.size(); };
+  return *std::ranges::max_element(reaches, {}, size);
+}
+
 // A value whose reach takes in that of every other, if the same reach comes with several chances.
 std::optional<double> widest_value(const std::map<double, Reach>& reaches) {
-  const auto size = [](const auto& tried) { return tried.second.values.size(); };
-  const Reach& widest = std::ranges::max_element(reaches, {}, size)->second;
+  const Reach& widest = widest_of(reaches).second;
   std::vector<double> equals;
   bool weighs = false;
   for (const auto& [value, reach] : reaches) {
@@ -65,13 +69,16 @@ void hold_weights(const Likelihood& likelihood, std::span<Dimension> dimensions)
     if (!dimensions[i].is_number()) continue;
     std::vector<Point> points = settings;
     std::map<double, Reach> reaches;
-    for (int tries = 0; tries < kValues; ++tries) {
-      const double value = dimensions[i].draw(random);
+    const auto try_value = [&](double value) {
       for (Point& point : points) point[i] = value;
       if (std::optional<Reach> reach = reach_at(likelihood, points))
         reaches[value] = std::move(*reach);
-    }
+    };
+    for (int tries = 0; tries < kValues; ++tries) try_value(dimensions[i].draw(random));
     if (reaches.empty()) continue;
+    // Of the draws from an open range, only one may be a chance between 0 and 1.
+    const double widest = widest_of(reaches).first;
+    for (const double share : {0.5, 0.75}) try_value(dimensions[i].axis.nearest(share * widest));
     if (const std::optional<double> value = widest_value(reaches)) dimensions[i].values = {*value};
   }
 }

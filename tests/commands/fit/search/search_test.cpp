@@ -76,6 +76,20 @@ TEST_CASE("a constant is found although its products fall on a floor's edges") {
   CHECK(result.fit.unknowns.at(0).interval.contains(m));
 }
 
+TEST_CASE("a multiplier is settled beside an unknown chance to miss, in either order") {
+  const ScenarioText missing = scenario_of(R"(input power: int
+input m: real = 1
+input p: real = 0.9
+output dmg = if chance(p) then floor(power * m * randint(85, 100) / 100) else 0)");
+  const std::string log = spread_log(1.37, 15) + "200,0\n350,0\n350,0\n500,0\n700,0\n";
+  const bool m_first = GENERATE(true, false);
+  const HypothesisFit fit =
+      fitted(missing, log, {.unknown = {m_first ? "m" : "p", m_first ? "p" : "m"}}).fit;
+  CHECK((!fit.failed && !fit.doubt));
+  CHECK(fit.unknowns.at(m_first ? 0 : 1).interval.contains(1.37));
+  CHECK_THAT(estimate_of(fit.unknowns.at(m_first ? 1 : 0)), WithinAbs(0.75, 0.02));
+}
+
 TEST_CASE("a mistyped row refutes a formula, and alone is blamed") {
   std::string log = spread_log(1.37, 40);
   const bool is_first = GENERATE(true, false);
