@@ -207,7 +207,8 @@ void add_reading_notes(Document& document, const FitResult& result, Spelling spe
 // Three digits, and more where the interval is too narrow for three to show it.
 std::string unknown_number_text(const FittedUnknown& unknown, double value) {
   const double ratio = std::abs(value) / (unknown.interval.high - unknown.interval.low);
-  return rounded_text(value, 3 + static_cast<int>(std::log10(std::clamp(ratio / 2, 1.0, 1e9))));
+  const double finer = ratio > 2 ? std::min(ratio / 2, 1e9) : 1;  // the ratio may be 0 / 0
+  return rounded_text(value, 3 + static_cast<int>(std::log10(finer)));
 }
 
 std::string unknown_value_text(const FittedUnknown& unknown, const ScalarValue& value) {

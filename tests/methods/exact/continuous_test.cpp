@@ -1,4 +1,6 @@
 // Continuous draws, against derived areas and integrals.
+#include <fmt/format.h>
+
 #include <cmath>
 #include <numbers>
 
@@ -103,9 +105,9 @@ TEST_CASE("no tail of a normal draw is impossible, however far out") {
     CAPTURE(event);
     const std::string start =
         "let z = normal(0, 1)\nvar total = 0\nfor i in 1..50 { total += normal(0, 1) }\n";
-    CHECK(exact_mean(start + "output x = " + event) > 0);
-    CHECK(exact_mean(start + "output x = " + event) < 1e-290);
-    CHECK(exact_mean(start + "output x = not (" + event + ")") < 1);
+    CHECK(exact_mean(fmt::format("{}output x = {}", start, event)) > 0);
+    CHECK(exact_mean(fmt::format("{}output x = {}", start, event)) < 1e-290);
+    CHECK(exact_mean(fmt::format("{}output x = not ({})", start, event)) < 1);
   }
   for (const std::string event :
        {"abs(z) < -1", "clamp(z, 0, 1) > 2", "z * z * 0 > 1", "exp(z) < -1", "normal(3, 0) > 4"}) {
