@@ -67,7 +67,9 @@ Threshold threshold_for(std::size_t unknown, const Optimiser& optimiser, double 
   const double stepped = -std::log(1 - std::sqrt(confidence));
   const double roughness = roughness_along(unknown, optimiser, smooth);
   // The way from the one to the other is set by planted constants: see docs/internals/fitting.md.
-  return {std::min(smooth + roughness + 8 * roughness * roughness, stepped), roughness};
+  // With more unknowns, the best step is the best of more.
+  const double r = roughness * std::sqrt(static_cast<double>(optimiser.dimensions().size()));
+  return {std::min(smooth + r + 8 * r * r, stepped), roughness};
 }
 
 }  // namespace truehit::fitting
