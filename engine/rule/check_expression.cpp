@@ -48,6 +48,7 @@ Type Checker::infer(Expr& expr) {
       each_element(expr.operands[0], expr.index);
       return condition(expr.operands[1]);
     case ExprKind::kCall: return call(expr);
+    default: break;
   }
   return {};
 }

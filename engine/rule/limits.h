@@ -27,6 +27,14 @@ inline constexpr std::size_t kMaxWalkSteps = 50'000'000;
 // A `while` loop's limit, the length of a range, and the number of dice in one draw.
 inline constexpr std::size_t kMaxLoopLimit = 1'000'000;
 
+// The length of a list that a rule makes. Every trial pays for the greatest length that a draw can
+// give a list, so that has a lower limit.
+inline constexpr std::size_t kMaxListLength = 100'000;
+inline constexpr std::size_t kMaxDrawnLength = 10'000;
+
+// The sides of a pool's die or of an exploding one, and the copies of one kind of card.
+inline constexpr std::size_t kMaxSides = 1'000'000'000;
+
 // The outputs that are numbers. Counting one can take a megabyte on each thread.
 inline constexpr std::size_t kMaxNumberOutputs = 1000;
 

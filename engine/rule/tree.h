@@ -1,16 +1,18 @@
 // A checked rule: the syntax tree with types known and every name resolved to an index.
 //
 // A scalar is always a double: a bool is 0 or 1, and a choice is its index in Rule::symbols.
-// Which list or record an expression names never depends on a draw, though a written list's
-// elements may, and a `var` holds only scalars. Operands are evaluated left to right.
+// A list holds scalars, records or lists, all of one type. Lists and records are values, and a draw
+// may decide any part of them. Operands are evaluated left to right.
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "engine/rule/list_functions.h"
 #include "engine/rule/operators.h"
 #include "engine/text/interval.h"
 
@@ -43,20 +45,36 @@ enum class ExprKind : std::uint8_t {
   kInput,      // Rule::inputs[index]
   kLocal,      // slot `index` of the current frame
   kField,      // field `index` of the record operands[0]
-  kList,       // [operands...], of scalars
-  kRange,      // operands[0]..operands[1]; only as the list of a for, sum, any or in
+  kList,       // [operands...]
+  kRange,      // operands[0]..operands[1]; only as the list of a for, a generator or an `in`
+  kElement,    // operands[0][operands[1]], counted from 1
+  kReplace,    // the list operands[0], with operands[2] as its element number operands[1]. The
+               // position is checked, and slot `index` set to the old element, before operands[2].
   kOperation,  // `op` of one or two operands
   kDraw,       // `draw` of one or two operands
+  kListCall,   // `list_function` of one or two operands. The rolls that it makes are of `draw`.
   kAnd,        // operands[1] is evaluated only if operands[0] holds
   kOr,         // operands[1] is evaluated only if operands[0] does not
   kIn,         // operands[0] equals an element of the list operands[1], or lies between a range's
                // ends (which need not be whole). The whole list is evaluated.
   kIf,         // if operands[0] then operands[1] else operands[2]
   kMatch,      // operands[1 + i] for the first arms[i] that holds operands[0]
-  kSum,        // operands[1], added from 0 in order, with slot `index` set to each of operands[0]
-  kAny,        // like kSum with `or`, so it stops at the first that holds
   kCall,       // Rule::functions[index], whose first slots are set to the operands
+
+  // Generators. Slot `index` is set to each element of operands[0] in turn. Then the filter,
+  // operands[2], is evaluated if there is one, and where it holds the term, operands[1].
+  // `sum(xs)` is checked as `sum(x for x in xs)`, and so on.
+  kComprehension,  // the list of the terms
+  kSum,            // the terms, added from 0 in order
+  kAny,            // stops at the first term that holds
+  kAll,            // stops at the first term that does not hold
+  kMin,            // the least term; a fault if there is none
+  kMax,            // the greatest term; a fault if there is none
 };
+
+constexpr bool is_generator(ExprKind kind) {
+  return kind >= ExprKind::kComprehension;
+}
 
 // The values that select one arm of a match. `else` is one unbounded pattern.
 using Patterns = std::vector<Interval>;
@@ -66,6 +84,7 @@ struct Expr {
   ValueKind type = ValueKind::kNumber;
   Operator op = Operator::kAdd;
   Draw draw = Draw::kChance;
+  ListFunction list_function = ListFunction::kLen;
   bool random = false;  // if not, evaluating it makes no draw and reads nothing that one reaches
   std::uint32_t index = 0;
   double number = 0;
@@ -74,13 +93,17 @@ struct Expr {
   std::vector<Patterns> arms;
 };
 
+// The limit of a `while` that has none.
+inline constexpr std::uint32_t kNoLimit = std::numeric_limits<std::uint32_t>::max();
+
 enum class StatementKind : std::uint8_t {
   kDeclare,  // let or var: slot `index` = value. `text` is the name.
-  kAssign,   // slot `index` = value; the parser spells out += and -=. `text` is the name.
-  kIf,       // if value { body } else { otherwise }
-  kFor,      // body, with slot `index` set to each element of the list `value`, evaluated once
-  kWhile,    // body while value holds. If it still holds after `index` passes, the trial is marked
-             // as cut off, and goes on after the loop.
+  kAssign,  // slot `index` = value; `+=` and `-=` are spelled out, and `xs[i] = E` is a kReplace of
+            // xs. `text` is the name.
+  kIf,      // if value { body } else { otherwise }
+  kFor,     // body, with slot `index` set to each element of the list `value`, evaluated once
+  kWhile,   // body while value holds. If it still holds after `index` passes, the trial is marked
+            // as cut off, and goes on after the loop. `index` may be kNoLimit.
   kRequire,  // refuses the case, with the message `text`, unless value holds. It is not random.
   kOutput,   // Rule::outputs[index] = value, which is evaluated only if `given` holds
 };
@@ -119,23 +142,35 @@ struct ScalarType {
   std::vector<Symbol> choices;
 };
 
+// A field of a record. It is a scalar of `type`, or else `depth` lists deep in such scalars or, if
+// it has `fields` of its own, in records.
 struct Field {
   std::string name;
   ScalarType type;
-  std::optional<double> default_value;
+  std::optional<double> default_value;  // if that is a written constant
+  // Any other default, of a scalar or a list. Slot i of its frame holds field i of the same record,
+  // for each earlier field. It is evaluated for each record that leaves the field out, in order,
+  // when the input is first read.
+  std::optional<Formula> default_formula;
+  std::uint32_t depth = 0;
+  std::vector<Field> fields;
+
+  bool is_list() const { return depth > 0; }
 };
 
+// `type`, `depth` and `fields` are as in a Field.
 struct Input {
   std::string name;
   std::string help;
   Position at;
-  ScalarType type;            // of a scalar
-  std::vector<Field> fields;  // of a list
-  // Evaluated when first read, in a frame of its own. A list's can only be the empty list.
+  ScalarType type;
+  std::uint32_t depth = 0;
+  std::vector<Field> fields;
+  // Evaluated when first read, in a frame of its own. Each scalar in it must fit `type`.
   std::optional<Formula> default_value;
   std::optional<Interval> within;
 
-  bool is_list() const { return !fields.empty(); }
+  bool is_list() const { return depth > 0 || !fields.empty(); }
 };
 
 enum class OutputKind : std::uint8_t { kRate, kMean, kShares };
@@ -190,10 +225,15 @@ inline std::vector<std::string> choice_names(const Rule& rule, std::span<const S
   return names;
 }
 
+// The one cell of a field that a record leaves to its Field::default_formula.
+inline constexpr double kLeftOut = -std::numeric_limits<double>::infinity();
+
 // The value that a case gives to an input, already checked against its type.
 struct InputValue {
   double scalar = 0;
-  std::vector<double> cells;  // a list: every field of the first record, then of the second...
+  // A list's elements, one after another. A scalar is one cell, a record is each of its fields in
+  // turn, and an inner list is its length and then its elements.
+  std::vector<double> cells;
 
   bool operator==(const InputValue&) const = default;
 };

@@ -92,7 +92,7 @@ Analysis::Analysis(const Program& analysed)
     if (instruction.code == Code::kCarried || instruction.code == Code::kResult) {
       value.owner = program.loops[instruction.index].begin;
     }
-    value.last_source = instruction.code == Code::kDraw ? id : value.owner;
+    value.last_source = is_draw(instruction.code) ? id : value.owner;
     for (const ValueId operand : instruction.operands) {
       value.last_source = std::max(value.last_source, values[operand].last_source);
     }

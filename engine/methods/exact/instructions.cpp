@@ -43,7 +43,7 @@ void Propagator::run_instruction(const Step& step) {
   if (continuous(step.value) || std::ranges::any_of(step.reads, continuous)) {
     return instruction.code == Code::kSelect ? run_in_each_row(step) : run_continuous(step);
   }
-  if (instruction.code == Code::kDraw) return run_lookup(step);
+  if (is_draw(instruction.code)) return run_lookup(step);
   if (instruction.code == Code::kSelect && (is_separable(step, 1) || is_separable(step, 2))) {
     return run_select(step);
   }
@@ -82,7 +82,7 @@ bool Propagator::run_if_decided(const Step& step) {
   if (is(instruction.guard, false)) return give(0);
   if (instruction.code == Code::kAnd && (is(a, false) || is(b, false))) return give(0);
   if (instruction.code == Code::kOr && (is(a, true) || is(b, true))) return give(1);
-  if (instruction.code == Code::kDraw || !joint_.is_known(instruction.guard)) return false;
+  if (is_draw(instruction.code) || !joint_.is_known(instruction.guard)) return false;
   const auto copy = [&](ValueId id) {
     joint_.copy(id, step.value, step.is_last_to_read(id));
     return true;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/methods/exact/face_count.h"
 #include "engine/methods/program/evaluate.h"
 #include "engine/rule/faults.h"
 
@@ -129,6 +130,9 @@ Distribution Propagator::solve_draw(const Step& step) {
   const double a = joint_.known(draw.operands[0]);
   const double b = joint_.known(draw.operands[1]);
   if (joint_.known(draw.guard) != 0) {
+    if (is_face_count(draw.code)) {
+      return face_count(draw.code, a, b, joint_.known(draw.operands[2]), budget_);
+    }
     check_failure(analysis_.program, draw, a, b);
     // 0.7 + 0.2 + 0.1 falls short of 1 by a last bit.
     has_sliver_ = has_sliver_ || (draw.draw == Draw::kChance && a < 1 && a > 1 - 0x1p-51);

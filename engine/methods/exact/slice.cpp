@@ -100,6 +100,7 @@ class Slicer {
     if (instruction.may_fail || analysis_.values[a].continuous || analysis_.values[b].continuous) {
       return true;
     }
+    if (is_face_count(instruction.code)) return true;
     if (instruction.code == Code::kDraw && !(is_constant(a) && is_constant(b))) return true;
     return marks_[id].readers > 1 && analysis_.values[id].last_source > instruction.guard;
   }

@@ -125,7 +125,7 @@ class Splitter {
     const auto inside = [&](ValueId id) { return is_inside(id, last); };
     for (const std::uint32_t index : tree_.subtree(last)) {
       const Step& step = steps_[index];
-      if (step.instruction.code != Code::kDraw && !step.loop &&
+      if (!is_draw(step.instruction.code) && !step.loop &&
           std::ranges::none_of(step.reads, inside)) {
         continue;
       }

@@ -63,8 +63,10 @@ TrialError trial_error(const Program& program, const Instruction& instruction, d
   const Position at = instruction.at;
   if (instruction.code == Code::kOperation) return not_finite_error(rule, at, instruction.op, a, b);
   if (instruction.code == Code::kDraw) return bad_draw_error(rule, at, instruction.draw, a, b);
-  const bool is_range = program.checks[instruction.index].kind == Check::Kind::kRange;
-  return is_range ? bad_range_error(rule, at, a, b) : no_arm_error(rule, at, a);
+  const Check& check = program.checks[instruction.index];
+  if (check.kind == Check::Kind::kList) return list_error(rule, at, check.fault, a, b);
+  return check.kind == Check::Kind::kRange ? bad_range_error(rule, at, a, b)
+                                           : no_arm_error(rule, at, a);
 }
 
 }  // namespace truehit

@@ -117,7 +117,8 @@ class LoopRanges {
 
   // Where the variable can be when the last pass starts.
   Interval reach(const Loop& loop, const LoopVariable& variable) const {
-    return sum_of(range_of(variable.initial), repeated(drift_[variable.carried], loop.limit - 1));
+    return sum_of(range_of(variable.initial),
+                  repeated(drift_[variable.carried], loop.most_passes() - 1));
   }
 
   Range implied(const Loop& loop, const LoopVariable& variable) const {
@@ -161,7 +162,7 @@ class LoopRanges {
         result = enclosing(offset(b), offset(c));
       } else if (instruction.code == Code::kResult) {
         const LoopVariable& inner = program_.variable(id);
-        const double passes = program_.loops[instruction.index].limit;
+        const double passes = program_.loops[instruction.index].most_passes();
         result = sum_of(offset(inner.initial), repeated(drift_[inner.carried], passes));
       }
     }

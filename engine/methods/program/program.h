@@ -8,8 +8,11 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
+#include "engine/rule/limits.h"
+#include "engine/rule/list_faults.h"
 #include "engine/rule/tree.h"
 
 namespace truehit {
@@ -32,7 +35,20 @@ enum class Code : std::uint8_t {
   kCarried,    // a variable at the start of a pass. These come straight after their kLoop.
   kEndLoop,    // no value. Ends Program::loops[index].
   kResult,     // a variable after the loop. These come straight after their kEndLoop.
+
+  // How many of operands[0] dice or cards show a face with the weight operands[1], if all other
+  // faces have operands[2]. Only a program that is bound face by face, for the solver, has these.
+  kBinomial,        // of dice
+  kHypergeometric,  // of cards, where the weights are numbers of cards
 };
+
+constexpr bool is_face_count(Code code) {
+  return code == Code::kBinomial || code == Code::kHypergeometric;
+}
+
+constexpr bool is_draw(Code code) {
+  return code == Code::kDraw || is_face_count(code);
+}
 
 constexpr bool is_loop_part(Code code) {
   return code == Code::kLoop || code == Code::kCarried || code == Code::kEndLoop ||
@@ -75,8 +91,11 @@ struct Loop {
   ValueId begin = kFalse;  // its kLoop
   ValueId end = kFalse;    // its kEndLoop
   ValueId again = kFalse;
-  std::uint32_t limit = 0;  // at least 1
+  std::uint32_t limit = 0;  // at least 1, or kNoLimit
   std::vector<LoopVariable> variables;
+
+  // The passes that ranges allow for. With no limit, that is as far as a double can count.
+  double most_passes() const { return limit == kNoLimit ? kMaxWhole : limit; }
 };
 
 // A way to fail that no operation or draw covers.
@@ -84,10 +103,12 @@ struct Check {
   enum class Kind : std::uint8_t {
     kRange,    // fails unless can_walk(operands[0], operands[1])
     kNoArm,    // fails if reached: no arm of a match holds operands[0]
+    kList,     // fails if reached, with `fault` and the two operands
     kRefusal,  // refuses the case; a bound program has none left
   };
   Kind kind = Kind::kRefusal;
   std::uint32_t refusal = 0;  // which of the binder's errors a kRefusal throws
+  ListFault fault = ListFault::kBadIndex;
 };
 
 struct ProgramOutput {
@@ -99,6 +120,8 @@ struct ProgramOutput {
 // makes, needed or not, and in the same order, so that a trial can be replayed.
 enum class Draws : std::uint8_t { kNeeded, kAll };
 
+struct Pools;  // pools.h
+
 struct Program {
   const Rule* rule = nullptr;
   Draws draws = Draws::kNeeded;
@@ -107,6 +130,7 @@ struct Program {
   std::vector<Check> checks;
   std::vector<ProgramOutput> outputs;      // one for each of Rule::outputs
   std::vector<std::uint32_t> inputs_read;  // the inputs that the case reaches, ascending
+  std::shared_ptr<const Pools> pools;  // if the solver may gain by binding the case face by face
 
   const Instruction& operator[](ValueId id) const { return code[id]; }
   bool is_constant(ValueId id) const { return code[id].code == Code::kConstant; }

@@ -103,9 +103,8 @@ class Planner {
 
   void add_kernel(ValueId id, const KernelChoice& choice) {
     const Instruction& instruction = program_[id];
-    const bool is_draw = instruction.code == Code::kDraw;
     const KernelName kernel = coarse_[id] ? KernelName::kCoarseUniform : choice.kernel;
-    Step step{.kind = is_draw ? Kind::kDraw : Kind::kCompute,
+    Step step{.kind = is_draw(instruction.code) ? Kind::kDraw : Kind::kCompute,
               .op = instruction.op,
               .source = id,
               .kernel = find_kernel(kernel, choice.type),
@@ -121,7 +120,7 @@ class Planner {
       add_with_operands(Kind::kCheck, suspect_arguments(instruction, step));
     }
     if (instruction.code == Code::kCheck) return;
-    if (is_draw) {
+    if (is_draw(instruction.code)) {
       step.index = draws_++ % kMaxStreams;
       plan_.streams = std::min(draws_, kMaxStreams);
     }
@@ -130,7 +129,8 @@ class Planner {
     if (instruction.may_fail && instruction.code == Code::kOperation) {
       add_with_operands(Kind::kCheck, compute(KernelName::kNotFinite, kReal, kMask, step.out));
     }
-    if (is_draw && program_.draws == Draws::kAll) add_with_operands(Kind::kReport, step.out);
+    if (is_draw(instruction.code) && program_.draws == Draws::kAll)
+      add_with_operands(Kind::kReport, step.out);
     define(id, step.out);
   }
 
