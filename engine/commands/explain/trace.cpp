@@ -61,7 +61,13 @@ class Tracer final : public WalkObserver {
     return true;
   }
 
-  void drew(const Expr& site, double a, double b, double result) override {
+  void rolled(double /*result*/) override { ++operations_; }
+
+  void drew(const Expr& site, std::span<const Value> arguments, const Value& drawn) override {
+    if (site.kind != ExprKind::kDraw) return;
+    const double a = arguments.front().number();
+    const double b = arguments.back().number();
+    const double result = drawn.number();
     operations_ +=
         traits(site.draw).cost == DrawTraits::kManyRolls ? static_cast<std::uint64_t>(a) : 1;
     if (!tracing_) return;
@@ -84,8 +90,11 @@ class Tracer final : public WalkObserver {
     if (near.matters() || !is_nudged(site.operands[0])) note(site, near);
   }
 
-  void assigned(const Statement& statement, double value) override {
+  void assigned(const Statement& statement, std::span<const std::size_t> /*path*/,
+                const Value& given) override {
     ++operations_;
+    if (!is_scalar(statement.value.type)) return;
+    const double value = given.number();
     const bool is_output = statement.kind == StatementKind::kOutput;
     trace(is_output ? TraceStep::Kind::kOutput : TraceStep::Kind::kAssign, statement.at,
           is_output ? rule_.outputs[statement.index].name : statement.text, statement.value, value);
@@ -98,9 +107,10 @@ class Tracer final : public WalkObserver {
     calls_.push_back(call.index);
   }
 
-  void returned(const Expr& call, double result) override {
+  void returned(const Expr& call, const Value& result) override {
     calls_.pop_back();
-    trace(TraceStep::Kind::kReturn, call.at, rule_.functions[call.index].name, call, result);
+    trace(TraceStep::Kind::kReturn, call.at, rule_.functions[call.index].name, call,
+          result.number());
   }
 
   const TracedTrials& seen() const { return seen_; }

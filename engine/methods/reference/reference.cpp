@@ -134,7 +134,7 @@ double evaluate_query(const Rule& rule, const Inputs& inputs, const Query& query
 }
 
 double effective_input(const Rule& rule, const Inputs& inputs, std::size_t index) {
-  return reference::Walker(rule, inputs).input(index, rule.inputs[index].at) + 0.0;
+  return reference::Walker(rule, inputs).input(index, rule.inputs[index].at).number() + 0.0;
 }
 
 std::unique_ptr<DrawSource> make_reference_draws(StreamKey key) {

@@ -5,8 +5,10 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "engine/methods/reference/value.h"
 #include "engine/methods/tally/sampler.h"
 #include "engine/rule/compile.h"
 #include "engine/rule/tree.h"
@@ -18,7 +20,8 @@ class DrawSource {
  public:
   virtual ~DrawSource() = default;
 
-  // The value of the draw `site` with the arguments a and b, for which can_draw() holds.
+  // The value of the draw `site` with the arguments a and b, for which can_draw() holds. A pool,
+  // an exploding die, a pick or a deal is the site of each of its rolls.
   virtual double draw(const Expr& site, double a, double b) = 0;
 };
 
@@ -29,19 +32,29 @@ struct Trial {
   bool operator==(const Trial&) const = default;
 };
 
-// Watches the walk as it rolls trials. It is told of scalars only, never of lists or records.
+// Watches the walk as it rolls trials. It must not keep the values that it is shown.
 class WalkObserver {
  public:
+  using Value = reference::Value;
+
   virtual ~WalkObserver() = default;
 
   // Returns whether to roll another trial.
   virtual bool begin_trial() = 0;
 
-  virtual void drew(const Expr& site, double a, double b, double result) = 0;
+  // `rolled` is told of each roll of a pool, an exploding die, a pick or a deal, and then `drew` of
+  // the whole draw.
+  virtual void rolled(double result) = 0;
+  virtual void drew(const Expr& site, std::span<const Value> arguments, const Value& result) = 0;
+
   virtual void operated(const Expr& site, double first_operand) = 0;
-  virtual void assigned(const Statement& statement, double value) = 0;  // a name or an output
-  virtual void entered(const Expr& call) = 0;                  // after its arguments are worked out
-  virtual void returned(const Expr& call, double result) = 0;  // meaningless for a list
+
+  // Of a name or an output. For `xs[2][1] = value`, `path` is {1, 0}.
+  virtual void assigned(const Statement& statement, std::span<const std::size_t> path,
+                        const Value& value) = 0;
+
+  virtual void entered(const Expr& call) = 0;  // after its arguments are worked out
+  virtual void returned(const Expr& call, const Value& result) = 0;
 };
 
 Trial walk_trial(const Rule& rule, const Inputs& inputs, DrawSource& draws);

@@ -5,7 +5,7 @@
 namespace truehit::reference {
 
 Walker::Walker(const Rule& rule, const Inputs& inputs, Hooks hooks)
-    : rule_(rule), inputs_(inputs), hooks_(hooks), defaults_(rule.inputs.size()) {
+    : rule_(rule), inputs_(inputs), hooks_(hooks), inputs_seen_(rule.inputs.size()) {
   slots_.reserve(256);
   reserve_frame(rule.slots);
 }
@@ -15,8 +15,10 @@ const Trial& Walker::trial(DrawSource& draws) {
   steps_ = 0;
   trial_.outputs.assign(rule_.outputs.size(), std::nullopt);
   trial_.cut_off = false;
+  return_to(0);  // drops the last trial's lists
+  reserve_frame(rule_.slots);
   check_limits({});
-  run_block(rule_.body);
+  run(rule_.body);
   return trial_;
 }
 
@@ -35,7 +37,7 @@ std::vector<std::optional<double>> Walker::closed_forms() {
 
 double Walker::query(const Query& query) {
   query_ = &query;
-  return in_own_frame(query.formula);
+  return in_own_frame(query.formula).number();
 }
 
 Rule Walker::quoted_parts() const {
@@ -48,13 +50,6 @@ void Walker::run(std::span<const Statement> statements) {
   for (const Statement& statement : statements) run(statement);
 }
 
-// A list that is written in a block cannot outlive it, since only scalars are assigned.
-void Walker::run_block(std::span<const Statement> statements) {
-  const std::size_t written_before = written_.size();
-  run(statements);
-  written_.resize(written_before);
-}
-
 void Walker::run(const Statement& statement) {
   ++steps_;
   // Whatever a skipped statement would set is random too, so nothing that is run will read it.
@@ -63,38 +58,45 @@ void Walker::run(const Statement& statement) {
   }
   switch (statement.kind) {
     case StatementKind::kDeclare:
-    case StatementKind::kAssign: set(statement.index, value_for(statement)); break;
+    case StatementKind::kAssign: assign(statement); break;
     case StatementKind::kIf:
-      run_block(scalar(statement.value) != 0 ? statement.body : statement.otherwise);
+      run(scalar(statement.value) != 0 ? statement.body : statement.otherwise);
       break;
-    case StatementKind::kFor: {
-      const Value list = value(statement.value);
-      for (std::size_t i = 0; i < list.count; ++i) {
-        check_limits(statement.at);
-        set(statement.index, list.element(i));
-        run_block(statement.body);
-      }
-      break;
-    }
+    case StatementKind::kFor: run_for(statement); break;
     case StatementKind::kWhile: run_while(statement); break;
     case StatementKind::kRequire:
       if (scalar(statement.value) == 0) throw unmet_requirement_error(quoted_parts(), statement);
       break;
     case StatementKind::kOutput:
       if (!statement.given || scalar(*statement.given) != 0) {
-        trial_.outputs[statement.index] = value_for(statement).number + 0.0;  // -0 becomes 0
+        trial_.outputs[statement.index] = value_for(statement).number() + 0.0;  // -0 becomes 0
       }
       break;
   }
 }
 
-Walker::Value Walker::value_for(const Statement& statement) {
-  const Value result = value(statement.value);
-  if (hooks_.observer && is_scalar(statement.value.type)) {
-    hooks_.observer->assigned(statement, result.number);
-  }
+void Walker::assign(const Statement& statement) {
+  const bool of_element = statement.value.kind == ExprKind::kReplace;
+  set(statement.index, of_element ? replaced(statement.value, &statement) : value_for(statement));
+}
+
+Value Walker::value_for(const Statement& statement) {
+  Value result = value(statement.value);
+  if (hooks_.observer) hooks_.observer->assigned(statement, {}, result);
   return result;
 }
+
+void Walker::run_for(const Statement& loop) {
+  const Sequence elements = sequence(loop.value);
+  for (std::size_t i = 0; i < elements.size; ++i) {
+    check_limits(loop.at);
+    set(loop.index, elements[i]);
+    run(loop.body);
+  }
+}
+
+// The limit on steps ends a loop with no limit of its own.
+static_assert(kMaxWalkSteps < kNoLimit);
 
 void Walker::run_while(const Statement& loop) {
   for (std::uint32_t passes = 0; scalar(loop.value) != 0; ++passes) {
@@ -103,15 +105,16 @@ void Walker::run_while(const Statement& loop) {
       return;
     }
     check_limits(loop.at);
-    run_block(loop.body);
+    run(loop.body);
   }
 }
 
-// Called at each pass of a loop and each call, since only they make a walk longer than its rule.
+// Called at each pass of a loop, each call and each list, since only they make a walk longer than
+// its rule.
 void Walker::check_limits(Position at) {
   if (++steps_ > kMaxWalkSteps) throw too_many_steps_error(quoted_parts(), at);
   // Every value that is held took an operation to make.
-  if (top_ + written_.size() > kMaxOperations) throw too_many_operations_error(quoted_parts(), at);
+  if (top_ + held_ > kMaxOperations) throw too_many_operations_error(quoted_parts(), at);
   if (hooks_.stop && hooks_.stop->load(std::memory_order_relaxed)) throw Stopped();
 }
 

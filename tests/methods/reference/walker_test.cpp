@@ -263,10 +263,11 @@ TEST_CASE("a long closed form is worked out, and an endless one is refused") {
       ContainsSubstring("limit of 50000000 steps"));
 }
 
-TEST_CASE("lists that double are refused before they fill memory") {
-  const std::string text = "fn f0() = [" + numbered_copies("1,", 1000) + "]\n" +
-                           numbered_copies("fn f@() { let a = f$(); return f$() }\n", 30);
-  CHECK_THAT(input_error_of([&] { walk(text + "let all = f30()"); }),
+TEST_CASE("only the lists that are still in use count towards the limit on memory") {
+  const std::string thousand = "fn f0() = [" + numbered_copies("1,", 1000) + "]\n";
+  const std::string dropped = numbered_copies("fn f@() { let a = f$(); return f$() }\n", 11);
+  CHECK(walk(thousand + dropped + "output x = 1 in f11()").outputs == Outputs{1});
+  CHECK_THAT(input_error_of([&] { walk(thousand + numbered_copies("let a@ = f0()\n", 1001)); }),
              ContainsSubstring("limit of 1000000 operations"));
 }
 
