@@ -52,8 +52,18 @@ std::optional<double> uncovered_value(const ScalarType& type, std::span<const Pa
 }  // namespace
 
 Type Checker::equality(Expr& expr) {
-  const Type left = scalar(expr.operands[0]);
-  const Type right = scalar(expr.operands[1]);
+  const Type left = expression(expr.operands[0]);
+  const Type right = expression(expr.operands[1]);
+  if (!left.is_scalar() || !right.is_scalar()) {
+    std::string_view hint = "Compare a field, as in `a.id == b.id`.";
+    if (left.is_list() || right.is_list()) {
+      hint = left.kind == right.kind
+                 ? "Compare their elements, as in all(xs[i] == ys[i] for i in 1..len(xs))."
+                 : "To look for a value, write `6 in xs`. To count it, sum(x == 6 for x in xs).";
+    }
+    throw CompileError(expr.at, "cannot compare {} with {}.", described(left), described(right))
+        .with_hint(hint);
+  }
   check_comparable(left, right, expr.at);
   compare(expr.operands[0], right);
   compare(expr.operands[1], left);
@@ -64,19 +74,25 @@ Type Checker::membership(Expr& expr) {
   const Type value = scalar(expr.operands[0]);
   Expr& list = expr.operands[1];
   const Type type = expression(list);
-  if (type.kind != ValueKind::kList) {
+  if (!type.is_list()) {
     throw CompileError(list.at, "`in` needs a list such as [1, 2] or a range, but this is {}.",
-                       described(type));
+                       described(type))
+        .with_hint(list_advice(list));
   }
-  if (type.element == ValueKind::kRecord) {
+  const Type element = element_type(type);
+  if (element.kind == ValueKind::kRecord) {
     throw CompileError(list.at,
                        "to search a list of records, write any(x.field == 1 for x in LIST).");
   }
-  const bool written = list.kind == ExprKind::kList;
-  if (!written || !list.operands.empty()) check_comparable(value, element_type(type), expr.at);
-  if (written) {
-    for (const Expr& element : list.operands) compare(element, value);
+  if (element.is_list()) {
+    throw CompileError(list.at, "to search a list of lists, write any(1 in xs for xs in LIST).");
   }
+  if (!type.empty) check_comparable(value, element, expr.at);
+  if (list.kind == ExprKind::kList) {
+    for (const Expr& written : list.operands) compare(written, value);
+  }
+  // A list that is spelt out may be a set of switches, which its author edits by hand.
+  if (!type.spelt_out && !type.empty) compare(expr.operands[0], element);
   return {.kind = ValueKind::kBool};
 }
 
@@ -90,24 +106,26 @@ Type Checker::match(Expr& expr) {
     }
   }
   if (expr.arms.back() != Patterns(1)) check_coverage(expr, subject);
-  return branches(expr, subject);
+  return branches(expr);
 }
 
-// The type of whichever of the operands after the first is picked by `selector`.
-Type Checker::branches(Expr& expr, const Type& selector) {
+// The type of whichever of the operands after the first is chosen.
+Type Checker::branches(Expr& expr) {
   std::vector<Type> types;
+  std::size_t fullest = 0;
   for (Expr& branch : std::span(expr.operands).subspan(1)) {
     types.push_back(expression(branch));
-    if (can_join(rule_, types.front(), types.back())) continue;
-    if (described(types.front()) == described(types.back())) {
+    if (gives_way(types[fullest], types.back())) fullest = types.size() - 1;
+    if (can_join(types[fullest], types.back())) continue;
+    if (described(types[fullest]) == described(types.back())) {
       throw CompileError(branch.at, "this branch's records have other fields than the first's.");
     }
-    throw CompileError(branch.at, "this branch gives {}, but the first gives {}.",
-                       described(types.back()), described(types.front()));
-  }
-  if (selector.random && !types[0].is_scalar()) {
-    throw CompileError(expr.operands[0].at, "a draw cannot choose between lists or records.")
-        .with_hint("Choose between the numbers that you need from them.");
+    throw CompileError(branch.at, "this branch gives {}, but {} gives {}.", described(types.back()),
+                       fullest == 0 ? "the first" : "an earlier one", described(types[fullest]))
+        .with_hint(types[fullest].is_list() && types.back().is_numeric() &&
+                           expr.kind == ExprKind::kIf
+                       ? "A range after `else` needs parentheses."
+                       : "");
   }
   return join(types);
 }
@@ -139,17 +157,11 @@ void Checker::check_coverage(const Expr& match, const Type& subject) const {
   } else if (subject.kind == ValueKind::kBool) {
     const auto gap = uncovered_value({ScalarType::Kind::kInt, {0, 1}}, match.arms);
     if (gap) refuse(*gap == 0 ? "`false`" : "`true`");
-  } else if (const ScalarType* declared = declared_type_of(match.operands[0])) {
-    if (const auto gap = uncovered_value(*declared, match.arms)) refuse(fmt::format("{}", *gap));
+  } else if (const ExprKind read = match.operands[0].kind;
+             read == ExprKind::kInput || read == ExprKind::kField) {
+    const auto gap = uncovered_value(*subject.declared, match.arms);
+    if (gap) refuse(fmt::format("{}", *gap));
   }
-}
-
-// The type that an input or a field was declared with, or null for any other expression.
-const ScalarType* Checker::declared_type_of(const Expr& expr) const {
-  if (expr.kind == ExprKind::kInput) return &rule_.inputs[expr.index].type;
-  if (expr.kind != ExprKind::kField) return nullptr;
-  const Type& record = *frame_.slots[expr.operands[0].index].type;
-  return &rule_.inputs[record.input].fields[expr.index].type;
 }
 
 void Checker::compare(const Expr& side, const Type& against) {

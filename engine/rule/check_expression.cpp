@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "engine/rule/checker.h"
@@ -5,12 +7,34 @@
 #include "engine/text/suggest.h"
 
 namespace truehit::rule {
+namespace {
+
+std::string no_field_advice(const Type& type, std::string_view name) {
+  if (!type.is_list()) return "Only the elements of a list input have fields.";
+  const bool is_field =
+      type.fields != nullptr && std::ranges::count(*type.fields, name, &Field::name) > 0;
+  if (is_field) {
+    return fmt::format(
+        "Read it from one record, as in xs[1].{0}, or from each: [x.{0} for x in xs].", name);
+  }
+  return "The length of a list is len(xs), and its first element is xs[1].";
+}
+
+}  // namespace
+
+std::optional<double> written_number(const Expr& expr) {
+  if (expr.kind == ExprKind::kConstant) return expr.number;
+  if (expr.kind != ExprKind::kOperation || expr.op != Operator::kNegate) return std::nullopt;
+  const Expr& operand = expr.operands[0];
+  return operand.kind == ExprKind::kConstant ? std::optional(-operand.number) : std::nullopt;
+}
 
 Type Checker::expression(Expr& expr) {
   note_height(1, expr.at);
   ++depth_;
   Type type = infer(expr);
   --depth_;
+  check_list_depth(type.depth, expr.at);
   count_steps(1 + type.choices.size() / 8, expr.at);
   type.random = type.random || std::ranges::any_of(expr.operands, &Expr::random);
   expr.type = type.kind;
@@ -30,25 +54,26 @@ Type Checker::infer(Expr& expr) {
     case ExprKind::kList: return list(expr);
     case ExprKind::kRange:
       for (Expr& end : expr.operands) numeric(end);
-      return {.kind = ValueKind::kList};
+      return list_type({});
+    case ExprKind::kElement: return element_type(indexed_list(expr));
+    case ExprKind::kReplace: return replacement(expr);
     case ExprKind::kOperation: return operation(expr);
     case ExprKind::kDraw: return draw(expr);
+    case ExprKind::kListCall: return list_call(expr);
     case ExprKind::kAnd:
     case ExprKind::kOr:
       for (Expr& operand : expr.operands) condition(operand);
       return {.kind = ValueKind::kBool};
     case ExprKind::kIn: return membership(expr);
-    case ExprKind::kIf: return branches(expr, condition(expr.operands[0]));
+    case ExprKind::kIf: condition(expr.operands[0]); return branches(expr);
     case ExprKind::kMatch: return match(expr);
-    case ExprKind::kSum:
-      each_element(expr.operands[0], expr.index);
-      numeric(expr.operands[1]);
-      return {.kind = ValueKind::kNumber};
-    case ExprKind::kAny:
-      each_element(expr.operands[0], expr.index);
-      return condition(expr.operands[1]);
     case ExprKind::kCall: return call(expr);
-    default: break;
+    case ExprKind::kComprehension:
+    case ExprKind::kSum:
+    case ExprKind::kAny:
+    case ExprKind::kAll:
+    case ExprKind::kMin:
+    case ExprKind::kMax: return generator(expr);
   }
   return {};
 }
@@ -56,9 +81,9 @@ Type Checker::infer(Expr& expr) {
 Type Checker::numeric(Expr& expr) {
   Type type = expression(expr);
   if (type.is_numeric()) return type;
-  std::string_view hint = "Turn it into one with `match`, or compare it with `==` or `in`.";
-  if (type.kind == ValueKind::kList) hint = "Add it up with sum(E for x in LIST).";
-  if (type.kind == ValueKind::kRecord) hint = "Read one of its fields, as in `item.power`.";
+  std::string hint = "Turn it into one with `match`, or compare it with `==` or `in`.";
+  if (type.is_list()) hint = one_value_advice(expr, type);
+  if (type.kind == ValueKind::kRecord) hint = kFieldAdvice;
   throw CompileError(expr.at, "expected a number, but this is {}.", described(type))
       .with_hint(hint);
 }
@@ -66,36 +91,26 @@ Type Checker::numeric(Expr& expr) {
 Type Checker::condition(Expr& expr) {
   Type type = expression(expr);
   if (type.kind == ValueKind::kBool) return type;
+  std::string_view hint;
+  if (type.kind == ValueKind::kNumber)
+    hint = "Compare it, as in `x > 0`, or roll it with chance(x).";
+  if (type.is_list()) hint = "Test it with any(), all() or len(xs) > 0.";
   throw CompileError(expr.at, "a condition must be a bool, but this is {}.", described(type))
-      .with_hint(type.kind == ValueKind::kNumber
-                     ? "Compare it, as in `x > 0`, or roll it with chance(x)."
-                     : "");
+      .with_hint(hint);
 }
 
 Type Checker::scalar(Expr& expr) {
   Type type = expression(expr);
   if (type.is_scalar()) return type;
   throw CompileError(expr.at, "expected a number, a bool or a choice, but this is {}.",
-                     described(type));
-}
-
-// Checks the list of a for, sum or any, and gives `slot` the type of its elements.
-Type Checker::each_element(Expr& list, std::uint32_t slot) {
-  Type type = expression(list);
-  if (type.kind != ValueKind::kList) {
-    throw CompileError(list.at, "expected a list or a range such as 1..n, but this is {}.",
-                       described(type));
-  }
-  store(slot, element_type(type));
-  return type;
+                     described(type))
+      .with_hint(type.is_list() ? one_value_advice(expr, type) : std::string(kFieldAdvice));
 }
 
 Type Checker::input(const Expr& expr) {
   frame_.inputs_needed = std::max(frame_.inputs_needed, expr.index + 1);
   note_height(default_heights_[expr.index], expr.at);
-  const Input& declared = rule_.inputs[expr.index];
-  if (!declared.is_list()) return declared_type(declared.type);
-  return list_type({.kind = ValueKind::kRecord, .input = expr.index});
+  return declared_type(rule_.inputs[expr.index]);
 }
 
 Type Checker::field(Expr& expr) {
@@ -104,33 +119,28 @@ Type Checker::field(Expr& expr) {
   if (record.kind != ValueKind::kRecord) {
     throw CompileError(expr.operands[0].at, "this is {}, so it has no field `{}`.",
                        described(record), name)
-        .with_hint("Only the elements of a list input have fields.");
+        .with_hint(no_field_advice(record, name));
   }
-  const Input& list = rule_.inputs[record.input];
-  count_steps(list.fields.size() / 8, expr.at);
-  const auto found = std::ranges::find(list.fields, name, &Field::name);
-  if (found == list.fields.end()) {
-    throw CompileError(expr.at, "the elements of `{}` have no field `{}`.", list.name, name)
-        .with_hint(spelling_hint(name, names_in(list.fields)));
+  const std::vector<Field>& fields = *record.fields;
+  count_steps(fields.size() / 8, expr.at);
+  const auto found = std::ranges::find(fields, name, &Field::name);
+  if (found == fields.end()) {
+    throw CompileError(expr.at, "the elements of `{}` have no field `{}`.", record.name, name)
+        .with_hint(spelling_hint(name, names_in(fields)));
   }
-  expr.index = static_cast<std::uint32_t>(found - list.fields.begin());
-  return declared_type(found->type);
-}
-
-Type Checker::list(Expr& expr) {
-  std::vector<Type> types;
-  for (Expr& element : expr.operands) {
-    types.push_back(scalar(element));
-    if (can_join(rule_, types.front(), types.back())) continue;
-    throw CompileError(element.at, "this is {}, but the list starts with {}.",
-                       described(types.back()), described(types.front()));
-  }
-  return list_type(types.empty() ? Type{} : join(types));
+  expr.index = static_cast<std::uint32_t>(found - fields.begin());
+  return declared_type(*found);
 }
 
 Type Checker::operation(Expr& expr) {
   if (expr.op == Operator::kNot) return condition(expr.operands[0]);
   if (expr.op == Operator::kEqual || expr.op == Operator::kNotEqual) return equality(expr);
+  const bool has_written_list = std::ranges::count(expr.operands, ExprKind::kList, &Expr::kind) > 0;
+  if (has_written_list && (expr.op == Operator::kAdd || expr.op == Operator::kMultiply)) {
+    throw CompileError(expr.at, "`{}` takes numbers, and does not make a list longer.",
+                       traits(expr.op).name)
+        .with_hint(kGrowingAdvice);
+  }
   for (Expr& operand : expr.operands) numeric(operand);
   return {.kind = is_comparison(expr.op) ? ValueKind::kBool : ValueKind::kNumber};
 }

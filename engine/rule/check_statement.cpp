@@ -3,7 +3,6 @@
 
 #include "engine/rule/checker.h"
 #include "engine/rule/compile_error.h"
-#include "engine/rule/faults.h"
 #include "engine/rule/limits.h"
 
 namespace truehit::rule {
@@ -12,22 +11,15 @@ namespace {
 // The innermost part of a random expression that is random itself.
 const Expr& random_part(const Expr& expr) {
   const auto part = std::ranges::find_if(expr.operands, &Expr::random);
-  return expr.kind == ExprKind::kDraw || part == expr.operands.end() ? expr : random_part(*part);
-}
-
-std::optional<double> written_number(const Expr& expr) {
-  if (expr.kind == ExprKind::kConstant) return expr.number;
-  if (expr.kind != ExprKind::kOperation || expr.op != Operator::kNegate) return std::nullopt;
-  const Expr& operand = expr.operands[0];
-  return operand.kind == ExprKind::kConstant ? std::optional(-operand.number) : std::nullopt;
+  const bool draws = expr.kind == ExprKind::kDraw ||
+                     (expr.kind == ExprKind::kListCall && traits(expr.list_function).draws);
+  return draws || part == expr.operands.end() ? expr : random_part(*part);
 }
 
 }  // namespace
 
 void Checker::whole_rule() {
-  for (std::uint32_t i = 0; i < rule_.inputs.size(); ++i) {
-    if (rule_.inputs[i].default_value) default_value(i);
-  }
+  for (std::uint32_t i = 0; i < rule_.inputs.size(); ++i) defaults(i);
   Function top_level{.slots = rule_.slots, .body = std::move(rule_.body)};
   check_body(top_level, {});
   rule_.body = std::move(top_level.body);
@@ -50,39 +42,6 @@ void Checker::query(Formula& formula) {
     throw CompileError(formula.value.at, "expected a number, but this is {}.", described(type));
   }
   check_comparisons();
-}
-
-void Checker::default_value(std::uint32_t index) {
-  Input& input = rule_.inputs[index];
-  Expr& value = input.default_value->value;
-  frame_ = {.slots = std::vector<Slot>(input.default_value->slots)};
-  deepest_ = 0;
-  const Type type = without_draws(value, "a default");
-  default_heights_[index] = deepest_;
-  if (frame_.inputs_needed > index) {
-    throw CompileError(value.at, "a default can only use earlier inputs, and this one reads `{}`.",
-                       rule_.inputs[frame_.inputs_needed - 1].name);
-  }
-  if (input.is_list()) {
-    if (value.kind == ExprKind::kList && value.operands.empty()) return;
-    throw CompileError(value.at, "a list's default can only be the empty list, `[]`.");
-  }
-
-  const Type wanted = declared_type(input.type);
-  if (type.kind != wanted.kind && !(type.is_numeric() && wanted.kind == ValueKind::kNumber)) {
-    throw CompileError(value.at, "`{}` is {}, but its default is {}.", input.name,
-                       described(wanted), described(type));
-  }
-  if (type.origin == Origin::kWritten) {
-    for (const Symbol choice : type.choices) {
-      if (std::ranges::binary_search(wanted.choices, choice)) continue;
-      throw not_among(value.at, choice, input.type.choices);
-    }
-  }
-  if (const auto number = written_number(value); number && !fits(input.type, *number)) {
-    throw CompileError(value.at, "the default of `{}` is outside its type, {}.", input.name,
-                       type_text(rule_, input.type));
-  }
 }
 
 void Checker::closed_form(Output& output) {
@@ -157,14 +116,9 @@ void Checker::statement(Statement& statement) {
 void Checker::assign(Statement& statement) {
   Type type = expression(statement.value);
   const Slot& slot = frame_.slots[statement.index];
-  if (!slot.type->is_scalar()) {
-    throw CompileError(statement.at,
-                       "`{}` is {}, and only a number, a bool or a choice can change.",
-                       statement.text, described(*slot.type));
-  }
-  if (!can_join(rule_, *slot.type, type)) {
+  if (!can_join(*slot.type, type)) {
     throw CompileError(statement.value.at, "`{}` holds {}, but this is {}.", statement.text,
-                       described(*slot.type), described(type));
+                       described(*slot.type), described_beside(type, *slot.type));
   }
   // Whether the assignment happens at all may be up to a draw.
   type.random = type.random || frame_.random_depth > slot.random_depth;
@@ -186,7 +140,9 @@ void Checker::output(Statement& statement) {
 
 void Checker::store(std::uint32_t slot, Type type) {
   std::optional<Type>& held = frame_.slots[slot].type;
-  held = held ? join(std::array{std::move(*held), std::move(type)}) : std::move(type);
+  // The two can differ in kind only if an earlier pass took the elements of `[]` for numbers.
+  held = held && can_join(*held, type) ? join(std::array{std::move(*held), std::move(type)})
+                                       : std::move(type);
 }
 
 Type Checker::without_draws(Expr& expr, std::string_view what) {

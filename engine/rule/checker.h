@@ -3,6 +3,9 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -12,6 +15,17 @@
 #include "engine/rule/types.h"
 
 namespace truehit::rule {
+
+inline constexpr std::string_view kFieldAdvice = "Read one of its fields, as in `item.power`.";
+
+// The value of a constant, with or without a minus sign.
+std::optional<double> written_number(const Expr& expr);
+
+// What to try when `list` stands where one value is wanted.
+std::string one_value_advice(const Expr& list, const Type& type);
+
+// What to try when `value` stands where a list is wanted. It may be empty.
+std::string_view list_advice(const Expr& value);
 
 class Checker {
  public:
@@ -53,7 +67,6 @@ class Checker {
   };
 
   // check_statement.cpp
-  void default_value(std::uint32_t index);
   void closed_form(Output& output);
   Type check_body(Function& function, std::vector<Type> arguments);
   void block(std::vector<Statement>& statements, bool is_random);
@@ -65,28 +78,44 @@ class Checker {
   void count_steps(std::size_t steps, Position at);
   void note_height(std::size_t height, Position at);
 
+  // check_defaults.cpp
+  void defaults(std::uint32_t input);
+  void field_defaults(std::vector<Field>& fields, std::uint32_t input);
+  void default_value(Formula& formula, const Type& wanted, std::uint32_t input,
+                     std::span<const Field> earlier_fields);
+  void check_written_default(const Expr& value, const Type& wanted) const;
+
   // check_expression.cpp
   Type expression(Expr& expr);
   Type infer(Expr& expr);
   Type numeric(Expr& expr);
   Type condition(Expr& expr);
   Type scalar(Expr& expr);
-  Type each_element(Expr& list, std::uint32_t slot);
   Type input(const Expr& expr);
   Type field(Expr& expr);
-  Type list(Expr& expr);
   Type operation(Expr& expr);
   Type draw(Expr& expr);
   Type call(Expr& expr);
   Instance instantiate(const Expr& call, const std::vector<Type>& arguments);
 
+  // check_lists.cpp
+  Type list(Expr& expr);
+  Type each_element(Expr& list, std::uint32_t slot);
+  Type generator(Expr& expr);
+  Type indexed_list(Expr& expr);
+  Type replacement(Expr& expr);
+
+  // check_list_call.cpp
+  Type list_call(Expr& expr);
+  Type list_argument(Expr& call, std::size_t position);
+  Type numbers_argument(Expr& call, std::size_t position);
+
   // check_choice.cpp
   Type equality(Expr& expr);
   Type membership(Expr& expr);
   Type match(Expr& expr);
-  Type branches(Expr& expr, const Type& selector);
+  Type branches(Expr& expr);
   void check_coverage(const Expr& match, const Type& subject) const;
-  const ScalarType* declared_type_of(const Expr& expr) const;
   void compare(const Expr& side, const Type& against);
   void compare(Position at, Symbol symbol, const Type& against);
   void check_comparisons() const;

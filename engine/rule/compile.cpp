@@ -136,6 +136,7 @@ Rule compile_file(RuleFile file, const Loader& loader) {
   resolved.rule.help = rule::opening_comment(file.source.text);
   try {
     expander.add(std::move(file));
+    for (const Source& source : expander.sources) resolved.built_in.push_back(source.built_in);
     rule::Resolver(resolved).whole_rule(expander.clauses);
     rule::Checker(resolved).whole_rule();
   } catch (const rule::CompileError& error) {
@@ -170,7 +171,7 @@ Query compile_query(const Rule& rule, Source source) {
   resolved.rule.symbols = rule.symbols;
   for (const Input& input : rule.inputs) {
     resolved.rule.inputs.push_back(
-        {.name = input.name, .type = input.type, .fields = input.fields});
+        {.name = input.name, .type = input.type, .depth = input.depth, .fields = input.fields});
   }
   try {
     // The query is numbered after the rule's sources, so that its positions differ from theirs.

@@ -29,9 +29,17 @@ struct CompileError : std::runtime_error {
   std::optional<Position> called_from;  // if `at` is in a function: the call that led there
 };
 
+inline constexpr std::string_view kGrowingAdvice =
+    "Make it whole, as in `[E for i in 1..n]`, or set the elements of a `var` with `xs[i] = E`.";
+
 inline void check_nesting(std::size_t depth, Position at) {
   if (depth <= kMaxNesting) return;
   throw CompileError(at, "this is nested past the limit of {} deep.", kMaxNesting);
+}
+
+inline void check_list_depth(std::size_t depth, Position at) {
+  if (depth <= kMaxListDepth) return;
+  throw CompileError(at, "this is past the limit of {} lists inside one another.", kMaxListDepth);
 }
 
 inline void check_height(std::size_t height, Position at) {

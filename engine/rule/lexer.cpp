@@ -91,6 +91,9 @@ class Lexer {
         number();
       } else if (peek() == '"') {
         string();
+      } else if (starts_field()) {
+        ++next_;
+        add(TokenKind::kSymbol);
       } else {
         symbol();
       }
@@ -122,6 +125,12 @@ class Lexer {
   void skip_blanks() {
     next_ = text_.size() - after_spaces(rest()).size();
     if (peek() == '#') next_ = std::min(text_.find('\n', next_), text_.size());
+  }
+
+  // The dot of `ships[i].hp`. One that follows a name is part of that name.
+  bool starts_field() const {
+    return peek() == '.' && starts_word(peek(1)) && next_ > 0 &&
+           (text_[next_ - 1] == ']' || text_[next_ - 1] == ')');
   }
 
   void word() {

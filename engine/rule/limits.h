@@ -32,6 +32,9 @@ inline constexpr std::size_t kMaxLoopLimit = 1'000'000;
 inline constexpr std::size_t kMaxListLength = 100'000;
 inline constexpr std::size_t kMaxDrawnLength = 10'000;
 
+// Lists inside one another.
+inline constexpr std::size_t kMaxListDepth = 8;
+
 // The sides of a pool's die or of an exploding one, and the copies of one kind of card.
 inline constexpr std::size_t kMaxSides = 1'000'000'000;
 

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -8,25 +6,6 @@
 
 namespace truehit::rule {
 namespace {
-
-// Moves the nodes, where an initialiser list would copy whole trees.
-template <typename... Nodes>
-std::vector<Node> operands_of(Nodes... nodes) {
-  std::vector<Node> operands;
-  operands.reserve(sizeof...(nodes));
-  (operands.push_back(std::move(nodes)), ...);
-  return operands;
-}
-
-// Gives a node its height, and refuses one that is past the limit.
-Node measured(Node node) {
-  for (const Node& operand : node.operands) node.height = std::max(node.height, operand.height + 1);
-  // min(a, b, c, d) becomes a chain, one taller for each argument past the second.
-  const std::size_t count = node.operands.size();
-  if (node.kind == ExprKind::kCall && count > 2) node.height += count - 2;
-  check_height(node.height, node.operands.empty() ? node.at : node.operands.back().at);
-  return node;
-}
 
 Node make_pair_node(ExprKind kind, Node left, Node right) {
   const Position at = through(left.at, right.at);
@@ -39,11 +18,20 @@ std::optional<Operator> infix_of(const Token& token, OperatorTraits::Notation le
   return op && traits(*op).notation == level ? op : std::nullopt;
 }
 
-}  // namespace
-
 Node make_operation(Operator op, Node left, Node right) {
   Node node = make_pair_node(ExprKind::kOperation, std::move(left), std::move(right));
   node.op = op;
+  return node;
+}
+
+}  // namespace
+
+Node measured(Node node) {
+  for (const Node& operand : node.operands) node.height = std::max(node.height, operand.height + 1);
+  // min(a, b, c, d) becomes a chain, one taller for each argument past the second.
+  const std::size_t count = node.operands.size();
+  if (node.kind == ExprKind::kCall && count > 2) node.height += count - 2;
+  check_height(node.height, node.operands.empty() ? node.at : node.operands.back().at);
   return node;
 }
 
@@ -69,9 +57,10 @@ Node Parser::conditional() {
   check_height(++depth_, start);
   std::vector<Node> parts = operands_of(expression());
   if (!accept_on_any_line("then")) expected("`then`, as in `if C then A else B`");
-  parts.push_back(expression());
+  parts.push_back(expression_or_range());
   if (!accept_on_any_line("else")) expected("`else`, since this `if` must give a value either way");
-  parts.push_back(expression());
+  // In `if C then 1 else 2..n`, the whole `if` is the range's low end.
+  parts.push_back(parts[1].kind == ExprKind::kRange ? expression_or_range() : expression());
   --depth_;
   return measured({ExprKind::kIf, since(start), std::move(parts)});
 }
@@ -120,7 +109,7 @@ Node Parser::arithmetic(OperatorTraits::Notation level) {
 }
 
 Node Parser::signed_primary() {
-  return sees("-") ? prefixed(Operator::kNegate, &Parser::signed_primary) : primary();
+  return sees("-") ? prefixed(Operator::kNegate, &Parser::signed_primary) : selected(primary());
 }
 
 Node Parser::prefixed(Operator op, Node (Parser::*operand)()) {
@@ -146,15 +135,12 @@ Node Parser::primary() {
   }
   if (sees("match")) return match();
   if (accept("(")) {
-    Node inner = expression();
+    Node inner = expression_or_range();
     expect(")", "or an operator");
     inner.at = since(first.at);
     return inner;
   }
-  if (accept("[")) {
-    std::vector<Node> elements = items_until("]", {});
-    return measured({ExprKind::kList, since(first.at), std::move(elements)});
-  }
+  if (sees("[")) return list();
   if (sees("if") || sees("not")) {
     throw CompileError(first.at, "`{}` binds more loosely than the operator before it.", first.text)
         .with_hint("Put it in parentheses.");
@@ -166,37 +152,23 @@ Node Parser::primary() {
   expected("a value");
 }
 
-// The rest of a list with commas between its items, and perhaps after the last.
-std::vector<Node> Parser::items_until(std::string_view closer, std::vector<Node> items) {
-  while (!accept(closer)) {
-    if (!items.empty() && !accept(",")) expected(fmt::format("`,` or `{}`", closer));
-    if (items.empty() || !sees(closer)) items.push_back(expression());
-  }
-  return items;
-}
-
 Node Parser::call() {
-  Name name = word("a function");
-  const Position start = name.at;
+  const Name name = word("a function");
   take();
   std::vector<Node> operands;
-  if (!sees(")")) operands.push_back(expression());
-  ExprKind kind = ExprKind::kCall;
-  if ((name.text == "sum" || name.text == "any") && accept("for")) {
-    kind = name.text == "sum" ? ExprKind::kSum : ExprKind::kAny;
-    name = plain_name("a name for each element");
-    expect("in", "and a list");
-    operands.insert(operands.begin(), range_from(expression()));
-    if (sees("if")) {
-      throw CompileError(
-          peek().at, "the condition goes in front, as in `sum(if C then E else 0 for x in LIST)`.");
-    }
-    expect(")", "after the list");
-  } else {
-    operands = items_until(")", std::move(operands));
+  if (!accept(")")) {
+    do {
+      Node argument = expression_or_range();
+      const std::optional<ExprKind> reduction =
+          sees("for") ? reduction_named(name.text) : std::nullopt;
+      if (reduction && operands.empty()) return generator(*reduction, name.at, std::move(argument));
+      operands.push_back(std::move(argument));
+    } while (another_item(")"));
   }
-  return measured(
-      {.kind = kind, .at = since(start), .operands = std::move(operands), .name = name});
+  return measured({.kind = ExprKind::kCall,
+                   .at = since(name.at),
+                   .operands = std::move(operands),
+                   .name = name});
 }
 
 Node Parser::match() {
@@ -222,7 +194,7 @@ Node Parser::match() {
       }
     }
     if (!accept("=>")) expected("`=>` and the arm's value, or `,` and another pattern");
-    node.operands.push_back(expression());
+    node.operands.push_back(expression_or_range());
     if (!accept(",") && !accept(";") && !sees(TokenKind::kLineEnd) && !sees("}")) {
       expected("the end of the arm's line");
     }

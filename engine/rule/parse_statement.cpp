@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <cmath>
 #include <utility>
 
@@ -27,6 +29,9 @@ CompileError no_statement(const Token& first) {
     return CompileError(first.at, "a statement ends with its line.")
         .with_hint("To continue an expression, put it in parentheses.");
   }
+  if (text.ends_with(".append") || text.ends_with(".push")) {
+    return CompileError(first.at, "a list cannot be added to.").with_hint(kGrowingAdvice);
+  }
   const std::vector<std::string> keywords = {"input", "let",     "var",    "fn",      "if", "for",
                                              "while", "require", "output", "formula", "use"};
   if (const auto nearest = nearest_name(text, keywords)) {
@@ -45,9 +50,26 @@ std::vector<Clause> Parser::whole_rule() {
   return clauses;
 }
 
+// Whether a name comes next, then any indices and fields, and then `=`, `+=` or `-=`.
+bool Parser::sees_assignment() const {
+  std::size_t ahead = 1;
+  for (std::size_t open = 0;; ++ahead) {
+    const std::string_view text = peek(ahead).text;
+    if (text == "[") {
+      ++open;
+    } else if (open > 0) {
+      if (text == "]") --open;
+    } else if (text == ".") {
+      ++ahead;
+    } else {
+      return sees_name() && assigns(peek(ahead));
+    }
+  }
+}
+
 // A keyword that is not reserved starts its statement, unless the line assigns to a var so named.
 bool Parser::sees_statement(std::string_view keyword) const {
-  return sees(keyword) && !assigns(peek(1));
+  return sees(keyword) && !sees_assignment();
 }
 
 bool Parser::more_statements() {
@@ -107,7 +129,7 @@ Clause Parser::statement() {
     for_loop(clause);
   } else if (accept("while")) {
     while_loop(clause);
-  } else if (sees_name() && assigns(peek(1))) {
+  } else if (sees_assignment()) {
     assignment(clause);
   } else if (accept("require")) {
     clause.kind = Clause::Kind::kRequire;
@@ -128,19 +150,27 @@ void Parser::declaration(Clause& clause) {
   clause.kind = take().text == "let" ? Clause::Kind::kLet : Clause::Kind::kVar;
   clause.name = plain_name("a name");
   expect("=", "and a value");
-  clause.value = expression();
+  clause.value = expression_or_range();
 }
 
 void Parser::assignment(Clause& clause) {
   clause.kind = Clause::Kind::kAssign;
   clause.name = word("a name");
+  while (sees("[")) {
+    Node index = subscript();
+    clause.subscripts.push_back({std::move(index), since(clause.name.at)});
+    check_list_depth(clause.subscripts.size(), clause.subscripts.back().at);
+  }
+  if (accept(".")) {
+    const Name field = word("a field's name");
+    throw CompileError(since(clause.name.at), "a record's fields cannot change.")
+        .with_hint(fmt::format(
+            "Keep what changes in a list of its own, as in `var {0} = [x.{0} for x in {1}]`.",
+            field.text, clause.name.text));
+  }
   const std::string_view symbol = take().text;
-  clause.value = expression();
-  if (symbol == "=") return;
-  clause.value =
-      make_operation(symbol == "+=" ? Operator::kAdd : Operator::kSubtract,
-                     {.kind = ExprKind::kLocal, .at = clause.name.at, .name = clause.name},
-                     std::move(*clause.value));
+  if (symbol != "=") clause.update = symbol == "+=" ? Operator::kAdd : Operator::kSubtract;
+  clause.value = expression_or_range();
 }
 
 void Parser::branch(Clause& clause) {
@@ -161,14 +191,18 @@ void Parser::for_loop(Clause& clause) {
   clause.kind = Clause::Kind::kFor;
   clause.name = plain_name("a name for each element");
   expect("in", "and a list or a range");
-  clause.value = range_from(expression());
+  clause.value = expression_or_range();
   clause.body = block();
 }
 
 void Parser::while_loop(Clause& clause) {
   clause.kind = Clause::Kind::kWhile;
   clause.value = expression();
-  expect("limit", "and the most passes to allow, as in `while hp > 0 limit 100 {`");
+  clause.limit = accept("limit") ? loop_limit() : kNoLimit;
+  clause.body = block();
+}
+
+std::uint32_t Parser::loop_limit() {
   const Token& limit = take();
   if (limit.kind != TokenKind::kNumber || limit.number != std::floor(limit.number) ||
       limit.number < 1 || limit.number > static_cast<double>(kMaxLoopLimit)) {
@@ -176,8 +210,7 @@ void Parser::while_loop(Clause& clause) {
                        kMaxLoopLimit)
         .with_hint("To stop at a computed count, say so in the condition.");
   }
-  clause.limit = static_cast<std::uint32_t>(limit.number);
-  clause.body = block();
+  return static_cast<std::uint32_t>(limit.number);
 }
 
 void Parser::input(Clause& clause) {
@@ -187,12 +220,8 @@ void Parser::input(Clause& clause) {
   if (!accept(":")) {
     throw CompileError(peek().at, "an input needs a type, as in `input aim: int 0..100 = 80`.");
   }
-  if (accept("list")) {
-    clause.fields = fields();
-  } else {
-    clause.type = scalar_type();
-  }
-  if (accept("=")) clause.value = expression();
+  clause.type = declared_type(0);
+  if (accept("=")) clause.value = expression_or_range();
 
   const Position start = peek().at;
   if (!accept("within")) return;
@@ -200,7 +229,7 @@ void Parser::input(Clause& clause) {
   if (!clause.within) expected("a range, such as 1.2..1.4 or 1.31..");
   const bool is_number =
       clause.type.kind == ScalarType::Kind::kInt || clause.type.kind == ScalarType::Kind::kReal;
-  if (!is_number || !clause.fields.empty()) {
+  if (!is_number || clause.type.depth > 0) {
     throw CompileError(since(start), "`within` only applies to an int or a real.");
   }
   if (sees("=")) throw CompileError(peek().at, "the default comes before `within`.");
@@ -218,14 +247,14 @@ void Parser::function(Clause& clause) {
     if (!sees(")")) expect(",", "or `)`");
   }
   if (accept("=")) {
-    clause.value = expression();
+    clause.value = expression_or_range();
     return;
   }
   if (!accept_on_any_line("{")) expected("`=` and a value, or a block that ends with `return`");
   for (; more_statements() && !sees("return"); end_statement()) clause.body.push_back(statement());
   const Token& last = peek();
   expect("return", "and a value to end the function");
-  clause.value = expression();
+  clause.value = expression_or_range();
   end_statement();
   if (more_statements()) throw no_statement(last);
   take();

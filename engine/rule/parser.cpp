@@ -66,8 +66,8 @@ void Parser::expected(std::string_view what) const {
   std::string_view hint;
   if (sees("=")) hint = "To compare, write `==`.";
   if (sees("=>")) hint = "For \"at least\", write `>=`.";
-  if (sees("..")) hint = "A range can only follow `in`.";
-  if (sees("[")) hint = "A list has no index: walk it with `for`, `sum` or `any`.";
+  if (sees("..")) hint = "A range is a list: pick(1..6) draws from one.";
+  if (sees("if")) hint = "To choose between two values, write `if C then A else B`.";
   throw CompileError(peek().at, "expected {}, but found {}.", what, described(peek()))
       .with_hint(hint);
 }
@@ -143,6 +143,22 @@ Literal Parser::literal() {
   return value;
 }
 
+WrittenType Parser::declared_type(std::size_t lists_around) {
+  std::uint32_t depth = 0;
+  while (sees("list")) {
+    check_list_depth(lists_around + ++depth, take().at);
+    expect("of", "and the elements' type, as in `list of int` or `list of { power: int }`");
+  }
+  WrittenType type;
+  if (depth > 0 && accept("{")) {
+    type.fields = fields(lists_around + depth);
+  } else {
+    type = scalar_type();
+  }
+  type.depth = depth;
+  return type;
+}
+
 WrittenType Parser::scalar_type() {
   WrittenType type;
   if (accept("bool")) {
@@ -169,14 +185,12 @@ WrittenType Parser::scalar_type() {
           .with_hint("For fractions, use `real`.");
     }
   } else {
-    expected(R"(a type: `bool`, `int`, `real`, choices such as "a" | "b", or `list of { ... }`)");
+    expected(R"(a type: `bool`, `int`, `real`, choices such as "a" | "b", or `list of ...`)");
   }
   return type;
 }
 
-std::vector<WrittenField> Parser::fields() {
-  expect("of", "and the fields, as in `list of { power: int }`");
-  expect("{", "and the fields, as in `list of { power: int }`");
+std::vector<WrittenField> Parser::fields(std::size_t lists_around) {
   std::vector<WrittenField> written;
   skip_line_ends();
   do {
@@ -186,8 +200,8 @@ std::vector<WrittenField> Parser::fields() {
       throw CompileError(field.name.at, "a field's name has no dots.").with_hint("Use `_` here.");
     }
     expect(":", "and the field's type");
-    field.type = scalar_type();
-    if (accept("=")) field.default_value = literal();
+    field.type = declared_type(lists_around);
+    if (accept("=")) field.default_value = expression_or_range();
     if (!accept(",") && !sees(TokenKind::kLineEnd) && !sees("}")) expected("`,` or `}`");
     skip_line_ends();
   } while (!accept("}"));

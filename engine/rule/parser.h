@@ -10,11 +10,6 @@
 
 namespace truehit::rule {
 
-// The stretch from the start of `first` to the end of `last`.
-inline Position through(Position first, Position last) {
-  return {first.source, first.offset, last.offset + last.length - first.offset};
-}
-
 class Parser {
  public:
   Parser(std::string_view text, std::uint32_t source)
@@ -43,10 +38,12 @@ class Parser {
   std::optional<double> signed_number();
   std::optional<Interval> bounds();
   Literal literal();
+  WrittenType declared_type(std::size_t lists_around);
   WrittenType scalar_type();
-  std::vector<WrittenField> fields();
+  std::vector<WrittenField> fields(std::size_t lists_around);
 
   // parse_expression.cpp, loosest first.
+  Node expression_or_range() { return range_from(expression()); }
   Node expression();
   Node conditional();
   Node logical(ExprKind kind);
@@ -59,9 +56,16 @@ class Parser {
   Node range_from(Node low);
   Node call();
   Node match();
-  std::vector<Node> items_until(std::string_view closer, std::vector<Node> items);
+
+  // parse_list.cpp
+  Node list();
+  Node generator(ExprKind kind, Position start, Node term);
+  Node selected(Node whole);
+  Node subscript();
+  bool another_item(std::string_view closer);
 
   // parse_statement.cpp
+  bool sees_assignment() const;
   bool sees_statement(std::string_view keyword) const;
   bool more_statements();
   void end_statement();
@@ -73,6 +77,7 @@ class Parser {
   void branch(Clause& clause);
   void for_loop(Clause& clause);
   void while_loop(Clause& clause);
+  std::uint32_t loop_limit();
   void input(Clause& clause);
   void function(Clause& clause);
   void output_or_formula(Clause& clause);
@@ -84,7 +89,7 @@ class Parser {
   std::size_t open_subjects_ = 0;  // the matches whose subject is being read
 };
 
-// `left` OP `right`. Refuses a node that is past the limit on height.
-Node make_operation(Operator op, Node left, Node right);
+// Gives a node its height, and refuses one that is past the limit.
+Node measured(Node node);
 
 }  // namespace truehit::rule

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "engine/rule/compile_error.h"
@@ -11,64 +12,74 @@
 namespace truehit::rule {
 namespace {
 
-void check_arity(const Name& name, std::string_view parameters, std::size_t wanted, bool takes_more,
-                 std::size_t given) {
-  if (given == wanted || (takes_more && given > wanted)) return;
-  throw CompileError(name.at, "{}({}) takes {}{} argument{}, but is given {}.", name.text,
-                     parameters, takes_more ? "at least " : "", wanted, wanted == 1 ? "" : "s",
-                     given);
-}
-
 [[noreturn]] void refuse(const Name& name, std::string_view why, std::string_view hint = {}) {
   throw CompileError(name.at, "`{}` {}", name.text, why).with_hint(hint);
 }
 
-// Joins the operands of `call` from the left: by `first`, and from then on by `later`.
-void chain(Expr& call, Operator first, Operator later) {
-  std::vector<Expr> arguments = std::move(call.operands);
-  Expr joined = std::move(arguments[0]);
-  for (std::size_t i = 1; i < arguments.size(); ++i) {
-    Expr next{.kind = ExprKind::kOperation, .op = i == 1 ? first : later, .at = call.at};
-    next.operands.push_back(std::move(joined));
-    next.operands.push_back(std::move(arguments[i]));
-    joined = std::move(next);
-  }
-  call = std::move(joined);
+// The parts of a name on each side of one of its dots.
+Position before(const Name& name, std::size_t dot) {
+  return {name.at.source, name.at.offset, static_cast<std::uint32_t>(dot)};
 }
 
-void apply_primitive(const Primitive& primitive, Expr& call) {
-  call.kind = primitive.draw ? ExprKind::kDraw : ExprKind::kOperation;
-  if (primitive.draw) {
-    call.draw = *primitive.draw;
-  } else if (primitive.op) {
-    call.op = *primitive.op;
-    if (call.operands.size() > 2) chain(call, call.op, call.op);
-  } else {
-    chain(call, Operator::kMax, Operator::kMin);  // clamp(x, low, high) is min(max(x, low), high)
-  }
+Name after(const Name& name, std::size_t dot) {
+  const auto skipped = static_cast<std::uint32_t>(dot + 1);
+  return {name.text.substr(skipped),
+          {name.at.source, name.at.offset + skipped, name.at.length - skipped}};
 }
 
 }  // namespace
 
 Expr Resolver::expression(const Node& node) {
   if (node.kind == ExprKind::kLocal) return read(node.name);
-  Expr expr{.kind = node.kind, .op = node.op, .at = node.at};
-  if (node.kind == ExprKind::kSum || node.kind == ExprKind::kAny) {
-    expr.operands.push_back(expression(node.operands[0]));
-    expr.index = declare(node.name, Role::kElement);
-    expr.operands.push_back(expression(node.operands[1]));
-    close_scope(frame_.scope.size() - 1);
-    return expr;
+  if (node.kind == ExprKind::kField) return field_of(expression(node.operands[0]), node.name);
+  if (node.kind == ExprKind::kCall) return call(node);
+  if (node.kind == ExprKind::kRange) {
+    return over_elements(ExprKind::kComprehension, list_or_range(node), node.at);
   }
+  if (is_generator(node.kind)) return generator(node);
+  Expr expr{.kind = node.kind, .op = node.op, .at = node.at};
   expr.operands.reserve(node.operands.size());
-  for (const Node& operand : node.operands) expr.operands.push_back(expression(operand));
+  for (const Node& operand : node.operands) {
+    const bool is_searched = node.kind == ExprKind::kIn && !expr.operands.empty();
+    expr.operands.push_back(is_searched ? list_or_range(operand) : expression(operand));
+  }
   if (node.kind == ExprKind::kConstant) {
     expr.type = node.constant.type;
     expr.number = value_of(node.constant);
   }
-  if (node.kind == ExprKind::kCall) call(node.name, expr);
   if (node.kind == ExprKind::kMatch) arms(node, expr);
   return expr;
+}
+
+// For the places where a range stays a range.
+Expr Resolver::list_or_range(const Node& node) {
+  if (node.kind != ExprKind::kRange) return expression(node);
+  Expr range{.kind = ExprKind::kRange, .at = node.at};
+  range.operands.reserve(2);
+  for (const Node& end : node.operands) range.operands.push_back(expression(end));
+  return range;
+}
+
+Expr Resolver::generator(const Node& node) {
+  Expr expr{.kind = node.kind, .at = node.at};
+  expr.operands.reserve(node.operands.size());
+  expr.operands.push_back(list_or_range(node.operands[0]));
+  expr.index = declare(node.name, Role::kElement);
+  for (const Node& part : std::span(node.operands).subspan(1)) {
+    expr.operands.push_back(expression(part));
+  }
+  close_scope(frame_.scope.size() - 1);
+  return expr;
+}
+
+// The generator `x for x in list`. Its term has the list's position.
+Expr Resolver::over_elements(ExprKind kind, Expr list, Position at) {
+  const std::uint32_t slot = frame_.slots++;
+  Expr element{.kind = ExprKind::kLocal, .index = slot, .at = list.at};
+  return {.kind = kind,
+          .index = slot,
+          .at = at,
+          .operands = operands_of(std::move(list), std::move(element))};
 }
 
 double Resolver::value_of(const Literal& literal) {
@@ -85,8 +96,13 @@ Expr Resolver::read(const Name& name) {
   const auto input = inputs_.find(std::string(name.text));
   const bool is_input = input != inputs_.end();
   if (local == frame_.locals.end()) {
-    if (!is_input) unknown_name(name);
-    return {.kind = ExprKind::kInput, .index = input->second, .at = name.at};
+    if (is_input) return {.kind = ExprKind::kInput, .index = input->second, .at = name.at};
+    // The checker explains a slip such as `ships.hp` or `xs.length`.
+    const std::size_t last_dot = name.text.rfind('.');
+    const auto list = inputs_.find(std::string(name.text.substr(0, last_dot)));
+    if (list == inputs_.end() || !rule_.inputs[list->second].is_list()) unknown_name(name);
+    return field_of({.kind = ExprKind::kInput, .index = list->second, .at = before(name, last_dot)},
+                    after(name, last_dot));
   }
 
   Expr value{.kind = ExprKind::kLocal, .index = local->second.slot, .at = name.at};
@@ -98,32 +114,25 @@ Expr Resolver::read(const Name& name) {
     }
     return {.kind = ExprKind::kInput, .index = input->second, .at = name.at};
   }
-  value.at.length = static_cast<std::uint32_t>(dot);
-  resolved_.field_names.push_back(name.text.substr(dot + 1));
-  return {.kind = ExprKind::kField,
-          .index = static_cast<std::uint32_t>(resolved_.field_names.size() - 1),
-          .at = name.at,
-          .operands = {value}};
+  value.at = before(name, dot);
+  return field_of(std::move(value), after(name, dot));
 }
 
-void Resolver::call(const Name& name, Expr& expr) {
-  const auto primitive = std::ranges::find(kPrimitives, name.text, &Primitive::name);
-  const bool is_primitive = primitive != kPrimitives.end();
-  if (const auto own = functions_.find(name.text); own != functions_.end()) {
-    Definition& definition = resolved_.definitions[own->second];
-    // A rule may redefine `round`, but not for the files that it goes on to use.
-    if (!is_primitive || definition.at.source >= name.at.source) {
-      check_arity(name, definition.parameters, definition.arity, false, expr.operands.size());
-      if (is_primitive) definition.calls.push_back(name.at);
-      expr.index = own->second;
-      return;
-    }
-    definition.bypassed = true;
-  }
-  if (!is_primitive) unknown_function(name);
-  check_arity(name, primitive->parameters, primitive->arity, primitive->takes_more,
-              expr.operands.size());
-  apply_primitive(*primitive, expr);
+// `record.path`. No field is itself a record, so a second dot in `path` is for the checker to
+// refuse.
+Expr Resolver::field_of(Expr record, const Name& path) {
+  const auto field = [&](Expr whole, std::string_view name, Position end) {
+    resolved_.field_names.push_back(name);
+    const Position at = through(whole.at, end);
+    return Expr{.kind = ExprKind::kField,
+                .index = static_cast<std::uint32_t>(resolved_.field_names.size() - 1),
+                .at = at,
+                .operands = operands_of(std::move(whole))};
+  };
+  const std::size_t dot = path.text.find('.');
+  if (dot == std::string_view::npos) return field(std::move(record), path.text, path.at);
+  return field(field(std::move(record), path.text.substr(0, dot), before(path, dot)),
+               path.text.substr(dot + 1), path.at);
 }
 
 void Resolver::arms(const Node& node, Expr& match) {
@@ -153,6 +162,10 @@ void Resolver::arms(const Node& node, Expr& match) {
 }
 
 void Resolver::unknown_name(const Name& name) const {
+  for (const WrittenField& field : frame_.later_fields) {
+    if (field.name.text != name.text) continue;
+    refuse(name, "is not an earlier field.", "A field's default reads only the fields before it.");
+  }
   const auto elsewhere = top_level_names_.find(name.text);
   if (elsewhere != top_level_names_.end() && elsewhere->second != Clause::Kind::kFunction) {
     if (frame_.is_top_level) refuse(name, "is used before it is declared.");
@@ -175,29 +188,6 @@ void Resolver::unknown_name(const Name& name) const {
     if (hint.empty()) hint = "Declare it with `input`, `let` or `var`.";
   }
   throw CompileError(name.at, "unknown name `{}`.", name.text).with_hint(hint);
-}
-
-void Resolver::unknown_function(const Name& name) const {
-  const auto elsewhere = top_level_names_.find(name.text);
-  if (elsewhere != top_level_names_.end() && elsewhere->second == Clause::Kind::kFunction) {
-    refuse(name, "is not defined yet.",
-           "A function must stand above its calls, and cannot call itself.");
-  }
-  if (name.text == "sum" || name.text == "any") {
-    refuse(name, fmt::format("is written {}(E for x in LIST).", name.text));
-  }
-  if (name.text == "rand" || name.text == "random") {
-    refuse(name, "is not a function.",
-           "Draw with chance(p), randint(low, high) or uniform(low, high).");
-  }
-  if (frame_.locals.contains(name.text) || inputs_.contains(std::string(name.text))) {
-    refuse(name, "is a value, not a function.", "To multiply, write `*`.");
-  }
-  std::vector<std::string> names = {"sum", "any"};
-  for (const Definition& own : resolved_.definitions) names.push_back(own.function.name);
-  for (const Primitive& primitive : kPrimitives) names.emplace_back(primitive.name);
-  throw CompileError(name.at, "unknown function `{}`.", name.text)
-      .with_hint(spelling_hint(name.text, names));
 }
 
 }  // namespace truehit::rule

@@ -1,13 +1,9 @@
 #include <fmt/format.h>
 
-#include <unordered_set>
 #include <utility>
 
 #include "engine/rule/compile_error.h"
-#include "engine/rule/faults.h"
 #include "engine/rule/resolver.h"
-#include "engine/rule/types.h"
-#include "engine/text/strings.h"
 #include "engine/text/suggest.h"
 
 namespace truehit::rule {
@@ -54,6 +50,7 @@ void Resolver::top_level(const Clause& clause) {
       if (frame_.locals.contains(clause.name.text)) {
         throw CompileError(clause.name.at, "the name `{}` is taken.", clause.name.text);
       }
+      field_defaults(clause.type.fields, rule_.inputs[inputs_above_].fields);
       if (clause.value) rule_.inputs[inputs_above_].default_value = formula(*clause.value);
       ++inputs_above_;
       break;
@@ -68,52 +65,6 @@ Formula Resolver::formula(const Node& node) {
   Formula result{expression(node), frame_.slots};
   frame_ = std::move(outer);
   return result;
-}
-
-void Resolver::declare_input(const Clause& clause) {
-  Input input{.name = std::string(clause.name.text),
-              .help = clause.text,
-              .at = clause.name.at,
-              .type = scalar_type(clause.type),
-              .within = clause.within};
-  if (!inputs_.emplace(input.name, rule_.inputs.size()).second) {
-    throw CompileError(input.at, "there is already an input `{}`.", input.name);
-  }
-  std::unordered_set<std::string_view> names;
-  for (const WrittenField& written : clause.fields) {
-    if (!names.insert(written.name.text).second) {
-      throw CompileError(written.name.at, "there is already a field `{}`.", written.name.text);
-    }
-    input.fields.push_back(field(written));
-  }
-  rule_.inputs.push_back(std::move(input));
-}
-
-Field Resolver::field(const WrittenField& written) {
-  Field result{std::string(written.name.text), scalar_type(written.type)};
-  if (!written.default_value) return result;
-  const Literal& literal = *written.default_value;
-  result.default_value = value_of(literal);
-  if (literal.type != declared_type(result.type).kind ||
-      !fits(result.type, *result.default_value) ||
-      (literal.type == ValueKind::kNumber && literal.values.low != literal.values.high)) {
-    throw CompileError(literal.at, "the default of `{}` is outside its type, {}.", result.name,
-                       type_text(rule_, result.type));
-  }
-  return result;
-}
-
-ScalarType Resolver::scalar_type(const WrittenType& written) {
-  ScalarType type{written.kind, written.bounds};
-  std::unordered_set<std::string> seen;
-  for (const Literal& choice : written.choices) {
-    if (!seen.insert(lowered(choice.text)).second) {
-      throw CompileError(choice.at, "this choice is already listed.")
-          .with_hint("Scenarios ignore letter case.");
-    }
-    type.choices.push_back(static_cast<Symbol>(value_of(choice)));
-  }
-  return type;
 }
 
 void Resolver::define(const Clause& clause) {
@@ -162,12 +113,18 @@ std::vector<Statement> Resolver::block(const std::vector<Clause>& clauses) {
 
 Statement Resolver::statement(const Clause& clause) {
   Statement result{.at = clause.at, .text = std::string(clause.name.text)};
-  if (clause.kind == Clause::Kind::kAssign) result.index = assigned_slot(clause.name);
-  result.value = expression(*clause.value);
+  if (clause.kind == Clause::Kind::kAssign) {
+    result.kind = StatementKind::kAssign;
+    result.index = assigned_slot(clause.name);
+    result.value = assigned_value(
+        clause, {.kind = ExprKind::kLocal, .index = result.index, .at = clause.name.at}, 0);
+    return result;
+  }
+  result.value =
+      clause.kind == Clause::Kind::kFor ? list_or_range(*clause.value) : expression(*clause.value);
   switch (clause.kind) {
     case Clause::Kind::kLet: result.index = declare(clause.name, Role::kLet); break;
     case Clause::Kind::kVar: result.index = declare(clause.name, Role::kVar); break;
-    case Clause::Kind::kAssign: result.kind = StatementKind::kAssign; break;
     case Clause::Kind::kIf:
       result.kind = StatementKind::kIf;
       result.body = block(clause.body);
@@ -194,6 +151,29 @@ Statement Resolver::statement(const Clause& clause) {
       result.text = clause.text;
   }
   return result;
+}
+
+// What an assignment makes of `old`, which is the part of the var that the subscripts before number
+// `subscript` lead to.
+Expr Resolver::assigned_value(const Clause& clause, Expr old, std::size_t subscript) {
+  if (subscript == clause.subscripts.size()) {
+    Expr value = expression(*clause.value);
+    if (!clause.update) return value;
+    const Position at = through(old.at, clause.value->at);
+    return {.kind = ExprKind::kOperation,
+            .op = *clause.update,
+            .at = at,
+            .operands = operands_of(std::move(old), std::move(value))};
+  }
+  const Position at = clause.subscripts[subscript].at;
+  const std::uint32_t slot = frame_.slots++;
+  Expr index = expression(clause.subscripts[subscript].index);
+  Expr element =
+      assigned_value(clause, {.kind = ExprKind::kLocal, .index = slot, .at = at}, subscript + 1);
+  return {.kind = ExprKind::kReplace,
+          .index = slot,
+          .at = at,
+          .operands = operands_of(std::move(old), std::move(index), std::move(element))};
 }
 
 std::uint32_t Resolver::declare(const Name& name, Role role) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -26,6 +28,7 @@ struct Definition {
 // `field_names`, and of a kMatch in `patterns`.
 struct ResolvedRule {
   Rule rule;
+  std::vector<bool> built_in;  // for each source
   std::vector<Definition> definitions;
   std::vector<std::string_view> field_names;
   std::vector<std::vector<Literal>> patterns;  // of all arms. A choice's `values` is its symbol.
@@ -57,28 +60,40 @@ class Resolver {
     std::vector<std::string_view> scope;  // the keys of `locals`, in the order declared
     std::uint32_t slots = 0;
     bool is_top_level = false;
+    std::span<const WrittenField> later_fields;  // in a field's default: it, and those after it
   };
 
   // resolve_statement.cpp
   void top_level(const Clause& clause);
-  void declare_input(const Clause& clause);
-  Field field(const WrittenField& written);
-  ScalarType scalar_type(const WrittenType& written);
   void define(const Clause& clause);
   void attach_formula(const Clause& clause);
   std::vector<Statement> block(const std::vector<Clause>& clauses);
   Statement statement(const Clause& clause);
+  Expr assigned_value(const Clause& clause, Expr old, std::size_t subscript);
   std::uint32_t declare(const Name& name, Role role);
   std::uint32_t assigned_slot(const Name& name) const;
   void close_scope(std::size_t size);
 
+  // resolve_input.cpp
+  void declare_input(const Clause& clause);
+  std::vector<Field> fields(const std::vector<WrittenField>& written);
+  ScalarType scalar_type(const WrittenType& written);
+  void field_defaults(const std::vector<WrittenField>& written, std::vector<Field>& fields);
+
   // resolve_expression.cpp
   Expr expression(const Node& node);
+  Expr list_or_range(const Node& node);
+  Expr generator(const Node& node);
+  Expr over_elements(ExprKind kind, Expr list, Position at);
   double value_of(const Literal& literal);
   Expr read(const Name& name);
-  void call(const Name& name, Expr& expr);
+  Expr field_of(Expr record, const Name& path);
   void arms(const Node& node, Expr& match);
   [[noreturn]] void unknown_name(const Name& name) const;
+
+  // resolve_call.cpp
+  Expr call(const Node& node);
+  std::optional<std::uint32_t> own_function(const Name& name);
   [[noreturn]] void unknown_function(const Name& name) const;
 
   ResolvedRule& resolved_;

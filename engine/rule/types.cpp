@@ -1,6 +1,7 @@
 #include "engine/rule/types.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace truehit::rule {
 namespace {
@@ -18,7 +19,8 @@ std::string noun(ValueKind kind) {
 
 bool same_field(const Field& a, const Field& b) {
   return a.name == b.name && a.type.kind == b.type.kind && a.type.bounds == b.type.bounds &&
-         a.type.choices == b.type.choices;
+         a.type.choices == b.type.choices && a.depth == b.depth &&
+         std::ranges::equal(a.fields, b.fields, same_field);
 }
 
 bool can_join_kinds(ValueKind a, ValueKind b) {
@@ -35,40 +37,74 @@ Origin joined(Origin a, Origin b) {
   return a == b ? a : Origin::kInput;
 }
 
-}  // namespace
-
-Type declared_type(const ScalarType& declared) {
-  if (declared.kind == ScalarType::Kind::kBool) return {.kind = ValueKind::kBool};
-  if (declared.kind != ScalarType::Kind::kChoice) return {.kind = ValueKind::kNumber};
-  Type type{.kind = ValueKind::kChoice, .origin = Origin::kInput, .choices = declared.choices};
-  std::ranges::sort(type.choices);
+template <typename Declaration>
+Type type_declared_by(const Declaration& declaration) {
+  Type type{.name = declaration.name, .declared = &declaration.type};
+  if (!declaration.fields.empty()) {
+    type.kind = ValueKind::kRecord;
+    type.fields = &declaration.fields;
+  } else if (declaration.type.kind == ScalarType::Kind::kBool) {
+    type.kind = ValueKind::kBool;
+  } else if (declaration.type.kind == ScalarType::Kind::kChoice) {
+    type.kind = ValueKind::kChoice;
+    type.origin = Origin::kInput;
+    type.choices = declaration.type.choices;
+    std::ranges::sort(type.choices);
+  }
+  for (std::uint32_t level = 0; level < declaration.depth; ++level)
+    type = list_type(std::move(type));
   return type;
 }
 
+}  // namespace
+
+Type declared_type(const Input& input) {
+  return type_declared_by(input);
+}
+
+Type declared_type(const Field& field) {
+  return type_declared_by(field);
+}
+
 Type element_type(Type list) {
-  list.kind = list.element;
-  list.element = Type{}.element;
+  list.spelt_out = false;
+  if (--list.depth > 0) return list;
+  list.kind = std::exchange(list.innermost, Type{}.innermost);
+  list.empty = false;
   return list;
 }
 
 Type list_type(Type element) {
-  element.element = element.kind;
-  element.kind = ValueKind::kList;
+  if (element.depth++ == 0) element.innermost = std::exchange(element.kind, ValueKind::kList);
+  element.spelt_out = false;
   return element;
 }
 
-bool can_join(const Rule& rule, const Type& a, const Type& b) {
-  if (!can_join_kinds(a.kind, b.kind) || !can_join_kinds(a.element, b.element)) return false;
-  return a.input == b.input ||
-         std::ranges::equal(rule.inputs[a.input].fields, rule.inputs[b.input].fields, same_field);
+bool gives_way(const Type& a, const Type& b) {
+  return a.empty && a.depth <= b.depth;
+}
+
+bool can_join(const Type& a, const Type& b) {
+  if (gives_way(a, b) || gives_way(b, a)) return true;
+  if (a.depth != b.depth || !can_join_kinds(a.kind, b.kind) ||
+      !can_join_kinds(a.innermost, b.innermost)) {
+    return false;
+  }
+  return a.fields == b.fields || std::ranges::equal(*a.fields, *b.fields, same_field);
 }
 
 Type join(std::span<const Type> types) {
-  Type all = types.front();
-  for (const Type& type : types.subspan(1)) {
-    all.kind = joined(all.kind, type.kind);
-    all.element = joined(all.element, type.element);
+  const Type* fullest = &types.front();
+  for (const Type& type : types) {
+    if (gives_way(*fullest, type)) fullest = &type;
+  }
+  Type all = *fullest;
+  for (const Type& type : types) {
     all.random = all.random || type.random;
+    all.spelt_out = all.spelt_out && type.spelt_out;
+    if (&type == fullest || type.empty) continue;
+    all.kind = joined(all.kind, type.kind);
+    all.innermost = joined(all.innermost, type.innermost);
     all.origin = joined(all.origin, type.origin);
     all.choices.insert(all.choices.end(), type.choices.begin(), type.choices.end());
   }
@@ -78,8 +114,14 @@ Type join(std::span<const Type> types) {
 }
 
 std::string described(const Type& type) {
-  return "a " + noun(type.kind) +
-         (type.kind == ValueKind::kList ? " of " + noun(type.element) + "s" : "");
+  std::string text = "a " + noun(type.kind);
+  for (std::uint32_t level = 1; level < type.depth; ++level) text += " of lists";
+  return type.is_list() && !type.empty ? text + " of " + noun(type.innermost) + "s" : text;
+}
+
+std::string described_beside(const Type& type, const Type& other) {
+  const std::string text = described(type);
+  return text == described(other) ? text + " with other fields" : text;
 }
 
 }  // namespace truehit::rule
