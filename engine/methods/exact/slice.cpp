@@ -14,7 +14,8 @@ class Slicer {
         goals_(goals),
         budget_(budget),
         marks_(analysis.values.size()),
-        subproblems_{analysis, budget} {}
+        subproblems_{analysis, budget},
+        orderer_{analysis, budget} {}
 
   Slice slice() {
     for (const Goal& goal : goals_) {
@@ -33,6 +34,7 @@ class Slicer {
     }
     Steps steps = lower(0, static_cast<ValueId>(program_.code.size()), 1);
     steps = subproblems_.split(with_records(std::move(steps)), {}, false);
+    orderer_.reorder(steps, {}, false);
     find_drops(steps, {});
     return {std::move(steps), std::move(checked_)};
   }
@@ -171,6 +173,7 @@ class Slicer {
     }
     step.body = subproblems_.split(std::move(body), kept, true);
     kept.insert(kept.end(), slice.invariants.begin(), slice.invariants.end());
+    orderer_.reorder(step.body, kept, true);
     find_drops(step.body, kept);
     step.loop = std::make_unique<LoopSlice>(std::move(slice));
     reversed.push_back(std::move(step));
@@ -230,6 +233,7 @@ class Slicer {
   Budget& budget_;
   std::vector<Marks> marks_;
   SubproblemFinder subproblems_;
+  StepOrderer orderer_;
   Steps records_;
   std::vector<ValueId> checked_;
   std::uint32_t blocks_ = 0;

@@ -91,4 +91,14 @@ struct SubproblemFinder {
   Steps split(Steps steps, std::span<const ValueId> kept, bool is_loop_body);
 };
 
+// order.cpp: the stage after that, which orders steps so that few values are alive together.
+struct StepOrderer {
+  const Analysis& analysis;
+  Budget& budget;
+  std::vector<std::uint32_t> node_of = std::vector(analysis.values.size(), kNoStep);
+
+  // Orders the block and its subproblems, but not the bodies of its loops.
+  void reorder(Steps& steps, std::span<const ValueId> kept, bool is_loop_body);
+};
+
 }  // namespace truehit::exact
