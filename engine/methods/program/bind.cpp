@@ -1,83 +1,76 @@
 #include "engine/methods/program/bind.h"
 
+#include <algorithm>
+#include <memory>
 #include <string_view>
 #include <utility>
 
 #include "engine/methods/program/binder.h"
-#include "engine/rule/faults.h"
-#include "engine/rule/limits.h"
 
 namespace truehit {
 namespace program {
+namespace {
 
-Binder::Binder(const Rule& rule, const Inputs& inputs, Draws draws)
-    : rule_(rule), inputs_(inputs), builder_(rule, draws), input_values_(rule.inputs.size()) {
+ProgramByFace bind_until_right(const Rule& rule, const Inputs& inputs, Draws draws,
+                               Hindsight& hindsight, const FaceFinder* find_faces) {
+  // Only a list that grows with each attempt takes this many.
+  constexpr int kMaxAttempts = 24;
+  for (int attempt = 1;; ++attempt) {
+    ProgramByFace bound = Binder(rule, inputs, draws, hindsight, find_faces).whole_rule();
+    const std::optional<Position> mistake = std::exchange(hindsight.mistake, std::nullopt);
+    if (!mistake) return bound;
+    if (attempt == kMaxAttempts) throw unbounded_length_error(rule, *mistake);
+  }
+}
+
+}  // namespace
+
+Binder::Binder(const Rule& rule, const Inputs& inputs, Draws draws, Hindsight& hindsight,
+               const FaceFinder* find_faces)
+    : rule_(rule),
+      inputs_(inputs),
+      hindsight_(hindsight),
+      find_faces_(find_faces),
+      builder_(rule, draws),
+      lists_(rule, builder_, hindsight),
+      input_values_(rule.inputs.size()) {
   stack_.reserve(rule.slots + 64);
   stack_.resize(rule.slots);
 }
 
-Program Binder::whole_rule() {
+ProgramByFace Binder::whole_rule() {
   run(rule_.body);
+  Program program = finish();
+  for (std::uint32_t i = 0; i < input_values_.size(); ++i) {
+    if (input_values_[i]) program.inputs_read.push_back(i);
+  }
+  std::set<const Expr*> pools = lists_.costly_pools();
+  if (find_faces_ == nullptr && !pools.empty()) {
+    program.pools = std::make_shared<Pools>(Pools{inputs_, std::move(pools)});
+  }
+  return {std::move(program), left_out_};
+}
+
+Program Binder::finish() {
+  // The instructions of an attempt count against those that follow it.
+  hindsight_.steps += 6 * builder_.size();
+  builder_.narrow_ranges();
+  lists_.review();
+  if (hindsight_.mistake) return {};
   Program program = builder_.finish();
   // A refusal in a branch that ranges proved dead is gone by now.
   for (const Check& check : program.checks) {
     if (check.kind == Check::Kind::kRefusal) throw InputError(refusals_[check.refusal]);
   }
-  for (std::uint32_t i = 0; i < input_values_.size(); ++i) {
-    if (input_values_[i]) program.inputs_read.push_back(i);
-  }
   return program;
 }
 
-// Called wherever work can multiply: at each call and each pass of a loop.
-void Binder::count_steps(std::size_t steps, Position at) {
-  // Folded work leaves no instructions behind, and is cheap, so it has a higher limit.
-  constexpr std::size_t kMaxSteps = 30 * kMaxOperations;
-  steps_ += steps;
-  if (steps_ > kMaxSteps || builder_.size() > kMaxOperations || lists_.size() > kMaxOperations) {
-    throw too_many_operations_error(rule_, at);
-  }
-}
-
-Value Binder::input(const Expr& expr) {
-  if (const std::optional<Value>& value = input_values_[expr.index]) return *value;
-  const Input& declared = rule_.inputs[expr.index];
-  const std::optional<InputValue>& given = inputs_[expr.index];
-  Value value;
-  if (given && declared.is_list()) {
-    std::vector<Value> cells;
-    cells.reserve(given->cells.size());
-    for (const double cell : given->cells) cells.push_back({cell});
-    value = add_list(cells, declared.fields.size(), expr.at);
-  } else if (given) {
-    value = {given->scalar};
-  } else {
-    const std::size_t size_before = builder_.size();
-    value = default_of(declared, expr.at);
-    // Only a fault leaves instructions. It belongs to this branch, so the value is not cached.
-    if (builder_.size() != size_before) return value;
-  }
-  input_values_[expr.index] = value;
-  return value;
-}
-
-Value Binder::default_of(const Input& declared, Position read_at) {
-  if (!declared.default_value) {
-    const Value unknown = refuse(missing_input_error(rule_, read_at, declared), read_at);
-    return declared.is_list() ? add_list({}, 0, read_at) : unknown;
-  }
-  count_steps(declared.default_value->slots, read_at);
-  const std::size_t caller = std::exchange(frame_, stack_.size());
-  stack_.resize(frame_ + declared.default_value->slots);
-  const Value value = bind(declared.default_value->value);
-  stack_.resize(std::exchange(frame_, caller));
-  if (declared.is_list() || !value.known() || fits(declared.type, value.number)) return value;
-  return refuse(bad_default_error(rule_, declared, value.number), read_at);
-}
-
 // Inside a branch, a refusal is put off and gives a dummy value, since the branch may prove dead.
+// So it is once the attempt rests on a hope, which may prove false.
 Value Binder::refuse(const InputError& error, Position at) {
-  if (builder_.is_unconditional()) throw InputError(error);
+  if (builder_.is_unconditional() && lists_.hopes().lengths.empty() && !hindsight_.mistake) {
+    throw InputError(error);
+  }
   // An error holds a line of the rule, so errors are charged by their size.
   count_steps(10 * std::string_view(error.what()).size(), at);
   builder_.check({Check::Kind::kRefusal, static_cast<std::uint32_t>(refusals_.size())}, {}, {}, at);
@@ -85,22 +78,24 @@ Value Binder::refuse(const InputError& error, Position at) {
   return {};
 }
 
-Value Binder::add_list(std::span<const Value> cells, std::size_t fields, Position at) {
-  count_steps(4 * cells.size(), at);
-  lists_.push_back({cells_.size(), fields == 0 ? cells.size() : cells.size() / fields, fields});
-  cells_.insert(cells_.end(), cells.begin(), cells.end());
-  return {static_cast<double>(lists_.size() - 1)};
-}
-
-Value Binder::element(const List& list, std::size_t index) const {
-  if (list.fields == 0) return cells_[list.first + index];
-  return {static_cast<double>(list.first + index * list.fields)};
-}
-
 }  // namespace program
 
 Program bind_case(const Rule& rule, const Inputs& inputs, Draws draws) {
-  return program::Binder(rule, inputs, draws).whole_rule();
+  program::Hindsight hindsight;
+  return program::bind_until_right(rule, inputs, draws, hindsight, nullptr).program;
+}
+
+std::optional<ProgramByFace> bind_by_face(const Program& program, const FaceFinder& find_faces) {
+  program::Hindsight hindsight{.by_face = program.pools->sites};
+  try {
+    ProgramByFace bound = program::bind_until_right(*program.rule, program.pools->inputs,
+                                                    Draws::kNeeded, hindsight, &find_faces);
+    const auto counts_faces = [](const Instruction& each) { return is_face_count(each.code); };
+    if (std::ranges::any_of(bound.program.code, counts_faces)) return bound;
+    return std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;  // the case itself is sound, since `program` was bound from it
+  }
 }
 
 }  // namespace truehit

@@ -25,13 +25,19 @@ Value Binder::bind(const Expr& expr) {
 }
 
 Value Binder::bind_compound(const Expr& expr) {
-  ++steps_;
+  ++hindsight_.steps;
   const std::vector<Expr>& operands = expr.operands;
   switch (expr.kind) {
     case ExprKind::kInput: return input(expr);
-    case ExprKind::kField:
-      return cells_[static_cast<std::size_t>(bind(operands[0]).number) + expr.index];
+    case ExprKind::kField: return lists_.field(bind(operands[0]), expr.index);
     case ExprKind::kList: return written_list(expr);
+    case ExprKind::kElement: {
+      const Value list = bind(operands[0]);
+      const Value position = bind(operands[1]);
+      return lists_.at(expr.at).element(list, position);
+    }
+    case ExprKind::kReplace: return replace(expr);
+    case ExprKind::kListCall: return list_call(expr);
     case ExprKind::kOperation:
     case ExprKind::kDraw: {
       const Value a = bind(operands[0]);
@@ -52,16 +58,22 @@ Value Binder::bind_compound(const Expr& expr) {
       if (condition.known()) return bind(operands[condition.is(0) ? 2 : 1]);
       const Value if_true = bind_where(condition, operands[1]);
       const Value if_false = bind_where(builder_.negation(condition), operands[2]);
-      // A list depends on an unknown condition only after a fault, which no trial gets past.
-      return is_scalar(expr.type) ? builder_.select(condition, if_true, if_false) : if_true;
+      return lists_.at(expr.at).select(condition, if_true, if_false);
     }
     case ExprKind::kIn: return membership(expr);
     case ExprKind::kMatch: return match(expr);
-    case ExprKind::kSum:
-    case ExprKind::kAny: return reduce(expr);
     case ExprKind::kCall: return call(expr);
-    default: return {};  // a range is read by whatever walks it
+    case ExprKind::kComprehension: return comprehension(expr);
+    case ExprKind::kSum:
+    case ExprKind::kAny:
+    case ExprKind::kAll:
+    case ExprKind::kMin:
+    case ExprKind::kMax: return reduce(expr);
+    case ExprKind::kConstant:
+    case ExprKind::kLocal:
+    case ExprKind::kRange: break;  // a range is read by whatever walks it
   }
+  return {};
 }
 
 // The result is unspecified where `condition` is false.
@@ -89,42 +101,10 @@ Value Binder::call(const Expr& expr) {
   return result;
 }
 
-Value Binder::written_list(const Expr& expr) {
-  std::vector<Value> cells;
-  cells.reserve(expr.operands.size());
-  for (const Expr& operand : expr.operands) cells.push_back(bind(operand));
-  return add_list(cells, 0, expr.at);
-}
-
-Value Binder::membership(const Expr& expr) {
-  const Value subject = bind(expr.operands[0]);
-  const Expr& among = expr.operands[1];
-  if (among.kind == ExprKind::kRange) {
-    const Value low = bind(among.operands[0]);
-    return between(subject, low, bind(among.operands[1]));
-  }
-  Value found;
-  const auto compare = [&](Value item) {
-    ++steps_;
-    if (subject.known() && item.known()) {
-      if (subject.number == item.number) found = {1};
-    } else {
-      found = builder_.either(found, builder_.operation(Operator::kEqual, subject, item, expr.at));
-    }
-  };
-  if (among.kind == ExprKind::kList) {
-    for (const Expr& item : among.operands) compare(bind(item));
-  } else {
-    const List list = lists_[static_cast<std::size_t>(bind(among).number)];
-    for (std::size_t i = 0; i < list.size; ++i) compare(element(list, i));
-  }
-  return found;
-}
-
 Value Binder::match(const Expr& expr) {
   const Value subject = bind(expr.operands[0]);
   const std::size_t arms = expr.arms.size();
-  steps_ += arms;
+  hindsight_.steps += arms;
   if (subject.known()) {
     const std::size_t arm = arm_for(expr, subject.number);
     if (arm < arms) return bind(expr.operands[1 + arm]);
@@ -166,10 +146,9 @@ Value Binder::match(const Expr& expr) {
   Value result;
   for (auto arm = chain.rbegin(); arm != chain.rend(); ++arm) {
     builder_.end_branch();
-    result = builder_.select(arm->selected, arm->result, result);
+    result = lists_.at(expr.at).select(arm->selected, arm->result, result);
   }
-  // A list's match comes here only after a fault, which no trial gets past.
-  return is_scalar(expr.type) ? result : bind(expr.operands[1]);
+  return result;
 }
 
 Value Binder::matches(Value subject, const Patterns& patterns) {
@@ -188,17 +167,6 @@ Value Binder::between(Value subject, Value low, Value high) {
   };
   const Value above_low = at_most(low, subject);
   return builder_.both(above_low, at_most(subject, high));
-}
-
-Value Binder::reduce(const Expr& expr) {
-  stack_.emplace_back();
-  iterate({.list = expr.operands[0],
-           .slot = expr.index,
-           .reduction = &expr,
-           .total = stack_.size() - 1});
-  const Value total = stack_.back();
-  stack_.pop_back();
-  return total;
 }
 
 }  // namespace truehit::program

@@ -3,81 +3,114 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "engine/methods/program/builder.h"
+#include "engine/methods/program/list_builder.h"
+#include "engine/methods/program/pools.h"
 #include "engine/rule/tree.h"
 #include "engine/text/error.h"
 
 namespace truehit::program {
 
+// One attempt to bind a case.
 class Binder {
  public:
-  Binder(const Rule& rule, const Inputs& inputs, Draws draws);
+  // `find_faces` is needed only if `hindsight` has pools to bind face by face.
+  Binder(const Rule& rule, const Inputs& inputs, Draws draws, Hindsight& hindsight,
+         const FaceFinder* find_faces);
 
-  Program whole_rule();
+  // The program is of no use if the hindsight now has a mistake.
+  ProgramByFace whole_rule();
 
  private:
-  // No draw decides which list or record is meant, so both are constants: a list is an index in
-  // lists_, and a record is the index of its first field in cells_.
-  struct List {
-    std::size_t first = 0;
-    std::size_t size = 0;
-    std::size_t fields = 0;  // 0 in a list of scalars
-  };
-
   // bind.cpp
-  void count_steps(std::size_t steps, Position at);
+  Program finish();
+  Value refuse(const InputError& error, Position at);
+  void count_steps(std::size_t steps, Position at) { lists_.count_steps(steps, at); }
+  Value& slot(std::uint32_t index) { return stack_[frame_ + index]; }
+
+  // bind_inputs.cpp
   Value input(const Expr& expr);
   Value default_of(const Input& declared, Position read_at);
-  Value refuse(const InputError& error, Position at);
-  Value add_list(std::span<const Value> cells, std::size_t fields, Position at);
-  Value element(const List& list, std::size_t index) const;
-  Value& slot(std::uint32_t index) { return stack_[frame_ + index]; }
+  Value in_own_frame(const Formula& formula, std::span<const Value> first_slots, Position read_at);
+  Value given_value(std::uint32_t depth, const std::vector<Field>& fields,
+                    std::span<const double>& cells, Position read_at);
+  Value given_record(const std::vector<Field>& fields, std::span<const double>& cells,
+                     Position read_at);
+  std::optional<double> misfit(Value value, const ScalarType& type);
 
   // bind_expressions.cpp
   Value bind(const Expr& expr);
   Value bind_compound(const Expr& expr);
   Value bind_where(Value condition, const Expr& expr);
   Value call(const Expr& expr);
-  Value written_list(const Expr& expr);
-  Value membership(const Expr& expr);
   Value match(const Expr& expr);
   Value matches(Value subject, const Patterns& patterns);
   Value between(Value subject, Value low, Value high);
-  Value reduce(const Expr& expr);
+
+  // bind_lists.cpp
+  Value written_list(const Expr& expr);
+  Value list_call(const Expr& expr);
+  Value replace(const Expr& expr);
+  Value membership(const Expr& expr);
 
   // bind_statements.cpp
-  void run(const std::vector<Statement>& statements);
-  void run_if(const Statement& statement);
-  void run_while(const Statement& statement);
-  std::vector<std::size_t> variables_changed_by(const Statement& statement);
-  std::vector<Value> read_all(const std::vector<std::size_t>& variables) const;
-  void write_all(const std::vector<std::size_t>& variables, const std::vector<Value>& values);
-
-  // A for, sum or any: sets `slot` to each element of `list` and makes a pass.
-  struct Iteration {
-    const Expr& list;
-    std::uint32_t slot;
-    const Statement* loop = nullptr;  // a for,
-    const Expr* reduction = nullptr;  // or else a sum or any,
-    std::size_t total = 0;            // with this index in stack_ for its result so far
+  struct Variable {
+    std::size_t index = 0;  // in stack_
+    Position at;
+    const Statement* assignment = nullptr;  // unless the binder made the variable
   };
-  void iterate(const Iteration& iteration);
-  void iterate_drawn_range(const Iteration& iteration, Value low, Value high);
-  Value make_pass(const Iteration& iteration, Value item);
+  struct LoopHead {
+    Value enter;
+    std::uint32_t limit = 0;
+    Position at;
+    std::optional<std::pair<Value, Value>> ends;  // of a range
+  };
+  void run(const std::vector<Statement>& statements);
+  void run_branches(Value condition, const Statement& statement);
+  void run_for(const Statement& statement);
+  void run_while(const Statement& statement);
+  std::vector<Variable> variables_changed_by(const Statement& statement);
+
+  // bind_loops.cpp. A pass returns whether the next one is wanted.
+  using Pass = std::function<Value(Value item)>;
+  void repeat(const LoopHead& head, std::span<const Variable> variables,
+              const std::function<Value()>& pass);
+  bool check_range(const Expr& range, Value low, Value high);
+  void walk_range(const Expr& range, const std::function<std::vector<Variable>()>& changed,
+                  const Pass& pass);
+
+  // bind_generators.cpp
+  Run term_of(const Expr& generator, const Run& element, Value wanted, bool counted);
+  const List& elements_for(const Expr& generator, Value list);
+  Value comprehension(const Expr& expr);
+  Value reduce(const Expr& expr);
+  Value reduce_one(const Expr& expr, const List& list, const Run& element, std::size_t total);
+
+  // bind_like_draws.cpp
+  bool draws_for_each(const Expr& generator);
+  bool makes_draws(const Expr& expr);
+  bool makes_draws(const std::vector<Statement>& statements);
+  std::optional<Value> like_draws(const Expr& comprehension, Value list);
+  std::optional<Faces> faces_of_term(const Expr& comprehension, std::optional<double> sides);
 
   const Rule& rule_;
   const Inputs& inputs_;
+  Hindsight& hindsight_;
+  const FaceFinder* find_faces_;
   Builder builder_;
+  ListBuilder lists_;
   std::vector<Value> stack_;
   std::size_t frame_ = 0;
   std::vector<std::optional<Value>> input_values_;
-  std::vector<List> lists_;
-  std::vector<Value> cells_;
   std::vector<InputError> refusals_;
-  std::size_t steps_ = 0;
+  std::vector<std::optional<bool>> function_draws_;  // for each of Rule::functions, once asked
+  double left_out_ = 0;                              // as in ProgramByFace
 };
 
 }  // namespace truehit::program

@@ -38,6 +38,11 @@ Value Builder::draw(Draw draw, Value a, Value b, Position at) {
   return emit({.code = Code::kDraw, .draw = draw, .at = at}, {a, b});
 }
 
+Value Builder::face_count(Code code, Value n, Value face, Value others, Position at) {
+  if (n.is(0) || face.is(0)) return {0};
+  return others.is(0) ? n : emit({.code = code, .at = at}, {n, face, others});
+}
+
 Value Builder::both(Value a, Value b) {
   if (a.is(0) || b.is(1)) return a;
   if (b.is(0) || a.is(1)) return b;
@@ -71,7 +76,8 @@ void Builder::begin_branch(Value condition) {
   scopes_.push_back({guard_within(condition), ++scopes_opened_});
 }
 
-void Builder::begin_loop(Value enter, std::uint32_t limit, std::span<Value> variables, Position at,
+void Builder::begin_loop(Value enter, std::uint32_t limit, std::span<Value> variables,
+                         std::span<const Position> places, Position at,
                          std::optional<std::pair<Value, Value>> ends) {
   const auto index = static_cast<std::uint32_t>(program_.loops.size());
   if (ends) counted_loops_.push_back({index, id_of(ends->first), id_of(ends->second)});
@@ -80,7 +86,8 @@ void Builder::begin_loop(Value enter, std::uint32_t limit, std::span<Value> vari
   loop.begin = program_.append(
       {.code = Code::kLoop, .guard = guard_within(enter), .index = index, .at = at});
   for (std::size_t i = 0; i < variables.size(); ++i) {
-    loop.variables[i].carried = program_.append({.code = Code::kCarried, .index = index});
+    loop.variables[i].carried =
+        program_.append({.code = Code::kCarried, .index = index, .at = places[i]});
     variables[i] = {.id = loop.variables[i].carried};
   }
   program_.loops.push_back(std::move(loop));
@@ -88,7 +95,7 @@ void Builder::begin_loop(Value enter, std::uint32_t limit, std::span<Value> vari
 }
 
 void Builder::end_loop(Value again, std::span<Value> variables) {
-  const std::uint32_t index = scopes_.back().loop;
+  const std::uint32_t index = scopes_.back().loop.value_or(0);
   scopes_.pop_back();
   Loop& loop = program_.loops[index];
   loop.again = id_of(again);
@@ -97,8 +104,11 @@ void Builder::end_loop(Value again, std::span<Value> variables) {
   for (std::size_t i = 0; i < variables.size(); ++i) {
     LoopVariable& variable = loop.variables[i];
     const Range range = hull(program_[variable.initial].range, program_[variable.next].range);
-    variable.result = program_.append(
-        {.code = Code::kResult, .guard = scopes_.back().guard, .index = index, .range = range});
+    variable.result = program_.append({.code = Code::kResult,
+                                       .guard = scopes_.back().guard,
+                                       .index = index,
+                                       .range = range,
+                                       .at = program_[variable.carried].at});
     variables[i] = {.id = variable.result};
   }
 }
@@ -124,8 +134,26 @@ std::optional<std::vector<double>> Builder::possible_values(Value value) const {
   return numbers;
 }
 
+std::uint32_t Builder::current_loop() const {
+  std::uint32_t serial = 0;
+  for (const Scope& scope : scopes_) serial = scope.loop ? scope.serial : serial;
+  return serial;
+}
+
+double Builder::most_runs() const {
+  double runs = 1;
+  for (const Scope& scope : scopes_) {
+    if (scope.loop) runs *= program_.loops[*scope.loop].most_passes();
+  }
+  return runs;
+}
+
+bool Builder::may_fail_since(std::size_t earlier_size) const {
+  return std::ranges::any_of(std::span(program_.code).subspan(earlier_size),
+                             &Instruction::may_fail);
+}
+
 Program Builder::finish() {
-  narrow_loop_ranges(program_, counted_loops_);
   return prune(std::move(program_));
 }
 

@@ -12,15 +12,17 @@
 
 namespace truehit::program {
 
-// A constant, or the result of an instruction. Most of a rule is constant once its inputs are
-// known, and a constant costs no instruction.
+// A constant, the result of an instruction, or else list number `number` of a ListBuilder. Most of
+// a rule is constant once its inputs are known, and a constant costs no instruction.
 struct Value {
   static constexpr ValueId kKnown = ~ValueId{0};
+  static constexpr ValueId kList = kKnown - 1;
 
   double number = 0;
   ValueId id = kKnown;
 
   bool known() const { return id == kKnown; }
+  bool is_list() const { return id == kList; }
   bool is(double value) const { return known() && number == value; }
   bool operator==(const Value&) const = default;
 };
@@ -31,6 +33,7 @@ class Builder {
 
   Value operation(Operator op, Value a, Value b, Position at);
   Value draw(Draw draw, Value a, Value b, Position at);
+  Value face_count(Code code, Value n, Value face, Value others, Position at);
   Value negation(Value a) { return operation(Operator::kNot, a, {}, {}); }
   Value both(Value a, Value b);
   Value either(Value a, Value b);
@@ -43,8 +46,10 @@ class Builder {
   void end_branch() { scopes_.pop_back(); }
 
   // begin_loop() sets `variables` to their values at the start of a pass, and end_loop() to their
-  // values after the loop. A loop over a range gives its `ends`, which bound its passes.
-  void begin_loop(Value enter, std::uint32_t limit, std::span<Value> variables, Position at,
+  // values after the loop. A loop over a range gives its `ends`, which bound its passes. `places`
+  // has one for each variable.
+  void begin_loop(Value enter, std::uint32_t limit, std::span<Value> variables,
+                  std::span<const Position> places, Position at,
                   std::optional<std::pair<Value, Value>> ends = {});
   void end_loop(Value again, std::span<Value> variables);
 
@@ -54,15 +59,27 @@ class Builder {
   // Whether every trial runs what is built next.
   bool is_unconditional() const { return scopes_.size() == 1; }
 
-  std::size_t size() const { return program_.code.size(); }
+  // A number of the innermost loop's own, or 0, and how often a trial can run what is built next.
+  std::uint32_t current_loop() const;
+  double most_runs() const;
 
-  Program finish();
+  // What depends on a loop has a wide range until narrow_ranges().
+  Range range_of(Value value) const {
+    return value.known() ? exactly(value.number) : program_[value.id].range;
+  }
+  bool has_loops() const { return !program_.loops.empty(); }
+
+  std::size_t size() const { return program_.code.size(); }
+  bool may_fail_since(std::size_t earlier_size) const;
+
+  void narrow_ranges() { narrow_loop_ranges(program_, counted_loops_); }
+  Program finish();  // after narrow_ranges()
 
  private:
   struct Scope {
     ValueId guard = kTrue;
     std::uint32_t serial = 0;
-    std::uint32_t loop = 0;  // of a loop's body
+    std::optional<std::uint32_t> loop;  // of a loop's body
   };
 
   // An instruction and the scope that it was built in. It may be reused while that scope is open.

@@ -122,8 +122,37 @@ class LoopRanges {
   }
 
   Range implied(const Loop& loop, const LoopVariable& variable) const {
-    const Range any_pass = hull(range_of(variable.initial), range_of(variable.next));
+    const Range& next = range_of(variable.next);
+    const Range going_on{intersection(next, allowed_by(loop.again, variable.next)), next.whole};
+    const Range& initial = range_of(variable.initial);
+    const Range any_pass = going_on.low <= going_on.high ? hull(initial, going_on) : initial;
     return {intersection(any_pass, reach(loop, variable)), any_pass.whole};
+  }
+
+  // Where `value` can be if `test` holds, as far as its first few conjuncts show.
+  Interval allowed_by(ValueId test, ValueId value, int depth = 4) const {
+    const Instruction& instruction = program_[test];
+    const auto [a, b, unused] = instruction.operands;
+    if (instruction.code == Code::kAnd && depth > 0) {
+      return intersection(allowed_by(a, value, depth - 1), allowed_by(b, value, depth - 1));
+    }
+    const Operator op = instruction.op;
+    const bool less = op == Operator::kLess || op == Operator::kLessEqual;
+    const bool greater = op == Operator::kGreater || op == Operator::kGreaterEqual;
+    // Only whole numbers are bounded so, since a normal draw's range leaves its far tails out.
+    if (instruction.code != Code::kOperation || !(less || greater) || (a != value && b != value) ||
+        !range_of(a).whole || !range_of(b).whole) {
+      return {};
+    }
+    const double gap = op == Operator::kLess || op == Operator::kGreater ? 1 : 0;
+    const Range& other = range_of(a == value ? b : a);
+    Interval allowed;
+    if (less == (a == value)) {
+      allowed.high = other.high - gap;
+    } else {
+      allowed.low = other.low + gap;
+    }
+    return allowed;
   }
 
   // Inner loops come later in the list, and are needed first.

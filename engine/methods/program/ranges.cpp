@@ -140,6 +140,13 @@ Range normalised(Range range) {
   return range;
 }
 
+// Whether the instruction is floor(x) != x, as in the check of an index.
+bool tests_for_fraction(const Program& program, const Instruction& instruction) {
+  const Instruction& first = program[instruction.operands[0]];
+  return instruction.op == Operator::kNotEqual && first.code == Code::kOperation &&
+         first.op == Operator::kFloor && first.operands[0] == instruction.operands[1];
+}
+
 // Empty for a constant, and for the instructions that make up a loop.
 std::optional<Inferred> of_instruction(const Program& program, const Instruction& instruction,
                                        Range a, Range b, Range c) {
@@ -147,7 +154,12 @@ std::optional<Inferred> of_instruction(const Program& program, const Instruction
   b = finite(b);
   c = finite(c);
   switch (instruction.code) {
-    case Code::kOperation: return of_operation(instruction.op, a, b);
+    case Code::kOperation:
+      if (b.whole && tests_for_fraction(program, instruction)) return Inferred{exactly(0)};
+      return of_operation(instruction.op, a, b);
+    case Code::kBinomial: return Inferred{{{0, std::max(0.0, a.high)}, true}};
+    case Code::kHypergeometric:
+      return Inferred{{{0, std::max(0.0, std::min(a.high, b.high))}, true}};
     case Code::kDraw: return of_draw(instruction.draw, a, b);
     case Code::kAnd: return Inferred{of_logic(Operator::kMin, a, b)};
     case Code::kOr: return Inferred{of_logic(Operator::kMax, a, b)};

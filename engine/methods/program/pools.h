@@ -1,0 +1,42 @@
+// Binds a case a second time, for the solver, with its pools face by face.
+//
+// A pool here is a call of `pool` or `deal`, or a comprehension of like draws. If a rule reads one
+// only in ways that ignore its order, all that matters is how many of its elements show each face.
+// Those counts are drawn one after another from the elements left, so the solver never holds the
+// whole pool. The samplers never see such a program: they roll every die.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "engine/methods/program/program.h"
+#include "engine/methods/tally/outcome.h"
+
+namespace truehit {
+
+struct Pools {
+  Inputs inputs;
+  std::set<const Expr*> sites;  // the pools that would be costly to solve an element at a time
+};
+
+// The values of one element, ascending. Those that are missing have the chance `left_out` in all.
+struct Faces {
+  std::vector<Outcome> table;
+  double left_out = 0;
+};
+
+// Finds the faces of a program's first output, unless it is too costly, can fail or can be cut off.
+using FaceFinder = std::function<std::optional<Faces>(Program)>;
+
+struct ProgramByFace {
+  Program program;
+  double left_out = 0;  // bounds the chance that a trial shows a face that the program lacks
+};
+
+// `program` must have `pools`. Gives nothing if each of them is read in order after all, or if the
+// result would be past a limit.
+std::optional<ProgramByFace> bind_by_face(const Program& program, const FaceFinder& find_faces);
+
+}  // namespace truehit
