@@ -7,6 +7,7 @@
 #include <malloc.h>
 #endif
 
+#include "engine/evaluate/default_trials.h"
 #include "engine/text/error.h"
 #include "engine/text/strings.h"
 
@@ -55,11 +56,17 @@ void Evaluator::solve_exactly(Evaluation& evaluation, double budget_share,
   evaluation.set_solution(std::move(*solution));
 }
 
-void Evaluator::roll(Evaluation& evaluation, StreamKey key, std::uint64_t trials,
-                     const RolledCallback& rolled) const {
+void Evaluator::roll(Evaluation& evaluation, const Methods& methods) const {
+  std::uint64_t trials = methods.trials;
   if (trials == 0) return;
-  std::optional<Tally> tally = roll_in_parallel(*evaluation.make_sampler(SamplerKind::kVector), key,
-                                                {0, trials}, control_.stop_flag(), rolled);
+  const std::atomic<bool>& stop = control_.stop_flag();
+  const std::unique_ptr<Sampler> sampler = evaluation.make_sampler(SamplerKind::kVector);
+  if (methods.seconds > 0 && has_unlimited_loop(evaluation.program())) {
+    trials = affordable_trials(*sampler, methods.key, trials, methods.seconds, stop);
+    if (trials < methods.trials && methods.lowered != nullptr) methods.lowered->add(trials);
+  }
+  std::optional<Tally> tally =
+      roll_in_parallel(*sampler, methods.key, {0, trials}, stop, methods.rolled);
   if (!tally) throw Interrupted();
   evaluation.tally() = std::move(*tally);
 }
@@ -88,7 +95,7 @@ std::vector<Reading> Evaluator::read(const Rule& rule, const Inputs& inputs,
   }
   if (methods.trials > 0 &&
       (std::ranges::any_of(quantities, lacks_value) || evaluation.has_unmeasured_cut_off())) {
-    roll(evaluation, methods.key, methods.trials, methods.rolled);
+    roll(evaluation, methods);
   }
   std::vector<Reading> readings(quantities.size());
   std::ranges::transform(quantities, readings.begin(), [&](const Quantity& quantity) {

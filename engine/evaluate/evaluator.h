@@ -1,6 +1,7 @@
 // Gets a case's figures with no more work than they need, for a command that tries many inputs.
 #pragma once
 
+#include <algorithm>
 #include <condition_variable>
 #include <cstdint>
 #include <mutex>
@@ -21,6 +22,20 @@ struct Quantity {
   std::optional<Symbol> choice;
 };
 
+// The fewest trials that any of a command's defaults was lowered to. Any thread may add to it.
+class LoweredTrials {
+ public:
+  void add(std::uint64_t trials) {
+    const std::scoped_lock lock(mutex_);
+    fewest_ = std::min(trials, fewest_.value_or(trials));
+  }
+  std::optional<std::uint64_t> fewest() const { return fewest_; }  // once the threads are done
+
+ private:
+  std::mutex mutex_;
+  std::optional<std::uint64_t> fewest_;
+};
+
 // The methods that may be used. They are tried in the order of Basis.
 struct Methods {
   bool exact = true;
@@ -30,6 +45,8 @@ struct Methods {
   double level = 0;              // the chance that a sample's interval is wrong
   RolledCallback rolled;         // for progress, if it is wanted
   std::optional<double> target;  // a number that Reading::admits() will be asked about
+  double seconds = 0;            // if above 0, `trials` is a default that is lowered to this work
+  LoweredTrials* lowered = nullptr;  // is told when that happens
 };
 
 // The chance of each value of one output.
@@ -56,8 +73,7 @@ class Evaluator {
   // Steps of an evaluation, on the command's budget and with its stop.
   void solve_exactly(Evaluation& evaluation, double budget_share = 1,  // of the budget's time
                      std::optional<std::size_t> only_output = {});
-  void roll(Evaluation& evaluation, StreamKey key, std::uint64_t trials,
-            const RolledCallback& rolled) const;
+  void roll(Evaluation& evaluation, const Methods& methods) const;
 
   // One for each quantity. Where a loop could be cut off, it measures how often that happens, even
   // if the figures need no more work.

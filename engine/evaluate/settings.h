@@ -16,6 +16,7 @@ struct Settings {
   double alpha = 0.001;               // the chance of any false alarm in the whole command
   double confidence = 0.95;           // of the intervals that are shown
   std::string encoding;               // of files that are not Unicode; detected if it is empty
+  double trial_seconds = 10;  // the counted work that a case's default trials are lowered to
 
   // Throws an InputError that names a setting which is out of range.
   void check() const;

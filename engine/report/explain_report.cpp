@@ -8,6 +8,7 @@
 #include "engine/commands/run/result_file/write.h"
 #include "engine/report/figure_text.h"
 #include "engine/report/reports.h"
+#include "engine/report/run/findings.h"
 #include "engine/text/json_writer.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
@@ -151,13 +152,20 @@ std::vector<std::string> explanation_warnings(const Explanation& explanation) {
   return lines;
 }
 
-void add_data(const Explanation& explanation, Table& data) {
+// Empty unless the default trials were lowered.
+std::string lowered_note(const Explanation& explanation, Spelling spelling) {
+  if (!explanation.trials_lowered) return {};
+  return report::lowered_trials_text("to " + count_text(explanation.trials)).spelled(spelling);
+}
+
+void add_data(const Explanation& explanation, const std::string& lowered, Table& data) {
   const Table terms = terms_table(explanation);
   for (std::size_t index = 0; index < terms.rows.size(); ++index) {
     const Term& term = explanation.terms[index];
     std::vector<std::string> warnings;
     if (term.differs) warnings.push_back(difference_text(term));
     if (explanation.cut_off) warnings.push_back(cut_off_warning(explanation));
+    if (!lowered.empty()) warnings.push_back(lowered);
     TableRow& row = data.rows.emplace_back(terms.rows[index]);
     row.resize(terms.columns.size());
     row.insert(row.begin(), {explanation.id});
@@ -166,7 +174,8 @@ void add_data(const Explanation& explanation, Table& data) {
   }
 }
 
-void add_explanation(const Explanation& explanation, std::vector<Block>& blocks) {
+void add_explanation(const Explanation& explanation, const std::string& lowered,
+                     std::vector<Block>& blocks) {
   const TracedTrials& traced = explanation.traced;
   const auto add_table = [&](Table table) {
     if (!table.rows.empty()) blocks.emplace_back(std::move(table));
@@ -183,6 +192,7 @@ void add_explanation(const Explanation& explanation, std::vector<Block>& blocks)
                                       (by_formula ? "." : ". The rest is exact."),
                                   Tone::kFaint});
   }
+  if (!lowered.empty()) blocks.emplace_back(Paragraph{lowered, Tone::kDoubtful});
   for (const std::string& line : explanation_warnings(explanation)) {
     blocks.emplace_back(Paragraph{line, Tone::kBad});
   }
@@ -239,19 +249,24 @@ void write_traced_trials(JsonWriter& json, const TracedTrials& traced) {
 
 }  // namespace
 
-Document document_of(const ExplainResult& result, const ReportOptions& /*options*/) {
+Document document_of(const ExplainResult& result, const ReportOptions& options) {
   const std::vector<Explanation>& cases = result.cases;
   Document document{.title = cases.size() == 1 ? cases.front().id : counted(cases.size(), "case")};
   Table data{{{"case"}, {"term"}, {"value"}, {"distribution"}, {"basis"}, {"warning"}}};
   for (const Explanation& explanation : cases) {
     if (cases.size() > 1) document.blocks.emplace_back(Heading{explanation.id});
-    add_explanation(explanation, document.blocks);
-    add_data(explanation, data);
+    const std::string lowered = lowered_note(explanation, options.spelling);
+    add_explanation(explanation, lowered, document.blocks);
+    add_data(explanation, lowered, data);
     const std::vector<std::string> warnings = explanation_warnings(explanation);
     document.checks.push_back(
         {"truehit", explanation.id,
          warnings.empty() ? JunitCheck::Outcome::kPassed : JunitCheck::Outcome::kFailed,
          fmt::to_string(fmt::join(warnings, "\n"))});
+    if (!lowered.empty()) {
+      document.checks.push_back({"truehit", explanation.id + ": the default trials are rolled",
+                                 JunitCheck::Outcome::kSkipped, lowered});
+    }
   }
   document.data = std::move(data);
   return document;
@@ -266,6 +281,7 @@ void write_json(std::ostream& out, const ExplainResult& result, const ReportOpti
     write_inputs(json.key("unread"), explanation.unread);
     write_inputs(json.key("defaults"), explanation.defaults);
     json.field("trials", explanation.trials).field("cut_off", explanation.cut_off);
+    if (explanation.trials_lowered) json.field("trials_lowered", true);
     json.key("terms").open_array();
     for (const Term& term : explanation.terms) write_term(json, term);
     write_traced_trials(json.close_array(), explanation.traced);

@@ -10,6 +10,7 @@
 #include "engine/evaluate/describe.h"
 #include "engine/report/figure_text.h"
 #include "engine/report/reports.h"
+#include "engine/report/run/findings.h"
 #include "engine/text/json_writer.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
@@ -89,7 +90,7 @@ std::string method(const SolveResult& result, const Answer& answer) {
   return text;
 }
 
-// A sentence for each kind of value that the answer leaves out.
+// A sentence for each kind of value that the answer leaves out, and for trials that it does.
 std::vector<std::string> omissions(const Answer& answer, Spelling spelling) {
   std::vector<std::string> lines;
   if (answer.undecided > 0) {
@@ -104,6 +105,10 @@ std::vector<std::string> omissions(const Answer& answer, Spelling spelling) {
     lines.push_back("A loop's limit cuts trials off at " + counted(answer.cut_off, "value") +
                     ". Those are left out, and may meet the target too. To try them, " +
                     answer.cut_off_advice + '.');
+  }
+  if (answer.trials_lowered_to) {
+    const std::string how = "to as few as " + count_text(*answer.trials_lowered_to) + " a value";
+    lines.push_back(report::lowered_trials_text(how).spelled(spelling));
   }
   return lines;
 }
@@ -251,6 +256,7 @@ void write_answer(const SolveResult& result, JsonWriter& json, const Answer& ans
   json.field("skipped", answer.skipped);
   json.field_if_any("first_skipped", answer.first_skip.spelled(spelling));
   json.field("undecided", answer.undecided).field("cut_off", answer.cut_off);
+  if (answer.trials_lowered_to) json.field("trials_lowered_to", *answer.trials_lowered_to);
   if (const auto& nearest = answer.nearest) {
     json.key("nearest").open_object().field("value", value_at(result, nearest->at));
     json.field("figure", nearest->reading.value).close_object();

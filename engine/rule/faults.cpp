@@ -214,6 +214,15 @@ InputError too_many_operations_error(const Rule& rule, Position at) {
           kShorten};
 }
 
+TrialError endless_loop_error(const Rule& rule, Position loop, std::uint64_t passes) {
+  return {place_of(rule, loop),
+          fmt::format("this loop had not ended after {} passes, when its trial went past the limit "
+                      "of {} steps.",
+                      count_text(passes), kMaxWalkSteps),
+          "If it may never end, give the `while` a `limit`. If it is only long, set " +
+              setting("trials") + " to 0 for the exact values alone."};
+}
+
 InputError too_many_steps_error(const Rule& rule, Position at) {
   return {place_of(rule, at),
           fmt::format("working this out is past the limit of {} steps.", kMaxWalkSteps), kShorten};

@@ -31,6 +31,9 @@ TrialError bad_draw_error(const Rule& rule, Position at, Draw draw, double a, do
 TrialError bad_range_error(const Rule& rule, Position at, double low, double high);
 TrialError no_arm_error(const Rule& rule, Position at, double value);
 
+// For a trial that passes the limit on steps inside a loop with no `limit`.
+TrialError endless_loop_error(const Rule& rule, Position loop, std::uint64_t passes);
+
 // Errors that refuse the case.
 InputError missing_input_error(const Rule& rule, Position read_at, const Input& input);
 InputError bad_default_error(const Rule& rule, const Input& input, double value);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,8 @@ struct Case {
   std::size_t entry = 0;  // in Scenario::entries
   Inputs inputs;
   std::uint64_t trials = kDefaultTrials;
-  double budget_share = 1;  // of the solver's time, in a run
+  bool trials_are_default = false;  // if nobody set them, a run may lower them
+  double budget_share = 1;          // of the solver's time, in a run
   std::uint64_t seed = kDefaultSeed;
   std::string note;
   Claims claims;  // the scenario's, then the entry's
@@ -46,8 +48,8 @@ struct CaseEntry {
   std::string name;  // its name, else its number from 1; empty if the file has no `cases`
   std::string note;  // its `description` and its `note`
   std::vector<Assignment> assignments;
-  std::vector<Axis> axes;  // in the order written. The last changes fastest.
-  std::uint64_t trials = kDefaultTrials;
+  std::vector<Axis> axes;               // in the order written. The last changes fastest.
+  std::optional<std::uint64_t> trials;  // if the user or the file sets them
   double budget_share = 1;
   Claims claims;
   std::size_t first_case = 0;  // the index of its first case in the scenario

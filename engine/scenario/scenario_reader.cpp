@@ -22,8 +22,9 @@ std::string read_name(JsonValue name) {
   return std::string(text);
 }
 
-std::uint64_t read_count(JsonValue object, std::string_view key,
-                         std::uint64_t (*parse)(std::string_view), std::uint64_t otherwise) {
+std::optional<std::uint64_t> read_count(JsonValue object, std::string_view key,
+                                        std::uint64_t (*parse)(std::string_view),
+                                        std::optional<std::uint64_t> otherwise = {}) {
   const std::optional<JsonValue> count = object.find(key);
   if (!count) return otherwise;
   if (!count->is_scalar()) count->fail_expecting("a whole number");
@@ -70,14 +71,14 @@ void read_cases(JsonValue top, const Overrides& overrides, Scenario& scenario) {
   const LayerReader layers(rule);
   const Layer shared = layers.read(top);
   const Layer overriding = parse_layer(rule, overrides.assignments);
-  const std::uint64_t trials = read_count(top, "trials", parse_trials, kDefaultTrials);
+  const std::optional<std::uint64_t> trials = read_count(top, "trials", parse_trials);
   scenario.assignments = shared.assignments;
   scenario.overrides = overriding.assignments;
   scenario.claims = read_claims(rule, top);
 
   const auto add = [&](JsonValue json, CaseEntry entry) {
     entry.axes = overlaid(std::move(entry.axes), overriding);
-    entry.trials = overrides.trials.value_or(entry.trials);
+    if (overrides.trials) entry.trials = overrides.trials;
     json.find("sweep").value_or(json).locating([&] { add_entry(scenario, std::move(entry)); });
   };
   const std::optional<JsonValue> cases = top.find("cases");
@@ -125,7 +126,7 @@ Scenario ScenarioReader::from_json(std::string text, const std::filesystem::path
       .name = top.find("name") ? read_name(top.at("name")) : name_from_path(path, loader_),
       .description = read_remarks(top),
       .path = path.string(),
-      .seed = overrides_.seed.value_or(read_count(top, "seed", parse_seed, kDefaultSeed))};
+      .seed = overrides_.seed.value_or(read_count(top, "seed", parse_seed).value_or(kDefaultSeed))};
   use_rule(scenario, replacement_ ? replacement_ : rule_of(top, scenario));
   read_cases(top, overrides_, scenario);
   describe_overrides(scenario, overrides_.assignments);
@@ -139,8 +140,7 @@ Scenario ScenarioReader::from_rule(const std::filesystem::path& name_or_path) {
   use_rule(scenario, replacement_ ? replacement_ : named_rule(scenario.path, {}));
   Layer overriding = parse_layer(*scenario.rule, overrides_.assignments);
   scenario.overrides = std::move(overriding.assignments);
-  add_entry(scenario, {.axes = std::move(overriding.axes),
-                       .trials = overrides_.trials.value_or(kDefaultTrials)});
+  add_entry(scenario, {.axes = std::move(overriding.axes), .trials = overrides_.trials});
   return scenario;
 }
 

@@ -55,6 +55,11 @@ class ChunkVisitor final : public Sampler {
     return Tally{.trials = range.count};
   }
 
+  std::optional<double> counted_seconds(StreamKey /*key*/, std::uint64_t /*trials*/,
+                                        const std::atomic<bool>& /*stop*/) const override {
+    return 0;
+  }
+
   // Rolls as a run does: from within the stream of cases.
   std::optional<Tally> roll_on(unsigned threads, TrialRange range,
                                const std::atomic<bool>& stop = false) const {

@@ -98,8 +98,8 @@ Term term_of(const OutputResult& output) {
 }
 
 Explanation explain_case(Evaluator& evaluator, const Rule& rule, const Case& source, Levels levels,
-                         const RolledCallback& rolled) {
-  Explanation explanation{.id = source.id, .trials = source.trials};
+                         Methods rolling) {
+  Explanation explanation{.id = source.id};
   classify_inputs(rule, source.inputs, explanation);
 
   Rule exposed = rule;
@@ -107,7 +107,10 @@ Explanation explain_case(Evaluator& evaluator, const Rule& rule, const Case& sou
   Evaluation evaluation(exposed, source.inputs);
   evaluation.evaluate_formulas();
   evaluator.solve_exactly(evaluation);
-  evaluator.roll(evaluation, stream_key(source.seed, source.id), source.trials, rolled);
+  rolling.key = stream_key(source.seed, source.id);
+  evaluator.roll(evaluation, rolling);
+  explanation.trials = evaluation.tally().trials;
+  explanation.trials_lowered = explanation.trials < rolling.trials;
   explanation.cut_off = evaluation.cut_off().biases();
   explanation.cut_off_advice = evaluation.cut_off().advice;
 
@@ -156,10 +159,13 @@ ExplainResult explain(const ExplainRequest& request, const Settings& settings,
       return progress;
     });
   };
+  const Methods rolling{.trials = *subject.trials,
+                        .rolled = rolled,
+                        .seconds = request.subject.trials ? 0 : settings.trial_seconds};
   with_threads(settings.thread_count(), [&] {
     for (const ChosenCase& chosen : cases) {
       within("in the case " + printable(chosen.source.id) + ":", [&] {
-        Explanation found = explain_case(evaluator, *chosen.rule, chosen.source, levels, rolled);
+        Explanation found = explain_case(evaluator, *chosen.rule, chosen.source, levels, rolling);
         found.traced = trace_trials(*chosen.rule, chosen.source, request.traces, control);
         result.cases.push_back(std::move(found));
       });

@@ -80,6 +80,7 @@ struct Explanation {
   std::vector<NamedInput> defaults;  // read
   std::vector<Term> terms;           // in the rule's order
   std::uint64_t trials = 0;          // behind whatever is sampled
+  bool trials_lowered = false;       // from the default, since a loop with no limit makes them long
   bool cut_off = false;              // whether a loop's limit biases the figures
   std::string cut_off_advice;
   TracedTrials traced;

@@ -88,7 +88,10 @@ Batch::Entry Batch::operator[](std::size_t index) const {
   const std::size_t which = scenario_of(index);
   const Scenario& scenario = scenarios_[which];
   Entry entry{index, which, *scenario.rule, scenario.make_case(index - starts_[which])};
-  entry.source.trials = trials_.value_or(entry.source.trials);
+  if (trials_) {
+    entry.source.trials = *trials_;
+    entry.source.trials_are_default = false;
+  }
   return entry;
 }
 
@@ -111,7 +114,8 @@ Batch::Workload Batch::check(bool with_exact, const std::atomic<bool>& stop,
     explain_refusals(scenario, std::span(refused).subspan(starts_[which], scenario.case_count()),
                      faults);
     for (const CaseEntry& entry : scenario.entries) {
-      workload.trials += static_cast<double>(entry.trials) * static_cast<double>(entry.case_count);
+      workload.trials += static_cast<double>(entry.trials.value_or(kDefaultTrials)) *
+                         static_cast<double>(entry.case_count);
     }
   }
   if (!faults.empty()) throw InputError(std::move(faults));

@@ -6,6 +6,7 @@
 
 #include "engine/commands/run/checkpoint/checkpoint.h"
 #include "engine/commands/run/cluster/leader.h"
+#include "engine/evaluate/default_trials.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/text/strings.h"
 
@@ -23,6 +24,11 @@ class ClusterSampler final : public Sampler {
     return leader_.roll(*local_, {index_, key, range}, stop);
   }
 
+  std::optional<double> counted_seconds(StreamKey key, std::uint64_t trials,
+                                        const std::atomic<bool>& stop) const override {
+    return local_->counted_seconds(key, trials, stop);
+  }
+
  private:
   Leader& leader_;
   std::size_t index_;
@@ -33,7 +39,7 @@ class ClusterSampler final : public Sampler {
 
 CaseRoller::CaseRoller(const Batch::Entry& entry, Evaluation& evaluation,
                        const CaseContext& context)
-    : entry_(entry), evaluation_(evaluation), context_(context) {
+    : entry_(entry), evaluation_(evaluation), context_(context), trials_(entry.source.trials) {
   if (context.checkpoint != nullptr) {
     carried_ = context.checkpoint->find({entry.index, checkpoint::kCarriedStep});
     require_fit(carried_.tally, carried_.tally.trials <= entry.source.trials);
@@ -53,6 +59,22 @@ void CaseRoller::begin_sample() {
   context_.counts.trials_planned += carried;
   context_.counts.trials_resumed += carried;
   count_done(carried);
+}
+
+std::uint64_t CaseRoller::settle_trials() {
+  const Case& source = entry_.source;
+  if (!source.trials_are_default || !has_unlimited_loop(evaluation_.program())) return trials_;
+  trials_ =
+      affordable_trials(sampler(), key_, source.trials, context_.trial_seconds, context_.stop);
+  if (context_.checkpoint != nullptr) {
+    // Another release may have counted the work otherwise. Its trials are all kept, and a sample
+    // that it ended inside a chunk cannot be added to.
+    const std::uint64_t saved = context_.checkpoint->find({entry_.index, steps_}).tally.trials;
+    const std::uint64_t kept = std::min(evaluation_.tally().trials + saved, source.trials);
+    trials_ = saved % kChunkTrials == 0 ? std::max(trials_, kept) : kept;
+  }
+  context_.counts.trials_waived += source.trials - trials_;
+  return trials_;
 }
 
 void CaseRoller::extend_to(std::uint64_t trials) {
@@ -78,15 +100,18 @@ void CaseRoller::require_fit(const Tally& stored, bool count_fits) const {
   context_.checkpoint->refuse("its trials do not fit the case " + printable(entry_.source.id));
 }
 
-std::optional<Tally> CaseRoller::roll(TrialRange range) {
+const Sampler& CaseRoller::sampler() {
   if (!sampler_) {
     sampler_ = evaluation_.make_sampler(context_.options.sampler_kind);
     if (Leader* leader = context_.options.leader) {
       sampler_ = std::make_unique<ClusterSampler>(*leader, entry_.index, std::move(sampler_));
     }
   }
-  const StreamKey key{key_.seed, in_pilot_ ? ~key_.case_hash : key_.case_hash};
-  return roll_in_parallel(*sampler_, key, range, context_.stop,
+  return *sampler_;
+}
+
+std::optional<Tally> CaseRoller::roll(TrialRange range) {
+  return roll_in_parallel(sampler(), in_pilot_ ? pilot_key(key_) : key_, range, context_.stop,
                           [this](std::uint64_t trials) { count_done(trials); });
 }
 

@@ -20,14 +20,16 @@ class CaseRoller {
   // begins with any trials that were carried over from other releases.
   void begin_sample();
 
+  // The size of a sample that seeks no precision, once it is begun: the case's trials, or fewer if
+  // those are a default that would take too long. Throws Interrupted on a stop.
+  std::uint64_t settle_trials();
+
   // Adds trials until the tally has `trials`, and throws Interrupted on a stop. The checkpoint
   // numbers the calls, so a resumed case must repeat them in order.
   void extend_to(std::uint64_t trials);
 
   // After an error, counts the trials that the case was still to roll as done.
-  void give_up() {
-    count_done((context_.options.precision > 0 ? planned_ : entry_.source.trials) - done_);
-  }
+  void give_up() { count_done((context_.options.precision > 0 ? planned_ : trials_) - done_); }
 
   // For each output, the carried trials that lack it; empty if none were carried.
   std::span<const std::uint64_t> missed() const { return carried_.missed; }
@@ -36,6 +38,7 @@ class CaseRoller {
   std::uint64_t generation() const { return generation_; }
 
  private:
+  const Sampler& sampler();
   std::optional<Tally> roll(TrialRange range);
   std::optional<Tally> roll_and_save(TrialRange range);
   void require_fit(const Tally& stored, bool count_fits) const;
@@ -45,6 +48,7 @@ class CaseRoller {
   Evaluation& evaluation_;
   const CaseContext& context_;
   std::unique_ptr<Sampler> sampler_;  // made when it is first needed
+  std::uint64_t trials_;
   checkpoint::Record carried_;
   std::uint64_t generation_ = 0;
   StreamKey key_;  // of the sample

@@ -97,6 +97,7 @@ struct Uncertainty {
   std::uint64_t refused = 0;             // points that the rule refused, or in which it failed
   std::uint64_t cut_off = 0;   // points left out since a loop's limit biases their figures
   std::string cut_off_advice;  // for the one of those that is cut off least often
+  std::optional<std::uint64_t> trials_lowered_to;  // the fewest at any point, if they were lowered
 
   bool operator==(const Uncertainty&) const = default;
 };
@@ -109,7 +110,8 @@ struct CaseResult {
   std::vector<NamedInput> inputs;  // those that the case sets, in the rule's order
   std::uint64_t seed = 1;
   std::uint64_t trials = 0;
-  std::uint64_t cut_off = 0;             // trials that a loop's limit stopped
+  bool trials_lowered = false;  // from the default, since a loop with no limit makes them long
+  std::uint64_t cut_off = 0;    // trials that a loop's limit stopped
   std::optional<double> cut_off_chance;  // exact
   std::string cut_off_advice;            // as CutOff::advice
   std::vector<OutputResult> outputs;     // in the rule's order
@@ -183,7 +185,8 @@ struct RunSummary {
   double trials = 0;  // a double, since a million cases of 1e15 overflow 64 bits
   double seconds = 0;
   bool interrupted = false;
-  std::uint64_t imprecise = 0;  // cases that ended short of the precision asked for
+  std::uint64_t imprecise = 0;       // cases that ended short of the precision asked for
+  std::uint64_t trials_lowered = 0;  // cases whose default trials were lowered
   std::uint64_t without_figure =
       0;                      // unchecked outputs with no value at all; only reports count it
   double resumed_trials = 0;  // taken from a checkpoint
@@ -194,6 +197,7 @@ struct RunSummary {
     if (!result.error.empty()) ++errors;
     if (result.is_cut_off()) ++cut_off;
     if (result.precision && !result.precision->reached) ++imprecise;
+    if (result.trials_lowered) ++trials_lowered;
     agree += result.count(Verdict::kAgrees);
     differ += result.count(Verdict::kDiffers);
     unchecked += result.count(Verdict::kUnchecked);

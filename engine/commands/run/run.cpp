@@ -47,8 +47,9 @@ struct Collector final : ResultSink {
 std::optional<double> fraction_done(const RunCounts& counts, std::optional<double> trials,
                                     std::uint64_t cases) {
   const double started = std::max(1.0, static_cast<double>(counts.cases_started));
-  const double all = trials.value_or(static_cast<double>(counts.trials_planned) / started *
-                                     static_cast<double>(cases));
+  const double all =
+      trials ? *trials - static_cast<double>(counts.trials_waived)
+             : static_cast<double>(counts.trials_planned) / started * static_cast<double>(cases);
   return all > 0 ? std::optional(static_cast<double>(counts.trials_done) / all) : std::nullopt;
 }
 
@@ -137,6 +138,7 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
     Evaluator evaluator(settings, control);
     const CaseContext context{.options = options,
                               .levels = {level, 1 - settings.confidence},
+                              .trial_seconds = settings.trial_seconds,
                               .stop = stop,
                               .evaluator = evaluator,
                               .checkpoint = checkpoint.get(),

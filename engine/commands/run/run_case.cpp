@@ -27,7 +27,7 @@ Levels solve_and_roll(Evaluation& evaluation, CaseRoller& roller, const Case& so
   }
   const auto roll = [&] {
     roller.begin_sample();
-    roller.extend_to(trials);
+    roller.extend_to(roller.settle_trials());
   };
   if (context.options.exact && trials > kChunkTrials) {
     work_alongside(solve, roll);
@@ -47,6 +47,7 @@ void fill_result(const Rule& rule, const Case& source, Evaluation& evaluation, C
   const Levels levels = solve_and_roll(evaluation, roller, source, context);
   const CutOff cut_off = evaluation.cut_off();
   result.trials = cut_off.trials;
+  result.trials_lowered = source.trials_are_default && result.trials < source.trials;
   result.cut_off = cut_off.count;
   result.cut_off_chance = cut_off.chance;
   result.cut_off_advice = cut_off.advice;

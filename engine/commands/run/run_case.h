@@ -19,12 +19,14 @@ struct RunCounts {
   std::atomic<std::uint64_t> trials_planned = 0;  // by the cases started, and so far
   std::atomic<std::uint64_t> trials_done = 0;     // rolled, read back, or given up after an error
   std::atomic<std::uint64_t> trials_resumed = 0;  // read back into a sample
+  std::atomic<std::uint64_t> trials_waived = 0;   // by which defaults were lowered
 };
 
 // What a case needs of the run.
 struct CaseContext {
   const RunOptions& options;
   Levels levels;
+  double trial_seconds = 0;  // as in Settings
   const std::atomic<bool>& stop;
   Evaluator& evaluator;
   Checkpoint* checkpoint = nullptr;

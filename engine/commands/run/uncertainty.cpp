@@ -18,6 +18,7 @@ namespace {
 constexpr double kFarthest = 1e15;          // whole numbers are still exact here
 constexpr std::size_t kMostForCorners = 8;  // constants, whose 2^n combinations of ends are tried
 constexpr std::uint64_t kMostProbeTrials = 1'000'000;
+constexpr double kProbeShare = 0.1;  // of a case's work, where default trials are lowered
 
 // How closely the constants' ranges are searched.
 struct Effort {
@@ -442,10 +443,14 @@ Uncertainty measure_uncertainty(const Program& program, const Case& source,
   }
   for (const std::size_t index : free) unread.erase(index);
 
-  const Methods methods{.exact = context.options.exact,
-                        .trials = std::min(source.trials, kMostProbeTrials),
-                        .key = stream_key(source.seed, source.id),
-                        .level = context.levels.interval};
+  LoweredTrials lowered;
+  const Methods methods{
+      .exact = context.options.exact,
+      .trials = std::min(source.trials, kMostProbeTrials),
+      .key = stream_key(source.seed, source.id),
+      .level = context.levels.interval,
+      .seconds = source.trials_are_default ? kProbeShare * context.trial_seconds : 0,
+      .lowered = &lowered};
   const Effort effort = is_quickly_read(rule, source.inputs, context) ? kThorough : kSparing;
   for (;;) {
     const Sensitivity sensitivity(context.evaluator, rule, source.inputs, methods, effort, free);
@@ -457,6 +462,7 @@ Uncertainty measure_uncertainty(const Program& program, const Case& source,
     }
     if (free.size() > moved) continue;
     sensitivity.report(uncertainty);
+    uncertainty.trials_lowered_to = lowered.fewest();
     return uncertainty;
   }
 }

@@ -82,6 +82,7 @@ FormulaCheck check_formula(const Prober& prober, const Answer& answer, Methods m
   const Prober quick{quick_evaluator, prober.question, prober.source};
   Methods quick_methods = methods;
   quick_methods.trials /= 10;
+  quick_methods.seconds /= 10;
 
   std::vector<FormulaCheck> found(places.size());
   for_each_index(places.size(), [&](std::size_t index) {

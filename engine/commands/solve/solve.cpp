@@ -23,6 +23,7 @@ namespace {
 
 // At each value that has to be simulated, unless the subject gives its own number.
 constexpr std::uint64_t kSearchTrials = 100'000;
+constexpr double kSearchShare = 0.01;  // of a run's work for each value, where those are lowered
 constexpr int kMostCrossingsInStep = 4;
 constexpr std::size_t kCurvePoints = 400;
 
@@ -280,11 +281,14 @@ SolveResult solve(const SolveRequest& request, const Settings& settings, const C
   Methods methods{.formula = request.formula && rule.outputs[result.goal.quantity.output].formula,
                   .trials = request.subject.trials.value_or(kSearchTrials),
                   .level = alpha / static_cast<double>(places),
-                  .rolled = [&](std::uint64_t /*trials*/) { report(0); }};
+                  .rolled = [&](std::uint64_t /*trials*/) { report(0); },
+                  .seconds = request.subject.trials ? 0 : kSearchShare * settings.trial_seconds};
   Evaluator evaluator(settings, control);
   with_threads(settings.thread_count(), [&] {
     for (const ChosenCase& chosen : cases) {
       methods.key = stream_key(chosen.source.seed, chosen.source.id);
+      LoweredTrials lowered;
+      methods.lowered = &lowered;
       const Prober prober{evaluator, result, chosen.source};
       Search search(prober, methods);
       const auto checked = [&](Answer& answer) {
@@ -300,6 +304,7 @@ SolveResult solve(const SolveRequest& request, const Settings& settings, const C
         answer = search.answer([&] { report(0); });
         checked(answer);
       }
+      answer.trials_lowered_to = lowered.fewest();
       result.answers.push_back(std::move(answer));
     }
   });

@@ -115,6 +115,7 @@ struct Answer {
   std::uint64_t undecided = 0;  // too near the target for the simulation to tell
   std::optional<double> first_blank;  // the lowest value that is not refused, but has no figure
   std::optional<Disagreement> disagreement;
+  std::optional<std::uint64_t> trials_lowered_to;  // the fewest at any value, if they were lowered
 
   bool passed() const { return !ranges.empty() && !disagreement; }
 };

@@ -93,6 +93,23 @@ class ReferenceSampler : public Sampler {
     return tally;
   }
 
+  std::optional<double> counted_seconds(StreamKey key, std::uint64_t trials,
+                                        const std::atomic<bool>& stop) const override {
+    constexpr double kStepSeconds = 5e-9;
+    reference::Walker walker(rule_, inputs_, {.stop = &stop});
+    BoostDraws draws(key, 0);
+    std::uint64_t steps = 0;
+    try {
+      for (std::uint64_t i = 0; i < trials; ++i) {
+        walker.trial(draws);
+        steps += walker.steps();
+      }
+    } catch (const reference::Stopped&) {
+      return std::nullopt;
+    }
+    return static_cast<double>(steps) * kStepSeconds;
+  }
+
  private:
   void add_batch(Tally& tally, std::uint64_t trials, reference::Walker& walker,
                  DrawSource& draws) const {

@@ -36,6 +36,7 @@ class Walker {
 
   // The result lasts until the next trial.
   const Trial& trial(DrawSource& draws);
+  std::size_t steps() const { return steps_; }  // of the last trial
 
   std::vector<std::optional<double>> closed_forms();
   double query(const Query& query);

@@ -7,6 +7,7 @@
 
 #include "engine/methods/program/evaluate.h"
 #include "engine/methods/sample/kernels.h"
+#include "engine/methods/sample/work.h"
 #include "engine/rule/faults.h"
 #include "engine/rule/limits.h"
 #include "engine/text/error.h"
@@ -168,6 +169,12 @@ std::optional<Tally> Machine::roll(StreamKey key, TrialRange range) {
   return std::move(tally_);
 }
 
+std::optional<double> Machine::counted_seconds(StreamKey key, std::uint64_t trials) {
+  work_ = 0;
+  if (!roll(key, {0, trials})) return std::nullopt;
+  return static_cast<double>(work_.value_or(0)) * 1e-12;
+}
+
 std::uint64_t Machine::words_generated() const {
   std::uint64_t words = 0;
   for (const Stream& stream : streams_) words += stream.words_generated;
@@ -190,7 +197,8 @@ void Machine::run(std::size_t first, std::size_t end, Frame& frame) {
     const Step& step = steps[i];
     if (step.has_kernel()) {
       step.kernel(step, frame.block);
-      if (frame.block.dice > 0 && !spend(std::exchange(frame.block.dice, 0), step)) return;
+      if (work_) *work_ += counted_picoseconds(program_, step, frame.block);
+      if (frame.block.dice > 0 && !spend(std::exchange(frame.block.dice, 0), step, frame)) return;
     } else if (step.kind == Step::Kind::kSkip) {
       if (!frame.block.any_live(step.guard)) i += step.index;
     } else if (step.kind == Step::Kind::kCheck) {
@@ -208,13 +216,14 @@ void Machine::run(std::size_t first, std::size_t end, Frame& frame) {
 void Machine::run_loop(std::size_t begin, const Frame& outer) {
   const Step& step = plan_.steps[begin];
   const LoopPlan& loop = plan_.loops[step.index];
-  Frame frame{outer.block, &outer};
+  Frame frame{.block = outer.block, .outer = &outer, .loop = &step};
   LoopLanes lanes(loop, step.guard, frame.block);
-  for (std::uint32_t pass = 0; pass < loop.limit && frame.block.trials > 0; ++pass) {
+  static_assert(kMaxWalkSteps < kNoLimit);  // so a loop with no limit never cuts a trial off
+  for (; frame.passes < loop.limit && frame.block.trials > 0; ++frame.passes) {
     lanes.pack_if_sparse();
     frame.origins = lanes.origins();
     run(begin + 1, loop.end, frame);
-    if (!spend(loop.end - begin, step)) return;
+    if (!spend(loop.pass_steps, step, frame)) return;
     lanes.keep(plan_.steps[loop.end].a);
   }
   lanes.copy_out();
@@ -227,13 +236,25 @@ void Machine::run_loop(std::size_t begin, const Frame& outer) {
   });
 }
 
-// Counts dice and loop passes against a trial's limit on steps. Returns false once told to stop.
-bool Machine::spend(std::size_t steps, const Step& step) {
+// Counts dice and loop passes against the limit on steps. Returns false once told to stop. The
+// trials of a block share the count, and which trials those are depends only on the plan.
+bool Machine::spend(std::size_t steps, const Step& step, const Frame& frame) {
   steps_taken_ += steps;
-  if (steps_taken_ > kMaxWalkSteps) {
-    throw TrialError(too_many_steps_error(*program_.rule, program_[step.source].at).diagnostics());
-  }
+  if (steps_taken_ > kMaxWalkSteps) throw past_limit_error(step, frame);
   return !stopped();
+}
+
+// Blames the running loop that has made the most passes, if that has no limit.
+TrialError Machine::past_limit_error(const Step& step, const Frame& frame) const {
+  const Frame* longest = &frame;
+  for (const Frame* level = &frame; level != nullptr; level = level->outer) {
+    if (level->passes > longest->passes) longest = level;
+  }
+  const Rule& rule = *program_.rule;
+  if (longest->loop != nullptr && plan_.loops[longest->loop->index].limit == kNoLimit) {
+    return endless_loop_error(rule, program_[longest->loop->source].at, longest->passes);
+  }
+  return TrialError(too_many_steps_error(rule, program_[step.source].at).diagnostics());
 }
 
 void Machine::check(const Step& step, const Frame& frame) const {

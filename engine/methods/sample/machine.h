@@ -30,6 +30,9 @@ class Machine {
   // Does what Sampler::roll() promises. It may be called only once.
   std::optional<Tally> roll(StreamKey key, TrialRange range);
 
+  // Rolls the first `trials` in place of roll(), and does what Sampler::counted_seconds() promises.
+  std::optional<double> counted_seconds(StreamKey key, std::uint64_t trials);
+
   // The number of random words that roll() used, for benchmarks.
   std::uint64_t words_generated() const;
 
@@ -45,13 +48,16 @@ class Machine {
     Block block;
     const Frame* outer = nullptr;
     const std::int16_t* origins = nullptr;  // each lane's lane in `outer`, once packed
+    const Step* loop = nullptr;
+    std::uint32_t passes = 0;
   };
 
   bool stopped() const { return stop_.load(std::memory_order_relaxed); }
   void roll_block(std::size_t trials);
   void run(std::size_t first, std::size_t end, Frame& frame);
   void run_loop(std::size_t begin, const Frame& outer);
-  bool spend(std::size_t steps, const Step& step);
+  bool spend(std::size_t steps, const Step& step, const Frame& frame);
+  TrialError past_limit_error(const Step& step, const Frame& frame) const;
   void check(const Step& step, const Frame& frame) const;
   void report(const Step& step, const Frame& frame) const;
   static std::size_t top_level_lane(const Frame& frame, std::size_t lane);
@@ -67,8 +73,9 @@ class Machine {
   Mask active_{};
   Mask cut_off_{};
   bool any_cut_off_ = false;
-  std::uint64_t first_trial_ = 0;  // of the current block
-  std::size_t steps_taken_ = 0;    // in the current block
+  std::uint64_t first_trial_ = 0;      // of the current block
+  std::size_t steps_taken_ = 0;        // in the current block
+  std::optional<std::uint64_t> work_;  // in counted picoseconds, if it is wanted
   Tally tally_;
 };
 

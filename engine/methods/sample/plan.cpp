@@ -154,6 +154,10 @@ class Planner {
     const Loop& loop = program_.loops[instruction.index];
     LoopPlan& plan = plan_.loops[instruction.index];
     plan.limit = loop.limit;
+    plan.pass_steps = std::max<std::size_t>(
+        1, std::count_if(&program_[loop.begin], &program_[loop.end], [](const Instruction& step) {
+          return step.code != Code::kConstant && !is_loop_part(step.code);
+        }));
     plan.active = new_register(kMask);
     plan.origins = new_register(kInt16);
     for (const LoopVariable& variable : loop.variables) {

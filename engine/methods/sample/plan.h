@@ -83,6 +83,7 @@ struct LoopPlan {
 
   std::size_t end = 0;  // the kEndLoop step, whose `a` marks the trials that make another pass
   std::uint32_t limit = 0;
+  std::size_t pass_steps = 0;   // what a pass counts against the limit on steps; at least 1
   Register active;              // the trials still in the loop
   Register origins;             // once packed, each lane's lane outside the loop
   std::vector<Link> captures;   // copied in at the start

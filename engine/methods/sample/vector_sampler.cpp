@@ -19,6 +19,11 @@ class VectorSampler : public Sampler {
     return sample::Machine(program_, plan_, stop).roll(key, range);
   }
 
+  std::optional<double> counted_seconds(StreamKey key, std::uint64_t trials,
+                                        const std::atomic<bool>& stop) const override {
+    return sample::Machine(program_, plan_, stop).counted_seconds(key, trials);
+  }
+
  private:
   Program program_;
   sample::Plan plan_;

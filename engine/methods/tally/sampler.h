@@ -33,6 +33,11 @@ constexpr StreamKey stream_key(std::uint64_t seed, std::string_view case_id) {
   return {seed, hash};
 }
 
+// The key of trials that only decide the size of the sample under `key`.
+constexpr StreamKey pilot_key(StreamKey key) {
+  return {key.seed, ~key.case_hash};
+}
+
 enum class SamplerKind : std::uint8_t { kVector, kReference };
 
 // Rolls the trials of one case. Any number of threads may call roll() at once.
@@ -44,6 +49,11 @@ class Sampler {
   // first chunk that has one. Returns nothing, without delay, once `stop` is set.
   virtual std::optional<Tally> roll(StreamKey key, TrialRange range,
                                     const std::atomic<bool>& stop) const = 0;
+
+  // Rolls the first `trials` as roll() does, and gives their work in seconds of one ordinary core.
+  // It is counted from their steps, so it is the same on every machine.
+  virtual std::optional<double> counted_seconds(StreamKey key, std::uint64_t trials,
+                                                const std::atomic<bool>& stop) const = 0;
 };
 
 }  // namespace truehit

@@ -287,6 +287,11 @@ std::string imprecise_text(const RunSummary& summary) {
          " did not reach the precision asked for, which would take too many trials.";
 }
 
+Message lowered_trials_text(const std::string& how) {
+  return "The default trials were lowered " + how +
+         ", since a loop with no `limit` makes them long. Set " + setting("trials") + " for more.";
+}
+
 Message without_figure_text(std::uint64_t outputs) {
   return counted(outputs, "output") + (outputs == 1 ? " has" : " have") +
          " no figure: neither an exact value nor a formula. Ask for some " + setting("trials") +

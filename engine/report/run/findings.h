@@ -54,6 +54,9 @@ std::string summary_counts(const RunSummary& summary);
 // "2 cases did not reach the precision asked for, which would take too many trials."
 std::string imprecise_text(const RunSummary& summary);
 
+// "The default trials were lowered in 2 cases, since...", where `how` is "in 2 cases".
+Message lowered_trials_text(const std::string& how);
+
 struct RunVerdict {
   StyledText word;       // "FAILED"
   std::string sentence;  // "1 of 12 cases: 1 output differs, 11 agree."

@@ -45,13 +45,21 @@ UncertainFigure uncertain_figure(const CaseResult& result, const std::string& ou
   return {};
 }
 
-// The case's own note, and whether its ranges may be wider than they seem.
+// The case's own note, whether its trials were lowered, and whether its ranges may be wider than
+// they seem.
 std::string note_of(const CaseResult& result) {
-  const std::uint64_t left_out =
-      result.uncertainty ? result.uncertainty->cut_off + result.uncertainty->refused : 0;
-  if (left_out == 0) return result.note;
-  return fmt::format("{}{}the ranges leave out points that were cut off or refused", result.note,
-                     result.note.empty() ? "" : "; ");
+  std::string note = result.note;
+  const auto add = [&](std::string_view more) {
+    note.append(note.empty() ? "" : "; ").append(more);
+  };
+  const std::optional<Uncertainty>& ranges = result.uncertainty;
+  if (result.trials_lowered || (ranges && ranges->trials_lowered_to)) {
+    add("the default trials were lowered, since a loop with no limit makes them long");
+  }
+  if (ranges && ranges->cut_off + ranges->refused > 0) {
+    add("the ranges leave out points that were cut off or refused");
+  }
+  return note;
 }
 
 std::string escaped_to_ascii(std::string_view text) {

@@ -169,6 +169,10 @@ class RunDocument final : public ResultSink {
           {rough_count_text(summary.resumed_trials) + " trials came from the checkpoint.",
            Tone::kFaint});
     }
+    if (summary.trials_lowered > 0) {
+      const Message text = lowered_trials_text("in " + counted(summary.trials_lowered, "case"));
+      document_.remarks.push_back({text.spelled(spelling_), Tone::kDoubtful});
+    }
     if (summary.imprecise > 0)
       document_.remarks.push_back({imprecise_text(summary), Tone::kDoubtful});
   }

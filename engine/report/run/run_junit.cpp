@@ -53,6 +53,11 @@ class RunJunit final : public ResultSink {
       document_.checks.push_back({"truehit", "the precision is reached",
                                   JunitCheck::Outcome::kSkipped, imprecise_text(summary)});
     }
+    if (summary.trials_lowered != 0) {
+      const Message text = lowered_trials_text("in " + counted(summary.trials_lowered, "case"));
+      document_.checks.push_back({"truehit", "the default trials are rolled",
+                                  JunitCheck::Outcome::kSkipped, text.spelled(options_.spelling)});
+    }
     if (summary.interrupted) {
       counts_.interrupted = true;
       document_.checks.push_back({"truehit", "the run finishes", JunitCheck::Outcome::kError,

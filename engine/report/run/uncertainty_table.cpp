@@ -43,6 +43,9 @@ class UncertaintyTable final : public Section {
     ++cases_;
     refused_ += result.uncertainty->refused;
     cut_off_ += result.uncertainty->cut_off;
+    if (const auto fewest = result.uncertainty->trials_lowered_to) {
+      fewest_trials_ = std::min(*fewest, fewest_trials_.value_or(*fewest));
+    }
     if (advice_.empty()) advice_ = result.uncertainty->cut_off_advice;
     for (const UncertainConstant& constant : result.uncertainty->constants) {
       const auto is_same = [&](const UncertainConstant& other) {
@@ -114,6 +117,10 @@ class UncertaintyTable final : public Section {
                       ". Those are left out, so the true ranges may be wider. To include them, " +
                       advice_ + '.');
     }
+    if (fewest_trials_) {
+      lines.push_back("Some points have as few as " + counted(*fewest_trials_, "trial") +
+                      ", since a loop with no `limit` makes them long.");
+    }
     if (simulated_) lines.emplace_back("~ is simulated: a move within its noise does not show.");
     return lines;
   }
@@ -129,6 +136,7 @@ class UncertaintyTable final : public Section {
   std::uint64_t refused_ = 0;
   std::uint64_t cut_off_ = 0;
   std::string advice_;
+  std::optional<std::uint64_t> fewest_trials_;
   bool simulated_ = false;
 };
 

@@ -201,6 +201,7 @@ CaseResult stored_case(JsonValue value) {
     result.inputs.push_back(stored_input(input));
   }
   result.trials = stored_count(value, "trials", kMaxTrials);
+  result.trials_lowered = present(value, "trials_lowered") && stored_flag(value, "trials_lowered");
   if (const auto precision = present(value, "precision")) {
     result.precision = {precision->at("target").number(), stored_flag(*precision, "reached")};
   }

@@ -32,6 +32,8 @@ void write_uncertainty(JsonWriter& json, const Uncertainty& uncertainty) {
     json.close_array().close_object();
   }
   json.close_array().field("refused", uncertainty.refused);
+  if (uncertainty.trials_lowered_to)
+    json.field("trials_lowered_to", *uncertainty.trials_lowered_to);
   json.field("cut_off", uncertainty.cut_off).close_object();
 }
 
@@ -160,6 +162,7 @@ void write_summary(JsonWriter& json, const RunSummary& summary) {
   json.field("unchecked", summary.unchecked).field("claims", summary.claims);
   json.field("failed_claims", summary.failed_claims).field("trials", summary.trials);
   if (summary.imprecise > 0) json.field("imprecise", summary.imprecise);
+  if (summary.trials_lowered > 0) json.field("trials_lowered", summary.trials_lowered);
   json.close_object();
 }
 
@@ -200,6 +203,7 @@ class JsonReport final : public ResultSink {
     json_.new_line().open_object().field("id", result.id).field_if_any("note", result.note);
     write_inputs(json_.key("inputs"), result.inputs);
     json_.field("seed", result.seed).field("trials", result.trials);
+    if (result.trials_lowered) json_.field("trials_lowered", true);
     json_.field("cut_off", result.cut_off).field("cut_off_chance", result.cut_off_chance);
     if (result.precision) {
       json_.key("precision").open_object().field("target", result.precision->target);
