@@ -22,7 +22,7 @@ constexpr auto kStepNames =
 
 std::string named_input_text(const NamedInput& input) {
   if (const auto* scalar = std::get_if<ScalarValue>(&input.value)) return value_text(*scalar);
-  return counted(std::get<RecordList>(input.value).size(), "item");
+  return counted(std::get<PlainList>(input.value).size(), "item");
 }
 
 // A term's figure, and then its distribution. Whatever is sampled starts with "~".

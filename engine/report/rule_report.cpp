@@ -38,24 +38,32 @@ std::string unquoted_type_text(const Rule& rule, const ScalarType& type) {
   return fmt::to_string(fmt::join(choice_names(rule, type.choices), " | "));
 }
 
-// The default as the rule writes it.
-std::string default_text(const Rule& rule, const Input& input) {
-  if (input.is_list()) return "[]";
-  const Position at = input.default_value->value.at;
+// A default as the rule writes it.
+std::string default_text(const Rule& rule, const Formula& formula) {
+  const Position at = formula.value.at;
   return unwrapped(rule.sources[at.source].text.substr(at.offset, at.length));
 }
 
-std::string declaration_text(const Rule& rule, const Input& input) {
+// The whole type of an input or a field.
+template <class Declaration>
+std::string declared_type_text(const Rule& rule, const Declaration& declared) {
+  std::string lists;
+  for (std::uint32_t level = 0; level < declared.depth; ++level) lists += "list of ";
+  if (declared.fields.empty()) return lists + unquoted_type_text(rule, declared.type);
   std::vector<std::string> fields;
-  for (const Field& field : input.fields) {
-    fields.push_back(field.name + ": " + unquoted_type_text(rule, field.type));
-    if (field.default_value) {
-      fields.back() += " = " + scalar_text(rule, field.type, *field.default_value);
-    }
+  fields.reserve(declared.fields.size());
+  for (const Field& field : declared.fields) {
+    std::string& text = fields.emplace_back(field.name + ": " + declared_type_text(rule, field));
+    if (field.default_value) text += " = " + scalar_text(rule, field.type, *field.default_value);
+    if (field.default_formula) text += " = " + default_text(rule, *field.default_formula);
   }
-  std::string text = input.is_list() ? fmt::format("list of {{{}}}", fmt::join(fields, ", "))
-                                     : unquoted_type_text(rule, input.type);
-  text += input.default_value ? ", default " + default_text(rule, input) : ", no default";
+  return fmt::format("{}{{{}}}", lists, fmt::join(fields, ", "));
+}
+
+std::string declaration_text(const Rule& rule, const Input& input) {
+  std::string text = declared_type_text(rule, input);
+  text += input.default_value ? ", default " + default_text(rule, *input.default_value)
+                              : ", no default";
   if (input.within) text += ", known within " + range_text(input.within->low, input.within->high);
   return text;
 }
@@ -116,26 +124,37 @@ void write_type(JsonWriter& json, const Rule& rule, const ScalarType& type) {
   }
 }
 
+// The type that is `depth` lists deep in the scalars or records of an input or a field.
+template <class Declaration>
+void write_declared_type(JsonWriter& json, const Rule& rule, const Declaration& declared,
+                         std::uint32_t depth) {
+  if (depth == 0) return write_type(json, rule, declared.type);
+  json.field("type", "list");
+  if (depth > 1 || declared.fields.empty()) {
+    write_declared_type(json.key("of").open_object(), rule, declared, depth - 1);
+    json.close_object();
+    return;
+  }
+  json.key("fields").open_array();
+  for (const Field& field : declared.fields) {
+    write_declared_type(json.open_object().field("name", field.name), rule, field, field.depth);
+    if (field.default_value) {
+      json.field("default", describe_scalar(rule, field.type, *field.default_value));
+    }
+    if (field.default_formula)
+      json.field("default_text", default_text(rule, *field.default_formula));
+    json.close_object();
+  }
+  json.close_array();
+}
+
 void write_input(JsonWriter& json, const Rule& rule, const Input& input) {
   json.new_line().open_object().field("name", input.name).field("help", unwrapped(input.help));
-  if (input.is_list()) {
-    json.field("type", "list").key("fields").open_array();
-    for (const Field& field : input.fields) {
-      write_type(json.open_object().field("name", field.name), rule, field.type);
-      if (field.default_value) {
-        json.field("default", describe_scalar(rule, field.type, *field.default_value));
-      }
-      json.close_object();
-    }
-    json.close_array();
-    if (input.default_value) json.key("default").open_array().close_array();
-  } else {
-    write_type(json, rule, input.type);
-    if (input.default_value && input.default_value->value.kind == ExprKind::kConstant) {
-      json.field("default", describe_scalar(rule, input.type, input.default_value->value.number));
-    }
+  write_declared_type(json, rule, input, input.depth);
+  if (const std::optional<InputValue> value = written_default(input)) {
+    write_plain(json.key("default"), describe_input(rule, input, *value));
   }
-  if (input.default_value) json.field("default_text", default_text(rule, input));
+  if (input.default_value) json.field("default_text", default_text(rule, *input.default_value));
   if (input.within) json.key("within").values(std::array{input.within->low, input.within->high});
   json.close_object();
 }

@@ -31,7 +31,11 @@ Name after(const Name& name, std::size_t dot) {
 
 Expr Resolver::expression(const Node& node) {
   if (node.kind == ExprKind::kLocal) return read(node.name);
-  if (node.kind == ExprKind::kField) return field_of(expression(node.operands[0]), node.name);
+  if (node.kind == ExprKind::kField) {
+    Expr field = field_of(expression(node.operands[0]), node.name);
+    field.at = node.at;
+    return field;
+  }
   if (node.kind == ExprKind::kCall) return call(node);
   if (node.kind == ExprKind::kRange) {
     return over_elements(ExprKind::kComprehension, list_or_range(node), node.at);

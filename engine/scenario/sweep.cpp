@@ -119,6 +119,21 @@ Axis parse_listed(const Rule& rule, std::size_t index, std::string_view text) {
   return {index, std::move(values)};
 }
 
+// "[1,2],[3,4]". Any other text is left to be read, or refused, as one list.
+std::optional<Axis> parse_lists(const Rule& rule, std::size_t input, std::string_view text) {
+  std::optional<JsonDocument> all;
+  try {
+    // The added bracket stands before the first column.
+    all.emplace(rule.inputs[input].name, fmt::format("[{}]", text), SIZE_MAX, LineAndColumn{1, 0});
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  const std::vector<JsonValue> lists = all->root().elements();
+  const auto is_list = [](JsonValue each) { return each.is(JsonKind::kList); };
+  if (lists.size() < 2 || !std::ranges::all_of(lists, is_list)) return std::nullopt;
+  return read_axis(rule, input, all->root());
+}
+
 }  // namespace
 
 Axis read_axis(const Rule& rule, std::size_t input, JsonValue json) {
@@ -133,6 +148,11 @@ Axis read_axis(const Rule& rule, std::size_t input, JsonValue json) {
   std::vector<InputValue> values;
   values.reserve(elements.size());
   for (const JsonValue element : elements) {
+    if (rule.inputs[input].is_list() && !element.is(JsonKind::kList)) {
+      element.fail(
+          "expected a list, since each value of a sweep is the whole of the input.",
+          "To set one list, move it to `inputs`. To sweep several, write [[1, 2], [3, 4]].");
+    }
     values.push_back(read_input(rule, rule.inputs[input], element));
   }
   return {input, std::move(values)};
@@ -140,7 +160,8 @@ Axis read_axis(const Rule& rule, std::size_t input, JsonValue json) {
 
 std::optional<Axis> parse_axis(const Rule& rule, std::size_t input, std::string_view text) {
   const Input& declared = rule.inputs[input];
-  if (declared.is_list() || find_choice(rule, declared.type.choices, text)) return std::nullopt;
+  if (declared.is_list()) return parse_lists(rule, input, text);
+  if (find_choice(rule, declared.type.choices, text)) return std::nullopt;
   if (text.starts_with('[') && text.ends_with(']') && text.size() > 2) {
     return read_axis(rule, input, JsonDocument(declared.name, std::string(text)).root());
   }

@@ -50,7 +50,8 @@ class Axis {
 // A list of values, or {"from", "to", "step"}.
 Axis read_axis(const Rule& rule, std::size_t input, JsonValue json);
 
-// "0,8,16", "10..50", "10..50:5" or "0..1:1/3". Nothing if the text is a single value.
+// "0,8,16", "10..50", "10..50:5", "0..1:1/3" or, for a list input, "[1,2],[3,4]". Nothing if the
+// text is a single value.
 std::optional<Axis> parse_axis(const Rule& rule, std::size_t input, std::string_view text);
 
 }  // namespace truehit

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "engine/rule/limits.h"
-#include "engine/scenario/keys.h"
+#include "engine/scenario/list_values.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"
@@ -41,28 +41,6 @@ std::optional<double> parse_whole(std::string_view text) {
 std::optional<double> parse_of_kind(ScalarType::Kind kind, std::string_view text) {
   if (kind == ScalarType::Kind::kBool) return parse_bool(text);
   return kind == ScalarType::Kind::kInt ? parse_whole(text) : parse_number_or_fraction(text);
-}
-
-double read_scalar(const Rule& rule, std::string_view name, const ScalarType& type,
-                   JsonValue json) {
-  if (!json.is_scalar()) json.fail_expecting(type_in_words(rule, type));
-  return json.locating([&] { return parse_scalar(rule, name, type, json.text()); });
-}
-
-void append_record(const Rule& rule, const Input& input, JsonValue record,
-                   std::vector<double>& cells) {
-  for (const JsonValue member : record.members()) {
-    const std::string_view key = member.key();
-    const bool known = std::ranges::find(input.fields, key, &Field::name) != input.fields.end();
-    if (known || is_remark(key)) continue;
-    member.fail_at_key(fmt::format("{} has no field {}.", backticked(input.name), backticked(key)),
-                       spelling_hint(key, names_in(input.fields)));
-  }
-  for (const Field& field : input.fields) {
-    const bool defaulted = field.default_value && !record.find(field.name);
-    cells.push_back(defaulted ? *field.default_value
-                              : read_scalar(rule, field.name, field.type, record.at(field.name)));
-  }
 }
 
 }  // namespace
@@ -145,22 +123,31 @@ double parse_scalar(const Rule& rule, std::string_view name, const ScalarType& t
                    hint);
 }
 
+double read_scalar(const Rule& rule, std::string_view name, const ScalarType& type,
+                   JsonValue json) {
+  if (!json.is_scalar()) json.fail_expecting(type_in_words(rule, type));
+  return json.locating([&] { return parse_scalar(rule, name, type, json.text()); });
+}
+
 InputValue parse_input(const Rule& rule, const Input& input, std::string_view text,
                        Fractions fractions) {
-  if (!input.is_list()) return {parse_scalar(rule, input.name, input.type, text, fractions)};
-  return read_input(rule, input, JsonDocument(input.name, std::string(text)).root());
+  if (input.is_list()) return {.cells = parse_list(rule, input, text)};
+  return {parse_scalar(rule, input.name, input.type, text, fractions)};
 }
 
 InputValue read_input(const Rule& rule, const Input& input, JsonValue json) {
-  if (!input.is_list()) return {read_scalar(rule, input.name, input.type, json)};
-  const std::vector<JsonValue> records = json.elements();
-  if (records.size() * input.fields.size() > kMaxOperations) {
-    json.fail(
-        fmt::format("too long: the limit for a list is {} values.", count_text(kMaxOperations)));
+  if (input.is_list()) return {.cells = read_list(rule, input, json)};
+  return {read_scalar(rule, input.name, input.type, json)};
+}
+
+std::optional<InputValue> written_default(const Input& input) {
+  if (!input.default_value) return std::nullopt;
+  const Expr& value = input.default_value->value;
+  if (value.kind == ExprKind::kConstant) return InputValue{value.number};
+  if (std::optional<std::vector<double>> cells = written_list(value)) {
+    return InputValue{.cells = std::move(*cells)};
   }
-  InputValue list;
-  for (const JsonValue record : records) append_record(rule, input, record, list.cells);
-  return list;
+  return std::nullopt;
 }
 
 std::string scalar_text(const Rule& rule, const ScalarType& type, double value) {
@@ -170,18 +157,8 @@ std::string scalar_text(const Rule& rule, const ScalarType& type, double value) 
 }
 
 std::string input_text(const Rule& rule, const Input& input, const InputValue& value) {
-  if (!input.is_list()) return scalar_text(rule, input.type, value.scalar);
-  std::string text = "[";
-  for (std::size_t cell = 0; cell < value.cells.size();) {
-    text += cell == 0 ? "{" : ",{";
-    for (const Field& field : input.fields) {
-      const std::string shown = scalar_text(rule, field.type, value.cells[cell++]);
-      const bool quoted = field.type.kind == ScalarType::Kind::kChoice;
-      text += fmt::format("\"{}\":{},", field.name, quoted ? json_string(shown) : shown);
-    }
-    text.back() = '}';
-  }
-  return text + "]";
+  return input.is_list() ? list_text(rule, input, value.cells)
+                         : scalar_text(rule, input.type, value.scalar);
 }
 
 }  // namespace truehit

@@ -41,12 +41,17 @@ void check_percent_sign(std::string_view name, const ScalarType& type, std::stri
 double parse_scalar(const Rule& rule, std::string_view name, const ScalarType& type,
                     std::string_view text, Fractions fractions = Fractions::kTaken);
 
+double read_scalar(const Rule& rule, std::string_view name, const ScalarType& type, JsonValue json);
+
 // Reads "20", "20.0", "85%", "1/3", "true", "yes", a choice in any letter case, or JSON for a list.
 InputValue parse_input(const Rule& rule, const Input& input, std::string_view text,
                        Fractions fractions = Fractions::kTaken);
 
 // As parse_input(), from a JSON value, whose place an error names.
 InputValue read_input(const Rule& rule, const Input& input, JsonValue json);
+
+// The default, if it is a constant or a list of constants.
+std::optional<InputValue> written_default(const Input& input);
 
 // The shortest text that reads back as the same value: 20, 0.85, true, normal, [{"type":5}].
 std::string input_text(const Rule& rule, const Input& input, const InputValue& value);

@@ -1,5 +1,9 @@
 #include "engine/rule/operators.h"
 
+#include <fmt/format.h>
+
+#include "engine/rule/list_functions.h"
+#include "engine/rule/syntax.h"
 #include "engine/text/files.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"
@@ -12,6 +16,13 @@ TEST_CASE("the language reference lists every function and draw as the compiler 
   for (const Primitive& primitive : kPrimitives) {
     CHECK_THAT(page, ContainsSubstring("`" + std::string(primitive.name) + "(" +
                                        std::string(primitive.parameters) + ")`"));
+  }
+  for (const ListFunction function : kAllListFunctions) {
+    const ListFunctionTraits row = traits(function);
+    CHECK_THAT(page, ContainsSubstring(fmt::format("`{}({})`", row.name, row.parameters)));
+  }
+  for (const rule::Reduction& reduction : rule::kReductions) {
+    CHECK_THAT(page, ContainsSubstring(fmt::format("`{}(xs)`", reduction.name)));
   }
 }
 

@@ -1,7 +1,6 @@
 #include "engine/commands/diff/diff.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -61,34 +60,20 @@ void compare_outputs(CaseChange& change, const diffing::Thresholds& thresholds,
   std::ranges::stable_sort(change.moves, std::greater{}, size_of_move);
 }
 
-std::string input_value_text(const NamedInput& input) {
-  if (const auto* scalar = std::get_if<ScalarValue>(&input.value)) return value_text(*scalar);
-  std::vector<std::string> records;
-  for (const auto& record : std::get<RecordList>(input.value)) {
-    std::vector<std::string> fields;
-    fields.reserve(record.size());
-    for (const FieldValue& field : record) {
-      fields.push_back(field.name + ": " + value_text(field.value));
-    }
-    records.push_back(fmt::format("{{{}}}", fmt::join(fields, ", ")));
-  }
-  return fmt::format("[{}]", fmt::join(records, ", "));
-}
-
 std::vector<InputChange> changed_inputs(std::span<const NamedInput> before,
                                         std::span<const NamedInput> after) {
   std::vector<InputChange> changes;
   for (const NamedInput& old : before) {
     const auto now = std::ranges::find(after, old.name, &NamedInput::name);
     if (now == after.end()) {
-      changes.push_back({old.name, input_value_text(old), std::nullopt});
+      changes.push_back({old.name, plain_text(old.value), std::nullopt});
     } else if (*now != old) {
-      changes.push_back({old.name, input_value_text(old), input_value_text(*now)});
+      changes.push_back({old.name, plain_text(old.value), plain_text(now->value)});
     }
   }
   for (const NamedInput& now : after) {
     if (std::ranges::count(before, now.name, &NamedInput::name) == 0) {
-      changes.push_back({now.name, std::nullopt, input_value_text(now)});
+      changes.push_back({now.name, std::nullopt, plain_text(now.value)});
     }
   }
   return changes;

@@ -84,10 +84,7 @@ FilledInput filled_input(const Hypothesis& hypothesis, std::size_t index, std::u
   const Input& input = rule.inputs[index];
   std::optional<InputValue> value = hypothesis.inputs[index];
   const bool is_default = !value;
-  if (is_default && input.is_list()) value.emplace();
-  if (!value && input.default_value && input.default_value->value.kind == ExprKind::kConstant) {
-    value = InputValue{input.default_value->value.number};
-  }
+  if (is_default) value = written_default(input);
   return {input.name, value ? input_text(rule, input, *value) : "", is_default, rows};
 }
 

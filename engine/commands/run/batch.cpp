@@ -72,6 +72,14 @@ std::set<std::size_t> inputs_set_by(const Scenario& scenario) {
   return inputs;
 }
 
+// Adds the name and the choices of an input or a field, and those of the fields inside it.
+template <class Declaration>
+void add_words(std::string& text, const Rule& rule, const Declaration& declared) {
+  text += declared.name;
+  for (const Symbol choice : declared.type.choices) text += rule.symbols[choice];
+  for (const Field& field : declared.fields) add_words(text, rule, field);
+}
+
 }  // namespace
 
 Batch::Batch(std::span<const Scenario> scenarios, const RunOptions& options)
@@ -126,10 +134,6 @@ ScenarioFacts describe_scenario(const Scenario& scenario) {
   const Rule& rule = *scenario.rule;
   ScenarioFacts facts{scenario.name, scenario.description, rule.name, rule.sources};
   for (const Output& output : rule.outputs) facts.output_help.push_back(output.help);
-  const auto add_text = [&](const std::string& text, const std::vector<Symbol>& choices) {
-    facts.case_text += text;
-    for (const Symbol choice : choices) facts.case_text += rule.symbols[choice];
-  };
   for (const CaseEntry& entry : scenario.entries) {
     GroupFacts& group = facts.groups.emplace_back();
     group.name = entry.name.empty() ? scenario.name : scenario.name + "/" + entry.name;
@@ -137,15 +141,17 @@ ScenarioFacts describe_scenario(const Scenario& scenario) {
     for (const Axis& axis : entry.axes) {
       group.axes.push_back({rule.inputs[axis.input()].name, axis.size()});
     }
-    add_text(entry.note, {});
+    facts.case_text += entry.note;
   }
   for (const std::size_t index : inputs_set_by(scenario)) {
     const Input& input = rule.inputs[index];
     facts.inputs.push_back(input.name);
-    add_text(input.name, input.type.choices);
-    for (const Field& field : input.fields) add_text(field.name, field.type.choices);
+    add_words(facts.case_text, rule, input);
   }
-  for (const Output& output : rule.outputs) add_text(output.name, output.choices);
+  for (const Output& output : rule.outputs) {
+    facts.case_text += output.name;
+    for (const Symbol choice : output.choices) facts.case_text += rule.symbols[choice];
+  }
   return facts;
 }
 

@@ -23,13 +23,18 @@ constexpr auto kFigureColumns = std::to_array<std::string_view>(
      "trials",    "seed",       "cut_off",  "passed", "reason",    "precision_reached",
      "range_low", "range_high", "moved_by", "note"});
 
-// "level=99 luck=12; level=50 luck=40"
-std::string record_list_text(const RecordList& records) {
+// A list of records is "level=99 luck=12; level=50 luck=40", and so an empty list is nothing.
+std::string input_cell_text(const PlainValue& value) {
+  const auto* list = std::get_if<PlainList>(&value);
+  const auto is_record = [](const PlainValue& element) {
+    return std::holds_alternative<PlainRecord>(element);
+  };
+  if (list == nullptr || !std::ranges::all_of(*list, is_record)) return plain_text(value);
   std::string text;
-  for (const std::vector<FieldValue>& record : records) {
-    if (!text.empty()) text += ';';
-    for (const FieldValue& field : record) {
-      text += (text.empty() ? "" : " ") + field.name + '=' + value_text(field.value);
+  for (const PlainValue& record : *list) {
+    if (&record != &list->front()) text += ';';
+    for (const NamedInput& field : std::get<PlainRecord>(record)) {
+      text += (text.empty() ? "" : " ") + field.name + '=' + plain_text(field.value);
     }
   }
   return text;
@@ -100,10 +105,7 @@ class RunCsv final : public ResultSink {
   void add(const CaseResult& result) override {
     inputs_.assign(input_columns_.size(), {});
     for (const NamedInput& input : result.inputs) {
-      const auto* scalar = std::get_if<ScalarValue>(&input.value);
-      inputs_[input_columns_.at(input.name)] =
-          scalar != nullptr ? value_text(*scalar)
-                            : record_list_text(std::get<RecordList>(input.value));
+      inputs_[input_columns_.at(input.name)] = input_cell_text(input.value);
     }
     reason_ = fmt::to_string(fmt::join(failure_reasons(result), "; "));
     if (result.outputs.empty()) write_row(result, {}, {});

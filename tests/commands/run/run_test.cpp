@@ -186,7 +186,8 @@ output x = fast and mode == "a" and sum(item.power for item in gear) > 1)",
   CHECK(results.cases.at(1).inputs ==
         std::vector<NamedInput>{{"fast", ScalarValue(true)},
                                 {"mode", ScalarValue("b")},
-                                {"gear", RecordList{{{"power", 3.0}, {"new", true}}}}});
+                                {"gear", PlainList{PlainRecord{{"power", ScalarValue(3.0)},
+                                                               {"new", ScalarValue(true)}}}}});
 }
 
 }  // namespace

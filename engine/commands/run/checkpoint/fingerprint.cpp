@@ -10,9 +10,18 @@
 namespace truehit {
 namespace {
 
-void write_scalar(ByteWriter& out, const ScalarValue& value) {
-  const auto* number = std::get_if<double>(&value);
-  number != nullptr ? out.real(*number) : out.text(value_text(value));
+void write_value(ByteWriter& out, const PlainValue& value) {
+  if (const auto* scalar = std::get_if<ScalarValue>(&value)) {
+    const auto* number = std::get_if<double>(scalar);
+    number != nullptr ? out.real(*number) : out.text(value_text(*scalar));
+  } else if (const auto* list = std::get_if<PlainList>(&value)) {
+    out.word(list->size());
+    for (const PlainValue& element : *list) write_value(out, element);
+  } else {
+    const auto& record = std::get<PlainRecord>(value);
+    out.word(record.size());
+    for (const NamedInput& field : record) write_value(out.text(field.name), field.value);
+  }
 }
 
 ByteWriter case_bytes(const Batch::Entry& entry) {
@@ -20,16 +29,33 @@ ByteWriter case_bytes(const Batch::Entry& entry) {
   out.text(entry.source.id).word(entry.scenario);
   for (const NamedInput& input : stated_inputs(entry.rule, entry.source.inputs)) {
     out.text(input.name);
-    if (const auto* scalar = std::get_if<ScalarValue>(&input.value)) {
-      write_scalar(out, *scalar);
-      continue;
-    }
-    for (const std::vector<FieldValue>& record : std::get<RecordList>(input.value)) {
-      out.word(record.size());
-      for (const FieldValue& field : record) write_scalar(out.text(field.name), field.value);
+    // Stored checkpoints have no length for an input's outermost list.
+    if (const auto* list = std::get_if<PlainList>(&input.value)) {
+      for (const PlainValue& element : *list) write_value(out, element);
+    } else {
+      write_value(out, input.value);
     }
   }
   return out;
+}
+
+// Takes out of each record the fields that have their constant default, and sorts the rest.
+void keep_stated_fields(const Rule& rule, const std::vector<Field>& fields, PlainValue& value) {
+  if (auto* list = std::get_if<PlainList>(&value)) {
+    for (PlainValue& element : *list) keep_stated_fields(rule, fields, element);
+  }
+  auto* record = std::get_if<PlainRecord>(&value);
+  if (record == nullptr) return;
+  for (const Field& field : fields) {
+    if (field.default_value) {
+      std::erase(*record,
+                 NamedInput{field.name, describe_scalar(rule, field.type, *field.default_value)});
+    } else if (!field.fields.empty()) {
+      const auto inner = std::ranges::find(*record, field.name, &NamedInput::name);
+      if (inner != record->end()) keep_stated_fields(rule, field.fields, inner->value);
+    }
+  }
+  std::ranges::sort(*record, {}, &NamedInput::name);
 }
 
 // A built-in rule is known by its name, and its text is a part of the release.
@@ -131,17 +157,8 @@ std::uint64_t stream_checksum(std::string_view release) {
 std::vector<NamedInput> stated_inputs(const Rule& rule, const Inputs& inputs) {
   std::vector<NamedInput> stated = describe_inputs(rule, inputs);
   for (NamedInput& input : stated) {
-    auto* records = std::get_if<RecordList>(&input.value);
-    if (records == nullptr) continue;
-    const auto& fields = std::ranges::find(rule.inputs, input.name, &Input::name)->fields;
-    for (std::vector<FieldValue>& record : *records) {
-      for (const Field& field : fields) {
-        if (!field.default_value) continue;
-        std::erase(record,
-                   FieldValue{field.name, describe_scalar(rule, field.type, *field.default_value)});
-      }
-      std::ranges::sort(record, {}, &FieldValue::name);
-    }
+    const Input& declared = *std::ranges::find(rule.inputs, input.name, &Input::name);
+    keep_stated_fields(rule, declared.fields, input.value);
   }
   std::ranges::sort(stated, {}, &NamedInput::name);
   return stated;

@@ -65,15 +65,19 @@ void write_by_position(ByteWriter& out, const Rule& rule, const std::vector<Name
       out.real(number_in(rule, *scalar)).word(0);
       continue;
     }
-    const auto& records = std::get<RecordList>(found->value);
+    const auto& records = std::get<PlainList>(found->value);
     out.real(0).word(records.size() * input.fields.size());
-    for (const std::vector<FieldValue>& record : records) {
-      unplaced += record.size();
+    for (const PlainValue& element : records) {
+      // That release had only lists of records of scalars.
+      const auto* record = std::get_if<PlainRecord>(&element);
+      unplaced += record != nullptr ? record->size() : 1;
+      if (record == nullptr) continue;
       for (const Field& field : input.fields) {
-        const auto cell = std::ranges::find(record, field.name, &FieldValue::name);
-        if (cell != record.end()) --unplaced;
-        out.real(cell != record.end() ? number_in(rule, cell->value)
-                                      : field.default_value.value_or(0));
+        const auto cell = std::ranges::find(*record, field.name, &NamedInput::name);
+        const auto* scalar =
+            cell != record->end() ? std::get_if<ScalarValue>(&cell->value) : nullptr;
+        if (scalar != nullptr) --unplaced;
+        out.real(scalar != nullptr ? number_in(rule, *scalar) : field.default_value.value_or(0));
       }
     }
   }

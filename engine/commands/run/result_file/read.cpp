@@ -59,16 +59,23 @@ ScalarValue stored_scalar(JsonValue value) {
   return value.number();
 }
 
-NamedInput stored_input(JsonValue value) {
-  if (value.is_scalar()) return {std::string(value.key()), stored_scalar(value)};
-  RecordList records;
-  for (const JsonValue record : value.elements()) {
-    auto& fields = records.emplace_back();
-    for (const JsonValue field : record.members()) {
-      fields.push_back({std::string(field.key()), stored_scalar(field)});
-    }
+NamedInput stored_input(JsonValue value);
+
+PlainValue stored_value(JsonValue value) {
+  if (value.is_scalar()) return stored_scalar(value);
+  if (value.is(JsonKind::kList)) {
+    PlainList list;
+    for (const JsonValue element : value.elements()) list.push_back(stored_value(element));
+    return list;
   }
-  return {std::string(value.key()), std::move(records)};
+  PlainRecord record;
+  for (const JsonValue field : value.members()) record.push_back(stored_input(field));
+  return record;
+}
+
+NamedInput stored_input(JsonValue value) {
+  if (value.is(JsonKind::kObject)) value.fail_expecting("a list");
+  return {std::string(value.key()), stored_value(value)};
 }
 
 DistributionSummary stored_summary(JsonValue value) {

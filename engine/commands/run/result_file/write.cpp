@@ -262,20 +262,7 @@ class JsonReport final : public ResultSink {
 
 void write_inputs(JsonWriter& json, const std::vector<NamedInput>& inputs) {
   json.open_object();
-  for (const NamedInput& input : inputs) {
-    json.key(input.name);
-    if (const auto* scalar = std::get_if<ScalarValue>(&input.value)) {
-      json.value(*scalar);
-      continue;
-    }
-    json.open_array();
-    for (const auto& record : std::get<RecordList>(input.value)) {
-      json.open_object();
-      for (const FieldValue& field : record) json.field(field.name, field.value);
-      json.close_object();
-    }
-    json.close_array();
-  }
+  for (const NamedInput& input : inputs) write_plain(json.key(input.name), input.value);
   json.close_object();
 }
 
