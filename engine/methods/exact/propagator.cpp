@@ -17,6 +17,7 @@ Propagator::Propagator(const Analysis& analysis, std::size_t goals, double max_t
       continuous_(analysis.program, budget),
       max_tail_(max_tail),
       prune_below_(prune_below),
+      neglected_(analysis.program.left_out),
       recorded_(goals),
       peaks_(peaks),
       cuts_(analysis.program.loops.size()) {}

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/methods/exact/propagator.h"
+#include "engine/methods/exact/solve_program.h"
 #include "engine/text/error.h"
 
 namespace truehit {
@@ -44,12 +45,12 @@ class Solver {
     if (analysis_.cut_off == kFalse) solution_.cut_off = 0;
   }
 
-  ExactSolution solve(std::optional<std::size_t> only_output) {
+  ExactSolution solve(const std::vector<bool>& wanted) {
     // Goals that end on the same draw or loop share most of their work.
     std::map<ValueId, Goals> groups;
     const auto source = [&](ValueId id) { return analysis_.values[id].last_source; };
     for (std::size_t i = 0; i < program_.outputs.size(); ++i) {
-      if (only_output && i != *only_output) {
+      if (!wanted[i]) {
         solution_.outputs[i].unsolved = "it was not asked for";
         continue;
       }
@@ -68,6 +69,8 @@ class Solver {
     look_for_failures();
     return std::move(solution_);
   }
+
+  double seconds_left() const { return ticks_left_ / kTicksPerSecond; }
 
  private:
   void solve_group(const Goals& goals) {
@@ -111,6 +114,9 @@ class Solver {
       for (const double max_tail : kMaxTails) {
         Propagator propagator(analysis_, goals.size(), max_tail, prune_below_, budget, peaks);
         if (run(propagator, slice, goals)) break;
+        if (max_tail < program_.left_out) {
+          throw Unsolved("it could hang on rolls too rare for the solver to follow in a pool");
+        }
         budget.release(budget.held() - slice_bytes);
       }
       for (const ValueId id : slice.checked) checked_[id] = true;
@@ -156,31 +162,31 @@ class Solver {
 };
 
 }  // namespace
+
+// A correct rule can fail after a loop's limit, far out in a normal's tail, or in a tiny range that
+// rounding leaves. A fault is therefore thrown only if a second run, which prunes those, finds one.
+ExactSolution solve_program(const Program& program, const std::vector<bool>& wanted, double share,
+                            Allowance& allowance) {
+  const ExactBudget budget{share * allowance.budget.seconds, allowance.budget.megabytes};
+  try {
+    Solver solver(program, budget, allowance.stop, allowance.alert, 0);
+    ExactSolution solution = solver.solve(wanted);
+    allowance.budget.seconds = (1 - share) * allowance.budget.seconds + solver.seconds_left();
+    return solution;
+  } catch (const TrialError& fault) {
+    Solver(program, budget, allowance.stop, allowance.alert, kPruneBelow).solve(wanted);
+    const Message reason =
+        "a trial could fail, but only after a rare cut-off or at the edge of a continuous draw: ";
+    const ExactOutput none{.unsolved = reason + fault.text()};
+    return {.outputs = std::vector(program.outputs.size(), none)};
+  }
+}
+
 }  // namespace exact
 
 double ExactOutput::probability(double value) const {
   const auto found = std::ranges::lower_bound(table, value, {}, &Outcome::value);
   return found != table.end() && found->value == value ? found->probability : 0;
-}
-
-// A correct rule can fail after a loop's limit, far out in a normal's tail, or in a tiny range that
-// rounding leaves. A fault is therefore thrown only if a second run, which prunes those, finds one.
-std::optional<ExactSolution> solve_exactly(const Program& program, const ExactBudget& budget,
-                                           const std::atomic<bool>& stop, const MemoryAlert& alert,
-                                           std::optional<std::size_t> only_output) {
-  try {
-    try {
-      return exact::Solver(program, budget, stop, alert, 0).solve(only_output);
-    } catch (const TrialError& fault) {
-      exact::Solver(program, budget, stop, alert, exact::kPruneBelow).solve(only_output);
-      const Message reason =
-          "a trial could fail, but only after a rare cut-off or at the edge of a continuous draw: ";
-      const ExactOutput none{.unsolved = reason + fault.text()};
-      return ExactSolution{.outputs = std::vector(program.outputs.size(), none)};
-    }
-  } catch (const exact::Stopped&) {
-    return std::nullopt;
-  }
 }
 
 ExactSolution solve_exactly(const Program& program, const ExactBudget& budget) {

@@ -11,16 +11,31 @@ namespace truehit {
 namespace program {
 namespace {
 
-ProgramByFace bind_until_right(const Rule& rule, const Inputs& inputs, Draws draws,
-                               Hindsight& hindsight, const FaceFinder* find_faces) {
+Program bind_until_right(const Rule& rule, const Inputs& inputs, Draws draws, Hindsight& hindsight,
+                         const FaceFinder* find_faces) {
   // Only a list that grows with each attempt takes this many.
   constexpr int kMaxAttempts = 24;
   for (int attempt = 1;; ++attempt) {
-    ProgramByFace bound = Binder(rule, inputs, draws, hindsight, find_faces).whole_rule();
+    Program bound = Binder(rule, inputs, draws, hindsight, find_faces).whole_rule();
     const std::optional<Position> mistake = std::exchange(hindsight.mistake, std::nullopt);
     if (!mistake) return bound;
     if (attempt == kMaxAttempts) throw unbounded_length_error(rule, *mistake);
   }
+}
+
+// Gives the outputs of a program that lacks some faces their true ranges, so that the solver can
+// tell whether those faces matter. Returns false if their lack has made a constant of one.
+bool restore_ranges(Program& by_face, const Program& whole) {
+  for (std::size_t i = 0; i < whole.outputs.size(); ++i) {
+    for (const auto part : {&ProgramOutput::value, &ProgramOutput::given}) {
+      const ValueId own = by_face.outputs[i].*part;
+      const ValueId original = whole.outputs[i].*part;
+      if (whole.is_constant(original)) continue;
+      if (by_face.is_constant(own)) return false;
+      by_face.code[own].range = hull(by_face[own].range, whole[original].range);
+    }
+  }
+  return true;
 }
 
 }  // namespace
@@ -38,7 +53,7 @@ Binder::Binder(const Rule& rule, const Inputs& inputs, Draws draws, Hindsight& h
   stack_.resize(rule.slots);
 }
 
-ProgramByFace Binder::whole_rule() {
+Program Binder::whole_rule() {
   run(rule_.body);
   Program program = finish();
   for (std::uint32_t i = 0; i < input_values_.size(); ++i) {
@@ -48,7 +63,8 @@ ProgramByFace Binder::whole_rule() {
   if (find_faces_ == nullptr && !pools.empty()) {
     program.pools = std::make_shared<Pools>(Pools{inputs_, std::move(pools)});
   }
-  return {std::move(program), left_out_};
+  program.left_out = left_out_;
+  return program;
 }
 
 Program Binder::finish() {
@@ -82,17 +98,18 @@ Value Binder::refuse(const InputError& error, Position at) {
 
 Program bind_case(const Rule& rule, const Inputs& inputs, Draws draws) {
   program::Hindsight hindsight;
-  return program::bind_until_right(rule, inputs, draws, hindsight, nullptr).program;
+  return program::bind_until_right(rule, inputs, draws, hindsight, nullptr);
 }
 
-std::optional<ProgramByFace> bind_by_face(const Program& program, const FaceFinder& find_faces) {
+std::optional<Program> bind_by_face(const Program& program, const FaceFinder& find_faces) {
   program::Hindsight hindsight{.by_face = program.pools->sites};
   try {
-    ProgramByFace bound = program::bind_until_right(*program.rule, program.pools->inputs,
-                                                    Draws::kNeeded, hindsight, &find_faces);
+    Program bound = program::bind_until_right(*program.rule, program.pools->inputs, Draws::kNeeded,
+                                              hindsight, &find_faces);
     const auto counts_faces = [](const Instruction& each) { return is_face_count(each.code); };
-    if (std::ranges::any_of(bound.program.code, counts_faces)) return bound;
-    return std::nullopt;
+    if (std::ranges::none_of(bound.code, counts_faces)) return std::nullopt;
+    if (bound.left_out > 0 && !program::restore_ranges(bound, program)) return std::nullopt;
+    return bound;
   } catch (const InputError&) {
     return std::nullopt;  // the case itself is sound, since `program` was bound from it
   }

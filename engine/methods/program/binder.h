@@ -25,7 +25,7 @@ class Binder {
          const FaceFinder* find_faces);
 
   // The program is of no use if the hindsight now has a mistake.
-  ProgramByFace whole_rule();
+  Program whole_rule();
 
  private:
   // bind.cpp
@@ -110,7 +110,7 @@ class Binder {
   std::vector<std::optional<Value>> input_values_;
   std::vector<InputError> refusals_;
   std::vector<std::optional<bool>> function_draws_;  // for each of Rule::functions, once asked
-  double left_out_ = 0;                              // as in ProgramByFace
+  double left_out_ = 0;                              // as in Program
 };
 
 }  // namespace truehit::program

@@ -4,13 +4,11 @@
 #include <utility>
 
 #include "engine/methods/program/list_builder.h"
+#include "engine/methods/program/pools.h"
 #include "engine/rule/limits.h"
 
 namespace truehit::program {
 namespace {
-
-// A pool with more faces than this is left to be solved an element at a time.
-constexpr double kMaxFaces = 10'000;
 
 Value ordinal(std::size_t index) {
   return {static_cast<double>(index + 1)};
@@ -124,7 +122,7 @@ Value ListBuilder::deal(Value n, Value copies, const Expr& site) {
   // A hand whose size is known stays so, and its extra cards come from an empty deck.
   if (!too_many.is(0) && (!n.known() || deck.known())) n = op(kMin, n, deck);
   const std::size_t capacity = capacity_for(n, site.operands[0]);
-  if (is_by_face(site) && static_cast<double>(faces.size()) <= kMaxFaces) {
+  if (is_by_face(site) && faces.size() <= kMaxFaces) {
     std::ranges::reverse(faces);
     return add_faces(Code::kHypergeometric, n, capacity, std::move(faces), site);
   }

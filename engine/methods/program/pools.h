@@ -6,6 +6,7 @@
 // whole pool. The samplers never see such a program: they roll every die.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <optional>
 #include <set>
@@ -15,6 +16,9 @@
 #include "engine/methods/tally/outcome.h"
 
 namespace truehit {
+
+// A pool with more faces than this is solved an element at a time.
+inline constexpr std::size_t kMaxFaces = 10'000;
 
 struct Pools {
   Inputs inputs;
@@ -30,13 +34,8 @@ struct Faces {
 // Finds the faces of a program's first output, unless it is too costly, can fail or can be cut off.
 using FaceFinder = std::function<std::optional<Faces>(Program)>;
 
-struct ProgramByFace {
-  Program program;
-  double left_out = 0;  // bounds the chance that a trial shows a face that the program lacks
-};
-
 // `program` must have `pools`. Gives nothing if each of them is read in order after all, or if the
 // result would be past a limit.
-std::optional<ProgramByFace> bind_by_face(const Program& program, const FaceFinder& find_faces);
+std::optional<Program> bind_by_face(const Program& program, const FaceFinder& find_faces);
 
 }  // namespace truehit

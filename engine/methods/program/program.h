@@ -131,6 +131,7 @@ struct Program {
   std::vector<ProgramOutput> outputs;      // one for each of Rule::outputs
   std::vector<std::uint32_t> inputs_read;  // the inputs that the case reaches, ascending
   std::shared_ptr<const Pools> pools;  // if the solver may gain by binding the case face by face
+  double left_out = 0;  // if bound so, bounds the chance that a trial shows a face that it lacks
 
   const Instruction& operator[](ValueId id) const { return code[id]; }
   bool is_constant(ValueId id) const { return code[id].code == Code::kConstant; }
