@@ -97,8 +97,8 @@ bool Parser::another_item(std::string_view closer) {
   if (sees("for")) {
     throw CompileError(peek().at, "this `for` needs square brackets of its own to make a list.")
         .with_hint(
-            "Write len([x for x in xs if x > 3]). Only sum, any, all, min and max do "
-            "without them.");
+            "Write len([x for x in xs if x > 3]). Only the one argument of sum, any, all, min or "
+            "max does without them.");
   }
   expected(fmt::format("`,` or `{}`", closer));
 }

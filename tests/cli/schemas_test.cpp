@@ -72,6 +72,10 @@ TEST_CASE("the result schema describes every field of real output, and rejects s
       "input held: int = 1 within ..2", "output x = k * held", "output steady = 1",
       "output side = if chance(p) then \"heads\" else \"tails\"",
       "output z = normal(p, 1) * normal(p, 1)"]})json");
+  folder.write("lists.json", R"json({"trials": 10, "rule": [
+      "input xs: list of list of int", "input ships: list of { guns: list of { power: int } }",
+      "output n = len(xs) + len(ships)"],
+      "inputs": {"ships": [{"guns": [{"power": 1}]}]}, "sweep": {"xs": [[[1], []], []]}})json");
   const Launch launch{.folder = folder.path(), .environment = {"SOURCE=" + source_dir().string()}};
   // The shipped schema allows fields that it does not know, as later releases add some.
   const CommandResult made = run_shell(R"(set -e
@@ -83,6 +87,8 @@ TEST_CASE("the result schema describes every field of real output, and rejects s
       truehit run "$fixture/scenario.json" --precision 0.1 --out good4.json
       truehit run "$fixture/scenario.json" --precision 1e-6 --trials 1000 --out good5.json || test $? = 1
       truehit run vague.json --uncertainty --out good6.json
+      jsonschema -i lists.json "$SOURCE/schemas/scenario.schema.json"
+      truehit run lists.json --out good7.json
       mkdir schemas
       sed 's/"properties": {$/"additionalProperties": false, &/' \
         "$SOURCE/schemas/result.schema.json" > schemas/strict.schema.json
