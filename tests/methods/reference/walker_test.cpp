@@ -4,49 +4,11 @@
 
 #include "engine/methods/reference/reference.h"
 #include "engine/text/error.h"
+#include "tests/methods/reference/scripted_walk.h"
 #include "tests/support/catch.h"
 #include "tests/support/rule_text.h"
 
 namespace truehit::test {
-namespace {
-
-using Outputs = std::vector<std::optional<double>>;
-
-// Gives the listed values in turn, and notes each draw's first argument.
-struct Script : DrawSource {
-  explicit Script(std::vector<double> to_give = {}) : values(std::move(to_give)) {}
-
-  double draw(const Expr& /*site*/, double a, double /*b*/) override {
-    asked.push_back(a);
-    return values.at(asked.size() - 1);
-  }
-
-  std::vector<double> values;
-  std::vector<double> asked;
-};
-
-Trial walk(const std::string& text, Inputs inputs = {}, std::vector<double> draws = {}) {
-  const Rule rule = rule_from(text);
-  inputs.resize(rule.inputs.size());
-  Script script(std::move(draws));
-  Trial trial = walk_trial(rule, inputs, script);
-  CHECK(script.asked.size() == script.values.size());
-  return trial;
-}
-
-Outputs forms_of(const std::string& text) {
-  const Rule rule = rule_from(text);
-  return closed_forms(rule, Inputs(rule.inputs.size()));
-}
-
-void check_values(std::initializer_list<std::pair<std::string, double>> cases) {
-  for (const auto& [text, expected] : cases) {
-    INFO(text);
-    CHECK(walk("output x = " + text).outputs.at(0).value_or(NAN) == expected);
-  }
-}
-
-}  // namespace
 
 TEST_CASE("operators bind and associate as documented") {
   check_values({{"2 + 3 * 4", 14},
