@@ -76,6 +76,13 @@ void nudge(std::vector<Statement>& block) {
   }
 }
 
+void nudge(std::vector<Field>& fields) {
+  for (Field& field : fields) {
+    if (field.default_formula) nudge(field.default_formula->value);
+    nudge(field.fields);
+  }
+}
+
 void nudge(Rule& rule, Inputs& inputs) {
   nudge(rule.body);
   for (Function& function : rule.functions) {
@@ -87,6 +94,7 @@ void nudge(Rule& rule, Inputs& inputs) {
   }
   for (Input& input : rule.inputs) {
     if (input.default_value) nudge(input.default_value->value);
+    nudge(input.fields);
   }
   for (std::optional<InputValue>& input : inputs) {
     if (!input) continue;

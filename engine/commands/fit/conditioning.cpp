@@ -115,7 +115,9 @@ struct Footprint {
   void add(const Expr& expr) {
     if (expr.kind == ExprKind::kLocal) reads.insert(expr.index);
     // A call on a drawn argument is taken to draw as well.
-    draws = draws || expr.kind == ExprKind::kDraw || (expr.kind == ExprKind::kCall && expr.random);
+    draws = draws || expr.kind == ExprKind::kDraw ||
+            (expr.kind == ExprKind::kCall && expr.random) ||
+            (expr.kind == ExprKind::kListCall && traits(expr.list_function).draws);
     for (const Expr& operand : expr.operands) add(operand);
   }
 

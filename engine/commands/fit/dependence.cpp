@@ -21,7 +21,7 @@ class Dependence::Slice {
 
   struct Frame {
     std::vector<Slot> slots;
-    const Definitions* definitions = nullptr;  // none for an input's default
+    const Definitions* definitions = nullptr;  // none for a default
     std::span<const Expr> arguments;
     Frame* caller = nullptr;
   };
@@ -98,14 +98,28 @@ class Dependence::Slice {
   Known input(std::size_t index) {
     Slot& slot = input_values_[index];
     const Input& declared = dependence_.rule_.inputs[index];
-    if (std::exchange(slot.is_visited, true) || declared.is_list()) return slot.value;
-    if (const std::optional<InputValue>& given = inputs_[index]) {
+    if (std::exchange(slot.is_visited, true)) return slot.value;
+    const std::optional<InputValue>& given = inputs_[index];
+    if (!given) {
+      if (declared.default_value) slot.value = default_of(*declared.default_value);
+    } else if (!declared.is_list()) {
       slot.value = given->scalar;
-    } else if (declared.default_value) {
-      Frame own{std::vector<Slot>(declared.default_value->slots)};
-      slot.value = visit(declared.default_value->value, own);
+    } else if (std::ranges::count(given->cells, kLeftOut) > 0) {
+      visit_defaults(declared.fields);
     }
     return slot.value;
+  }
+
+  Known default_of(const Formula& formula) {
+    Frame own{std::vector<Slot>(formula.slots)};
+    return visit(formula.value, own);
+  }
+
+  void visit_defaults(std::span<const Field> fields) {
+    for (const Field& field : fields) {
+      if (field.default_formula) default_of(*field.default_formula);
+      visit_defaults(field.fields);
+    }
   }
 
   Known local(std::size_t index, Frame& frame) {

@@ -36,6 +36,14 @@ TEST_CASE("whole numbers give every range that meets the target") {
   CHECK(ranges_of(answer_to(kTwoDice, "n", "hit = 0.0833333333333")) == Ranges{{4, 4}, {10, 10}});
 }
 
+// n dice hold a six with the chance 1 - (5/6)^n, which is 88.8% for 12 and 90.7% for 13.
+TEST_CASE("the size of a pool and the weight in a pick are solved for") {
+  const std::string_view dice = "input n: int 1..20\noutput six = highest(pool(n, 6))[1] == 6";
+  CHECK(ranges_of(answer_to(dice, "n", "six >= 90%")) == Ranges{{13, 20}});
+  const std::string_view loot = "input w: int 0..50\noutput gem = pick([1, 2, 3], [w, 7, 3]) == 1";
+  CHECK(ranges_of(answer_to(loot, "w", "gem > 50%")) == Ranges{{11, 50}});
+}
+
 TEST_CASE("a figure that rounding puts just off the target is on it") {
   const std::string rule =
       "input n: int 0..9\noutput hit = chance(n / 10)\nformula hit = n * 0.1";  // 3 * 0.1 > 0.3
