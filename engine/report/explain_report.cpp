@@ -17,12 +17,15 @@ namespace truehit {
 namespace {
 
 constexpr std::size_t kMostValuesListed = 4;  // past these, a histogram reads better
+constexpr std::size_t kWidestInput = 40;      // a wider list is given by its length
 constexpr auto kStepNames =
     std::to_array<std::string_view>({"draw", "assign", "call", "return", "output"});
 
 std::string named_input_text(const NamedInput& input) {
   if (const auto* scalar = std::get_if<ScalarValue>(&input.value)) return value_text(*scalar);
-  return counted(std::get<PlainList>(input.value).size(), "item");
+  const std::size_t length = std::get<PlainList>(input.value).size();
+  const std::string whole = plain_text(input.value);
+  return length > 0 && whole.size() <= kWidestInput ? whole : counted(length, "item");
 }
 
 // A term's figure, and then its distribution. Whatever is sampled starts with "~".
@@ -67,13 +70,45 @@ Table inputs_table(const Explanation& explanation) {
   return table;
 }
 
+TableRow term_row(const Term& term) {
+  TableRow row = term_cells(term);
+  row.insert(row.begin(),
+             term.is_output ? Cell{"output " + term.name, {}, Tone::kStrong} : Cell{term.name});
+  return row;
+}
+
+// A list is too wide for the column of values.
+TableRow list_row(const ListTerm& list) {
+  const std::string text = shown_text(list.value);
+  if (!list.is_fixed) return {{list.name}, {"varies"}, {"such as " + text}};
+  const bool is_record = list.value.kind == ValueKind::kRecord;
+  return {{list.name}, {is_record ? "a record" : counted(list.value.length, "item")}, {text}};
+}
+
+struct TermRow {
+  TableRow cells;
+  Basis basis = Basis::kNothing;
+  const Term* term = nullptr;  // none for a list
+};
+
+// The terms and the lists together, in the rule's order.
+std::vector<TermRow> term_rows(const Explanation& explanation) {
+  std::vector<TermRow> rows;
+  const std::vector<ListTerm>& lists = explanation.traced.lists;
+  auto list = lists.begin();
+  for (std::size_t index = 0;; ++index) {
+    for (; list != lists.end() && list->terms_above == index; ++list) {
+      rows.push_back({list_row(*list), list->is_fixed ? Basis::kExact : Basis::kSimulation});
+    }
+    if (index == explanation.terms.size()) return rows;
+    const Term& term = explanation.terms[index];
+    rows.push_back({term_row(term), term.basis, &term});
+  }
+}
+
 Table terms_table(const Explanation& explanation) {
   Table table{{{"term"}, {"value", Align::kRight}, {"distribution"}}};
-  for (const Term& term : explanation.terms) {
-    std::vector<Cell>& row = table.rows.emplace_back(term_cells(term));
-    row.insert(row.begin(),
-               term.is_output ? Cell{"output " + term.name, {}, Tone::kStrong} : Cell{term.name});
-  }
+  for (TermRow& row : term_rows(explanation)) table.rows.push_back(std::move(row.cells));
   return table;
 }
 
@@ -81,22 +116,34 @@ Table inner_terms_table(const TracedTrials& traced) {
   Table table{{{"inner term"}, {"values seen"}}};
   for (const InnerTerm& term : traced.inner_terms) {
     std::vector<std::string> values(term.values.size());
-    std::ranges::transform(term.values, values.begin(), value_text);
+    std::ranges::transform(term.values, values.begin(), shown_text);
     if (term.has_more) values.emplace_back("...");
     table.rows.push_back({{term.name}, {fmt::to_string(fmt::join(values, ", "))}});
   }
   return table;
 }
 
+// What follows a draw's name, as in "rolls 6 + 6 + 2 = 14".
+std::string drawn_text(const TraceStep& step, const std::string& value) {
+  if (step.function == ListFunction::kPick) return " picks " + value;
+  if (step.function == ListFunction::kDeal) return " deals " + value;
+  if (step.roll_count < 2) return " rolls " + value;
+  const std::size_t hidden = step.roll_count - step.rolls.size();
+  std::vector<std::string> rolls(step.rolls.size());
+  std::ranges::transform(step.rolls, rolls.begin(), [](double roll) { return number_text(roll); });
+  if (hidden > 0) rolls.push_back("... " + count_text(hidden) + " more");
+  return fmt::format(" rolls {} = {}", fmt::join(rolls, " + "), value);
+}
+
 Table trace_table(const Trace& trace) {
   Table table{{{"line"}, {"step"}}};
   for (std::size_t index = 0; index < trace.steps.size(); ++index) {
     const TraceStep& step = trace.steps[index];
-    const std::string value = step.value ? value_text(*step.value) : "a list";
+    const std::string value = step.value ? shown_text(*step.value) : "";
     std::string text;
     for (std::size_t level = 0; level < step.depth; ++level) text += "| ";
     switch (step.kind) {
-      case TraceStep::Kind::kDraw: text += step.name + " rolls " + value; break;
+      case TraceStep::Kind::kDraw: text += step.name + drawn_text(step, value); break;
       case TraceStep::Kind::kAssign: text += step.name + " = " + value; break;
       case TraceStep::Kind::kCall: text += step.name + "()"; break;
       case TraceStep::Kind::kReturn: text += step.name + "() gives " + value; break;
@@ -159,16 +206,14 @@ std::string lowered_note(const Explanation& explanation, Spelling spelling) {
 }
 
 void add_data(const Explanation& explanation, const std::string& lowered, Table& data) {
-  const Table terms = terms_table(explanation);
-  for (std::size_t index = 0; index < terms.rows.size(); ++index) {
-    const Term& term = explanation.terms[index];
+  for (TermRow& term : term_rows(explanation)) {
     std::vector<std::string> warnings;
-    if (term.differs) warnings.push_back(difference_text(term));
+    if (term.term != nullptr && term.term->differs) warnings.push_back(difference_text(*term.term));
     if (explanation.cut_off) warnings.push_back(cut_off_warning(explanation));
     if (!lowered.empty()) warnings.push_back(lowered);
-    TableRow& row = data.rows.emplace_back(terms.rows[index]);
-    row.resize(terms.columns.size());
+    TableRow& row = data.rows.emplace_back(std::move(term.cells));
     row.insert(row.begin(), {explanation.id});
+    row.resize(data.columns.size() - 2);
     row.push_back({std::string(name_of(term.basis))});
     row.push_back({fmt::to_string(fmt::join(warnings, " "))});
   }
@@ -222,12 +267,63 @@ void write_term(JsonWriter& json, const Term& term) {
   json.close_object();
 }
 
-void write_traced_trials(JsonWriter& json, const TracedTrials& traced) {
-  json.new_line().field("watched_trials", traced.trials).key("inner_terms").open_array();
-  for (const InnerTerm& term : traced.inner_terms) {
-    json.open_object().field("name", term.name).key("values").values(term.values);
-    json.field("more", term.has_more).close_object();
+void write_parts(JsonWriter& json, const ShownValue& value) {
+  const bool is_record = value.kind == ValueKind::kRecord;
+  is_record ? json.open_object() : json.open_array();
+  for (const ShownValue& part : value.parts) {
+    if (is_record) json.key(part.field);
+    if (is_scalar(part.kind)) {
+      json.value(part.scalar);
+    } else {
+      write_parts(json, part);
+    }
   }
+  is_record ? json.close_object() : json.close_array();
+}
+
+// The fields that give a list or a record.
+void write_list(JsonWriter& json, const ShownValue& value) {
+  write_parts(json.key(value.kind == ValueKind::kRecord ? "record" : "list"), value);
+  json.field("length", value.length).field("shortened", value.is_shortened());
+}
+
+// A function's name may hold a scalar in one call and a list in another.
+void write_inner_term(JsonWriter& json, const InnerTerm& term) {
+  json.open_object().field("name", term.name).key("values").open_array();
+  for (const ShownValue& value : term.values) {
+    if (is_scalar(value.kind)) json.value(value.scalar);
+  }
+  json.close_array().key("lists").open_array();
+  for (const ShownValue& value : term.values) {
+    if (is_scalar(value.kind)) continue;
+    write_list(json.open_object(), value);
+    json.close_object();
+  }
+  json.close_array().field("more", term.has_more).close_object();
+}
+
+void write_step(JsonWriter& json, const TraceStep& step) {
+  json.open_object().field("kind", kStepNames.at(static_cast<std::size_t>(step.kind)));
+  json.field("place", step.place).field("depth", step.depth).field("name", step.name).key("value");
+  step.value&& is_scalar(step.value->kind) ? json.value(step.value->scalar) : json.null();
+  if (step.value && !is_scalar(step.value->kind)) write_list(json, *step.value);
+  if (step.roll_count > 0) {
+    json.key("rolls").values(step.rolls).field("length", step.roll_count);
+    json.field("shortened", step.rolls.size() < step.roll_count);
+  }
+  json.close_object();
+}
+
+void write_traced_trials(JsonWriter& json, const TracedTrials& traced) {
+  json.new_line().key("lists").open_array();
+  for (const ListTerm& list : traced.lists) {
+    write_list(json.open_object().field("name", list.name).field("fixed", list.is_fixed),
+               list.value);
+    json.close_object();
+  }
+  json.close_array();
+  json.new_line().field("watched_trials", traced.trials).key("inner_terms").open_array();
+  for (const InnerTerm& term : traced.inner_terms) write_inner_term(json, term);
   json.close_array().new_line().key("roundings").open_array();
   for (const NearStep& near : traced.near_steps) {
     json.open_object().field("place", near.place).field("function", near.function);
@@ -237,11 +333,7 @@ void write_traced_trials(JsonWriter& json, const TracedTrials& traced) {
   json.close_array().key("traces").open_array();
   for (const Trace& trace : traced.traces) {
     json.new_line().open_object().key("steps").open_array();
-    for (const TraceStep& step : trace.steps) {
-      json.open_object().field("kind", kStepNames.at(static_cast<std::size_t>(step.kind)));
-      json.field("place", step.place).field("depth", step.depth).field("name", step.name);
-      json.field("value", step.value).close_object();
-    }
+    for (const TraceStep& step : trace.steps) write_step(json, step);
     json.close_array().field("omitted", trace.omitted).close_object();
   }
   json.close_array();

@@ -49,10 +49,10 @@ void check_table(const Term& term, const Chances& chances) {
 void check_traces(const Explanation& explanation, double level, const Chances& chances) {
   REQUIRE(explanation.traced.traces.size() == 3);
   for (const Trace& trace : explanation.traced.traces) {
-    REQUIRE(trace.steps.at(0).value == ScalarValue(level));
+    REQUIRE(trace.steps.at(0).value.value_or(ShownValue{}).scalar == ScalarValue(level));
     for (const TraceStep& step : trace.steps) {
       if (step.kind != TraceStep::Kind::kOutput || chances.empty() || !step.value) continue;
-      REQUIRE(chances.contains(std::get<double>(*step.value)));
+      REQUIRE(chances.contains(std::get<double>(step.value->scalar)));
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -28,9 +29,10 @@ void classify_inputs(const Rule& rule, const Inputs& inputs, Explanation& explan
   for (const std::size_t index : evaluation.program().inputs_read) {
     if (inputs[index]) {
       std::swap(read[index], unread[index]);
+    } else if (rule.inputs[index].is_list()) {
+      defaults[index] = effective_list(rule, inputs, index);
     } else {
-      const bool is_list = rule.inputs[index].is_list();
-      defaults[index] = InputValue{is_list ? 0 : effective_input(rule, inputs, index)};
+      defaults[index] = InputValue{effective_input(rule, inputs, index)};
     }
   }
   explanation.inputs = describe_inputs(rule, read);
@@ -38,14 +40,21 @@ void classify_inputs(const Rule& rule, const Inputs& inputs, Explanation& explan
   explanation.defaults = describe_inputs(rule, defaults);
 }
 
-// Gives the rule an output for each top-level name, and lists all its outputs in written order.
+// Stands among the outputs for a name that holds a list or a record.
+constexpr std::size_t kListTerm = std::numeric_limits<std::size_t>::max();
+
+// Gives the rule an output for each top-level scalar, and lists all its outputs in written order.
 std::vector<std::size_t> expose_terms(Rule& rule) {
   std::vector<std::size_t> order;
   std::vector<Statement> added;
   for (const Statement& statement : rule.body) {
     const ValueKind type = statement.value.type;
     if (statement.kind == StatementKind::kOutput) order.push_back(statement.index);
-    if (statement.kind != StatementKind::kDeclare || !is_scalar(type)) continue;
+    if (statement.kind != StatementKind::kDeclare) continue;
+    if (!is_scalar(type)) {
+      order.push_back(kListTerm);
+      continue;
+    }
     order.push_back(rule.outputs.size());
     Output& output = rule.outputs.emplace_back(Output{.name = statement.text, .at = statement.at});
     output.kind = type == ValueKind::kBool     ? OutputKind::kRate
@@ -98,7 +107,7 @@ Term term_of(const OutputResult& output) {
 }
 
 Explanation explain_case(Evaluator& evaluator, const Rule& rule, const Case& source, Levels levels,
-                         Methods rolling) {
+                         Methods rolling, unsigned traces, const Control& control) {
   Explanation explanation{.id = source.id};
   classify_inputs(rule, source.inputs, explanation);
 
@@ -125,7 +134,13 @@ Explanation explain_case(Evaluator& evaluator, const Rule& rule, const Case& sou
              (output.given_chance ? output.given_chance == 0 : source.trials > 0 && output.n == 0);
     });
   };
+  explanation.traced = trace_trials(rule, source, traces, control);
+  auto list = explanation.traced.lists.begin();
   for (const std::size_t index : order) {
+    if (index == kListTerm) {
+      (list++)->terms_above = explanation.terms.size();
+      continue;
+    }
     if (index >= rule.outputs.size() && is_withheld(outputs[index].name)) continue;
     explanation.terms.push_back(term_of(outputs[index]));
     explanation.terms.back().is_output = index < rule.outputs.size();
@@ -165,9 +180,8 @@ ExplainResult explain(const ExplainRequest& request, const Settings& settings,
   with_threads(settings.thread_count(), [&] {
     for (const ChosenCase& chosen : cases) {
       within("in the case " + printable(chosen.source.id) + ":", [&] {
-        Explanation found = explain_case(evaluator, *chosen.rule, chosen.source, levels, rolling);
-        found.traced = trace_trials(*chosen.rule, chosen.source, request.traces, control);
-        result.cases.push_back(std::move(found));
+        result.cases.push_back(explain_case(evaluator, *chosen.rule, chosen.source, levels, rolling,
+                                            request.traces, control));
       });
       rolled(0);
     }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/commands/explain/shown_value.h"
 #include "engine/commands/subject.h"
 #include "engine/evaluate/describe.h"
 #include "engine/evaluate/figure.h"
@@ -28,14 +29,26 @@ struct Term {
   std::optional<double> refuted_formula;  // its formula's value, if the rule itself gives another
 };
 
+// A top-level name that holds a list or a record, as it ends the first trial.
+struct ListTerm {
+  std::string name;
+  ShownValue value;
+  bool is_fixed = false;        // whether no draw reaches it
+  std::size_t terms_above = 0;  // the Terms that come before it in the rule
+};
+
 struct TraceStep {
   enum class Kind : std::uint8_t { kDraw, kAssign, kCall, kReturn, kOutput };
 
   Kind kind = Kind::kAssign;
   std::size_t depth = 0;  // the calls that are open
   std::string place;      // "ohr-aim:31"
-  std::string name;       // of a draw, with its arguments: "randint(5, 34)"
-  std::optional<ScalarValue> value;
+  // A draw has its arguments, as in "randint(5, 34)", and an element its place, as in "hp[2]".
+  std::string name;
+  std::optional<ShownValue> value;
+  std::optional<ListFunction> function;  // of a draw that is made of several rolls
+  std::vector<double> rolls;             // of an exploding die: its first few
+  std::size_t roll_count = 0;
 };
 
 struct Trace {
@@ -60,8 +73,8 @@ struct NearStep {
 
 // A name inside a function or a block, whose value no draw reaches.
 struct InnerTerm {
-  std::string name;                 // "half_width: percent"
-  std::vector<ScalarValue> values;  // the first few that differ, as they came
+  std::string name;                // "half_width: percent"
+  std::vector<ShownValue> values;  // the first few that differ, as they came
   bool has_more = false;
 };
 
@@ -71,6 +84,7 @@ struct TracedTrials {
   std::vector<Trace> traces;
   std::vector<NearStep> near_steps;
   std::vector<InnerTerm> inner_terms;
+  std::vector<ListTerm> lists;  // in the rule's order
 };
 
 struct Explanation {

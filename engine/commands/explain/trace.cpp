@@ -1,5 +1,6 @@
 // Follows single trials of the reference sampler, for `explain`.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -18,9 +19,12 @@ namespace truehit {
 namespace {
 
 constexpr std::uint64_t kObservedTrials = 20'000;
-constexpr std::uint64_t kObservedOperations = 5'000'000;  // past these, no further trial starts
+// Past either of these, no further trial starts.
+constexpr std::uint64_t kObservedOperations = 5'000'000;
+constexpr std::uint64_t kObservedSteps = 50'000'000;
 constexpr std::size_t kMostTraceSteps = 1000;
 constexpr std::size_t kMostInnerValues = 6;
+constexpr std::size_t kMostArgumentParts = 8;
 constexpr double kRoundingError = 16 * std::numeric_limits<double>::epsilon();
 
 // The nearest value at which a rounding's result changes.
@@ -39,10 +43,31 @@ bool is_nudged(const Expr& argument) {
   });
 }
 
-ScalarValue typed_value(const Rule& rule, ValueKind type, double value) {
-  if (type == ValueKind::kBool) return value != 0;
-  if (type == ValueKind::kChoice) return rule.symbols[static_cast<Symbol>(value)];
-  return value + 0.0;
+// Marks each slot for which a draw decides a value that it is given, or whether it is given it.
+void mark_drawn_slots(const std::vector<Statement>& block, bool is_up_to_a_draw,
+                      std::vector<bool>& is_drawn) {
+  for (const Statement& statement : block) {
+    const bool random = is_up_to_a_draw || statement.value.random;
+    const StatementKind kind = statement.kind;
+    if (random && (kind == StatementKind::kDeclare || kind == StatementKind::kAssign)) {
+      is_drawn[statement.index] = true;
+    }
+    mark_drawn_slots(statement.body, random, is_drawn);
+    mark_drawn_slots(statement.otherwise, random, is_drawn);
+  }
+}
+
+// As in `pool(4, 6)`.
+std::string draw_text(const Rule& rule, const Expr& site,
+                      std::span<const reference::Value> arguments) {
+  std::vector<std::string> texts;
+  texts.reserve(arguments.size());
+  for (const reference::Value& argument : arguments) {
+    texts.push_back(shown_text(shown_value(rule, argument, kMostArgumentParts)));
+  }
+  const std::string_view name =
+      site.kind == ExprKind::kDraw ? traits(site.draw).name : traits(site.list_function).name;
+  return fmt::format("{}({})", name, fmt::join(texts, ", "));
 }
 
 class Tracer final : public WalkObserver {
@@ -53,27 +78,46 @@ class Tracer final : public WalkObserver {
   bool begin_trial() override {
     control_.throw_if_stopped();
     tracing_ = seen_.trials < traced_;
-    if (!tracing_ && (seen_.trials >= kObservedTrials || operations_ > kObservedOperations)) {
-      return false;
-    }
+    const bool has_seen_enough = seen_.trials >= kObservedTrials ||
+                                 operations_ > kObservedOperations || steps_ > kObservedSteps;
+    if (!tracing_ && has_seen_enough) return false;
     if (tracing_) seen_.traces.emplace_back();
     ++seen_.trials;
     return true;
   }
 
-  void rolled(double /*result*/) override { ++operations_; }
+  void end_trial(std::span<const Value> top_level_slots, std::size_t steps) override {
+    steps_ += steps;
+    if (seen_.trials > 1) return;
+    std::vector<bool> is_drawn(rule_.slots);
+    mark_drawn_slots(rule_.body, false, is_drawn);
+    for (const Statement& statement : rule_.body) {
+      if (statement.kind != StatementKind::kDeclare || is_scalar(statement.value.type)) continue;
+      seen_.lists.push_back({statement.text, shown_value(rule_, top_level_slots[statement.index]),
+                             !is_drawn[statement.index]});
+    }
+  }
 
-  void drew(const Expr& site, std::span<const Value> arguments, const Value& drawn) override {
-    if (site.kind != ExprKind::kDraw) return;
-    const double a = arguments.front().number();
-    const double b = arguments.back().number();
-    const double result = drawn.number();
-    operations_ +=
-        traits(site.draw).cost == DrawTraits::kManyRolls ? static_cast<std::uint64_t>(a) : 1;
-    if (!tracing_) return;
-    const std::string second = traits(site.draw).arity == 1 ? "" : ", " + number_text(b);
-    trace(TraceStep::Kind::kDraw, site.at,
-          fmt::format("{}({}{})", traits(site.draw).name, number_text(a), second), site, result);
+  void rolled(double result) override {
+    ++operations_;
+    if (++roll_count_ <= kMostPartsShown) rolls_.push_back(result);
+  }
+
+  void drew(const Expr& site, std::span<const Value> arguments, const Value& result) override {
+    if (site.kind == ExprKind::kDraw) {
+      const bool is_many = traits(site.draw).cost == DrawTraits::kManyRolls;
+      operations_ += is_many ? static_cast<std::uint64_t>(arguments[0].number()) : 1;
+    }
+    if (TraceStep* step = add_step(TraceStep::Kind::kDraw, site.at, &result)) {
+      step->name = draw_text(rule_, site, arguments);
+      if (site.kind == ExprKind::kListCall) step->function = site.list_function;
+      if (step->function == ListFunction::kExplode) {
+        step->rolls = rolls_;
+        step->roll_count = roll_count_;
+      }
+    }
+    rolls_.clear();
+    roll_count_ = 0;
   }
 
   void operated(const Expr& site, double argument) override {
@@ -90,27 +134,31 @@ class Tracer final : public WalkObserver {
     if (near.matters() || !is_nudged(site.operands[0])) note(site, near);
   }
 
-  void assigned(const Statement& statement, std::span<const std::size_t> /*path*/,
-                const Value& given) override {
+  void assigned(const Statement& statement, std::span<const std::size_t> path,
+                const Value& value) override {
     ++operations_;
-    if (!is_scalar(statement.value.type)) return;
-    const double value = given.number();
     const bool is_output = statement.kind == StatementKind::kOutput;
-    trace(is_output ? TraceStep::Kind::kOutput : TraceStep::Kind::kAssign, statement.at,
-          is_output ? rule_.outputs[statement.index].name : statement.text, statement.value, value);
+    const auto kind = is_output ? TraceStep::Kind::kOutput : TraceStep::Kind::kAssign;
+    if (TraceStep* step = add_step(kind, statement.at, &value)) {
+      step->name = is_output ? rule_.outputs[statement.index].name : statement.text;
+      for (const std::size_t position : path) step->name += fmt::format("[{}]", position + 1);
+    }
     if (statement.kind == StatementKind::kDeclare && !statement.value.random)
       note(statement, value);
   }
 
   void entered(const Expr& call) override {
-    trace(TraceStep::Kind::kCall, call.at, rule_.functions[call.index].name, call, std::nullopt);
+    if (TraceStep* step = add_step(TraceStep::Kind::kCall, call.at, nullptr)) {
+      step->name = rule_.functions[call.index].name;
+    }
     calls_.push_back(call.index);
   }
 
   void returned(const Expr& call, const Value& result) override {
     calls_.pop_back();
-    trace(TraceStep::Kind::kReturn, call.at, rule_.functions[call.index].name, call,
-          result.number());
+    if (TraceStep* step = add_step(TraceStep::Kind::kReturn, call.at, &result)) {
+      step->name = rule_.functions[call.index].name;
+    }
   }
 
   const TracedTrials& seen() const { return seen_; }
@@ -128,18 +176,17 @@ class Tracer final : public WalkObserver {
     return text;
   }
 
-  void trace(TraceStep::Kind kind, Position at, const std::string& name, const Expr& typed,
-             std::optional<double> value) {
-    if (!tracing_) return;
+  // The new step, for the caller to name. Null if it is not to be shown.
+  TraceStep* add_step(TraceStep::Kind kind, Position at, const Value* value) {
+    if (!tracing_) return nullptr;
     Trace& trace = seen_.traces.back();
     if (trace.steps.size() >= kMostTraceSteps && kind != TraceStep::Kind::kOutput) {
       ++trace.omitted;
-      return;
+      return nullptr;
     }
-    trace.steps.push_back({kind, calls_.size(), place(at), name});
-    if (value && is_scalar(typed.type)) {
-      trace.steps.back().value = typed_value(rule_, typed.type, *value);
-    }
+    TraceStep& step = trace.steps.emplace_back(TraceStep{kind, calls_.size(), place(at)});
+    if (value != nullptr) step.value = shown_value(rule_, *value);
+    return &step;
   }
 
   // A rounding keeps one example: one that changes the result, if any does.
@@ -157,7 +204,7 @@ class Tracer final : public WalkObserver {
     if (std::exchange(kept.last_trial, seen_.trials) != seen_.trials) ++kept.trials;
   }
 
-  void note(const Statement& declaration, double value) {
+  void note(const Statement& declaration, const Value& value) {
     const std::less<> before;
     const Statement* top = rule_.body.data();
     if (!before(&declaration, top) && before(&declaration, top + rule_.body.size())) return;
@@ -168,10 +215,12 @@ class Tracer final : public WalkObserver {
       seen_.inner_terms.push_back({scope + declaration.text});
     }
     InnerTerm& term = seen_.inner_terms[entry->second];
-    const ScalarValue typed = typed_value(rule_, declaration.value.type, value);
-    if (std::ranges::count(term.values, typed) > 0) return;
+    if (term.has_more) return;
+    ShownValue shown = shown_value(rule_, value);
+    steps_ += shown.parts.size();
+    if (std::ranges::count(term.values, shown) > 0) return;
     term.has_more = term.values.size() == kMostInnerValues;
-    if (!term.has_more) term.values.push_back(typed);
+    if (!term.has_more) term.values.push_back(std::move(shown));
   }
 
   const Rule& rule_;
@@ -179,6 +228,9 @@ class Tracer final : public WalkObserver {
   const Control& control_;
   bool tracing_ = false;
   std::uint64_t operations_ = 0;
+  std::uint64_t steps_ = 0;
+  std::vector<double> rolls_;  // the first few of the draw under way
+  std::size_t roll_count_ = 0;
   std::vector<std::uint32_t> calls_;
   std::map<SourceOffset, std::string> places_;
   std::map<SourceOffset, std::size_t> near_sites_;   // into TracedTrials::near_steps

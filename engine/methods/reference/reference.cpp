@@ -132,6 +132,18 @@ class ReferenceSampler : public Sampler {
   Inputs inputs_;
 };
 
+// Writes a list's elements, or a record's fields, as InputValue::cells has them.
+void add_cells(const reference::Value& whole, std::vector<double>& cells) {
+  for (const reference::Value& part : whole.parts()) {
+    if (is_scalar(part.kind())) {
+      cells.push_back(part.number() + 0.0);
+      continue;
+    }
+    if (part.kind() == ValueKind::kList) cells.push_back(static_cast<double>(part.parts().size()));
+    add_cells(part, cells);
+  }
+}
+
 }  // namespace
 
 Trial walk_trial(const Rule& rule, const Inputs& inputs, DrawSource& draws) {
@@ -152,6 +164,13 @@ double evaluate_query(const Rule& rule, const Inputs& inputs, const Query& query
 
 double effective_input(const Rule& rule, const Inputs& inputs, std::size_t index) {
   return reference::Walker(rule, inputs).input(index, rule.inputs[index].at).number() + 0.0;
+}
+
+InputValue effective_list(const Rule& rule, const Inputs& inputs, std::size_t index) {
+  reference::Walker walker(rule, inputs);
+  InputValue list;
+  add_cells(walker.input(index, rule.inputs[index].at), list.cells);
+  return list;
 }
 
 std::unique_ptr<DrawSource> make_reference_draws(StreamKey key) {

@@ -41,6 +41,7 @@ class WalkObserver {
 
   // Returns whether to roll another trial.
   virtual bool begin_trial() = 0;
+  virtual void end_trial(std::span<const Value> top_level_slots, std::size_t steps) = 0;
 
   // `rolled` is told of each roll of a pool, an exploding die, a pick or a deal, and then `drew` of
   // the whole draw.
@@ -73,6 +74,9 @@ double evaluate_query(const Rule& rule, const Inputs& inputs, const Query& query
 
 // The value that a scalar input has in this case: the one given, or else its default.
 double effective_input(const Rule& rule, const Inputs& inputs, std::size_t index);
+
+// The same for a list, with the fields that its records leave out filled in.
+InputValue effective_list(const Rule& rule, const Inputs& inputs, std::size_t index);
 
 // The draws that the reference sampler makes for a stream's first chunk.
 std::unique_ptr<DrawSource> make_reference_draws(StreamKey key);

@@ -19,6 +19,7 @@ const Trial& Walker::trial(DrawSource& draws) {
   reserve_frame(rule_.slots);
   check_limits({});
   run(rule_.body);
+  if (hooks_.observer) hooks_.observer->end_trial({slots_.data(), rule_.slots}, steps_);
   return trial_;
 }
 

@@ -1,8 +1,10 @@
 #include "engine/commands/explain/explain.h"
 
 #include <cmath>
+#include <sstream>
 
 #include "engine/commands/subject.h"
+#include "engine/report/reports.h"
 #include "tests/support/catch.h"
 #include "tests/support/memory_files.h"
 #include "tests/support/rule_text.h"
@@ -19,6 +21,25 @@ Explanation explained(const std::string& rule, unsigned traces = 0, std::uint64_
 
 std::vector<NearStep> near_steps_in(const std::string& expression) {
   return explained("output y = " + expression).traced.near_steps;
+}
+
+double number_in(const TraceStep& step) {
+  return std::get<double>(step.value.value_or(ShownValue{}).scalar);
+}
+
+// Each step of the first trial that has a value, as "name: value".
+std::vector<std::string> steps_of(const Explanation& explanation) {
+  std::vector<std::string> steps;
+  for (const TraceStep& step : explanation.traced.traces.at(0).steps) {
+    if (step.value) steps.push_back(step.name + ": " + shown_text(*step.value));
+  }
+  return steps;
+}
+
+std::string json_of(const Explanation& explanation) {
+  std::ostringstream out;
+  write_json(out, ExplainResult{{explanation}}, {});
+  return out.str();
 }
 
 }  // namespace
@@ -79,10 +100,78 @@ output y = roll(3) + 10)",
     CHECK(draw.name == "randint(1, 6)");
     CHECK(draw.depth == 1);
     CHECK(draw.place.ends_with(":3"));
-    CHECK(trace.steps[4].value == ScalarValue(std::get<double>(draw.value.value_or(0.0)) + 10));
+    CHECK(number_in(trace.steps[4]) == number_in(draw) + 10);
   }
   REQUIRE(seen.inner_terms.size() == 1);
   CHECK(seen.inner_terms[0].name == "roll: sides");
+}
+
+TEST_CASE("a trace shows a pool, a deal or a pick as one step, and the element that changes") {
+  const Explanation found = explained(R"(
+let dice = pool(3, 1)
+let hand = deal(2, [0, 5])
+let loot = pick(["sword", "gem"], [0, 2])
+var grid = [[true], [true, true]]
+grid[2][1] = false
+output y = sum(dice) + hand[1])",
+                                      1);
+  CHECK(steps_of(found) == std::vector<std::string>{"pool(3, 1): [1, 1, 1]", "dice: [1, 1, 1]",
+                                                    "deal(2, [0, 5]): [2, 2]", "hand: [2, 2]",
+                                                    "pick([sword, gem], [0, 2]): gem", "loot: gem",
+                                                    "grid: [[true], [true, true]]",
+                                                    "grid[2][1]: false", "y: 5"});
+  CHECK_THAT(json_of(found), ContainsSubstring(R"j("name":"pool(3, 1)","value":null,)j"
+                                               R"("list":[1,1,1],"length":3,"shortened":false)"));
+}
+
+TEST_CASE("a trace shows the rolls of an exploding die") {
+  bool any_exploded = false;
+  for (const Trace& trace : explained("output y = explode(2)", 30).traced.traces) {
+    // Every roll is a 2 but the last, which is a 1.
+    const TraceStep& die = trace.steps.at(0);
+    std::vector<double> rolls(static_cast<std::size_t>(number_in(die) / 2), 2);
+    rolls.push_back(1);
+    CHECK(die.rolls == rolls);
+    any_exploded = any_exploded || rolls.size() > 1;
+  }
+  CHECK(any_exploded);
+}
+
+TEST_CASE("a top-level list is shown as it ends the trial, and is fixed if no draw reaches it") {
+  const Explanation found = explained(R"(
+let first = 1
+var steady = [1, 2]
+var moved = [1, 2]
+output y = first
+let long = [[i, 0] for i in 1..1000]
+for i in 1..2 { steady[i] += 10 }
+if chance(0.5) { moved = [3, 4] })");
+  const std::vector<ListTerm>& lists = found.traced.lists;
+  REQUIRE(lists.size() == 3);
+  CHECK(shown_text(lists[0].value) == "[11, 12]");
+  CHECK(lists[0].is_fixed);
+  CHECK(lists[0].terms_above == 1);
+  CHECK_FALSE(lists[1].is_fixed);
+  CHECK(lists[2].terms_above == 2);
+  CHECK_THAT(shown_text(lists[2].value), ContainsSubstring("[9, 0], [10, 0], ... 990 more]"));
+  CHECK_THAT(json_of(found), ContainsSubstring(R"([10,0]],"length":1000,"shortened":true)"));
+}
+
+TEST_CASE("records are shown with their fields, and a list's defaults with their values") {
+  const std::string rule = R"(
+input foes: list of { kind: "orc" | "bat", hp: int, worth: int = 2 * hp }
+input bonus: list of int = [len(foes), 7]
+fn tough() { let all = [foe.hp > 5 for foe in foes]; return all }
+let last = foes[len(foes)]
+output y = last.worth + bonus[1] + sum(tough()))";
+  const MemoryFiles files({{"test.rule", rule}});
+  const Subject subject{{"test.rule"}, {R"(foes=[{"kind":"orc","hp":9},{"kind":"bat","hp":2}])"}};
+  const Explanation found = explain({subject}, {}, {.files = &files}).cases.at(0);
+  CHECK(shown_text(found.traced.lists.at(0).value) == "{kind: bat, hp: 2, worth: 4}");
+  const std::string json = json_of(found);
+  CHECK_THAT(json, ContainsSubstring(R"("record":{"kind":"bat","hp":2,"worth":4})"));
+  CHECK_THAT(json, ContainsSubstring(R"("defaults":{"bonus":[2,7]})"));
+  CHECK_THAT(json, ContainsSubstring(R"("tough: all","values":[],"lists":[{"list":[true,false])"));
 }
 
 TEST_CASE("a rounding that just misses its step is pointed out") {
