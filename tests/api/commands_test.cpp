@@ -13,8 +13,8 @@ namespace truehit::api {
 namespace {
 
 const std::string kCoin = "input p: real 0..1 = 0.5\noutput hit = chance(p)\nformula hit = p\n";
-// The solver cannot take a product of continuous draws, so all its figures have to be rolled.
-const std::string kProduct = "input n: int 1..9 = 1\noutput y = uniform(0, n) * uniform(0, 1)\n";
+// The solver cannot take a draw with a continuous argument, so all its figures have to be rolled.
+const std::string kUnsolved = "input n: int 1..9 = 1\noutput y = uniform(0, uniform(0, n))\n";
 
 TEST_CASE("each command gives what the command line prints") {
   const test::TempDir folder;
@@ -69,19 +69,19 @@ TEST_CASE("files in memory may use one another, and a fault has its place") {
 TEST_CASE("every long command reports progress, and stops when it is told to") {
   std::atomic<bool> stop = false;
   Options options{.trials = 1'000'000'000'000'000, .stop = &stop};
-  options.files = {{"product.rule", kProduct}};
+  options.files = {{"unsolved.rule", kUnsolved}};
   options.progress = [&](const Progress& /*now*/) { stop = true; };
 
   SECTION("run") {
-    const Results results = run_file("product.rule", options);
+    const Results results = run_file("unsolved.rule", options);
     CHECK(results.interrupted);
     CHECK_FALSE(results.passed);
   }
   SECTION("solve") {
-    CHECK_THROWS_AS(solve({"product.rule", "n", "y > 1"}, options), Interrupted);
+    CHECK_THROWS_AS(solve({"unsolved.rule", "n", "y > 1"}, options), Interrupted);
   }
   SECTION("explain") {
-    CHECK_THROWS_AS(explain({"product.rule"}, options), Interrupted);
+    CHECK_THROWS_AS(explain({"unsolved.rule"}, options), Interrupted);
   }
   SECTION("simulate") {
     options.files = {{"slow.rule", "output y = dice(100000, 6)"}};

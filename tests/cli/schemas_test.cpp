@@ -65,13 +65,13 @@ TEST_CASE("the result schema describes every field of real output, and rejects s
   const TempDir folder;
   folder.write("failing.json", R"json({"trials": 1000, "sweep": {"k": [0, 1]}, "rule": [
       "input k: int", "output x = chance(0.5)", "formula x = 0.9", "output y = 1 / randint(k, 1)",
-      "output z = normal(0, 1) * normal(0, 1)", "output never = 1 given false"],
+      "output z = normal(0, abs(normal(0, 1)))", "output never = 1 given false"],
       "claims": [{"of": "z", "min": 0}]})json");
   folder.write("vague.json", R"json({"trials": 1000, "inputs": {"held": 1}, "rule": [
       "input p: real = 0.5 within 0.25..0.75", "input k: real = 2 within 1..",
       "input held: int = 1 within ..2", "output x = k * held", "output steady = 1",
       "output side = if chance(p) then \"heads\" else \"tails\"",
-      "output z = normal(p, 1) * normal(p, 1)"]})json");
+      "output z = normal(p, abs(normal(p, 1)))"]})json");
   folder.write("lists.json", R"json({"trials": 10, "rule": [
       "input xs: list of list of int", "input ships: list of { guns: list of { power: int } }",
       "output n = len(xs) + len(ships)"],

@@ -92,12 +92,15 @@ const std::vector<Shape>& skewed_shapes() {
       {"min(normal(0, 1) + 3 + i / 100, 0)", "-" + excess("(3 + i / 100)")},
       {"1000 * max(abs(normal(0, 1)) - 3 - i / 100, 0)", "2000 * " + excess("(3 + i / 100)")},
       {"max(uniform(0, 1e5) - 1e5 + i, 0)", "i * i / 2e5"},
-      {"normal(5, if chance(1e-4) then 1000 * i else 1)", "5"}};
+      {"normal(5, if chance(1e-4) then 1000 * i else 1)", "5"},
+      {"normal(0, i) * normal(0, 1) * normal(0, 1) + uniform(0, i)", "i / 2"},
+      {"max(normal(0, 1) - 3 - i / 100, 0) * uniform(0, 2)", excess("(3 + i / 100)")},
+      {"1 / uniform(1e-6, i)", "log(1e6 * i) / (i - 1e-6)"}};
   return shapes;
 }
 
-// Each run has the whole of alpha to itself, which makes an alarm ten times likelier than in one.
-TEST_CASE("1,000 correct cases with rare jackpots and normal tails raise no alarm") {
+// Each run has the whole of alpha to itself, which makes an alarm 13 times likelier than in one.
+TEST_CASE("1,300 correct cases with rare jackpots and normal tails raise no alarm") {
   std::uint64_t cases = 0;
   std::uint64_t covered = 0;
   for (const auto& [value, mean] : skewed_shapes()) {
@@ -117,13 +120,15 @@ TEST_CASE("1,000 correct cases with rare jackpots and normal tails raise no alar
       covered += figure.interval->contains(*figure.formula) ? 1 : 0;
     }
   }
-  CHECK(cases == 1000);
-  CHECK(covered >= 950);
+  CHECK(cases == 1300);
+  CHECK(covered >= 1235);
 }
 
 TEST_CASE("with many trials a continuous mean loses little power to the normal law") {
-  for (const std::string value : {"normal(3, 2)", "uniform(0, 1)", "uniform(0, 1) + uniform(0, 5)",
-                                  "abs(normal(0, 1))", "normal(10, 2) + chance(0.01) * 100"}) {
+  for (const std::string value :
+       {"normal(3, 2)", "uniform(0, 1)", "uniform(0, 1) + uniform(0, 5)", "abs(normal(0, 1))",
+        "normal(10, 2) + chance(0.01) * 100", "uniform(80, 120) * uniform(0.9, 1.1)",
+        "max(uniform(0, 1), uniform(0, 2))", "normal(100, 15) * uniform(1, 2)"}) {
     CAPTURE(value);
     const ExactOutput exact = test::solve_output("output x = " + value);
     const double unit = std::sqrt(exact.variance.value() / 1e7);
@@ -137,7 +142,8 @@ TEST_CASE("with many trials a continuous mean loses little power to the normal l
 TEST_CASE("a sampler whose mean is off by 1.5 times the resolution is caught") {
   const std::string value =
       GENERATE(std::string("normal(10, 2) + (if chance(1e-4) then 1e4 else 0)"),
-               std::string("max(normal(100, 15) - 145, 0)"), std::string("uniform(0, 1)"));
+               std::string("max(normal(100, 15) - 145, 0)"), std::string("uniform(0, 1)"),
+               std::string("normal(0, 1) * normal(0, 1)"));
   const ExactOutput exact = test::solve_output("output x = " + value);
   const auto error = tilted_error(exact.strata, 1'000'000);
   for (const double shift :

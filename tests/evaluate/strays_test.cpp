@@ -39,6 +39,9 @@ TEST_CASE("the chance of a stray is bounded, within a small factor") {
       {"output x = (5e8 + uniform(0, 1) - 5e8) * 1000 >= 1000", 0x1p-25},
       {"output x = (5e8 + uniform(0, 1) - 5e8) / 1000 >= 0.001", 0x1p-25},
       {"output x = uniform(4e8, 4e8 + 1) == uniform(4e8, 4e8 + 1)", 0x1p-24},
+      {"output x = floor(5e8 + max(uniform(0, 1), uniform(0, 1)))", 0.99 * 0x1p-24},
+      {"output x = (5e8 + uniform(0, 1) - 5e8) * uniform(1, 2) <= 0", 0x1p-25},
+      {"output x = (5e8 + uniform(0, 1) - 5e8) / uniform(1, 2) <= 0", 0x1p-25},
       {"output x = normal(5e8, 1) == 5e8", 0.39 * 0x1p-24},
       {"output x = sum(" + up + " for i in 1..200)", 199 * 0x1p-25},
       {"var n = 0\nvar x = 0\nwhile n < 500 and chance(0.9999) limit 600 {\nn += 1\nx += " + up +

@@ -97,7 +97,7 @@ std::vector<std::string> scenario_seeds() {
       R"json({"rule": ["input s: \"a\" | \"b\"", "input t: bool = true",
 "output k = if chance(0.5) and t then s else \"c\""], /* a remark */
 "sweep": {"s": ["A", "b"], "t": ["yes", 0],}, "claims": [{"of": "k", "value": "c", "about": "0.50"}]})json",
-      R"json({"rule": ["input w: real = 1", "output x = w * uniform(0, 1) * uniform(1, 2)"],
+      R"json({"rule": ["input w: real = 1", "output x = w * uniform(0, uniform(1, 2))"],
 "description": "Unsolved", "sweep": {"w": [0.5, 2, 3]},
 "claims": [{"of": "x", "is": "w * 0.75"}, {"of": "x", "min": 0, "max": 5}]})json",
   };

@@ -166,13 +166,13 @@ Mechanic rare_jackpot(Picker& /*pick*/) {
           .has_jackpot = true};
 }
 
-// The product of two uniform draws is below p with the chance p - p ln p.
+// A uniform draw up to another is their product, which is below p with the chance p - p ln p.
 Mechanic product_chance(Picker& /*pick*/) {
   const auto truth = [](double level) {
     const double p = level / 100;
     return Truth{p == 0 ? 0 : p - p * std::log(p)};
   };
-  return {.text = "output y = uniform(0, 1) * uniform(0, 1) < level / 100",
+  return {.text = "output y = uniform(0, uniform(0, 1)) < level / 100",
           .formula = "if claimed == 0 then 0 else claimed / 100 * (1 - log(claimed / 100))",
           .truth = truth,
           .is_chance = true,
@@ -180,7 +180,7 @@ Mechanic product_chance(Picker& /*pick*/) {
 }
 
 Mechanic product_mean(Picker& /*pick*/) {
-  return {.text = "output y = level + 40 * uniform(0, 1) * uniform(0, 1)",
+  return {.text = "output y = level + 40 * uniform(0, uniform(0, 1))",
           .formula = "claimed + 10",
           .truth = [](double level) { return Truth{level + 10}; },
           .scale = 40,
@@ -188,7 +188,7 @@ Mechanic product_mean(Picker& /*pick*/) {
 }
 
 Mechanic unbounded_mean(Picker& /*pick*/) {
-  return {.text = "output y = level / 10 - 5 + normal(0, 1) * normal(0, 1)",
+  return {.text = "output y = level / 10 - 5 + normal(0, abs(normal(0, 1)))",
           .formula = "claimed / 10 - 5",
           .truth = [](double level) { return Truth{level / 10 - 5}; },
           .scale = 10,

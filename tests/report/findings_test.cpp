@@ -45,7 +45,7 @@ TEST_CASE("a claim about a number says that it is about the mean") {
 }
 
 TEST_CASE("trials show no never or always, and a formula alone is named") {
-  const std::string rule = "let u = uniform(0, 1) * uniform(0, 1)\noutput x = u ";
+  const std::string rule = "let u = uniform(0, uniform(0, 1))\noutput x = u ";
   const auto table = [](const std::string& text, const std::string& is) {
     const Results results =
         test::run_scenario(text, R"("trials": 1000, "claims": [{"of": "x", "is": )" + is + "}]");
@@ -76,7 +76,7 @@ TEST_CASE("a formula reads 0% or 100% only if rounding did not make it so") {
 }
 
 TEST_CASE("a run without any figure does not read as passed") {
-  const std::string unsolved = "output area = uniform(0, 1) * uniform(0, 1)\n";
+  const std::string unsolved = "output area = uniform(0, uniform(0, 1))\n";
   const Results none = test::run_scenario(unsolved, R"("trials": 0)");
   CHECK(none.summary.exit_status() == 0);
   for (const char* format : {"table", "markdown", "html"}) {

@@ -44,11 +44,17 @@ TruncatedMoments truncate_uniform(const ScaledDraw& summand, Interval window) {
 std::map<Wide, Wide> corners_below(const std::vector<Wide>& widths, const Wide& end,
                                    Budget& budget) {
   std::map<Wide, Wide> corners{{0, 1}};
-  for (const Wide& width : widths) {
-    budget.spend(400 * corners.size());
-    budget.check_memory(500 * corners.size());
-    for (const auto& [corner, sign] : std::map(corners)) {
-      if (corner + width < end) corners[corner + width] -= sign;
+  std::map<Wide, int> counts;
+  for (const Wide& width : widths) ++counts[width];
+  for (const auto& [width, count] : counts) {
+    for (auto [corner, sign] : std::map(corners)) {
+      // There are C(count, k) ways to go along k of the edges that have this width.
+      for (int k = 1; k <= count && corner + k * width < end; ++k) {
+        budget.spend(700);
+        budget.check_memory(250 * corners.size());
+        sign = sign * (k - 1 - count) / k;
+        corners[corner + k * width] += sign;
+      }
     }
   }
   return corners;
@@ -105,21 +111,30 @@ TruncatedMoments truncate_uniforms(const DrawSum& draws, Interval window, Budget
     for (const Wide& width : widths) squares += width * width;
     return {1, static_cast<double>(lowest + total / 2), root_of(squares / 12)};
   }
-  // The density is symmetric, and the lower half has fewer corners to cancel.
-  const bool mirror = from + to > total;
-  const auto [chance, first, second] = mirror ? integrate(widths, total - to, total - from, budget)
-                                              : integrate(widths, from, to, budget);
-  const Wide mean = first / chance;
-  return {chance_of_both(1, static_cast<double>(chance)),
-          static_cast<double>(lowest + (mirror ? total - mean : mean)),
-          root_of(second / chance - mean * mean)};
+  // The density is symmetric, and the lower half has fewer corners to cancel. So what the window
+  // has of the upper half is mirrored.
+  const Wide half = total / 2;
+  std::array<Wide, 3> sums;
+  if (from < half) sums = integrate(widths, from, std::min(to, half), budget);
+  if (to > half) {
+    const auto [chance, first, second] =
+        integrate(widths, total - to, total - std::max(from, half), budget);
+    sums[0] += chance;
+    sums[1] += total * chance - first;
+    sums[2] += total * (total * chance - 2 * first) + second;
+  }
+  const Wide mean = sums[1] / sums[0];
+  return {chance_of_both(1, static_cast<double>(sums[0])), static_cast<double>(lowest + mean),
+          root_of(sums[2] / sums[0] - mean * mean)};
 }
 
 }  // namespace
 
-double deviation_of(const DrawSum& normals) {
+double deviation_of(const DrawSum& draws) {
   double deviation = 0;
-  for (const ScaledDraw& summand : normals) deviation = std::hypot(deviation, summand.scale);
+  for (const ScaledDraw& summand : draws) {
+    if (summand.is_normal()) deviation = std::hypot(deviation, summand.scale);
+  }
   return deviation;
 }
 
@@ -150,11 +165,10 @@ TruncatedMoments truncated_moments(const DrawSum& draws, Interval window, Budget
 
 Interval support_of(const DrawSum& draws) {
   constexpr double kDeviations = 38;
-  if (draws.front().is_normal()) {
-    return {-kDeviations * deviation_of(draws), kDeviations * deviation_of(draws)};
-  }
-  Interval support{0, 0};
+  const double reach = kDeviations * deviation_of(draws);
+  Interval support{0 - reach, reach};
   for (const ScaledDraw& summand : draws) {
+    if (summand.is_normal()) continue;
     support.low += summand.scale * (summand.scale > 0 ? summand.low : summand.high);
     support.high += summand.scale * (summand.scale > 0 ? summand.high : summand.low);
   }

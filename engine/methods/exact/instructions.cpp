@@ -173,6 +173,7 @@ void Propagator::run_continuous(const Step& step) {
     }
   }
   factor.columns.push_back({step.value, std::move(results)});
+  continuous_.forget_names(factor);
   joint_.put(std::move(factor));
 }
 

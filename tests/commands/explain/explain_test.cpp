@@ -53,7 +53,7 @@ var total = 0
 for i in 1..2 { total += dice(1, 4) }
 output big = total > cap
 let size = if total > 2 then "more" else "two"
-let noise = normal(0, 1) * normal(0, 1))");
+let noise = normal(0, abs(normal(0, 1))))");
   CHECK(found.defaults == std::vector<NamedInput>{{"bonus", ScalarValue(2.0)}});
   REQUIRE(found.terms.size() == 5);
   CHECK(found.terms[0].fixed == ScalarValue(6.0));
@@ -66,7 +66,7 @@ let noise = normal(0, 1) * normal(0, 1))");
 }
 
 TEST_CASE("an output that is not solved has its formula's value, and a wrong one is flagged") {
-  const std::string rule = "output y = uniform(0, 2) * uniform(0, 6)\nformula y = ";
+  const std::string rule = "output y = uniform(0, uniform(0, 12))\nformula y = ";
   const Term term = explained(rule + "3", 0, GENERATE(0, 10'000)).terms.at(0);
   CHECK(term.basis == Basis::kFormula);
   CHECK(term.mean == 3);

@@ -15,7 +15,7 @@ constexpr std::string_view kMixedRule = R"(input aim: int = 50
 let hit = randint(0, 99) < aim
 output hit = hit
 output damage = dice(3, 6) given hit
-output drift = normal(0, 1) * uniform(1, 2)
+output drift = normal(0, uniform(1, 2))
 output kind = if hit then "hit" else "miss")";
 
 // Notes the calls that it gets.

@@ -78,7 +78,7 @@ output y = if a > 5 then b else 0)");
 TEST_CASE("points that are neither solved nor rolled are counted, and close no open end") {
   const Uncertainty found = uncertainty_of(R"(
 input k: real = 1 within 1..
-output y = if k < 100 then k else k * uniform(0, 1) * uniform(0, 1))");
+output y = if k < 100 then k else k * uniform(0, uniform(0, 1)))");
   CHECK(found.refused > 0);
   CHECK(found.figures.at(0).joint == FigureRange{1, std::nullopt});
 }

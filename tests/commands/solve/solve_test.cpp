@@ -141,16 +141,16 @@ TEST_CASE("a formula is checked away from the answer, where being wrong would ch
 // The mean is n / 4.
 TEST_CASE("a formula of an output that is not solved is checked against trials") {
   const std::string rule =
-      "input n: int 0..9\noutput y = n * uniform(0, 1) * uniform(0, 1)\nformula y = n / ";
+      "input n: int 0..9\noutput y = n * uniform(0, uniform(0, 1))\nformula y = n / ";
   CHECK(ranges_of(answer_to(rule + "4", "n", "y >= 2")) == Ranges{{8, 9}});
   CHECK(answer_to(rule + "4", "n", "y >= 2").passed());
   CHECK_FALSE(answer_to(rule + "2", "n", "y >= 2").passed());
 }
 
 TEST_CASE("no answer comes from a value at which only the formula has a figure") {
-  const std::string output = GENERATE(
-      "output y = randint(1, n)", "output y = dice(1, max(n, 1)) given chance(n / 9)",
-      "let u = uniform(0, 2) * uniform(0, 2)\noutput y = u * randint(1, floor(n + u / 9))");
+  const std::string output =
+      GENERATE("output y = randint(1, n)", "output y = dice(1, max(n, 1)) given chance(n / 9)",
+               "let u = uniform(0, uniform(0, 4))\noutput y = u * randint(1, floor(n + u / 9))");
   const Answer answer =
       answer_to("input n: int 0..9\n" + output + "\nformula y = (n + 1) / 2", "n", "y <= 3");
   CHECK(ranges_of(answer) == Ranges{{1, 5}});
@@ -209,7 +209,7 @@ TEST_CASE("no answer comes from a value whose trials are cut off") {
 
 TEST_CASE("the seed changes a simulated answer, and the threads do not") {
   const auto figure = [](const Settings& settings) {
-    const char* rule = "input n: int 1..2\noutput y = n + normal(0, 1) * normal(0, 1)";
+    const char* rule = "input n: int 1..2\noutput y = n + normal(0, abs(normal(0, 1)))";
     return answer_to(rule, "n", "y > 0", true, settings).curve.at(0).reading.value;
   };
   CHECK(figure({.threads = 1}) == figure({.threads = 3}));

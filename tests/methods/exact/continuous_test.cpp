@@ -5,16 +5,11 @@
 #include <numbers>
 
 #include "engine/text/error.h"
-#include "tests/methods/exact/solved.h"
+#include "tests/methods/exact/check_moments.h"
 #include "tests/support/catch.h"
 
 namespace truehit::test {
 namespace {
-
-void check_mean(const std::string& rule, double expected) {
-  INFO(rule);
-  CHECK_THAT(exact_mean(rule), WithinRel(expected, 1e-12));
-}
 
 double normal_above(double z) {
   return std::erfc(z / std::numbers::sqrt2) / 2;
@@ -28,6 +23,7 @@ TEST_CASE("sums of uniform draws are compared in closed form") {
   // A corner of the cube of n draws has the volume t^n / n!.
   check_mean("output x = sum(uniform(0, 1) for i in 1..20) > 19.5", 0x1p-20 / std::tgamma(21));
   check_mean("output x = sum(uniform(0, 1) for i in 1..60) < 30", 0.5);
+  check_mean("output x = sum(uniform(0, 1) for i in 1..100) > 0.5", 1);
   check_mean("output x = uniform(0, 1) + uniform(0, 1e-9) - uniform(0, 1e-9) < 0.25", 0.25);
 }
 
@@ -117,12 +113,33 @@ TEST_CASE("no tail of a normal draw is impossible, however far out") {
   check_mean("output x = min(normal(100, 1), 5) + uniform(0, 1)", 5.5);
 }
 
-TEST_CASE("other continuous forms get a reason that names the line") {
-  const std::string form = GENERATE("u * v", "1 / u", "sqrt(u)", "max(u, v) + u",
-                                    "u + normal(0, 1)", "uniform(0, u)", "u > v and u > 1.5");
+TEST_CASE("other continuous forms get a reason that names the line and the fault") {
+  const auto [form, fault] = GENERATE(table<std::string, std::string>({
+      {"u * u", "share a draw"},
+      {"(u + v) * (u - v)", "share a draw"},
+      {"u / (u + v)", "share a draw"},
+      {"u * v * u", "share a draw"},
+      {"u * v + u", "that has it too"},
+      {"max(u, v) + u", "that has it too"},
+      {"max(u, v) - min(u, v)", "that has it too"},
+      {"max(u, v) == u", "that has it too"},
+      {"if u * v > 2 then u else 0", "also needed"},
+      {"u > v and u > 1.5", "also needed"},
+      {"1 / (u - v)", "near 0"},
+      {"u / normal(9, 1)", "divides by a normal"},
+      {"u * v > uniform(1, 4)", "further continuous value"},
+      {"floor(u * v * uniform(1, 2))", "further continuous value"},
+      {"u * normal(0, 1) > 1", "normal draw inside a product"},
+      {"u + normal(0, 1) > 1", "uniform and normal"},
+      {"max(u, normal(0, 1))", "of a normal draw"},
+      {"sqrt(u)", "nonlinear"},
+      {"uniform(0, u)", "continuous argument"},
+  }));
+  CAPTURE(form);
   const ExactSolution solution = solve_text(
       "let u = uniform(1, 2)\nlet v = uniform(1, 2)\noutput x = " + form + "\noutput v = v");
-  CHECK_THAT(solution.outputs[0].unsolved.spelled(), ContainsSubstring("line 3 of test.rule"));
+  CHECK_THAT(solution.outputs[0].unsolved.spelled(),
+             ContainsSubstring("line 3 of test.rule") && ContainsSubstring(fault));
   CHECK_THAT(solution.outputs[1].mean.value(), WithinRel(1.5, 1e-12));
 }
 

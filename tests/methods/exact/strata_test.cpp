@@ -35,6 +35,12 @@ TEST_CASE("the strata of a continuous output add up to its mean and variance") {
   // 10,000 parts, which are pooled.
   check_strata("normal(randint(1, 10000), 3)", 5000.5, 9 + (1e8 - 1) / 12);
 
+  check_strata("normal(0, 1) * normal(0, 1)", 0, 1);
+  check_strata("normal(1, 1) * normal(2, 1) * uniform(0, 6) + normal(0, 2)", 6,
+               2 * 5 * 12 - 36 + 4);
+  check_strata("abs(normal(0, 1)) * uniform(-1, 1) + uniform(0, 6)", 3, 1.0 / 3 + 3);
+  check_strata("max(uniform(0, 1), uniform(0, 1)) * randint(0, 1)", 1.0 / 3, 1.0 / 4 - 1.0 / 9);
+
   // Past z, a standard normal draw has the mean excess f - z Q and the mean square (1 + z^2) Q - z
   // f.
   for (const double z : {-3.0, 0.0, 1.0, 4.0, 10.0}) {
