@@ -135,7 +135,10 @@ Chances Evaluator::chances(const Rule& rule, const Inputs& inputs, std::size_t o
     throw refusal(evidence.unsolved, is_rate ? "Give the output a `formula`." : "");
   }
   if (!evidence.has_table() && !evidence.never_occurs()) {
-    throw refusal("it is continuous", "Round it as the log does.");
+    if (evidence.has_strata()) throw refusal("it is continuous", "Round it as the log does.");
+    throw refusal(
+        "the solver found its mean, but no table of its values",
+        "Round it or cap it with `min`, or fit an output that compares it with a number.");
   }
   if (evidence.cut_off.biases()) {
     throw refusal("a loop's limit cuts trials off: " + evidence.cut_off.advice, "");

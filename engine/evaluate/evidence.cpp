@@ -31,6 +31,10 @@ double deviation_about(double mean, const std::vector<Stratum>& strata) {
   return deviation;
 }
 
+double exact_deviation(const Evidence& evidence) {
+  return evidence.exact != nullptr ? std::sqrt(evidence.exact->variance.value_or(0)) : 0;
+}
+
 // The best test of a mean that the evidence allows.
 struct MeanTest {
   TestKind kind = TestKind::kStudent;
@@ -54,9 +58,9 @@ MeanTest choose_mean_test(const Evidence& evidence) {
     }
   }
   if (evidence.has_strata()) {
-    const double exact_deviation = deviation_about(*evidence.exact->mean, evidence.exact->strata);
-    if (std::isfinite(exact_deviation)) {
-      return {TestKind::kChernoff, exact_deviation, tilted_error(evidence.exact->strata, n)};
+    const double of_strata = deviation_about(*evidence.exact->mean, evidence.exact->strata);
+    if (std::isfinite(of_strata)) {
+      return {TestKind::kChernoff, of_strata, tilted_error(evidence.exact->strata, n)};
     }
   }
   // Past this width the sound margin is at least 1.7 times the t test's, and mostly far more.
@@ -64,7 +68,10 @@ MeanTest choose_mean_test(const Evidence& evidence) {
   if (width < kUnbounded && !(evidence.loose_bounds && deviation > 0 && width > useful_width)) {
     return {TestKind::kBounded, deviation, bounded_error(width, deviation, n)};
   }
-  return {TestKind::kStudent, deviation, n > 1 ? student_error(deviation, n) : nullptr};
+  // A sample that missed a rare large value has too small a deviation, and one that met it has a
+  // mean that only its own deviation explains. So the larger of that and the exact one is taken.
+  const double larger = std::max(deviation, exact_deviation(evidence));
+  return {TestKind::kStudent, larger, n > 1 ? student_error(larger, n) : nullptr};
 }
 
 // The most that this many stray trials could have moved the sample's mean.

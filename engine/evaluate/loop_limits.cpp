@@ -92,7 +92,8 @@ std::vector<Culprit> culprits_of(const Program& program, const CutOff& cut_off,
   std::vector<Culprit> culprits;
   for (std::size_t index = 0; index < program.loops.size(); ++index) {
     const Loop& loop = program.loops[index];
-    if (!analysis.loops[index].can_cut || (!suspects.empty() && suspects[index] <= least)) continue;
+    if (loop.limit == kNoLimit || !analysis.loops[index].can_cut) continue;
+    if (!suspects.empty() && suspects[index] <= least) continue;
     const Statement* statement = statement_of(program, loop);
     if (statement != nullptr && std::ranges::count(culprits, statement, &Culprit::statement) == 0) {
       culprits.push_back({&loop, statement});

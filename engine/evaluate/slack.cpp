@@ -22,6 +22,9 @@ constexpr double kReachMargin = 1000;
 // The solver holds chances that are too small for a double at about 1e-300.
 constexpr double kLeastKnownChance = 1e-280;
 
+// Where a table of tries until a success ends. It stands in for the range of an output with none.
+constexpr double kDeviationsToTail = 55;
+
 constexpr double kLastBits = analytic_slack(0);
 
 Interval widened(Interval interval, double by) {
@@ -61,6 +64,10 @@ double complement_of(const std::vector<Outcome>& table, double value) {
 Interval Evidence::exact_range() const {
   if (has_table()) return {exact->table.front().value, exact->table.back().value};
   Interval range{exact->mean.value_or(0), exact->mean.value_or(0)};
+  if (!has_strata()) {
+    range = widened(range, kDeviationsToTail * std::sqrt(exact->variance.value_or(0)));
+    return {std::max(range.low, bounds.low), std::min(range.high, bounds.high)};
+  }
   for (const Stratum& part : exact->strata) {
     range = {std::min(range.low, part.range.low), std::max(range.high, part.range.high)};
   }
@@ -75,6 +82,10 @@ double Evidence::magnitude() const {
       sum += part.chance * std::hypot(part.mean, part.deviation);
     }
     return sum;
+  }
+  if (exact != nullptr && exact->mean) {
+    const bool has_one_sign = bounds.low >= 0 || bounds.high <= 0;
+    return std::hypot(*exact->mean, has_one_sign ? 0 : std::sqrt(exact->variance.value_or(0)));
   }
   const double sampled = output.kind == OutputKind::kMean ? mean_magnitude(shares_of(tally)) : 0;
   return std::fmax(sampled, std::abs(formula.value_or(0)));

@@ -7,13 +7,6 @@
 namespace truehit::exact {
 namespace {
 
-bool counts_up(const Program& program, const LoopVariable& variable) {
-  const Instruction& sum = program[variable.next];
-  return sum.code == Code::kOperation && sum.op == Operator::kAdd &&
-         std::min(sum.operands[0], sum.operands[1]) == kTrue &&
-         std::max(sum.operands[0], sum.operands[1]) == variable.carried;
-}
-
 // The passes after which `test` must fail, if it compares a counter with a bounded value.
 double passes_allowed(const Program& program, const Loop& loop, const Instruction& test) {
   constexpr double kAny = std::numeric_limits<double>::infinity();
@@ -79,10 +72,18 @@ void find_continuous(const Program& program, std::vector<ValueFacts>& values) {
 
 }  // namespace
 
+bool counts_up(const Program& program, const LoopVariable& variable) {
+  const Instruction& sum = program[variable.next];
+  return sum.code == Code::kOperation && sum.op == Operator::kAdd &&
+         std::min(sum.operands[0], sum.operands[1]) == kTrue &&
+         std::max(sum.operands[0], sum.operands[1]) == variable.carried;
+}
+
 Analysis::Analysis(const Program& analysed)
     : program(analysed),
-      values(program.code.size() + program.loops.size()),
-      loops(program.loops.size()) {
+      values(program.code.size() + program.loops.size() + 1),
+      loops(program.loops.size()),
+      origin(static_cast<ValueId>(values.size() - 1)) {
   ValueId open = kFalse;
   for (ValueId id = 0; id < program.code.size(); ++id) {
     const Instruction& instruction = program[id];
@@ -102,8 +103,9 @@ Analysis::Analysis(const Program& analysed)
       const Loop& loop = program.loops[instruction.index];
       LoopFacts& facts = loops[instruction.index];
       const double passes = passes_allowed(program, loop);
-      facts.max_passes = static_cast<std::uint32_t>(std::min<double>(passes, loop.limit));
-      facts.can_cut = passes > loop.limit || facts.cut_in_body != loop.begin;
+      facts.max_passes = std::min(passes, loop.most_passes());
+      facts.can_cut =
+          (loop.limit != kNoLimit && passes > loop.limit) || facts.cut_in_body != loop.begin;
       if (!facts.can_cut) continue;
       ValueId& chain = open == kFalse ? cut_off : loops[program[open].index].cut_in_body;
       facts.cut_before = chain;

@@ -1,7 +1,6 @@
 // Static analysis of a program for the solver: its loops' bounds, and which values are continuous.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "engine/methods/program/program.h"
@@ -12,7 +11,7 @@ namespace truehit::exact {
 // one that can, gets one more variable, whose `carried` is the kLoop and whose `result` is the
 // kEndLoop. A new value after the loop says whether it or an earlier loop of its block was cut off.
 struct LoopFacts {
-  std::uint32_t max_passes = 0;
+  double max_passes = 0;
   bool can_cut = false;
   ValueId cut_before = kFalse;   // the `cut_after` of the block's previous such loop
   ValueId cut_after = kFalse;    // the new value after the loop
@@ -34,6 +33,10 @@ struct Analysis {
   std::vector<LoopFacts> loops;
   ValueId cut_off = kFalse;  // whether any loop was cut off
   bool inner_loop_can_cut = false;
+  ValueId origin;  // a new value for the state from which a pass began, in a chain
 };
+
+// Whether each pass adds 1 to the variable.
+bool counts_up(const Program& program, const LoopVariable& variable);
 
 }  // namespace truehit::exact

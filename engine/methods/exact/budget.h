@@ -50,6 +50,11 @@ class Budget {
     spent_ += static_cast<double>(ticks);
   }
 
+  // Throws now if this much more work, which is foreseen, would not fit.
+  void expect(double ticks) const {
+    if (spent_ + ticks > ticks_) throw OverBudget{.needed = spent_ + ticks};
+  }
+
   // Checks that temporary memory fits, without holding it.
   template <typename Number>
   void check_memory(Number bytes) const {
@@ -68,7 +73,14 @@ class Budget {
 
   void release(std::size_t bytes) { held_ -= static_cast<double>(bytes); }
 
+  // A budget of its own for some side work, with these shares of what is left of this one.
+  Budget beside(double time_share, double memory_share) const {
+    return {time_share * left(), memory_share * (bytes_ - held_), stop_, alert_bytes_ - held_,
+            alert_};
+  }
+
   double spent() const { return spent_; }
+  double left() const { return ticks_ - spent_; }
   double peak() const { return peak_; }  // the most bytes that were asked for at once
   std::size_t held() const { return static_cast<std::size_t>(held_); }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/methods/exact/propagator.h"
+#include "engine/methods/program/ranges.h"
 
 namespace truehit::exact {
 namespace {
@@ -85,6 +86,21 @@ bool tail_could_matter(const Range& range, const OutputMoments& seen, double sha
   return share > kTolerance || share * largest > kTolerance * seen.magnitude;
 }
 
+// The range of a value outside all loops, given closer ranges for the results of some.
+Range range_given(const Analysis& analysis, const std::unordered_map<ValueId, Range>& results,
+                  ValueId value) {
+  if (results.empty()) return analysis.program[value].range;
+  Program narrowed = analysis.program;
+  for (ValueId id = 0; id <= value; ++id) {
+    if (const auto found = results.find(id); found != results.end()) {
+      narrowed.code[id].range = found->second;
+    } else if (analysis.values[id].loop == kFalse && !is_face_count(narrowed[id].code)) {
+      program::infer_range(narrowed, narrowed.code[id]);
+    }
+  }
+  return narrowed[value].range;
+}
+
 // A chance too small for a double is raised to kMinChance, and many such chances may be summed. The
 // error shows in the mean only if it is multiplied by a huge value.
 bool underflow_could_matter(const OutputMoments& moments, double given) {
@@ -112,8 +128,13 @@ std::optional<ExactOutput> Propagator::take_output(const Goal& goal, std::size_t
   }
 
   OutputMoments moments;
-  if (std::ranges::any_of(recorded.values, is_continuous)) {
+  // A rate reads no stand-ins, but may come with some from a total that nothing reads.
+  const bool is_cut_off = goal.kind == Goal::Kind::kCutOff;
+  const bool has_stand_ins =
+      has_stand_ins_ && !is_cut_off && program.rule->outputs[goal.index].kind == OutputKind::kMean;
+  if (has_stand_ins || std::ranges::any_of(recorded.values, is_continuous)) {
     moments = moments_of(recorded.values, recorded.weights, continuous_);
+    if (has_stand_ins) moments.strata.clear();
   } else {
     const Distribution all(std::move(recorded.values), std::move(recorded.weights), budget_);
     budget_.spend(30 * all.size());
@@ -130,11 +151,12 @@ std::optional<ExactOutput> Propagator::take_output(const Goal& goal, std::size_t
                            "a vast value of it is too unlikely for the solver's arithmetic"};
   }
 
-  const bool is_cut_off = goal.kind == Goal::Kind::kCutOff;
   const bool is_rate = is_cut_off || program.rule->outputs[goal.index].kind == OutputKind::kRate;
   const bool incomplete = neglected_ > 0 && (is_cut_off || !program.is_constant(goal.value));
   if (incomplete && !is_cut_off &&
-      tail_could_matter(program[goal.value].range, moments, neglected_ / output.given)) {
+      tail_could_matter(program[goal.value].range, moments, neglected_ / output.given) &&
+      tail_could_matter(range_given(analysis_, result_ranges_, goal.value), moments,
+                        neglected_ / output.given)) {
     return std::nullopt;
   }
   if (incomplete && is_rate && output.table.size() == 1) {

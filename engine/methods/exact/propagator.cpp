@@ -34,6 +34,7 @@ void Propagator::run_step(const Step& step) {
     case Step::Kind::kRecord: record(step); break;
   }
   for (const ValueId id : step.drops) joint_.forget(id);
+  if (detail_ == Detail::kMoments) condense_results(step);
 }
 
 void Propagator::run(const Steps& steps) {

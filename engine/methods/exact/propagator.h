@@ -12,6 +12,7 @@
 #include "engine/methods/exact/joint_distribution.h"
 #include "engine/methods/exact/slice.h"
 #include "engine/methods/exact/solver.h"
+#include "engine/methods/exact/value_uses.h"
 
 namespace truehit::exact {
 
@@ -22,6 +23,9 @@ struct WeightedValues {
   double not_given = 0;
 };
 
+// What is sought of the outputs that are linear in a loop's rewards.
+enum class Detail : std::uint8_t { kTables, kMoments };
+
 class Propagator {
  public:
   // A long loop's tail may be left out once the chance of reaching it is below `max_tail`.
@@ -29,6 +33,9 @@ class Propagator {
   // being counted, so results are exact only if `prune_below` is 0. It adds to `peaks` as it runs.
   Propagator(const Analysis& analysis, std::size_t goals, double max_tail, double prune_below,
              Budget& budget, std::vector<PeakStep>& peaks);
+
+  // Lets loops be solved as chains. Without this they are only followed pass by pass.
+  void use_chains(const ValueUses& uses, Detail detail);
 
   void run(const Steps& steps);
 
@@ -39,6 +46,9 @@ class Propagator {
   std::optional<ExactOutput> take_output(const Goal& goal, std::size_t index);
 
  private:
+  friend class LoopChain;
+  friend class StateSpace;
+
   // propagator.cpp: draws and subproblems, which have one distribution for each set of values read.
   void run_step(const Step& step);
   void run_lookup(const Step& step);
@@ -65,6 +75,7 @@ class Propagator {
 
   // loops.cpp
   void run_loop(const Step& step);
+  void condense_results(const Step& step);
 
   const Analysis& analysis_;
   Budget& budget_;
@@ -81,6 +92,11 @@ class Propagator {
   std::vector<PeakStep>& peaks_;
   double peak_ = 1e4;  // smaller steps are mostly overhead, and say nothing of growth
   std::vector<double> cuts_;
+  const ValueUses* uses_ = nullptr;
+  Detail detail_ = Detail::kTables;
+  bool has_stand_ins_ = false;
+  std::unordered_map<ValueId, Range> result_ranges_;  // of loops, where chains know better ones
+  std::vector<bool> is_no_chain_;  // for each loop, whether a search for its chain has failed
   struct KeyHash {
     std::size_t operator()(const std::vector<double>& key) const {
       const auto* const bytes = reinterpret_cast<const char*>(key.data());

@@ -36,7 +36,7 @@ struct LoopSlice {
   ValueId again = kFalse;
   ValueId cut = kFalse;  // the result that a cut-off sets, if any
   std::uint32_t limit = 0;
-  std::uint32_t max_passes = 0;
+  double max_passes = 0;
   double max_runs = 1;  // how often one trial can start the loop
 };
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "engine/methods/exact/loop_chain.h"
 #include "engine/methods/exact/propagator.h"
 #include "engine/methods/exact/solve_program.h"
 #include "engine/text/error.h"
@@ -14,11 +15,11 @@ namespace truehit {
 namespace exact {
 namespace {
 
-// Chances below which a long loop's tail is left out, tried in turn until the tail is harmless.
-constexpr std::array kMaxTails{1e-24, 1e-40, 1e-120, 1e-290, 0.0};
-
 // The share of the budget that is kept back for later goals, so that one cannot starve the rest.
 constexpr double kReservedShare = 0.25;
+
+// The share of the budget that is added to it for goals whose tables have used theirs up.
+constexpr double kExtraShare = 0.25;
 
 // A fault that is reached only through a cut-off or a continuous range with a chance below this is
 // not reported. A case may have this share of cut-offs, and the sampler's uniform draw is hardly
@@ -26,6 +27,28 @@ constexpr double kReservedShare = 0.25;
 constexpr double kPruneBelow = kHarmlessCutOff;
 
 using Goals = std::vector<Goal>;
+
+// Chances below which a long loop's tail is left out, tried in turn until the tail is harmless.
+// A total with no limit has so wide a range that the usual first one could not be.
+std::array<double, 5> tails_for(const Program& program, const Goals& goals) {
+  double first = 1e-24;
+  for (const Goal& goal : goals) {
+    if (goal.kind != Goal::Kind::kOutput) continue;
+    const Range& range = program[goal.value].range;
+    const double harmless = 1e-14 / std::max({-range.low, range.high, 1.0});
+    if (harmless > 1e-40) first = std::min(first, harmless);
+  }
+  return {first, 1e-40, 1e-120, 1e-290, 0};
+}
+
+std::vector<const LoopSlice*> loops_in(const Steps& steps) {
+  std::vector<const LoopSlice*> loops;
+  for (const Step& step : steps) {
+    if (step.loop) loops.push_back(step.loop.get());
+    std::ranges::copy(loops_in(step.body), std::back_inserter(loops));
+  }
+  return loops;
+}
 
 // Solves each group of goals from just the instructions that it needs.
 class Solver {
@@ -39,6 +62,7 @@ class Solver {
         prune_below_(prune_below),
         bytes_left_at_alert_((limits.megabytes - alert.megabytes) * kBytesPerMegabyte),
         ticks_left_(limits.seconds * kTicksPerSecond),
+        extra_ticks_(kExtraShare * ticks_left_),
         bytes_left_(limits.megabytes * kBytesPerMegabyte),
         checked_(program.code.size()) {
     solution_.outputs.resize(program.outputs.size());
@@ -81,11 +105,13 @@ class Solver {
     for (const Goal& goal : goals) attempt({goal}, goals_left_--);
   }
 
-  // An instruction can fail even if no output that was solved needs it.
+  // An instruction can fail, or a loop never end, even if no output that was solved needs it.
   void look_for_failures() {
     Goals goals;
     for (auto id = static_cast<ValueId>(program_.code.size()); id-- > 0;) {
-      if (!checked_[id] && program_[id].may_fail) goals.push_back({Goal::Kind::kFailure, id});
+      if (!checked_[id] && (program_[id].may_fail || may_never_end(id))) {
+        goals.push_back({Goal::Kind::kFailure, id});
+      }
     }
     if (goals.empty() || attempt(goals, 1) || goals.size() == 1) return;
     for (const Goal& goal : goals) {
@@ -93,40 +119,78 @@ class Solver {
     }
   }
 
+  bool may_never_end(ValueId id) const {
+    return program_[id].code == Code::kLoop &&
+           analysis_.loops[program_[id].index].max_passes == kMaxWhole;
+  }
+
   // Solves `goals`, or records why not. Leaves enough of the budget for `waiting` more goals.
   bool attempt(const Goals& goals, std::size_t waiting) {
-    const double ticks = ticks_left_ - reserve_per_goal_ * static_cast<double>(waiting);
-    Budget budget(std::isnan(ticks) ? ticks_left_ : ticks, bytes_left_, stop_,
-                  bytes_left_ - bytes_left_at_alert_, alert_.before_exceeding);
-    bool solved = true;
+    const auto available = [&] {
+      const double ticks = ticks_left_ - reserve_per_goal_ * static_cast<double>(waiting);
+      return std::isnan(ticks) ? ticks_left_ : ticks;
+    };
+    const Try tables = try_for(Detail::kTables, goals, available());
+    ticks_left_ -= tables.spent;
+    if (tables.solved || goals.size() > 1 || !tables.has_chains) return tables.solved;
+
+    const double extra = extra_ticks_ / (waiting > 1 ? 2 : 1);
+    const Try moments = try_for(Detail::kMoments, goals, std::max(0.0, available()) + extra);
+    extra_ticks_ -= std::min(extra, moments.spent);
+    ticks_left_ -= std::max(0.0, moments.spent - extra);
+    return moments.solved;
+  }
+
+  struct Try {
+    bool solved = false;
+    bool has_chains = false;  // whether the slice has a loop that a chain or stand-ins could help
+    double spent = 0;
+  };
+
+  // A goal keeps the reason that its tables gave, since they are what a user can shrink.
+  Try try_for(Detail detail, const Goals& goals, double ticks) {
+    Budget budget(ticks, bytes_left_, stop_, bytes_left_ - bytes_left_at_alert_,
+                  alert_.before_exceeding);
+    Try result;
     std::vector<PeakStep> peaks;
     const auto give_up = [&](const auto& reason_at) {
-      solved = false;
       for (const Goal& goal : goals) {
-        if (goal.kind != Goal::Kind::kOutput) continue;
+        if (goal.kind != Goal::Kind::kOutput || detail != Detail::kTables) continue;
         solution_.outputs[goal.index] = {.unsolved =
                                              reason_at(program_.rule->outputs[goal.index].at)};
       }
     };
     try {
       const Slice slice = make_slice(analysis_, goals, budget);
+      const std::vector<const LoopSlice*> loops = loops_in(slice.steps);
+      std::optional<ValueUses> uses;
+      if (!loops.empty()) uses.emplace(analysis_, slice.steps, goals, budget);
+      result.has_chains = std::ranges::any_of(loops, [&](const LoopSlice* loop) {
+        return LoopChain::can_help(*loop, program_, *uses) ||
+               std::ranges::any_of(loop->variables, [&](const LoopVariable& variable) {
+                 return uses->is_linear(variable.carried);
+               });
+      });
       const std::size_t slice_bytes = budget.held();
-      for (const double max_tail : kMaxTails) {
+      for (const double max_tail : tails_for(program_, goals)) {
         Propagator propagator(analysis_, goals.size(), max_tail, prune_below_, budget, peaks);
-        if (run(propagator, slice, goals)) break;
+        if (uses) propagator.use_chains(*uses, detail);
+        result.solved = run(propagator, slice, goals);
+        if (result.solved) break;
         if (max_tail < program_.left_out) {
           throw Unsolved("it could hang on rolls too rare for the solver to follow in a pool");
         }
         budget.release(budget.held() - slice_bytes);
       }
       for (const ValueId id : slice.checked) checked_[id] = true;
+      for (const LoopSlice* loop : loops) checked_[program_.loops[loop->index].begin] = true;
     } catch (const Unsolved& reason) {
       give_up([&](Position) { return reason.text(); });
     } catch (const OverBudget& excess) {
       give_up([&](Position output) { return explain_excess(program_, excess, peaks, output); });
     }
-    ticks_left_ -= budget.spent();
-    return solved;
+    result.spent = budget.spent();
+    return result;
   }
 
   // Returns false if the tails that were left out could change the result of a goal.
@@ -154,6 +218,7 @@ class Solver {
   double prune_below_;
   double bytes_left_at_alert_;  // what is left of the memory budget when the alert is due
   double ticks_left_;
+  double extra_ticks_;
   double bytes_left_;
   double reserve_per_goal_ = 0;
   std::size_t goals_left_ = 0;
