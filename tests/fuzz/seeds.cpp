@@ -79,6 +79,20 @@ output x = k == "a")",
       "output x = floor((randint(-9, 200) * 0.7 + dice(2, 9) / 3) * 1.5 - 0.1)",
       "output x = floor(randint(-300, 300) / 7) + round(randint(0, 99) * 0.5)",
       "input gear: list of { size: int = 2, on: bool }\nfn f() = sum(g.size * g.on for g in gear)",
+      "output x = sum(highest(pool(randint(2, 4), 6), 3)) - min(lowest(pool(2, 3)))",
+      "let g = counts(deal(3, [2 for k in 1..3]))\noutput x = g[1] == 2 and len(g) > 1",
+      "let d = pool(3, 4)\noutput x = sum(v / 2 for v in d if v > 1) given all(v != 3 for v in d)",
+      "let d = [randint(0, 2) for i in 1..3]\noutput x = max(v * 2 for v in d)\noutput y = 1 in d",
+      "output x = pick([1, 5, 2], [0.5, randint(0, 2), 3]) + pick([2, 7]) * explode(3)",
+      "var n = 1\nwhile not chance(0.2) { n += 1 }\noutput n = n",
+      R"(var hp = [3, 2]
+while any(h > 0 for h in hp) {
+  hp[pick([i for i in 1..2 if hp[i] > 0])] -= randint(0, 2)
+}
+output x = hp[1])",
+      R"(input t: list of list of int 0..9 = [[1, 2], [3]]
+fn f(xs) = if chance(0.5) then xs else [x + 1 for x in xs]
+output x = sum(f(t[randint(1, len(t))])))",
   };
 }
 
@@ -100,6 +114,9 @@ std::vector<std::string> scenario_seeds() {
       R"json({"rule": ["input w: real = 1", "output x = w * uniform(0, uniform(1, 2))"],
 "description": "Unsolved", "sweep": {"w": [0.5, 2, 3]},
 "claims": [{"of": "x", "is": "w * 0.75"}, {"of": "x", "min": 0, "max": 5}]})json",
+      R"json({"rule": ["input deck: list of int 0..4", "input ships: list of { hp: int, guns: list of real = [hp] }",
+"output x = sum(deal(2, deck)) + sum(pick(ships).guns)"],
+"inputs": {"deck": [1, "2", 0], "ships": [{"hp": 3}, {"hp": 1, "guns": [0.5, 2]}]}})json",
   };
 }
 

@@ -9,18 +9,8 @@
 namespace truehit::test {
 namespace {
 
-Term exactly(double value) {
-  return {number_text(value), value, value, value == std::floor(value)};
-}
-
 double magnitude(const Term& term) {
   return std::max(std::abs(term.low), std::abs(term.high));
-}
-
-// A term that has the value of either `a` or `b`.
-Term either(std::string text, const Term& a, const Term& b) {
-  return {std::move(text), std::min(a.low, b.low), std::max(a.high, b.high), a.whole && b.whole,
-          a.sure && b.sure};
 }
 
 Term combined(const Term& a, std::string_view op, const Term& b) {
@@ -34,6 +24,15 @@ Term combined(const Term& a, std::string_view op, const Term& b) {
 }
 
 }  // namespace
+
+Term exactly(double value) {
+  return {number_text(value), value, value, value == std::floor(value)};
+}
+
+Term either(std::string text, const Term& a, const Term& b) {
+  return {std::move(text), std::min(a.low, b.low), std::max(a.high, b.high), a.whole && b.whole,
+          a.sure && b.sure};
+}
 
 std::string cat(std::initializer_list<std::string_view> parts) {
   std::string text;
@@ -92,6 +91,7 @@ Term ExpressionGenerator::name() {
 
 Term ExpressionGenerator::number(int depth) {
   if (depth <= 0) return one_in(6) ? constant() : name();
+  if (one_in(pooled_ ? 2 : 6)) return list_read(depth);
   switch (between(0, 15)) {
     case 0:
     case 1: return draw(depth);
@@ -112,6 +112,10 @@ Term ExpressionGenerator::number(int depth) {
 
 Term ExpressionGenerator::draw(int depth) {
   if (!enumerable_ && one_in(3)) return continuous_draw(depth);
+  if (!enumerable_ && one_in(12)) {
+    const Term sides = whole_between(2, 10, depth);
+    return {cat({"explode(", sides.text, ")"}), 1, 2 * sides.high, true, false};
+  }
   if (one_in(4)) {
     const Term n = whole_between(one_in(3) ? 0 : 1, enumerable_ ? 2 : 5, depth);
     const Term sides = whole_between(one_in(3) ? 1 : 2, enumerable_ ? 3 : 20, depth);
@@ -254,33 +258,13 @@ Term ExpressionGenerator::call(int depth) {
   return function.result;
 }
 
-Term ExpressionGenerator::range(int depth) {
-  const auto end = [&](int low, int high) -> Term {
-    if (one_in(2)) return exactly(between(low, high));
-    const std::string ends = cat({std::to_string(low), ", ", std::to_string(high), ")"});
-    const bool drawn = one_in(2) && afford(high - low + 1);
-    return {drawn ? "randint(" + ends : cat({"clamp(floor(", number(depth - 1).text, "), ", ends}),
-            static_cast<double>(low), static_cast<double>(high)};
-  };
-  const Term low = one_in(4) ? end(-1, 1) : exactly(1);
-  const Term high = end(one_in(3) ? 0 : 2, enumerable_ ? 3 : 5);
-  return {cat({low.text, "..", high.text}), low.low, std::max(low.low, high.high)};
-}
-
-Term ExpressionGenerator::written_list(int depth) {
-  const Term first = number(depth - 1);
-  const Term second = constant();
-  return either(cat({"[", first.text, ", ", second.text, "]"}), first, second);
-}
-
 Term ExpressionGenerator::walked_list(int depth) {
-  const bool written = one_in(3);
-  Term element = written ? written_list(depth) : range(depth);
-  const double length = written ? 2 : element.high - element.low + 1;
-  const std::string list = std::exchange(element.text, fresh_name("i"));
+  const ListTerm source = one_in(2) ? range(depth) : list(depth - 1);
+  Term element = source.element;
+  element.text = fresh_name("i");
   scope.numbers.push_back(element);
-  passes *= length;
-  return {cat({element.text, " in ", list}), 0, length};
+  passes *= std::max(1, source.longest);
+  return {cat({element.text, " in ", source.text}), 0, static_cast<double>(source.longest)};
 }
 
 Term ExpressionGenerator::sum(int depth) {
@@ -316,6 +300,7 @@ std::string ExpressionGenerator::comparison(int depth) {
 }
 
 std::string ExpressionGenerator::condition(int depth) {
+  if (depth > 0 && one_in(pooled_ ? 2 : 8)) return list_condition(depth);
   switch (between(depth > 0 ? 0 : 5, 13)) {
     case 0: return cat({"(", condition(depth - 1), " and ", condition(depth - 1), ")"});
     case 1: return cat({"(", condition(depth - 1), " or ", condition(depth - 1), ")"});
@@ -343,6 +328,11 @@ std::string ExpressionGenerator::condition(int depth) {
 
 std::string ExpressionGenerator::choice(int depth) {
   if (depth < 0 || (scope.choices.size() > 1 && one_in(2))) return pick(scope.choices);
+  if (one_in(6)) {
+    const std::string_view colours = R"(["red", "green", "blue"])";
+    if (one_in(2) && afford(3)) return cat({"pick(", colours, ")"});
+    return cat({colours, "[", position(3, depth).text, "]"});
+  }
   if (one_in(2)) {
     return cat({"(if ", condition(depth - 1), " then ",
                 pick<std::string_view>({"\"red\"", "\"green\"", "\"blue\""}), " else ",

@@ -27,6 +27,34 @@ struct Term {
   bool sure = true;  // if not, the bounds are only typical
 };
 
+Term exactly(double value);
+
+// A term that has the value of either `a` or `b`.
+Term either(std::string text, const Term& a, const Term& b);
+
+// A list of numbers. Its bounds on length are sure.
+struct ListTerm {
+  std::string text;
+  Term element;  // without a text
+  int shortest = 0;
+  int longest = 0;
+  bool named = false;  // if so, its text can be repeated without drawing again
+};
+
+// The name of a list of such lists.
+struct Table {
+  std::string name;
+  ListTerm row;
+  int rows = 1;
+};
+
+// A function of a list and a number, which returns a list. The list has at most kShortList
+// elements, and all the numbers are as for a GeneratedFunction.
+struct GeneratedListFunction {
+  ListTerm result;  // its text is the function's name
+  double paths = 1;
+};
+
 // A function of two numbers from kArgument.
 struct GeneratedFunction {
   Term result;  // its text is the function's name
@@ -38,14 +66,17 @@ struct Scope {
   std::vector<Term> numbers;
   std::vector<std::string> bools;
   std::vector<std::string> choices;
+  std::vector<ListTerm> lists;  // the first is an input
+  std::vector<Table> tables;
 };
 
 class ExpressionGenerator {
  public:
   static constexpr double kArgument = 40;  // arguments are whole, and at most this far from 0
+  static constexpr int kShortList = 4;
 
   ExpressionGenerator(std::uint64_t seed, const RuleShape& shape)
-      : random_(seed), enumerable_(shape.enumerable) {}
+      : random_(seed), enumerable_(shape.enumerable), pooled_(shape.pooled) {}
 
   int between(int low, int high);
   bool one_in(int n) { return between(1, n) == 1; }
@@ -71,8 +102,23 @@ class ExpressionGenerator {
   // `term` itself if it is surely of this kind, and otherwise `term` forced to be.
   Term confined(const Term& term, double low, double high, bool whole);
 
+  // list_generator.cpp
+  ListTerm list(int depth);
+  ListTerm like_draws(int depth);  // a pool, a deal, or a list of one kind of draw
+  Table table(int depth);          // with an expression for its name
+  Term position(int last, int depth);
+
+  // `list` itself if it surely fits `shape`, and otherwise `list` forced to, or failing that
+  // `shape`. Elements need fit only the wholeness of the shape's, and lie within kArgument.
+  ListTerm fitted(ListTerm list, const ListTerm& shape);
+
+  // list_read_generator.cpp
+  Term list_read(int depth);
+  std::string list_condition(int depth);
+
   Scope scope;
   std::vector<GeneratedFunction> functions;
+  std::vector<GeneratedListFunction> list_functions;
   double passes = 1;  // the most times that the code being written can run in a trial
   double paths = 1;   // the most sequences of draws so far
 
@@ -80,8 +126,8 @@ class ExpressionGenerator {
   Term constant();
   Term name();
   Term whole_between(int low, int high, int depth);
-  Term range(int depth);  // its bounds are those of its elements
-  Term written_list(int depth);
+  ListTerm range(int depth);
+  ListTerm written_list(int depth);
   Term wide(int depth);
   Term arithmetic(int depth);
   Term function_of_one(int depth);
@@ -94,8 +140,33 @@ class ExpressionGenerator {
   std::string comparison(int depth);
   std::string any(int depth);
 
+  // list_generator.cpp
+  struct Generator {
+    Term term;         // with the whole text: "E for x in LIST if C"
+    int shortest = 0;  // the number of its terms
+    int longest = 0;
+  };
+  Generator generator(const ListTerm& source, bool of_bools, int depth);
+  Term function_of_face(const Term& face, int depth);
+  std::string test_of_face(const Term& face, int depth);
+  Term length(int low, int high, int depth);  // with bounds that the binder can see
+  ListTerm list_name();
+  ListTerm pool(int depth);
+  ListTerm deal(int depth);
+  ListTerm sorted(const ListTerm& source, int depth);
+  ListTerm list_selection(int depth);
+  ListTerm list_call(int depth);
+  ListTerm row(int depth);
+
+  // list_read_generator.cpp
+  Term total(const ListTerm& source, int depth);
+  Term element(const ListTerm& source, int depth);
+  Term picked(const ListTerm& source, int depth);
+  Term record_read(int depth);
+
   std::mt19937_64 random_;
   bool enumerable_;
+  bool pooled_;
   int names_ = 0;
 };
 

@@ -14,6 +14,7 @@
 #include "engine/methods/sample/machine.h"
 #include "engine/methods/sample/optimize.h"
 #include "engine/text/error.h"
+#include "tests/support/rule_generator.h"
 
 namespace truehit::test {
 namespace {
@@ -63,7 +64,7 @@ struct Recorder : sample::Observer {
 std::string walk_again(const Rule& rule, RecordedTrial& trial) {
   Trial walked;
   try {
-    walked = walk_trial(rule, Inputs(rule.inputs.size()), trial);
+    walked = walk_trial(rule, generated_inputs(rule), trial);
   } catch (const TrialError& error) {
     return error.what();
   }
@@ -108,8 +109,7 @@ void check_counts(const Program& program, const std::vector<RecordedTrial>& tria
 }  // namespace
 
 bool replay_trials(const Rule& rule, std::uint64_t trials, const std::atomic<bool>& stop) {
-  const Program program =
-      sample::optimize(bind_case(rule, Inputs(rule.inputs.size()), Draws::kAll));
+  const Program program = sample::optimize(bind_case(rule, generated_inputs(rule), Draws::kAll));
   Recorder recorder;
   recorder.trials.resize(trials);
   for (RecordedTrial& trial : recorder.trials) trial.result.outputs.resize(rule.outputs.size());

@@ -43,7 +43,8 @@ constexpr auto kNumbers = std::to_array<std::string_view>({"0",
                                                            "0.9999999999999999"});
 
 constexpr auto kDraws = std::to_array<std::string_view>(
-    {"chance(0.5)", "randint(-2, 2)", "dice(2, 3)", "uniform(0, 1)", "normal(0, 1)"});
+    {"chance(0.5)", "randint(-2, 2)", "dice(2, 3)", "uniform(0, 1)", "normal(0, 1)", "explode(3)",
+     "pick([1, 2.5], [1, 3])", "max(pool(2, 3))", "sum(deal(2, [1, 2]))"});
 
 bool is_in_name(unsigned char c) {
   return std::isalnum(c) != 0 || c == '_' || c == '.';
@@ -80,6 +81,12 @@ Words peers_of(std::string_view word) {
       if (other.arity == function->arity) peers.push_back(other.name);
     }
   }
+  const auto add_if_among = [&](const Words& group) {
+    if (std::ranges::count(group, word) > 0) peers.insert(peers.end(), group.begin(), group.end());
+  };
+  add_if_among({"sum", "min", "max", "len", "pick"});
+  add_if_among({"any", "all"});
+  add_if_among({"highest", "lowest", "counts"});
   return peers;
 }
 

@@ -5,10 +5,15 @@
 namespace truehit::test {
 namespace {
 
+struct Negligible : std::exception {};
+
 // Goes through the sequences of draws like an odometer whose wheels appear as they are needed.
 class Odometer : public DrawSource {
  public:
+  explicit Odometer(double least_chance) : least_chance_(least_chance) {}
+
   double draw(const Expr& site, double a, double b) override {
+    if (chance_ < least_chance_) throw Negligible();
     if (site.draw == Draw::kChance) {
       if (a <= 0 || a >= 1) return a >= 1;
       const double hit = turn(2);
@@ -47,6 +52,7 @@ class Odometer : public DrawSource {
     return turn(sides);
   }
 
+  double least_chance_;
   std::vector<Wheel> wheels_;
   std::size_t used_ = 0;
   double chance_ = 1;
@@ -54,13 +60,19 @@ class Odometer : public DrawSource {
 
 }  // namespace
 
-Enumeration enumerate(const Rule& rule, const Inputs& inputs) {
+Enumeration enumerate(const Rule& rule, const Inputs& inputs, double least_chance) {
   Enumeration all;
   all.chances.resize(rule.outputs.size());
   all.always_given.resize(rule.outputs.size(), true);
-  Odometer draws;
+  Odometer draws(least_chance);
   do {
-    const Trial trial = walk_trial(rule, inputs, draws);
+    Trial trial;
+    try {
+      trial = walk_trial(rule, inputs, draws);
+    } catch (const Negligible&) {
+      all.left_out += draws.chance();
+      continue;
+    }
     if (trial.cut_off) all.cut_off += draws.chance();
     all.always_cut_off = all.always_cut_off && trial.cut_off;
     for (std::size_t i = 0; i < trial.outputs.size(); ++i) {

@@ -14,9 +14,11 @@ struct Enumeration {
   std::vector<bool> always_given;
   long double cut_off = 0;
   bool always_cut_off = true;
+  long double left_out = 0;  // the chance of the sequences that were not followed to their end
 };
 
-// For rules that draw only with chance, randint and dice. Throws the first TrialError.
-Enumeration enumerate(const Rule& rule, const Inputs& inputs);
+// For rules with no continuous draw. A sequence is given up once its chance is below
+// `least_chance`, so that one which can go on for ever need not. Throws the first TrialError.
+Enumeration enumerate(const Rule& rule, const Inputs& inputs, double least_chance = 0);
 
 }  // namespace truehit::test

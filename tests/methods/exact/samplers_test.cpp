@@ -38,7 +38,7 @@ TEST_CASE("the solver agrees with both samplers on generated rules") {
         generate_rule(seed, {.enumerable = seed % 4 == 0, .may_fail = false, .statements = 4});
     INFO("seed " << seed << "\n" << text);
     const Rule rule = compile_rule({"test.rule", text});
-    const Inputs inputs(rule.inputs.size());
+    const Inputs inputs = generated_inputs(rule);
     const Program program = bind_case(rule, inputs);
     const ExactSolution solution = solve_exactly(program, {.seconds = 0.01});
     for (const Tally& tally :

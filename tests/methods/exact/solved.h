@@ -7,13 +7,14 @@
 #include "engine/methods/exact/solver.h"
 #include "engine/methods/program/bind.h"
 #include "engine/rule/compile.h"
+#include "tests/support/rule_generator.h"
 
 namespace truehit::test {
 
-// Every input takes its default.
+// The inputs are its generated_inputs().
 inline ExactSolution solve_text(const std::string& text, const ExactBudget& budget = {}) {
   const Rule rule = compile_rule({"test.rule", text});
-  return solve_exactly(bind_case(rule, Inputs(rule.inputs.size())), budget);
+  return solve_exactly(bind_case(rule, generated_inputs(rule)), budget);
 }
 
 // The first output.

@@ -12,7 +12,7 @@ namespace {
 
 Tally roll(const Rule& rule, TrialRange range, StreamKey key = {}) {
   const std::atomic<bool> stop = false;
-  return make_reference_sampler(rule, Inputs(rule.inputs.size()))->roll(key, range, stop).value();
+  return make_reference_sampler(rule, generated_inputs(rule))->roll(key, range, stop).value();
 }
 
 // Takes the lowest outcome or the highest by turns, and counts the paths that it passes by.
@@ -131,7 +131,7 @@ TEST_CASE("generated rules are valid, and most of their outputs vary") {
         ++failed;
       }
     }
-    CHECK((failed > 10 && failed < 45));
+    CHECK((failed > 10 && failed <= 25));
     CHECK(varied > 0.6 * outputs);
   }
 }
@@ -140,7 +140,7 @@ TEST_CASE("a generated rule keeps to its shape") {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     const Rule rule = rule_from(generate_rule(seed, {.enumerable = true, .may_fail = false}));
     PathCounter counter;
-    walk_trial(rule, Inputs(rule.inputs.size()), counter);
+    walk_trial(rule, generated_inputs(rule), counter);
     CHECK(counter.paths <= kMaxEnumerablePaths);
   }
 }

@@ -23,15 +23,22 @@ bool check_replay(const std::string& text, std::uint64_t trials) {
 }
 
 TEST_CASE("generated rules give the walk's values, trial by trial") {
-  int finished = 0;
-  constexpr int kRules = 600;
-  for (int seed = 0; seed < kRules; ++seed) {
+  std::uint64_t finished = 0;
+  const std::uint64_t rules = test::rules_to_try(600);
+  for (std::uint64_t seed = 0; seed < rules; ++seed) {
     CAPTURE(seed);
     // Some span two blocks, and none fills its last word.
     finished += check_replay(test::generate_rule(seed, {}), seed % 10 == 0 ? 2300 : 300);
   }
-  CHECK(finished > kRules / 2);
-  CHECK(finished < kRules);
+  CHECK(finished > rules / 2);
+  CHECK(finished < rules);
+}
+
+TEST_CASE("generated reads of pools and deals give the walk's values, trial by trial") {
+  for (std::uint64_t seed = 0; seed < test::rules_to_try(100); ++seed) {
+    CAPTURE(seed);
+    check_replay(test::generate_rule(seed, {.pooled = true, .statements = 1}), 100);
+  }
 }
 
 TEST_CASE("every operator gives the walk's bits at the edges, on every instruction set") {
@@ -158,7 +165,7 @@ TEST_CASE("loops keep each trial's values apart when they pack their lanes") {
 
 // The tally, or else the failure.
 std::pair<Tally, std::string> outcome(const Rule& rule, std::initializer_list<TrialRange> ranges) {
-  const auto sampler = make_vector_sampler(bind_case(rule, Inputs(rule.inputs.size())));
+  const auto sampler = make_vector_sampler(bind_case(rule, test::generated_inputs(rule)));
   const std::atomic<bool> stop = false;
   try {
     Tally tally;
