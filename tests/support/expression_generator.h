@@ -150,7 +150,7 @@ class ExpressionGenerator {
   Term function_of_face(const Term& face, int depth);
   std::string test_of_face(const Term& face, int depth);
   Term length(int low, int high, int depth);  // with bounds that the binder can see
-  ListTerm list_name();
+  ListTerm plain_list();
   ListTerm pool(int depth);
   ListTerm deal(int depth);
   ListTerm sorted(const ListTerm& source, int depth);

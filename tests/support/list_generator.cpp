@@ -22,11 +22,11 @@ ListTerm list_of(std::string text, const Term& element, const Term& length) {
 }  // namespace
 
 ListTerm ExpressionGenerator::list(int depth) {
-  if (depth < 0 || (scope.lists.size() > 1 && one_in(2))) return list_name();
+  if (depth < 0 || (scope.lists.size() > 1 && one_in(2))) return plain_list();
   switch (between(0, 11)) {
-    case 0: return pooled_ ? list_name() : written_list(depth);
+    case 0: return pooled_ ? plain_list() : written_list(depth);
     case 1:
-    case 2: return pooled_ && !one_in(4) ? list_name() : like_draws(depth);
+    case 2: return pooled_ && !one_in(4) ? plain_list() : like_draws(depth);
     case 3:
     case 4: return sorted(list(depth - 1), depth);
     case 5: {
@@ -38,7 +38,7 @@ ListTerm ExpressionGenerator::list(int depth) {
     }
     case 6: return list_selection(depth);
     case 7: return list_call(depth);
-    case 8: return pooled_ ? list_name() : row(depth);
+    case 8: return pooled_ ? plain_list() : row(depth);
     default: {
       const ListTerm source = !pooled_ && one_in(3) ? range(depth) : list(depth - 1);
       const Generator made = generator(source, false, depth);
@@ -47,9 +47,11 @@ ListTerm ExpressionGenerator::list(int depth) {
   }
 }
 
-// Mostly not the input. A pooled rule mostly reads its first list.
-ListTerm ExpressionGenerator::list_name() {
+// Mostly not the input, which is the same in every trial. A pooled rule mostly reads its first
+// list.
+ListTerm ExpressionGenerator::plain_list() {
   const int last = static_cast<int>(scope.lists.size()) - 1;
+  if (last == 0 && !one_in(4)) return written_list(0);
   if (last > 0 && pooled_ && !one_in(3)) return scope.lists[1];
   return scope.lists[between(last == 0 || one_in(8) ? 0 : 1, last)];
 }
@@ -96,7 +98,7 @@ ListTerm ExpressionGenerator::like_draws(int depth) {
                                 {"(if chance(25%) then 0 else randint(1, 2))", 0, 2},
                                 {"pick([1, 2.5, 1])", 1, 2.5, false},
                                 {"pick([4, 1, 2], [1, 2, 5])", 1, 4}});
-  if (!afford(std::pow(4, n.high))) return list_name();
+  if (!afford(std::pow(4, n.high))) return plain_list();
   return list_of(cat({"[", each.text, " for ", fresh_name("i"), " in 1..", n.text, "]"}), each, n);
 }
 
@@ -104,7 +106,7 @@ ListTerm ExpressionGenerator::pool(int depth) {
   const int most = enumerable_ ? between(2, pooled_ ? 5 : 3) : passes == 1 ? 12 : kShortList;
   const Term n = length(one_in(3) ? 0 : 2, most, depth);
   const Term sides = length(one_in(4) ? 1 : 2, enumerable_ ? (most < 5 ? 4 : 3) : 10, depth);
-  if (!afford(std::pow(sides.high, n.high))) return list_name();
+  if (!afford(std::pow(sides.high, n.high))) return plain_list();
   return list_of(cat({"pool(", n.text, ", ", sides.text, ")"}), {"", 1, sides.high}, n);
 }
 
@@ -125,7 +127,7 @@ ListTerm ExpressionGenerator::deal(int depth) {
   const Term n = length(one_in(3) ? 0 : std::min(2, most), most, depth);
   double orders = 1;
   for (int dealt = 0; dealt < n.high; ++dealt) orders *= cards.high - dealt;
-  if (!afford(orders)) return list_name();
+  if (!afford(orders)) return plain_list();
   return list_of(cat({"deal(", n.text, ", [", cards.text, "])"}),
                  {"", 1, static_cast<double>(kinds)}, n);
 }
@@ -154,7 +156,7 @@ ListTerm ExpressionGenerator::list_selection(int depth) {
 ListTerm ExpressionGenerator::list_call(int depth) {
   if (list_functions.empty()) return sorted(list(depth - 1), depth);
   GeneratedListFunction function = pick(list_functions);
-  if (!afford(function.paths)) return list_name();
+  if (!afford(function.paths)) return plain_list();
   function.result.text += cat({"(", fitted(list(depth - 1), {.longest = kShortList}).text, ", ",
                                confined(number(depth - 1), -kArgument, kArgument, true).text, ")"});
   return function.result;

@@ -61,10 +61,10 @@ struct Recorder : sample::Observer {
 };
 
 // The message of the walk's failure. Without one, the trial must be as the sampler had it.
-std::string walk_again(const Rule& rule, RecordedTrial& trial) {
+std::string walk_again(const Rule& rule, const Inputs& inputs, RecordedTrial& trial) {
   Trial walked;
   try {
-    walked = walk_trial(rule, generated_inputs(rule), trial);
+    walked = walk_trial(rule, inputs, trial);
   } catch (const TrialError& error) {
     return error.what();
   }
@@ -109,7 +109,8 @@ void check_counts(const Program& program, const std::vector<RecordedTrial>& tria
 }  // namespace
 
 bool replay_trials(const Rule& rule, std::uint64_t trials, const std::atomic<bool>& stop) {
-  const Program program = sample::optimize(bind_case(rule, generated_inputs(rule), Draws::kAll));
+  const Inputs inputs = generated_inputs(rule);
+  const Program program = sample::optimize(bind_case(rule, inputs, Draws::kAll));
   Recorder recorder;
   recorder.trials.resize(trials);
   for (RecordedTrial& trial : recorder.trials) trial.result.outputs.resize(rule.outputs.size());
@@ -119,14 +120,14 @@ bool replay_trials(const Rule& rule, std::uint64_t trials, const std::atomic<boo
         sample::Machine(program, sample::make_plan(program), stop, &recorder).roll({}, {0, trials});
   } catch (const TrialError& error) {
     if (!recorder.failed_trial) throw;  // the limit on steps, which each counts in its own way
-    if (walk_again(rule, recorder.trials[*recorder.failed_trial]) != error.what()) {
+    if (walk_again(rule, inputs, recorder.trials[*recorder.failed_trial]) != error.what()) {
       disagree("only the sampler fails with {}", error.what());
     }
     return false;
   }
   for (RecordedTrial& trial : recorder.trials) {
     if (stop) return false;
-    const std::string failure = walk_again(rule, trial);
+    const std::string failure = walk_again(rule, inputs, trial);
     if (!failure.empty()) disagree("only the walk fails with {}", failure);
   }
   check_counts(program, recorder.trials, tally.value());

@@ -100,20 +100,28 @@ void Walker::run_for(const Statement& loop) {
 static_assert(kMaxWalkSteps < kNoLimit);
 
 void Walker::run_while(const Statement& loop) {
+  const RunningLoop outer = longest_;
   for (std::uint32_t passes = 0; scalar(loop.value) != 0; ++passes) {
     if (passes == loop.index) {
       trial_.cut_off = true;
-      return;
+      break;
     }
+    if (passes >= outer.passes) longest_ = {&loop, passes};
     check_limits(loop.at);
     run(loop.body);
   }
+  longest_ = outer;
 }
 
 // Called at each pass of a loop, each call and each list, since only they make a walk longer than
 // its rule.
 void Walker::check_limits(Position at) {
-  if (++steps_ > kMaxWalkSteps) throw too_many_steps_error(quoted_parts(), at);
+  if (++steps_ > kMaxWalkSteps) {
+    if (longest_.loop == nullptr || longest_.loop->index != kNoLimit) {
+      throw too_many_steps_error(quoted_parts(), at);
+    }
+    throw endless_loop_error(quoted_parts(), longest_.loop->at, longest_.passes);
+  }
   // Every value that is held took an operation to make.
   if (top_ + held_ > kMaxOperations) throw too_many_operations_error(quoted_parts(), at);
   if (hooks_.stop && hooks_.stop->load(std::memory_order_relaxed)) throw Stopped();

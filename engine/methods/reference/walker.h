@@ -56,6 +56,11 @@ class Walker {
     }
   };
 
+  struct RunningLoop {
+    const Statement* loop = nullptr;
+    std::uint32_t passes = 0;
+  };
+
   // walk_statement.cpp
   void run(std::span<const Statement> statements);
   void run(const Statement& statement);
@@ -131,6 +136,7 @@ class Walker {
   std::size_t frame_ = 0;                          // where the current frame starts
   std::size_t top_ = 0;                            // where the next frame may start
   std::size_t steps_ = 0;
+  RunningLoop longest_;  // the one to blame at the limit on steps
   Trial trial_;
 };
 

@@ -129,7 +129,7 @@ TEST_CASE("the solver equals brute force on generated rules that can go on for e
       ++solved;
     }
   }
-  CHECK(solved > 0.8 * outputs);
+  CHECK(solved > outputs * 4 / 5);
 }
 
 constexpr std::array kShortcutRules{

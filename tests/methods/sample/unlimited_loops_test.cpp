@@ -3,6 +3,7 @@
 #include <string>
 
 #include "engine/methods/program/bind.h"
+#include "engine/methods/reference/reference.h"
 #include "engine/methods/sample/kernel_choice.h"
 #include "engine/methods/sample/optimize.h"
 #include "engine/methods/sample/vector_sampler.h"
@@ -53,6 +54,16 @@ TEST_CASE("an endless loop is an error that names it, and not a loop inside it")
   CHECK_THAT(error, ContainsSubstring("test.rule:2:"));
   CHECK_THAT(error, ContainsSubstring("give the `while` a `limit`"));
   test::on_each_target([&] { CHECK(test::input_error_of([&] { roll_text(text, 1); }) == error); });
+}
+
+TEST_CASE("the reference sampler names an endless loop too") {
+  const Rule rule =
+      test::rule_from("var n = 0\nwhile n >= 0 {\nwhile chance(0.5) { n += 1 }\n}\noutput n = n");
+  const std::atomic<bool> stop = false;
+  CHECK_THAT(test::input_error_of([&] {
+               make_reference_sampler(rule, {})->roll({}, {0, 1}, stop);
+             }),
+             ContainsSubstring("test.rule:2:1: this loop had not ended"));
 }
 
 TEST_CASE("counted work is the same on every instruction set") {
