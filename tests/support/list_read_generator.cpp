@@ -47,7 +47,7 @@ Term ExpressionGenerator::element(const ListTerm& source, int depth) {
     return either(std::move(text), source.element, source.element);
   };
   const std::string_view extreme = one_in(2) ? "min(" : "max(";
-  switch (between(pooled_ && !one_in(4) ? 3 : 0, 6)) {
+  switch (between(pooled_ && !one_in(4) ? 3 : 0, 7)) {
     case 0:
       if (source.named && afford(source.longest)) {
         return one(cat({source.text, "[randint(1, len(", source.text, "))]"}));
@@ -66,6 +66,9 @@ Term ExpressionGenerator::element(const ListTerm& source, int depth) {
       if (terms.shortest > 0) {
         return either(cat({extreme, terms.term.text, ")"}), terms.term, terms.term);
       }
+      [[fallthrough]];
+    }
+    case 6: {
       if (!source.named) return one(cat({extreme, source.text, ")"}));
       // This filter is sure to pass an element.
       const std::string each = fresh_name("x");

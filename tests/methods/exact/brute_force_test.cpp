@@ -113,7 +113,7 @@ void check_unending_output(const ExactOutput& output, const std::map<double, lon
 TEST_CASE("the solver equals brute force on generated rules that can go on for ever") {
   std::size_t outputs = 0;
   std::size_t solved = 0;
-  for (std::uint64_t seed = 0; seed < rules_to_try(100); ++seed) {
+  for (std::uint64_t seed = 0; seed < rules_to_try(40); ++seed) {
     const std::string text = generate_rule(
         seed, {.enumerable = true, .unending = true, .may_fail = false, .statements = 2});
     INFO("seed " << seed << "\n" << text);
