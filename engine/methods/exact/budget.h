@@ -5,8 +5,10 @@
 #include <atomic>
 #include <cstddef>
 #include <functional>
+#include <optional>
+#include <vector>
 
-#include "engine/rule/tree.h"
+#include "engine/methods/program/program.h"
 #include "engine/text/error.h"
 
 namespace truehit::exact {
@@ -17,6 +19,15 @@ class Unsolved : public Error {
   using Error::Error;
 };
 
+// One of the values whose combinations made up a table.
+struct TableValue {
+  ValueId id = kFalse;
+  std::size_t count = 0;    // how many different values it had
+  bool is_sampled = false;  // whether `count` is only of some rows
+  bool is_whole = true;
+  bool goes_negative = false;
+};
+
 // The budget has run out. The steps that this passes through add where.
 struct OverBudget {
   bool is_memory = false;
@@ -24,6 +35,7 @@ struct OverBudget {
   Position step;      // the innermost that has a place
   Position loop;      // the outermost
   double passes_left = 0;
+  std::optional<std::vector<TableValue>> table;  // the largest; empty if none was to blame
 };
 
 // Thrown once the caller's stop flag is set.

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <string>
 
+#include "engine/methods/exact/blame.h"
 #include "engine/rule/faults.h"
 #include "engine/text/strings.h"
 
@@ -16,16 +17,6 @@ namespace {
 // No budget is suggested for a case that needs more than a workstation has, or than an hour.
 constexpr double kMostBytes = 64 * 1024 * kBytesPerMegabyte;
 constexpr double kMostTicks = 3600 * kTicksPerSecond;
-
-// A statement's own place leaves out its blocks.
-bool holds(const Statement& statement, Position at) {
-  const Position own = statement.at;
-  const auto inner_holds = [&](const Statement& inner) { return holds(inner, at); };
-  return (own.source == at.source && own.offset <= at.offset &&
-          at.offset + at.length <= own.offset + own.length) ||
-         std::ranges::any_of(statement.body, inner_holds) ||
-         std::ranges::any_of(statement.otherwise, inner_holds);
-}
 
 // The outermost `for` or `while` of a block that holds this place.
 const Statement* loop_around(const std::vector<Statement>& block, Position at) {
@@ -121,10 +112,15 @@ Message explain_excess(const Program& program, const OverBudget& excess,
                         (excess.is_memory ? kMostBytes : kMostTicks);
 
   Message text = fmt::format("line {} of {} has too many states", place.line, place.file);
-  if (!names.empty()) text += fmt::format(" of {}", fmt::join(names, ", "));
-  const char* remedy = names.empty()       ? "give its values fewer outcomes"
-                       : names.size() == 1 ? "round or cap it"
-                                           : "round, cap or drop some of them";
+  Blame blame = excess.table ? blame_values(program, *excess.table) : Blame{};
+  if (blame.product.empty()) {
+    blame.product = fmt::format("{}", fmt::join(names, ", "));
+    blame.remedy = names.empty()       ? "give its values fewer outcomes"
+                   : names.size() == 1 ? "round or cap it"
+                                       : "round, cap or drop some of them";
+  }
+  if (!blame.product.empty()) text += " of " + blame.product;
+  const std::string& remedy = blame.remedy;
   if (!can_help) return text + " for any " + budget + " budget: " + remedy;
   return text + " for the " + budget + " budget: " + remedy + ", or try a larger " +
          setting(excess.is_memory ? "exact-memory" : "exact-budget");

@@ -1,11 +1,15 @@
 #include "engine/methods/exact/factor.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <functional>
 #include <limits>
 #include <numeric>
+#include <optional>
 #include <utility>
+
+#include "engine/methods/exact/row_keys.h"
 
 namespace truehit::exact {
 namespace {
@@ -27,20 +31,35 @@ std::uint64_t hash_row(std::span<const Cells> columns, std::size_t row) {
   return hash;
 }
 
-}  // namespace
-
-void check_factor_fits(double rows, std::size_t columns, const Budget& budget) {
-  // Rows are numbered in 32 bits, whatever the budget.
-  if (rows >= kNoGroup) rows = std::numeric_limits<double>::infinity();
-  budget.check_memory(rows * static_cast<double>(12 * columns + 40));
+std::optional<Groups> group_by_keys(std::span<const Cells> columns, std::size_t rows,
+                                    Budget& budget) {
+  Packing packing;
+  for (const Cells& column : columns) {
+    if (column.stride > 1) return std::nullopt;
+    budget.spend(20 + rows / 2);
+    if (!packing.add_field(range_of_cells({column.first, column.stride == 0 ? 1 : rows})))
+      return std::nullopt;
+  }
+  KeyIndex index(packing.bits(), rows, rows);
+  budget.spend(150 + static_cast<double>(rows) *
+                         (index.ticks() + 2 + 0.8 * static_cast<double>(columns.size())));
+  Groups groups{Rows(rows), {}};
+  for (std::size_t first = 0; first < rows; first += kBlockRows) {
+    std::array<RowKey, kBlockRows> keys{};
+    const std::span<RowKey> block = std::span(keys).first(std::min(kBlockRows, rows - first));
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (columns[i].stride != 0) packing.pack(i, columns[i].first + first, block);
+    }
+    index.number(block, &groups.group_of[first]);
+  }
+  groups.first_row.resize(index.distinct().size());
+  for (auto row = static_cast<std::uint32_t>(rows); row-- > 0;)
+    groups.first_row[groups.group_of[row]] = row;
+  return groups;
 }
 
-Groups group_rows(std::span<const Cells> columns, std::size_t rows, Budget& budget) {
+Groups group_by_hash(std::span<const Cells> columns, std::size_t rows, Budget& budget) {
   Groups groups{Rows(rows), {}};
-  if (columns.empty() || rows == 1) {
-    groups.first_row = {0};
-    return groups;
-  }
   // A large index no longer fits in the cache.
   budget.spend(100 + rows * (3 * columns.size() + (rows > 200'000 ? 25 : 6)));
   const int index_bits = static_cast<int>(std::bit_width(rows + rows / 2));
@@ -63,6 +82,20 @@ Groups group_rows(std::span<const Cells> columns, std::size_t rows, Budget& budg
     groups.group_of[row] = index[at];
   }
   return groups;
+}
+
+}  // namespace
+
+void check_factor_fits(double rows, std::size_t columns, const Budget& budget) {
+  // Rows are numbered in 32 bits, whatever the budget.
+  if (rows >= kNoGroup) rows = std::numeric_limits<double>::infinity();
+  budget.check_memory(rows * static_cast<double>(12 * columns + 40));
+}
+
+Groups group_rows(std::span<const Cells> columns, std::size_t rows, Budget& budget) {
+  if (columns.empty() || rows <= 1) return {Rows(rows), Rows(std::min<std::size_t>(rows, 1))};
+  std::optional<Groups> groups = group_by_keys(columns, rows, budget);
+  return groups ? std::move(*groups) : group_by_hash(columns, rows, budget);
 }
 
 std::vector<double> pick(Cells cells, const Rows& rows) {

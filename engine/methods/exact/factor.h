@@ -68,6 +68,10 @@ struct Factor {
   // equal rows are summed as they are made, so a convolution never lists all pairs: the caller
   // drops the column of one summand, and passes its values as the shifts.
   void add_mixture(ValueId id, std::span<const Shifted> sources, Budget& budget);
+
+  // join.cpp: pairs each row with the rows of `outcomes` that have its group's number in the column
+  // `key`, by their shares of that group's weight. The column `key` is left out.
+  void join(const Groups& groups, Factor outcomes, ValueId key, Budget& budget);
 };
 
 // Throws unless a factor of this size fits the budget, with a working copy and a hash index.

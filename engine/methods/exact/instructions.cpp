@@ -8,42 +8,19 @@
 #include "engine/methods/program/evaluate.h"
 
 namespace truehit::exact {
-namespace {
 
-// A fast path, with no call for each row, for the commonest instructions that cannot fail. Returns
-// false for any other instruction.
-bool fill_inline(const Instruction& instruction, Cells guard, Cells a, Cells b, Cells c,
-                 std::span<double> results) {
-  const auto fill = [&](const auto& at) {
-    for (std::size_t row = 0; row < results.size(); ++row) {
-      results[row] = guard[row] != 0 ? static_cast<double>(at(row)) : 0;
-    }
-    return true;
-  };
-  if (instruction.code == Code::kSelect) {
-    return fill([&](auto i) { return a[i] != 0 ? b[i] : c[i]; });
-  }
-  if (instruction.code == Code::kAnd) return fill([&](auto i) { return a[i] != 0 && b[i] != 0; });
-  if (instruction.code != Code::kOperation) return false;
-  const Operator op = instruction.op;
-  if (op == Operator::kMin) return fill([&](auto i) { return std::min(a[i], b[i]); });
-  if (op == Operator::kMax) return fill([&](auto i) { return std::max(a[i], b[i]); });
-  if (op == Operator::kEqual) return fill([&](auto i) { return a[i] == b[i]; });
-  if (op == Operator::kLess) return fill([&](auto i) { return a[i] < b[i]; });
-  if (op == Operator::kGreater) return fill([&](auto i) { return a[i] > b[i]; });
-  return false;
+bool Propagator::is_discrete(const Step& step) const {
+  const auto continuous = [&](ValueId id) { return analysis_.values[id].continuous; };
+  return !continuous(step.value) && std::ranges::none_of(step.reads, continuous);
 }
 
-}  // namespace
-
-void Propagator::run_instruction(const Step& step) {
+void Propagator::run_instruction(const Step& step, Ahead& ahead) {
   const Instruction& instruction = step.instruction;
   if (run_if_decided(step)) return;
-  const auto continuous = [&](ValueId id) { return analysis_.values[id].continuous; };
-  if (continuous(step.value) || std::ranges::any_of(step.reads, continuous)) {
-    return instruction.code == Code::kSelect ? run_in_each_row(step) : run_continuous(step);
+  if (!is_discrete(step)) {
+    return instruction.code == Code::kSelect ? run_in_each_row(step, ahead) : run_continuous(step);
   }
-  if (is_draw(instruction.code)) return run_lookup(step);
+  if (is_draw(instruction.code)) return run_lookup(step, ahead);
   if (instruction.code == Code::kSelect && (is_separable(step, 1) || is_separable(step, 2))) {
     return run_select(step);
   }
@@ -52,7 +29,7 @@ void Propagator::run_instruction(const Step& step) {
     const auto size = [&](std::size_t i) { return joint_.size(instruction.operands[i]); };
     const std::size_t side =
         is_separable(step, 1) && (!is_separable(step, 0) || size(1) >= size(0));
-    if (!is_separable(step, side)) return run_in_each_row(step);
+    if (!is_separable(step, side)) return run_in_each_row(step, ahead);
     const Operator op = instruction.op;
     const bool other_random = !joint_.is_known(instruction.operands[1 - side]);
     if (is_comparison(op) && (other_random || joint_.undrawn(instruction.operands[side]))) {
@@ -65,7 +42,7 @@ void Propagator::run_instruction(const Step& step) {
       return run_extreme(step);
     }
   }
-  run_in_each_row(step);
+  run_in_each_row(step, ahead);
 }
 
 // Runs an instruction whose known operands decide it. Returns false for any other.
@@ -92,46 +69,54 @@ bool Propagator::run_if_decided(const Step& step) {
     if (joint_.is_known(a) || joint_.is_known(b)) return copy(joint_.is_known(a) ? b : a);
   }
   return joint_.is_known(a) && joint_.is_known(b) && joint_.is_known(c) &&
-         give(compute(instruction, joint_.known(a), joint_.known(b), joint_.known(c)));
+         give(compute(analysis_.program, instruction, joint_.known(a), joint_.known(b),
+                      joint_.known(c)));
 }
 
-// Where the slice ignores a guard, operands can be meaningless, and any finite result will do.
-double Propagator::compute(const Instruction& instruction, double a, double b, double c) const {
-  switch (instruction.code) {
-    case Code::kAnd: return a != 0 && b != 0;
-    case Code::kOr: return a != 0 || b != 0;
-    case Code::kSelect: return a != 0 ? b : c;
-    case Code::kOperation:
-      if (const double result = evaluate(instruction.op, a, b); std::isfinite(result)) {
-        return result + 0.0;
-      }
-      break;
-    default: break;
-  }
-  check_failure(analysis_.program, instruction, a, b);
-  return 0;
-}
-
-void Propagator::run_in_each_row(const Step& step) {
-  const Instruction& instruction = step.instruction;
-  Factor factor = joint_.take(step.reads);
-  check_factor_fits(static_cast<double>(factor.rows()), factor.columns.size() + 1, budget_);
-  const bool slow = instruction.code == Code::kOperation &&
-                    traits(instruction.op).cost == OperatorTraits::kLibraryCall;
-  budget_.spend(120 + 2 * factor.rows());
-  const Cells guard = joint_.cells(factor, instruction.guard);
-  const Cells a = joint_.cells(factor, instruction.operands[0]);
-  const Cells b = joint_.cells(factor, instruction.operands[1]);
-  const Cells c = joint_.cells(factor, instruction.operands[2]);
-  std::vector<double> results(factor.rows());
-  if (!fill_inline(instruction, guard, a, b, c, results)) {
-    budget_.spend(factor.rows() * (slow ? 30 : 4));
-    for (std::size_t row = 0; row < results.size(); ++row) {
-      results[row] = guard[row] != 0 ? compute(instruction, a[row], b[row], c[row]) : 0;
+// Adds the next steps to the stretch, for as long as they need nothing random from outside it.
+void Propagator::extend_stretch(Ahead& ahead) {
+  constexpr std::size_t kMostSteps = 400;
+  const auto is_inside = [&](ValueId id) { return stretch_.has(id); };
+  const auto is_at_hand = [&](ValueId id) { return joint_.is_known(id) || is_inside(id); };
+  for (; !ahead.empty() && stretch_.size() < kMostSteps; ahead = ahead.subspan(1)) {
+    const Step& step = ahead.front();
+    if (step.kind != Step::Kind::kInstruction || is_draw(step.instruction.code) ||
+        !is_discrete(step) || !std::ranges::all_of(step.reads, is_at_hand)) {
+      return;
     }
+    const ValueId guard = step.instruction.guard;
+    if (!is_inside(guard) && joint_.known(guard) == 0) {
+      joint_.set_known(step.value, 0);
+      stretch_.drop(step.drops);
+    } else if (std::ranges::any_of(step.reads, is_inside)) {
+      stretch_.add(step);
+    } else {
+      run_if_decided(step);
+    }
+    budget_.spend(25);
   }
-  factor.columns.push_back({step.value, std::move(results)});
-  put_back(step, std::move(factor));
+}
+
+void Propagator::run_in_each_row(const Step& step, Ahead& ahead) {
+  // A draw that joins a factor is listed a block at a time.
+  const auto is_in_factor = [&](ValueId id) { return !joint_.is_known(id) && !joint_.undrawn(id); };
+  const auto found =
+      std::ranges::find_if(step.reads, [&](ValueId id) { return joint_.undrawn(id); });
+  const bool joins = found != step.reads.end() && std::ranges::any_of(step.reads, is_in_factor);
+  Distribution* draw = joins ? joint_.undrawn(*found) : nullptr;
+  if (draw) joint_.forget(*found);
+  Factor factor = draw ? take_reads(step) : joint_.take(step.reads);
+  stretch_.start(factor, draw ? *found : kFalse);
+  stretch_.add(step);
+  extend_stretch(ahead);
+  if (draw) {
+    describe_table(factor, *found, *draw,
+                   static_cast<double>(factor.rows()) * static_cast<double>(draw->size()));
+    stretch_.run_after_draw(std::vector<Shifted>(factor.rows(), {draw}));
+  } else {
+    stretch_.run();
+  }
+  joint_.put(std::move(factor));
 }
 
 void Propagator::run_continuous(const Step& step) {
@@ -152,7 +137,7 @@ void Propagator::run_continuous(const Step& step) {
       pieces.erase(std::remove_if(pieces.begin() + std::ssize(origins), pieces.end(), is_pruned),
                    pieces.end());
     } else {
-      pieces.push_back({.value = compute(instruction, a[row], b[row], 0)});
+      pieces.push_back({.value = compute(analysis_.program, instruction, a[row], b[row], 0)});
     }
     check_factor_fits(static_cast<double>(pieces.size()), factor.columns.size() + 4, budget_);
     origins.resize(pieces.size(), row);
@@ -274,6 +259,8 @@ void Propagator::run_sum(const Step& step, std::size_t side) {
     separable = &storage.emplace(separable->negated(budget_));
   }
   Factor factor = take_reads(step);
+  describe_table(factor, instruction.operands[side], *separable,
+                 static_cast<double>(factor.rows()) * static_cast<double>(separable->size()));
   const Cells guard = joint_.cells(factor, instruction.guard);
   const Cells other = joint_.cells(factor, instruction.operands[1 - side]);
   std::vector<Shifted> sources(factor.rows());

@@ -46,12 +46,29 @@ Factor JointDistribution::take_one(ValueId id) {
   return factor;
 }
 
-Factor JointDistribution::take(std::span<const ValueId> ids) {
-  // The whole need is checked first, so that a refusal can say whether a larger budget would do.
+// The whole need is checked first, so that a refusal can say whether a larger budget would do.
+void JointDistribution::check_product(std::span<const ValueId> ids) {
   double rows = 1;
-  for (const ValueId id : ids) rows *= undrawn(id) ? static_cast<double>(size(id)) : 1;
-  if (rows > 1) check_factor_fits(rows, 1, budget_);
+  double undrawn_rows = 1;  // the others may shrink when they are merged
+  parts_.clear();
+  for (const ValueId id : ids) {
+    const auto has_it = [&](ValueId part) { return slots_[part].factor == slots_[id].factor; };
+    if (is_known(id) || (!undrawn(id) && std::ranges::any_of(parts_, has_it))) continue;
+    parts_.push_back(id);
+    rows *= static_cast<double>(size(id));
+    if (undrawn(id)) undrawn_rows *= static_cast<double>(size(id));
+  }
+  if (largest_table_.is_replaced_by(rows)) {
+    for (const ValueId id : parts_) {
+      undrawn(id) ? largest_table_.add(id, *undrawn(id))
+                  : largest_table_.add(factors_[slots_[id].factor]);
+    }
+  }
+  if (undrawn_rows > 1) check_factor_fits(undrawn_rows, 1, budget_);
+}
 
+Factor JointDistribution::take(std::span<const ValueId> ids) {
+  check_product(ids);
   std::optional<Factor> product;
   for (const ValueId id : ids) {
     if (is_known(id)) continue;
@@ -65,13 +82,17 @@ Factor JointDistribution::take(std::span<const ValueId> ids) {
 }
 
 void JointDistribution::put(Factor factor) {
-  budget_.spend(20 + 10 * factor.columns.size());
+  std::size_t compared = 0;
   std::erase_if(factor.columns, [&](const Column& column) {
     // A continuous value is a NaN, which equals nothing, so it stays a column.
     const double first = column.cells.front();
     set_known(column.id, first);
-    return std::ranges::all_of(column.cells, [&](double cell) { return cell == first; });
+    const auto other =
+        std::ranges::find_if(column.cells, [&](double cell) { return cell != first; });
+    compared += other - column.cells.begin();
+    return other == column.cells.end();
   });
+  budget_.spend(20 + 10 * factor.columns.size() + compared / 2);
   if (factor.columns.empty()) return;
   budget_.hold(factor.bytes());
   if (unused_factors_.empty()) {
@@ -81,6 +102,10 @@ void JointDistribution::put(Factor factor) {
   for (const Column& column : factor.columns) slots_[column.id].factor = unused_factors_.back();
   factors_[unused_factors_.back()] = std::move(factor);
   unused_factors_.pop_back();
+}
+
+const Factor* JointDistribution::factor_of(ValueId id) const {
+  return slots_[id].factor == kNoFactor ? nullptr : &factors_[slots_[id].factor];
 }
 
 Cells JointDistribution::cells(const Factor& factor, ValueId id) const {

@@ -7,6 +7,7 @@
 
 #include "engine/methods/exact/distribution.h"
 #include "engine/methods/exact/factor.h"
+#include "engine/methods/exact/largest_table.h"
 
 namespace truehit::exact {
 
@@ -27,6 +28,9 @@ class JointDistribution {
   // The number of rows or outcomes in which a value is stored.
   std::size_t size(ValueId id) const;
 
+  // The factor in which a value is a column, if any, until the next take() or put().
+  const Factor* factor_of(ValueId id) const;
+
   void set_known(ValueId id, double value) { slots_[id] = {.known = value}; }
 
   // `distribution` must outlive the value.
@@ -46,6 +50,9 @@ class JointDistribution {
 
   void forget(ValueId id);
 
+  // take() describes its products in this, and so should a step that adds rows in another way.
+  LargestTable& largest_table() { return largest_table_; }
+
  private:
   static constexpr std::uint32_t kNoFactor = ~std::uint32_t{0};
 
@@ -56,11 +63,14 @@ class JointDistribution {
   };
 
   Factor take_one(ValueId id);
+  void check_product(std::span<const ValueId> ids);
 
   Budget& budget_;
   std::vector<Slot> slots_;
   std::vector<Factor> factors_;
   std::vector<std::uint32_t> unused_factors_;
+  std::vector<ValueId> parts_;  // a value for each factor of a product
+  LargestTable largest_table_;
 };
 
 }  // namespace truehit::exact

@@ -13,7 +13,8 @@ Propagator::Propagator(const Analysis& analysis, std::size_t goals, double max_t
                        double prune_below, Budget& budget, std::vector<PeakStep>& peaks)
     : analysis_(analysis),
       budget_(budget),
-      joint_(analysis.program, analysis.values.size(), budget),
+      joint_(analysis.program, analysis.values.size() + 1, budget),
+      stretch_(analysis.program, joint_, budget),
       continuous_(analysis.program, budget),
       max_tail_(max_tail),
       prune_below_(prune_below),
@@ -22,32 +23,35 @@ Propagator::Propagator(const Analysis& analysis, std::size_t goals, double max_t
       peaks_(peaks),
       cuts_(analysis.program.loops.size()) {}
 
-void Propagator::run_step(const Step& step) {
+void Propagator::run_step(const Step& step, Ahead& ahead) {
   budget_.spend(25);
   switch (step.kind) {
-    case Step::Kind::kInstruction: run_instruction(step); break;
+    case Step::Kind::kInstruction: run_instruction(step, ahead); break;
     case Step::Kind::kSubproblem:
-      run_lookup(step);
+      run_lookup(step, ahead);
       stray_chance_ += subproblem_strays_[step.value];
       break;
     case Step::Kind::kLoop: run_loop(step); break;
     case Step::Kind::kRecord: record(step); break;
   }
   for (const ValueId id : step.drops) joint_.forget(id);
-  if (detail_ == Detail::kMoments) condense_results(step);
+  if (detail_ != Detail::kMoments) return;
+  for (const Step& done : Ahead(&step, ahead.data())) condense_results(done);
 }
 
-void Propagator::run(const Steps& steps) {
+void Propagator::run(std::span<const Step> steps) {
   const Program& program = analysis_.program;
-  for (const Step& step : steps) {
+  for (Ahead ahead = steps; !ahead.empty();) {
+    const Step& step = ahead.front();
     const auto has_place = [&] {
       return step.value < program.code.size() && program[step.value].at.length > 0;
     };
     try {
-      run_step(step);
+      if (!run_projected(ahead)) run_step(step, ahead = ahead.subspan(1));
     } catch (OverBudget& excess) {
       if (has_place() && excess.step.length == 0) excess.step = program[step.value].at;
       if (step.loop) excess.loop = program[program.loops[step.loop->index].begin].at;
+      if (!excess.table) excess.table = joint_.largest_table().values();
       throw;
     }
     if (budget_.peak() > peak_) {
@@ -76,7 +80,7 @@ void Propagator::put_back_mixture(const Step& step, Factor factor,
   joint_.put(std::move(factor));
 }
 
-void Propagator::run_lookup(const Step& step) {
+void Propagator::run_lookup(const Step& step, Ahead& ahead) {
   if (std::ranges::all_of(step.reads, [&](ValueId id) { return joint_.is_known(id); })) {
     return joint_.set_undrawn(step.value, look_up(step, {.weights = {}}, 0));
   }
@@ -93,10 +97,38 @@ void Propagator::run_lookup(const Step& step) {
   budget_.release(factor.bytes());
 
   std::vector<Shifted> sources(factor.rows());
+  double outcomes = 0;
   for (std::size_t row = 0; row < factor.rows(); ++row) {
     sources[row].distribution = results[groups.group_of[row]];
+    outcomes += static_cast<double>(sources[row].distribution->size());
   }
-  put_back_mixture(step, std::move(factor), sources);
+  describe_table(factor, step.value, *std::ranges::max(results, {}, &Distribution::size), outcomes);
+  if (is_mixture_cheaper(step, factor, outcomes))
+    return put_back_mixture(step, std::move(factor), sources);
+  stretch_.start(factor, step.value);
+  stretch_.drop(step.drops);
+  extend_stretch(ahead);
+  stretch_.run_after_draw(sources);
+  joint_.put(std::move(factor));
+}
+
+// A mixture sums the many outcomes of rows that have become equal far faster than a stretch can.
+bool Propagator::is_mixture_cheaper(const Step& step, const Factor& factor, double outcomes) {
+  if (outcomes < 4 * static_cast<double>(factor.rows())) return false;
+  std::vector<Cells> staying;
+  for (const Column& column : factor.columns) {
+    if (!step.is_last_to_read(column.id)) staying.push_back({column.cells.data(), 1});
+  }
+  if (staying.size() == factor.columns.size()) return false;
+  return 2 * group_rows(staying, factor.rows(), budget_).first_row.size() <= factor.rows();
+}
+
+void Propagator::describe_table(const Factor& factor, ValueId drawn, const Distribution& widest,
+                                double rows) {
+  LargestTable& table = joint_.largest_table();
+  if (!table.is_replaced_by(rows)) return;
+  table.add(factor);
+  table.add(drawn, widest);
 }
 
 Distribution& Propagator::look_up(const Step& step, const Factor& factor, std::size_t row) {
@@ -138,7 +170,16 @@ Distribution Propagator::solve_draw(const Step& step) {
     check_failure(analysis_.program, draw, a, b);
     // 0.7 + 0.2 + 0.1 falls short of 1 by a last bit.
     has_sliver_ = has_sliver_ || (draw.draw == Draw::kChance && a < 1 && a > 1 - 0x1p-51);
-    if (can_draw(draw.draw, a, b)) return Distribution::of_draw(draw.draw, a, b, budget_);
+    try {
+      if (can_draw(draw.draw, a, b)) return Distribution::of_draw(draw.draw, a, b, budget_);
+    } catch (OverBudget& excess) {
+      // No table is to blame for a draw that is too large for any table to matter.
+      if (excess.needed >
+          2 * (excess.is_memory ? static_cast<double>(budget_.held()) : budget_.spent())) {
+        excess.table.emplace();
+      }
+      throw;
+    }
   }
   return {{0}, {1}, budget_};
 }

@@ -12,6 +12,7 @@
 #include "engine/methods/exact/joint_distribution.h"
 #include "engine/methods/exact/slice.h"
 #include "engine/methods/exact/solver.h"
+#include "engine/methods/exact/stretch.h"
 #include "engine/methods/exact/value_uses.h"
 
 namespace truehit::exact {
@@ -37,7 +38,7 @@ class Propagator {
   // Lets loops be solved as chains. Without this they are only followed pass by pass.
   void use_chains(const ValueUses& uses, Detail detail);
 
-  void run(const Steps& steps);
+  void run(std::span<const Step> steps);
 
   const std::vector<double>& cuts() const { return cuts_; }  // as ExactSolution::cuts
 
@@ -50,8 +51,12 @@ class Propagator {
   friend class StateSpace;
 
   // propagator.cpp: draws and subproblems, which have one distribution for each set of values read.
-  void run_step(const Step& step);
-  void run_lookup(const Step& step);
+  // A step may run some of those `ahead` of it too, and takes them off the list.
+  using Ahead = std::span<const Step>;
+  void run_step(const Step& step, Ahead& ahead);
+  void run_lookup(const Step& step, Ahead& ahead);
+  bool is_mixture_cheaper(const Step& step, const Factor& factor, double outcomes);
+  void describe_table(const Factor& factor, ValueId drawn, const Distribution& widest, double rows);
   Distribution& look_up(const Step& step, const Factor& factor, std::size_t row);
   Distribution solve_draw(const Step& step);
   Distribution take_distribution(ValueId id);
@@ -61,9 +66,11 @@ class Propagator {
   void put_back_mixture(const Step& step, Factor factor, std::span<const Shifted> sources);
 
   // instructions.cpp
-  void run_instruction(const Step& step);
+  void run_instruction(const Step& step, Ahead& ahead);
   bool run_if_decided(const Step& step);
-  void run_in_each_row(const Step& step);
+  void run_in_each_row(const Step& step, Ahead& ahead);
+  void extend_stretch(Ahead& ahead);
+  bool is_discrete(const Step& step) const;
   void run_continuous(const Step& step);
   void run_select(const Step& step);
   void run_comparison(const Step& step, std::size_t side);
@@ -71,7 +78,9 @@ class Propagator {
   void run_extreme(const Step& step);
   bool is_separable(const Step& step, std::size_t operand) const;
   Distribution& take_separable(ValueId id, std::optional<Distribution>& storage);
-  double compute(const Instruction& instruction, double a, double b, double c) const;
+
+  // projection.cpp
+  bool run_projected(Ahead& ahead);
 
   // loops.cpp
   void run_loop(const Step& step);
@@ -80,7 +89,9 @@ class Propagator {
   const Analysis& analysis_;
   Budget& budget_;
   JointDistribution joint_;
+  Stretch stretch_;
   ContinuousValues continuous_;
+  bool is_projected_ = false;  // whether run_projected() is under way
   double max_tail_;
   double prune_below_;
   double neglected_ = 0;     // bounds the chance of the tails that were left out

@@ -26,6 +26,7 @@ class Slicer {
         marks_[id].forced = true;
       }
     }
+    force_list_checks();
     for (std::uint32_t i = 0; i < goals_.size(); ++i) {
       if (goals_[i].kind == Goal::Kind::kFailure) continue;
       records_.push_back(
@@ -72,6 +73,25 @@ class Slicer {
       if (instruction.code == Code::kLoop) open.push_back(program_.loops[instruction.index].again);
       if (facts.owner == kFalse) continue;
       open.insert(open.end(), {program_.variable(id).initial, program_.variable(id).next});
+    }
+  }
+
+  // The check of an index or a pick needs little that the slice lacks. Run here, it saves the
+  // search for faults a second pass over the same states.
+  void force_list_checks() {
+    if (program_.checks.empty()) return;
+    std::vector<bool> at_hand(program_.code.size());
+    const auto is_at_hand = [&](ValueId id) -> bool { return at_hand[id]; };
+    for (ValueId id = 0; id < program_.code.size(); ++id) {
+      const Instruction& instruction = program_[id];
+      at_hand[id] =
+          marks_[id].wanted || is_constant(id) ||
+          (!is_draw(instruction.code) && !is_loop_part(instruction.code) &&
+           at_hand[instruction.guard] && std::ranges::all_of(instruction.operands, is_at_hand));
+      if (at_hand[id] && instruction.code == Code::kCheck &&
+          program_.checks[instruction.index].kind == Check::Kind::kList) {
+        marks_[id].forced = true;
+      }
     }
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <exception>
 #include <map>
 #include <utility>
 
@@ -95,6 +96,32 @@ class Solver {
   }
 
   double seconds_left() const { return ticks_left_ / kTicksPerSecond; }
+
+  // What follows a failed instruction works on meaningless values, and may fail in a way that no
+  // trial does. So this throws the fault of the shortest start of the program that has one, if the
+  // budget allows. A start never ends inside a loop, where a later instruction can fail first.
+  void throw_first_fault() {
+    Goals goals;
+    std::vector<std::ptrdiff_t> ends;
+    for (ValueId id = 0; id < program_.code.size(); ++id) {
+      if (program_[id].may_fail) goals.push_back({Goal::Kind::kFailure, id});
+      const bool has_more = std::ssize(goals) > (ends.empty() ? 0 : ends.back());
+      if (has_more && analysis_.values[id].loop == kFalse) ends.push_back(std::ssize(goals));
+    }
+    if (goals.size() < 2) return;
+    std::exception_ptr first;
+    for (std::size_t low = 0, high = ends.size(); low < high;) {
+      const std::size_t middle = (low + high) / 2;
+      try {
+        attempt({goals.begin(), goals.begin() + ends[middle]}, 0);
+        low = middle + 1;
+      } catch (const TrialError&) {
+        first = std::current_exception();
+        high = middle;
+      }
+    }
+    if (first) std::rethrow_exception(first);
+  }
 
  private:
   void solve_group(const Goals& goals) {
@@ -239,6 +266,8 @@ ExactSolution solve_program(const Program& program, const std::vector<bool>& wan
     allowance.budget.seconds = (1 - share) * allowance.budget.seconds + solver.seconds_left();
     return solution;
   } catch (const TrialError& fault) {
+    const ExactBudget part{kReservedShare * budget.seconds, budget.megabytes};
+    Solver(program, part, allowance.stop, allowance.alert, kPruneBelow).throw_first_fault();
     Solver(program, budget, allowance.stop, allowance.alert, kPruneBelow).solve(wanted);
     const Message reason =
         "a trial could fail, but only after a rare cut-off or at the edge of a continuous draw: ";

@@ -151,10 +151,26 @@ class Splitter {
     // An outermost loop is quicker with all its starting states in one factor.
     const auto is_loop = [&](std::uint32_t member) { return steps_[member].loop != nullptr; };
     if (!is_loop_body_ && std::ranges::any_of(sub.members, is_loop)) return false;
+    if (is_fold(sub)) return false;
     if (sub.outer == 0 && is_loop_body_) return !has_shortcut(sub);
     // With the same reads as the enclosing subproblem, a memoised result would never be used again.
     const std::vector<ValueId>& outer = found_[sub.outer].reads;
     return !std::ranges::is_permutation(sub.reads, outer) && !has_shortcut(sub);
+  }
+
+  // Whether the subproblem reads a series of drawn values and makes draws of its own for each. It
+  // would need them all at once, where its separate steps can take each as it comes.
+  bool is_fold(const Subproblem& sub) const {
+    std::vector<ValueId> origins;
+    for (const ValueId id : sub.reads) {
+      const ValueId origin = finder_.analysis.values[id].last_source;
+      if (finder_.step_of[id] != kNoStep && std::ranges::count(origins, origin) == 0)
+        origins.push_back(origin);
+    }
+    const auto draws = [&](std::uint32_t member) {
+      return is_draw(steps_[member].instruction.code) || steps_[member].loop != nullptr;
+    };
+    return origins.size() > 3 && std::ranges::count_if(sub.members, draws) >= std::ssize(origins);
   }
 
   // Whether the subproblem only compares two independent values, or adds them and perhaps clamps

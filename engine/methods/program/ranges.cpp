@@ -227,6 +227,11 @@ Range hull(const Range& a, const Range& b) {
   return {{std::min(a.low, b.low), std::max(a.high, b.high)}, a.whole && b.whole};
 }
 
+Range range_of_operation(Operator op, const Range& a, const Range& b) {
+  const Inferred inferred = of_operation(op, finite(a), finite(b));
+  return inferred.may_fail ? Range{} : inferred.range;
+}
+
 void infer_range(const Program& program, Instruction& instruction) {
   const auto [a, b, c] = instruction.operands;
   const std::optional<Inferred> usual =

@@ -10,6 +10,9 @@ namespace truehit::program {
 Range exactly(double value);
 Range hull(const Range& a, const Range& b);
 
+// The results of `op` on operands in these ranges. It is unbounded if one may not be finite.
+Range range_of_operation(Operator op, const Range& a, const Range& b);
+
 // Sets `range` and `may_fail` from the operands' ranges. Leaves constants and the instructions that
 // make up a loop as they are.
 void infer_range(const Program& program, Instruction& instruction);

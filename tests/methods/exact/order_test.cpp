@@ -78,6 +78,15 @@ TEST_CASE("a reroll comes straight after the die that it reads") {
   CHECK_THAT(exact_mean(rule, kTightBudget), WithinRel(25 * (1.5 / 4 + 2.5 / 6) / 2, 1e-12));
 }
 
+TEST_CASE("a fold that draws for each face does not wait for them all") {
+  const std::string rule = kBinom + face_counts("n", 10, 15) + "var total = 0\n" +
+                           for_each_number(15, "total += n{0} * randint(1, 2)") +
+                           "output x = total * total + n1 * n15";
+  // Each term has a variance of n^2 / 4, and the mean of n^2 is 10 / 15 + 90 / 225.
+  const double variance = 15 * (10.0 / 15 + 90.0 / 225) / 4;
+  CHECK_THAT(exact_mean(rule, kTightBudget), WithinRel(15 * 15 + variance + 90.0 / 225, 1e-12));
+}
+
 TEST_CASE("steps are ordered inside a loop's body and inside a subproblem") {
   const std::string pool =
       face_counts("n", 8, 20) + "var shown = 0\n" + for_each_number(20, "shown += n{0} > 0");
@@ -89,6 +98,13 @@ TEST_CASE("steps are ordered inside a loop's body and inside a subproblem") {
   CHECK_THAT(exact_mean(kBinom + "let k = randint(1, 3)\n" + pool + "output x = k * shown + k",
                         kTightBudget),
              WithinRel(2 * shown + 2, 1e-12));
+}
+
+TEST_CASE("a fault that only follows from an earlier one is not the one reported") {
+  // Every trial that could reach the division by 0 has failed on line 3.
+  CHECK_THROWS_WITH(solve_text("let a = randint(0, 2)\nlet b = randint(1, 2)\n"
+                               "let unused = b / a\noutput x = 1 / (a * a)"),
+                    ContainsSubstring("test.rule:3:"));
 }
 
 TEST_CASE("independent chains are not joined before they must be") {

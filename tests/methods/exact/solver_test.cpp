@@ -121,7 +121,7 @@ TEST_CASE("a reason names the line or the variables, and a budget only if one co
   };
   for (const std::string loop : {"for i in 1..", "while chance(0.5) limit "}) {
     CAPTURE(loop);
-    const std::string blame = "line 2 of test.rule has too many states of `x` for ";
+    const std::string blame = "line 2 of test.rule has too many states of `x` (";
     CHECK_THAT(reason(tripling(loop + "12"), small),
                ContainsSubstring(blame) && ContainsSubstring("larger `exact_memory`"));
     CHECK(solve_output(tripling(loop + "12"), {.seconds = 5}).solved());

@@ -1,0 +1,22 @@
+// Two doubles that one machine instruction works on, with the same bits as each would have alone.
+#pragma once
+
+#include <cstring>
+
+namespace truehit::exact {
+
+// This extension of GCC and Clang needs no particular instruction set. A comparison gives a mask,
+// which `?:` takes.
+using Lanes [[gnu::vector_size(16)]] = double;
+
+inline Lanes load_lanes(const double* from) {
+  Lanes lanes;
+  std::memcpy(&lanes, from, sizeof lanes);
+  return lanes;
+}
+
+inline void store_lanes(Lanes lanes, double* to) {
+  std::memcpy(to, &lanes, sizeof lanes);
+}
+
+}  // namespace truehit::exact
