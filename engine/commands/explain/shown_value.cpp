@@ -10,6 +10,12 @@
 namespace truehit {
 namespace {
 
+ScalarValue typed_scalar(const Rule& rule, const reference::Value& value) {
+  if (value.kind() == ValueKind::kBool) return value.number() != 0;
+  if (value.kind() == ValueKind::kChoice) return rule.symbols[static_cast<Symbol>(value.number())];
+  return value.number() + 0.0;
+}
+
 ShownValue first_parts(const Rule& rule, const reference::Value& value, std::size_t& room) {
   if (is_scalar(value.kind())) return {value.kind(), typed_scalar(rule, value)};
   ShownValue shown{.kind = value.kind(), .length = value.parts().size()};
@@ -28,10 +34,10 @@ bool ShownValue::is_shortened() const {
   return parts.size() < length || std::ranges::any_of(parts, &ShownValue::is_shortened);
 }
 
-ScalarValue typed_scalar(const Rule& rule, const reference::Value& value) {
-  if (value.kind() == ValueKind::kBool) return value.number() != 0;
-  if (value.kind() == ValueKind::kChoice) return rule.symbols[static_cast<Symbol>(value.number())];
-  return value.number() + 0.0;
+std::size_t ShownValue::parts_shown() const {
+  std::size_t count = parts.size();
+  for (const ShownValue& part : parts) count += part.parts_shown();
+  return count;
 }
 
 ShownValue shown_value(const Rule& rule, const reference::Value& value, std::size_t most) {

@@ -17,14 +17,14 @@ struct ShownValue {
   std::size_t length = 0;         // of all the parts, shown or not
   std::string field;              // its name, if it is a record's field
 
-  bool is_shortened() const;  // at any depth
+  // Both look through every depth.
+  bool is_shortened() const;
+  std::size_t parts_shown() const;
 
   bool operator==(const ShownValue&) const = default;
 };
 
 inline constexpr std::size_t kMostPartsShown = 30;
-
-ScalarValue typed_scalar(const Rule& rule, const reference::Value& value);
 
 // Keeps the first `most` parts, counted through every depth in the order written.
 ShownValue shown_value(const Rule& rule, const reference::Value& value,

@@ -23,6 +23,7 @@ constexpr std::uint64_t kObservedTrials = 20'000;
 constexpr std::uint64_t kObservedOperations = 5'000'000;
 constexpr std::uint64_t kObservedSteps = 50'000'000;
 constexpr std::size_t kMostTraceSteps = 1000;
+constexpr std::size_t kMostTraceParts = 3000;  // of all the lists in one trace
 constexpr std::size_t kMostInnerValues = 6;
 constexpr std::size_t kMostArgumentParts = 8;
 constexpr double kRoundingError = 16 * std::numeric_limits<double>::epsilon();
@@ -82,6 +83,7 @@ class Tracer final : public WalkObserver {
                                  operations_ > kObservedOperations || steps_ > kObservedSteps;
     if (!tracing_ && has_seen_enough) return false;
     if (tracing_) seen_.traces.emplace_back();
+    parts_ = 0;
     ++seen_.trials;
     return true;
   }
@@ -180,12 +182,13 @@ class Tracer final : public WalkObserver {
   TraceStep* add_step(TraceStep::Kind kind, Position at, const Value* value) {
     if (!tracing_) return nullptr;
     Trace& trace = seen_.traces.back();
-    if (trace.steps.size() >= kMostTraceSteps && kind != TraceStep::Kind::kOutput) {
+    const bool is_full = trace.steps.size() >= kMostTraceSteps || parts_ >= kMostTraceParts;
+    if (is_full && kind != TraceStep::Kind::kOutput) {
       ++trace.omitted;
       return nullptr;
     }
     TraceStep& step = trace.steps.emplace_back(TraceStep{kind, calls_.size(), place(at)});
-    if (value != nullptr) step.value = shown_value(rule_, *value);
+    if (value != nullptr) parts_ += step.value.emplace(shown_value(rule_, *value)).parts_shown();
     return &step;
   }
 
@@ -217,7 +220,7 @@ class Tracer final : public WalkObserver {
     InnerTerm& term = seen_.inner_terms[entry->second];
     if (term.has_more) return;
     ShownValue shown = shown_value(rule_, value);
-    steps_ += shown.parts.size();
+    steps_ += shown.parts_shown();
     if (std::ranges::count(term.values, shown) > 0) return;
     term.has_more = term.values.size() == kMostInnerValues;
     if (!term.has_more) term.values.push_back(std::move(shown));
@@ -229,6 +232,7 @@ class Tracer final : public WalkObserver {
   bool tracing_ = false;
   std::uint64_t operations_ = 0;
   std::uint64_t steps_ = 0;
+  std::size_t parts_ = 0;      // in this trial's trace
   std::vector<double> rolls_;  // the first few of the draw under way
   std::size_t roll_count_ = 0;
   std::vector<std::uint32_t> calls_;

@@ -11,6 +11,8 @@
 
 #include "engine/methods/reference/bernoulli.h"
 #include "engine/methods/reference/walker.h"
+#include "engine/rule/faults.h"
+#include "engine/rule/limits.h"
 
 namespace truehit {
 namespace {
@@ -132,9 +134,11 @@ class ReferenceSampler : public Sampler {
   Inputs inputs_;
 };
 
-// Writes a list's elements, or a record's fields, as InputValue::cells has them.
+// Writes a list's elements, or a record's fields, as InputValue::cells has them. Shared lists are
+// written out each time, so it stops once it is past the limit on a list input.
 void add_cells(const reference::Value& whole, std::vector<double>& cells) {
   for (const reference::Value& part : whole.parts()) {
+    if (cells.size() > kMaxOperations) return;
     if (is_scalar(part.kind())) {
       cells.push_back(part.number() + 0.0);
       continue;
@@ -163,13 +167,20 @@ double evaluate_query(const Rule& rule, const Inputs& inputs, const Query& query
 }
 
 double effective_input(const Rule& rule, const Inputs& inputs, std::size_t index) {
-  return reference::Walker(rule, inputs).input(index, rule.inputs[index].at).number() + 0.0;
+  return reference::Walker(rule, inputs).input(index, rule.inputs[index].at) + 0.0;
 }
 
 InputValue effective_list(const Rule& rule, const Inputs& inputs, std::size_t index) {
   reference::Walker walker(rule, inputs);
   InputValue list;
-  add_cells(walker.input(index, rule.inputs[index].at), list.cells);
+  const Input& input = rule.inputs[index];
+  add_cells(walker.list_input(index, input.at), list.cells);
+  if (list.cells.size() > kMaxOperations) {
+    throw InputError(place_of(rule, input.at),
+                     "written out, this list is past the limit of " +
+                         std::to_string(kMaxOperations) + " values in a list input.",
+                     "Make it with `let` instead, or shorten it.");
+  }
   return list;
 }
 

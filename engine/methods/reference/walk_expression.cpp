@@ -15,7 +15,7 @@ double Walker::scalar(const Expr& expr) {
   const std::vector<Expr>& operands = expr.operands;
   switch (expr.kind) {
     case ExprKind::kConstant: return expr.number;
-    case ExprKind::kInput: return input(expr.index, expr.at).number();
+    case ExprKind::kInput: return input(expr.index, expr.at);
     case ExprKind::kLocal: return slot(expr.index).number();
     case ExprKind::kField: return field_of(expr);
     case ExprKind::kOperation: {
@@ -53,7 +53,7 @@ Value Walker::value(const Expr& expr) {
 
 Value Walker::any_value(const Expr& expr) {
   switch (expr.kind) {
-    case ExprKind::kInput: return input(expr.index, expr.at);
+    case ExprKind::kInput: return list_input(expr.index, expr.at);
     case ExprKind::kLocal: return slot(expr.index);
     case ExprKind::kField: return value(expr.operands[0]).parts()[expr.index];
     case ExprKind::kList: return written_list(expr);

@@ -19,30 +19,37 @@ double take_cell(std::span<const double>& cells) {
 
 }  // namespace
 
-const Value& Walker::input(std::size_t index, Position read_at) {
+double Walker::input(std::size_t index, Position read_at) {
   if (hooks_.inputs_read) hooks_.inputs_read->push_back(static_cast<std::uint32_t>(index));
-  std::optional<Value>& seen = inputs_seen_[index];
-  if (!seen) seen = first_read(index, read_at);
-  return *seen;
+  if (inputs_[index]) return inputs_[index]->scalar;
+  // A constant was checked with the rule.
+  const std::optional<Formula>& written = rule_.inputs[index].default_value;
+  if (written && written->value.kind == ExprKind::kConstant) return written->value.number;
+  return default_of(index, read_at).number();
 }
 
-Value Walker::first_read(std::size_t index, Position read_at) {
+const Value& Walker::list_input(std::size_t index, Position read_at) {
+  if (hooks_.inputs_read) hooks_.inputs_read->push_back(static_cast<std::uint32_t>(index));
+  const std::optional<InputValue>& given = inputs_[index];
+  if (!given) return default_of(index, read_at);
+  std::optional<Value>& seen = inputs_seen_[index];
+  if (seen) return *seen;
   const Input& declared = rule_.inputs[index];
-  if (const std::optional<InputValue>& given = inputs_[index]) {
-    if (!declared.is_list()) return declared_scalar(declared.type, given->scalar);
-    std::vector<Value> elements;
-    for (Cells cells = given->cells; !cells.empty();) {
-      elements.push_back(read_cells(declared, std::max(declared.depth, 1U) - 1, cells));
-    }
-    return Value::list(std::move(elements), nullptr);
+  std::vector<Value> elements;
+  for (Cells cells = given->cells; !cells.empty();) {
+    elements.push_back(read_cells(declared, std::max(declared.depth, 1U) - 1, cells));
   }
+  return seen.emplace(Value::list(std::move(elements), nullptr));
+}
+
+const Value& Walker::default_of(std::size_t index, Position read_at) {
+  std::optional<Value>& seen = inputs_seen_[index];
+  if (seen) return *seen;
+  const Input& declared = rule_.inputs[index];
   if (!declared.default_value) throw missing_input_error(quoted_parts(), read_at, declared);
-  const Expr& written = declared.default_value->value;
-  // A constant was checked with the rule.
-  if (written.kind == ExprKind::kConstant) return declared_scalar(declared.type, written.number);
   Value result = in_own_frame(*declared.default_value);
-  check_default(declared, result, written.at);
-  return result;
+  check_default(declared, result, declared.default_value->value.at);
+  return seen.emplace(std::move(result));
 }
 
 // Takes from `cells` one value that is `depth` lists deep in an input's or a field's elements.

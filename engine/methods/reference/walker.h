@@ -40,7 +40,8 @@ class Walker {
 
   std::vector<std::optional<double>> closed_forms();
   double query(const Query& query);
-  const Value& input(std::size_t index, Position read_at);
+  double input(std::size_t index, Position read_at);
+  const Value& list_input(std::size_t index, Position read_at);
 
  private:
   // What a `for` or a generator goes through. A range may be longer than any list, so it makes
@@ -114,7 +115,7 @@ class Walker {
 
   // walk_input.cpp
   using Cells = std::span<const double>;
-  Value first_read(std::size_t index, Position read_at);
+  const Value& default_of(std::size_t index, Position read_at);
   template <class Declared>
   Value read_cells(const Declared& declared, std::uint32_t depth, Cells& cells);
   Value read_record(std::span<const Field> fields, Cells& cells);
@@ -131,7 +132,7 @@ class Walker {
   DrawSource* draws_ = nullptr;  // null when random statements are skipped
 
   std::size_t held_ = 0;  // the elements of all the made lists in use. It must outlive them.
-  std::vector<std::optional<Value>> inputs_seen_;  // the values of the inputs read so far
+  std::vector<std::optional<Value>> inputs_seen_;  // the lists and the defaults read so far
   std::vector<Value> slots_;                       // the frames of all open calls
   std::size_t frame_ = 0;                          // where the current frame starts
   std::size_t top_ = 0;                            // where the next frame may start

@@ -174,6 +174,18 @@ output y = last.worth + bonus[1] + sum(tough()))";
   CHECK_THAT(json, ContainsSubstring(R"("tough: all","values":[],"lists":[{"list":[true,false])"));
 }
 
+TEST_CASE("lists that would fill memory are left out of a trace, or refused as a default") {
+  const Trace trace = explained("for i in 1..200 { let xs = [j for j in 1..30] }\noutput y = 1", 1)
+                          .traced.traces.at(0);
+  CHECK(trace.steps.size() == 100 + 1);
+  CHECK(trace.omitted == 100);
+  const std::string shared = R"(input row: list of int = [i for i in 1..2000]
+input grid: list of list of int = [row for i in 1..600]
+output y = len(grid))";
+  CHECK_THAT(input_error_of([&] { explained(shared); }),
+             ContainsSubstring("limit of 1000000 values in a list input"));
+}
+
 TEST_CASE("a rounding that just misses its step is pointed out") {
   for (const char* slip : {"floor(90 * 0.7)", "floor(randint(81, 90) * 0.7)", "trunc(-90 * 0.7)",
                            "ceil(100 * 1.1)", "round(45 * 0.7)"}) {
