@@ -4,8 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "engine/text/strings.h"
@@ -84,13 +86,16 @@ const Instruction* nearest_with_place(const Program& program, ValueId id) {
 
 // The largest first.
 std::vector<Culprit> find_culprits(const Program& program, std::span<const TableValue> table) {
-  constexpr std::size_t kMostValues = 200;  // each is looked for in the whole rule
   std::vector<Culprit> culprits;
-  for (const TableValue& value : table.first(std::min(table.size(), kMostValues))) {
+  // The elements of a list share a place, which is then looked for in the rule only once.
+  std::map<std::array<std::uint32_t, 3>, const Statement*> statements;
+  for (const TableValue& value : table) {
     const Instruction* instruction = nearest_with_place(program, value.id);
     if (instruction == nullptr || value.count < 2) continue;
     const Position at = instruction->at;
-    const Statement* statement = statement_naming(*program.rule, at);
+    const auto [entry, is_new] = statements.try_emplace({at.source, at.offset, at.length});
+    if (is_new) entry->second = statement_naming(*program.rule, at);
+    const Statement* statement = entry->second;
     const std::string name =
         backticked(statement ? statement->text
                              : program.rule->sources[at.source].text.substr(at.offset, at.length));
@@ -143,7 +148,7 @@ std::string remedy_for(const Culprit& culprit) {
     return "cap " + culprit.name +
            " with `min`, or make it a bool if only \"at least one\" matters";
   }
-  return {};
+  return culprit.values.size() > 8 ? "shorten " + culprit.name : "";
 }
 
 }  // namespace

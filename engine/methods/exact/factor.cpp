@@ -42,7 +42,7 @@ std::optional<Groups> group_by_keys(std::span<const Cells> columns, std::size_t 
   }
   KeyIndex index(packing.bits(), rows, rows);
   budget.spend(150 + static_cast<double>(rows) *
-                         (index.ticks() + 2 + 0.8 * static_cast<double>(columns.size())));
+                         (index.ticks() + 2 + 0.5 * static_cast<double>(columns.size())));
   Groups groups{Rows(rows), {}};
   for (std::size_t first = 0; first < rows; first += kBlockRows) {
     std::array<RowKey, kBlockRows> keys{};

@@ -33,7 +33,7 @@ Rows sort_by_group(Factor& outcomes, ValueId key, std::size_t groups, Budget& bu
 // Adds a field for each column, and returns the rows' keys. Returns none if they do not fit.
 std::vector<RowKey> pack_rows(const Factor& factor, Packing& packing, std::vector<ValueId>& ids,
                               Budget& budget) {
-  budget.spend(factor.columns.size() * (40 + 3 * factor.rows() / 2));
+  budget.spend(factor.columns.size() * (40 + factor.rows()));
   std::vector<RowKey> keys(factor.rows());
   for (const Column& column : factor.columns) {
     if (!packing.add_field(range_of_cells(column.cells))) return {};

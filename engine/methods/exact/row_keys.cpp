@@ -12,6 +12,7 @@ namespace truehit::exact {
 namespace {
 
 // Adding this to a number below kMostPacked, and taking it away again, rounds to a whole number.
+// If it is added to a whole number from 0 to 2^51, the low bits of the sum are that number.
 constexpr double kRounder = 0x1.8p52;
 constexpr double kMostPacked = 0x1p50;
 
@@ -22,12 +23,16 @@ Range range_of_cells(std::span<const double> cells) {
   Lanes high = low;
   // A continuous value is a NaN, so it too differs from its rounded self.
   auto has_fraction = low + kRounder - kRounder != low;
-  for (std::size_t row = 0; row + 1 < cells.size(); row += 2) {
-    const Lanes x = load_lanes(&cells[row]);
-    low = x < low ? x : low;
-    high = x > high ? x : high;
-    has_fraction |= x + kRounder - kRounder != x;
-  }
+  const auto include = [&](Lanes x, Lanes y) {
+    const Lanes less = x < y ? x : y;
+    const Lanes more = x > y ? x : y;
+    low = less < low ? less : low;
+    high = more > high ? more : high;
+    has_fraction |= (x + kRounder - kRounder != x) | (y + kRounder - kRounder != y);
+  };
+  for (; cells.size() >= 4; cells = cells.subspan(4))
+    include(load_lanes(cells.data()), load_lanes(&cells[2]));
+  for (const double cell : cells) include(Lanes{cell, cell}, Lanes{cell, cell});
   const Interval ends{std::min(low[0], low[1]), std::max(high[0], high[1])};
   return {ends, (has_fraction[0] | has_fraction[1]) == 0 && ends.low > -kMostPacked &&
                     ends.high < kMostPacked};
@@ -45,17 +50,26 @@ bool Packing::add_field(const Range& range) {
 
 void Packing::pack(std::size_t field, const double* cells, std::span<RowKey> keys) const {
   const auto [low, shift, mask] = fields_[field];
-  for (std::size_t row = 0; row < keys.size(); ++row) {
-    keys[row] |= static_cast<RowKey>(static_cast<std::int64_t>(cells[row] - low)) << shift;
+  const double offset = kRounder - low;
+  std::size_t row = 0;
+  for (; row + 1 < keys.size(); row += 2) {
+    const auto words = std::bit_cast<KeyLanes>(load_lanes(cells + row) + offset) & mask;
+    store_lanes(load_lanes(&keys[row]) | words << shift, &keys[row]);
   }
+  if (row < keys.size()) keys[row] |= (std::bit_cast<RowKey>(cells[row] + offset) & mask) << shift;
 }
 
 std::vector<double> Packing::unpack(std::size_t field, std::span<const RowKey> keys) const {
   const auto [low, shift, mask] = fields_[field];
+  const double offset = kRounder - low;
+  constexpr auto kRounderBits = std::bit_cast<RowKey>(kRounder);
   std::vector<double> cells(keys.size());
-  for (std::size_t row = 0; row < keys.size(); ++row) {
-    cells[row] = low + static_cast<double>(static_cast<std::int64_t>(keys[row] >> shift & mask));
+  std::size_t row = 0;
+  for (; row + 1 < keys.size(); row += 2) {
+    const KeyLanes words = (load_lanes(&keys[row]) >> shift & mask) | kRounderBits;
+    store_lanes(std::bit_cast<Lanes>(words) - offset, &cells[row]);
   }
+  if (row < keys.size()) cells[row] = low + static_cast<double>(keys[row] >> shift & mask);
   return cells;
 }
 
@@ -136,7 +150,7 @@ void RowMerger::add(std::span<const RowKey> keys, const double* weights) {
 }
 
 Factor RowMerger::finish() {
-  budget_.spend(sums_.size() * (4 + 2 * ids_.size()) + 40 * ids_.size());
+  budget_.spend(sums_.size() * (4 + ids_.size()) + 40 * ids_.size());
   Factor factor{.weights = std::move(sums_)};
   factor.columns.reserve(ids_.size());
   for (std::size_t field = 0; field < ids_.size(); ++field) {

@@ -41,6 +41,20 @@ TEST_CASE("rows are grouped as a map would group them, whatever their cells") {
   }
 }
 
+TEST_CASE("cells come back from their keys, up to the largest that can be packed") {
+  const std::vector<double> wide{1 - 0x1p50, 0x1p50 - 1, 0, -1, 12345};
+  const std::vector<double> narrow{-3, 4, 0, 1, -2};
+  exact::Packing packing;
+  REQUIRE(packing.add_field(exact::range_of_cells(narrow)));
+  REQUIRE(packing.add_field(exact::range_of_cells(wide)));
+  CHECK_FALSE(packing.add_field(exact::range_of_cells(wide)));
+  std::vector<exact::RowKey> keys(wide.size());
+  packing.pack(0, narrow.data(), keys);
+  packing.pack(1, wide.data(), keys);
+  CHECK(packing.unpack(0, keys) == narrow);
+  CHECK(packing.unpack(1, keys) == wide);
+}
+
 TEST_CASE("an index that outgrows its first guess keeps its numbers") {
   constexpr std::uint32_t kKeys = 1000;
   exact::KeyIndex index(60, std::size_t{2} * kKeys, 1);
