@@ -48,6 +48,12 @@ TRUEHIT_BENCHMARK(solve, fight_of_3000_hp, 9, long_fight(), 0, 10);
 TRUEHIT_BENCHMARK(solve, torpedo_cut_in, 9, acceptance_scenario("kancolle-night-attack"), 0, 20);
 TRUEHIT_BENCHMARK(solve, cut_in_chain, 9, acceptance_scenario("kancolle-night-attack"), 1, 20);
 
+TRUEHIT_BENCHMARK(solve, highest_10_of_20d20, 9, cookbook_scenario("highest-10-of-20d20"), 0, 10);
+TRUEHIT_BENCHMARK(solve, matching_sets, 9, cookbook_scenario("matching-sets"), 0, 5);
+TRUEHIT_BENCHMARK(solve, poker_hand, 99, cookbook_scenario("poker-hand"), 0, 1);
+TRUEHIT_BENCHMARK(solve, collect_eight_items, 9, cookbook_scenario("collect-eight-items"), 0, 150);
+TRUEHIT_BENCHMARK(solve, rare_drop, 9, cookbook_scenario("rare-drop"), 0, 20);
+
 TRUEHIT_BENCHMARK(solve_command, grid_of_100_by_100, 3,
                   {"run", "ohr-engine", "--set", "aim=1..100", "--set", "dodge=1..100", "--trials",
                    "0", "--threads", "1", "--format", "json"},

@@ -24,6 +24,11 @@ std::string against(bool met, double target, std::string_view unit) {
   return fmt::format("(target {}{}: {})", target, unit, met ? "met" : "MISSED");
 }
 
+Scenario scenario_in(std::string_view folder, std::string_view stem) {
+  const auto path = test::source_dir() / folder / fmt::format("{}.json", stem);
+  return load_scenarios(std::vector{path.string()}).front();
+}
+
 }  // namespace
 
 std::vector<double> best_seconds(benchmark::State& state,
@@ -50,9 +55,11 @@ std::string at_most(double measured, double target, std::string_view unit) {
 }
 
 Scenario acceptance_scenario(std::string_view stem) {
-  const auto path =
-      test::source_dir() / "tests/acceptance/scenarios" / fmt::format("{}.json", stem);
-  return load_scenarios(std::vector{path.string()}).front();
+  return scenario_in("tests/acceptance/scenarios", stem);
+}
+
+Scenario cookbook_scenario(std::string_view stem) {
+  return scenario_in("scenarios/cookbook", stem);
 }
 
 Scenario rule_scenario(std::string rule, std::vector<std::string> assignments) {

@@ -27,6 +27,9 @@ std::string at_most(double measured, double target, std::string_view unit = "");
 // A file of tests/acceptance/scenarios, by its stem.
 Scenario acceptance_scenario(std::string_view stem);
 
+// A file of scenarios/cookbook, by its stem.
+Scenario cookbook_scenario(std::string_view stem);
+
 // One case of a built-in rule, with inputs such as "aim=20".
 Scenario rule_scenario(std::string rule, std::vector<std::string> assignments);
 

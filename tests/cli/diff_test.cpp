@@ -92,9 +92,10 @@ TEST_CASE("the chance of a `given` is charted under its own title") {
 }
 
 TEST_CASE("the shipped scenarios match their baseline") {
-  const CommandResult result = run_truehit(
-      {"run", "scenarios", "--trials", "0", "--baseline", "tests/baseline/scenarios.json"},
-      {.folder = source_dir()});
+  const CommandResult result =
+      run_truehit({"run", "scenarios/basics", "scenarios/kancolle", "scenarios/ohrrpgce",
+                   "--trials", "0", "--baseline", "tests/baseline/scenarios.json"},
+                  {.folder = source_dir()});
   INFO("If the change is meant, run tools/baseline.\n"
        << result.out.substr(std::min(result.out.rfind("Passed"), result.out.size())) << result.err);
   CHECK(result.status == 0);

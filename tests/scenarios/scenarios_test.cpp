@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,11 @@ TEST_CASE("every shipped scenario passes, with every output checked") {
     overrides.trials = 2'000;
     options.sampler_kind = SamplerKind::kReference;
   }
-  const std::vector<Scenario> scenarios = load_scenarios(paths, overrides);
+  std::vector<Scenario> scenarios = load_scenarios(paths, overrides);
+  // Some of the cookbook's trials are very long, so it has tests of its own.
+  std::erase_if(scenarios, [](const Scenario& scenario) {
+    return std::filesystem::path(scenario.path).parent_path().filename() == "cookbook";
+  });
   for (const Scenario& scenario : scenarios) {
     INFO(scenario.path);
     CHECK_FALSE(scenario.description.empty());
