@@ -152,7 +152,7 @@ class RuleGenerator {
     make_.list_functions.push_back({result, std::exchange(make_.paths, paths_outside) / start});
   }
 
-  void let_list(ListTerm value) {
+  void let_list(const ListTerm& value) {
     const std::string name = make_.fresh_name("xs");
     line({"let ", name, " = ", value.text});
     make_.scope.lists.push_back({name, value.element, value.shortest, value.longest, true});
