@@ -124,6 +124,28 @@ TEST_CASE("1,300 correct cases with rare jackpots and normal tails raise no alar
   CHECK(covered >= 1235);
 }
 
+// Real totals have no table. The jackpot comes up in about one sample in ten of those of 10 trials.
+TEST_CASE("a grind with a mean but no table raises no alarm, however few its trials") {
+  const char* const rule = R"(
+    input i: int
+    var gold = 0
+    var done = false
+    while not done { gold += 0.1 * i + 1e7 * chance(1e-3); done = chance(0.1) }
+    output gold = gold
+    formula gold = i + 1e5)";
+  for (const int trials : {2, 10, 300}) {
+    const Results results = test::run_scenario(
+        rule, fmt::format(R"("sweep": {{"i": {{"from": 1, "to": 40}}}}, "trials": {})", trials), {},
+        {.budget = {.seconds = 0.003}});
+    CHECK(results.summary.agree == 40);
+    for (const CaseResult& result : results.cases) {
+      const OutputResult& gold = result.outputs.at(0);
+      REQUIRE(gold.figure.exact.has_value());
+      REQUIRE(gold.distribution->table.empty());
+    }
+  }
+}
+
 TEST_CASE("with many trials a continuous mean loses little power to the normal law") {
   for (const std::string value :
        {"normal(3, 2)", "uniform(0, 1)", "uniform(0, 1) + uniform(0, 5)", "abs(normal(0, 1))",

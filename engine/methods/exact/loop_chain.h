@@ -53,8 +53,10 @@ class LoopChain {
   void settle();
   void refuse_if_endless();
   void foresee_passes(const PassProgress& progress) const;
-  Masses start_of(const Rows& rows) const;
+
+  // loop_ends.cpp
   LoopEnds solve();
+  Masses start_of(const Rows& rows) const;
   void note_ranges() const;
   void append(const Masses& masses, std::uint32_t entry_row, LoopEnds& ends) const;
 

@@ -31,6 +31,7 @@ StateSpace::StateSpace(const Propagator& outer, const Step& step, const Factor& 
   const ValueUses& uses = *outer.uses_;
   budget.spend(2000 + 2 * outer.analysis_.values.size());
   body_.use_chains(uses, outer.detail_);
+  body_.neglected_ = 0;  // `outer` counts what the program itself left out
   for (const ValueId id : loop.invariants) {
     if (entry.find(id) == nullptr) {
       body_.joint_.set_known(id, outer.joint_.known(id));
@@ -87,11 +88,12 @@ std::uint32_t StateSpace::find_or_add(std::span<const Cells> cells, std::size_t 
 
   if (runs && passes >= step_.loop->limit) throw Unsolved("a loop's state is past its limit");
   budget_.spend(60 + 8 * key_.size());
-  budget_.hold(48 + 16 * key_.size());
+  budget_.hold(64 + 16 * key_.size());
   const auto state = static_cast<std::uint32_t>(passes_to_.size());
   index_[slot] = state;
   keys_.insert(keys_.end(), key_.begin(), key_.end());
   passes_to_.push_back(passes);
+  last_into_.push_back(0);
   running_ += runs ? 1 : 0;
   if (2 * passes_to_.size() > index_.size()) {
     index_.assign(2 * index_.size(), kNoState);
@@ -128,7 +130,9 @@ bool StateSpace::explore(double ticks) {
     }
     const double spent_before = budget_.spent();
     run_body(batch);
-    add_transitions(body_.joint_.take(after_pass_), batch);
+    Factor after = body_.joint_.take(after_pass_);
+    after.merge(budget_);
+    add_transitions(after, batch);
     explored_ += batch.size();
     const double share = std::min(kTicksPerBatch, ticks) / (budget_.spent() - spent_before);
     batch_size_ =
@@ -196,6 +200,15 @@ void StateSpace::add_transitions(const Factor& after, const Rows& batch) {
 // A continuous gain becomes two numbers with its mean and variance.
 void StateSpace::add_transition(std::uint32_t target, double chance, std::vector<double>& gains) {
   const auto add = [&](double share) {
+    // Caps can make rows equal that were not.
+    const std::size_t last = std::exchange(last_into_[target], chain_.transitions());
+    if (last >= chain_.first.back() && last < chain_.transitions() &&
+        chain_.targets[last] == target &&
+        std::equal(gains.begin(), gains.end(), chain_.gains_of(last))) {
+      chain_.chances[last] += share;
+      last_into_[target] = last;
+      return;
+    }
     chain_.targets.push_back(target);
     chain_.chances.push_back(share);
     chain_.gains.insert(chain_.gains.end(), gains.begin(), gains.end());

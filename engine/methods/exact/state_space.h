@@ -60,10 +60,11 @@ class StateSpace {
   std::vector<LoopVariable> rewards_;
   std::vector<ValueId> after_pass_;
 
-  std::vector<double> key_;   // the parts, then whether the loop runs on
-  std::vector<double> keys_;  // of each state that is known
-  Rows passes_to_;            // the fewest that reach each such state
-  Rows index_;                // a hash table of them
+  std::vector<double> key_;             // the parts, then whether the loop runs on
+  std::vector<double> keys_;            // of each state that is known
+  Rows passes_to_;                      // the fewest that reach each such state
+  Rows index_;                          // a hash table of them
+  std::vector<std::size_t> last_into_;  // the latest transition into each, if any
   Rows starts_;
   Chain chain_;               // has the states that have been explored, which are the first of them
   std::size_t explored_ = 0;  // less the exits
