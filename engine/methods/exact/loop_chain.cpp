@@ -96,7 +96,12 @@ std::optional<LoopEnds> LoopChain::keep_up(const PassProgress& progress) {
   const bool end_in_sight = !progress.has_more_states &&
                             (!states_ || states_->ticks_for(progress.states) < progress.spent / 2);
   const double share = end_in_sight ? 1.0 / 2 : 1.0 / 8;
-  if (!absorption_ && !prepare(share * progress.spent, progress.spent)) return std::nullopt;
+  // A few states with a costly body are all found now, since the passes would meet each of them
+  // again and again, and in one factor.
+  const bool is_costly =
+      progress.states <= StateSpace::kFewStates && progress.last_pass > kTicksWorthSaving;
+  const std::size_t states = is_costly ? StateSpace::kFewStates : 0;
+  if (!absorption_ && !prepare(share * progress.spent, states, progress.spent)) return std::nullopt;
   const bool takes_steps = way_ == Way::kTable || std::isfinite(horizon_.passes);
   const double step = 3 * static_cast<double>(states_->chain().transitions());
   if (way_ != Way::kNone && (!takes_steps || step < progress.last_pass)) return solve();
@@ -106,7 +111,7 @@ std::optional<LoopEnds> LoopChain::keep_up(const PassProgress& progress) {
 
 std::optional<LoopEnds> LoopChain::solve_at_once() {
   const double allowed = budget_.left();
-  const bool is_ready = prepare(HUGE_VAL, HUGE_VAL);
+  const bool is_ready = prepare(HUGE_VAL, 0, HUGE_VAL);
   outer_.budget_.spend(std::min(allowed, budget_.spent()));
   is_hopeless_ = true;
   return is_ready && way_ != Way::kNone ? std::optional(solve()) : std::nullopt;
@@ -114,11 +119,12 @@ std::optional<LoopEnds> LoopChain::solve_at_once() {
 
 // Returns whether the chain is complete and factorised. A fault is left for the passes to find: it
 // may lie in a tail that is left out, as when a stake that doubles overflows.
-bool LoopChain::prepare(double ticks_to_explore, double ticks_to_factorise) {
+bool LoopChain::prepare(double ticks_to_explore, std::size_t states_to_explore,
+                        double ticks_to_factorise) {
   bool is_explored = false;
   try {
     if (!states_) states_ = std::make_unique<StateSpace>(outer_, step_, entry_, rewards_, budget_);
-    is_explored = states_->explore(ticks_to_explore);
+    is_explored = states_->explore(ticks_to_explore, states_to_explore);
     if (!is_explored) return false;
     Budget work = budget_.beside(std::min(1.0, ticks_to_factorise / budget_.left()), 1);
     // Fill-in is not known in advance, so a failure is followed by a much larger try.

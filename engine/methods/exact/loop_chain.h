@@ -49,7 +49,7 @@ class LoopChain {
   enum class Way : std::uint8_t { kMoments, kTable, kNone };
 
   void choose_rewards();
-  bool prepare(double ticks_to_explore, double ticks_to_factorise);
+  bool prepare(double ticks_to_explore, std::size_t states_to_explore, double ticks_to_factorise);
   void settle();
   void refuse_if_endless();
   void foresee_passes(const PassProgress& progress) const;

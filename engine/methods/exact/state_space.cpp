@@ -120,9 +120,10 @@ void StateSpace::pass_over_exits() {
   }
 }
 
-bool StateSpace::explore(double ticks) {
+bool StateSpace::explore(double ticks, std::size_t states) {
   Rows batch;
-  while (explored_ < running_ && budget_.spent() < ticks) {
+  while (explored_ < running_ && (budget_.spent() < ticks || running_ <= states)) {
+    if (running_ <= kFewStates) batch_size_ = 1;
     batch.clear();
     for (auto state = static_cast<std::uint32_t>(chain_.states());
          state < passes_to_.size() && batch.size() < batch_size_; ++state) {

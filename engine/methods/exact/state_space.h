@@ -17,9 +17,13 @@ class StateSpace {
   StateSpace(const Propagator& outer, const Step& step, const Factor& entry,
              std::vector<LoopVariable> rewards, Budget& budget);
 
-  // Goes on until the budget has spent about `ticks`. Returns whether all states have been found.
+  // So few states go through the body one by one, which keeps their draws independent.
+  static constexpr std::size_t kFewStates = 64;
+
+  // Goes on until the budget has spent about `ticks`, and past that while no more than `states` are
+  // known. Returns whether all states have been found.
   // Throws if the loop is no chain on numbers, or a state lies past its limit.
-  bool explore(double ticks);
+  bool explore(double ticks, std::size_t states);
 
   // What exploring this many states would cost, or as many as are known if that is more.
   double ticks_for(std::size_t states) const;

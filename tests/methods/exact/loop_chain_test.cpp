@@ -127,6 +127,22 @@ TEST_CASE("a rare gain keeps the digits of its mean, and a rare count has a tabl
              WithinRel(ends_first * std::pow(1 - ends_first, 3), 1e-12));
 }
 
+// The sides are alike, and cannot both lose their last die in one round.
+TEST_CASE("a costly body is run once for each of a few states") {
+  const std::string rule = R"(
+    var a = 4
+    var b = 4
+    while a > 0 and b > 0 {
+      let pairs = min(a, b)
+      let ours = highest(pool(a, 6))
+      let theirs = highest(pool(b, 6))
+      a -= sum(ours[i] < theirs[i] for i in 1..pairs)
+      b -= sum(theirs[i] < ours[i] for i in 1..pairs)
+    }
+    output win = b == 0)";
+  CHECK_THAT(exact_mean(rule, {.seconds = 0.1}), WithinRel(0.5, 1e-12));
+}
+
 TEST_CASE("a loop that may never end is an error, whether or not an output reads it") {
   const std::string loop = R"(var x = 2
     while x != 0 { if x < 8 { x += if chance(0.5) then 1 else -1 } }
