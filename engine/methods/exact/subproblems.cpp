@@ -152,6 +152,13 @@ class Splitter {
     const auto is_loop = [&](std::uint32_t member) { return steps_[member].loop != nullptr; };
     if (!is_loop_body_ && std::ranges::any_of(sub.members, is_loop)) return false;
     if (is_fold(sub)) return false;
+    // So is a short loop over a list, whose many elements would seldom be the same twice.
+    const auto is_short_loop = [&](std::uint32_t member) {
+      return is_loop(member) && steps_[member].loop->max_passes <= kMaxReads;
+    };
+    if (sub.reads.size() > kMaxReads / 2 && std::ranges::any_of(sub.members, is_short_loop)) {
+      return false;
+    }
     if (sub.outer == 0 && is_loop_body_) return !has_shortcut(sub);
     // With the same reads as the enclosing subproblem, a memoised result would never be used again.
     const std::vector<ValueId>& outer = found_[sub.outer].reads;
