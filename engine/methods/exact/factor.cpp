@@ -104,6 +104,15 @@ std::vector<double> pick(Cells cells, const Rows& rows) {
   return picked;
 }
 
+// The stride is a large prime, so that it does not fall in step with a table's patterns.
+std::vector<double> scattered_sample(const std::vector<double>& cells, std::size_t count) {
+  if (cells.size() <= count) return cells;
+  std::vector<double> sample(count);
+  for (std::size_t i = 0; i < count; ++i)
+    sample[i] = cells[i * std::uint64_t{2654435761} % cells.size()];
+  return sample;
+}
+
 const Column* Factor::find(ValueId id) const {
   const auto found = std::ranges::find(columns, id, &Column::id);
   return found == columns.end() ? nullptr : &*found;

@@ -35,6 +35,9 @@ Groups group_rows(std::span<const Cells> columns, std::size_t rows, Budget& budg
 
 std::vector<double> pick(Cells cells, const Rows& rows);
 
+// Some of the cells, from all over the column, or all if there are no more than `count`.
+std::vector<double> scattered_sample(const std::vector<double>& cells, std::size_t count);
+
 // `shift`, plus a value from `distribution` if there is one.
 struct Shifted {
   Distribution* distribution = nullptr;

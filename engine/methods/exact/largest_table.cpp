@@ -20,13 +20,11 @@ TableValue survey(const Column& column) {
     value.count = static_cast<std::size_t>(std::ranges::count(seen, 1));
     return value;
   }
-  // An odd multiplier scatters the sample, so that it does not fall in step with the table.
+  // A continuous value is a NaN, so cells are told apart by their bits.
   std::vector<std::uint64_t> sample(std::min(cells.size(), kSample));
   value.is_sampled = sample.size() < cells.size();
-  for (std::size_t i = 0; i < sample.size(); ++i) {
-    sample[i] =
-        std::bit_cast<std::uint64_t>(cells[value.is_sampled ? i * 2654435761U % cells.size() : i]);
-  }
+  std::ranges::transform(scattered_sample(cells, kSample), sample.begin(),
+                         [](double cell) { return std::bit_cast<std::uint64_t>(cell); });
   std::ranges::sort(sample);
   value.count = std::unique(sample.begin(), sample.end()) - sample.begin();
   return value;

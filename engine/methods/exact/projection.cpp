@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::size_t kLeastRows = 1024;
 constexpr std::size_t kLeastRowsForEachGroup = 8;
+constexpr std::size_t kSampledRows = 200;  // from which the number of groups is guessed
 constexpr std::size_t kMostSteps = 400;
 
 struct LocalSteps {
@@ -43,8 +44,8 @@ LocalSteps find_local_steps(const Analysis& analysis, std::span<const Step> step
     for (const ValueId id : step.reads) {
       const Column* column = factor.find(id);
       if (!column || std::ranges::count(columns, id) > 0) continue;
-      budget.spend(factor.rows() / 2);
-      const Range range = range_of_cells(column->cells);
+      budget.spend(4 * kSampledRows);
+      const Range range = range_of_cells(scattered_sample(column->cells, kSampledRows));
       if (!range.whole) return best;
       groups *= range.high - range.low + 1;
       columns.push_back(id);
