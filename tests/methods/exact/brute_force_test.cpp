@@ -94,7 +94,7 @@ void check_unending_output(const ExactOutput& output, const std::map<double, lon
   double given = 0;
   double total = 0;
   double magnitude = 0;
-  double largest = 0;
+  double largest = std::abs(output.mean.value_or(0));  // a rare `given` may leave none enumerated
   for (const auto& [value, chance] : chances) {
     given += chance;
     total += value * chance;
