@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
-#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -34,13 +33,11 @@ Results run_cookbook(std::uint64_t most_trials, const RunOptions& options = {}) 
 }  // namespace
 
 TEST_CASE("the cookbook passes, and its answers are exact to ten digits") {
-  const std::set<std::string> only_simulated{"Dice attrition"};
   const Results results = run_cookbook(10'000);
   for (const CaseResult& result : results.cases) {
     INFO(result.id << " " << result.error);
     CHECK(result.passed());
     CHECK(result.claims.size() == result.outputs.size());
-    if (only_simulated.contains(result.id)) continue;
     for (const ClaimResult& claim : result.claims) {
       INFO(claim.of);
       CHECK(claim.basis == Basis::kExact);
