@@ -40,7 +40,9 @@ Value Builder::draw(Draw draw, Value a, Value b, Position at) {
 
 Value Builder::face_count(Code code, Value n, Value face, Value others, Position at) {
   if (n.is(0) || face.is(0)) return {0};
-  return others.is(0) ? n : emit({.code = code, .at = at}, {n, face, others});
+  // The last face takes all that are left. The `max` is for the sake of its range.
+  if (others.is(0)) return operation(Operator::kMax, n, {0}, at);
+  return emit({.code = code, .at = at}, {n, face, others});
 }
 
 Value Builder::both(Value a, Value b) {

@@ -21,6 +21,7 @@ struct Hindsight {
   std::map<std::pair<const Statement*, std::size_t>, Shape> shapes;
   std::set<const Expr*> by_face;     // the pools that are still to be bound face by face
   std::set<const Expr*> read_again;  // the pools that have more than one reader
+  std::set<const Expr*> indexed;     // the pools that are read at many places once sorted
 
   std::optional<Position> mistake;  // where the current attempt was last found wrong
   std::size_t steps = 0;            // of all the attempts

@@ -122,6 +122,19 @@ Value ListBuilder::element(Value list, Value position) {
   return item_at(elements, position);
 }
 
+// The step of a list of evenly spaced whole numbers, if it is long enough for arithmetic to pay.
+std::optional<double> ListBuilder::common_difference(const List& list) {
+  if (list.form != List::Form::kDense || list.runs.size() < 4) return std::nullopt;
+  const double step = list.runs[1].item.number - list.runs[0].item.number;
+  double expected = list.runs[0].item.number;
+  for (const Run& run : list.runs) {
+    const bool small_whole = expected == std::floor(expected) && std::abs(expected) <= kMaxSides;
+    if (!small_whole || !run.item.is(expected)) return std::nullopt;
+    expected += step;
+  }
+  return step;
+}
+
 Value ListBuilder::item_at(const List& list, Value position) {
   if (list.order == List::Order::kLargestFirst) return item_at(one_by_one(list), position);
   if (list.runs.empty()) return {};
@@ -130,6 +143,11 @@ Value ListBuilder::item_at(const List& list, Value position) {
     const double last = static_cast<double>(list.runs.size());
     return list.runs[static_cast<std::size_t>(std::clamp(position.number, 1.0, last)) - 1].item;
   }
+  count_steps(list.runs.size(), at_);
+  if (const std::optional<double> step = common_difference(list)) {
+    return op(kAdd, op(kMultiply, position, {*step}), {list.runs.front().item.number - *step});
+  }
+  note_index(list);
   if (list.order == List::Order::kReversed) {
     position = op(kSubtract, op(kAdd, list.length, {1}), position);
   }
@@ -137,7 +155,6 @@ Value ListBuilder::item_at(const List& list, Value position) {
   Value item = list.runs.front().item;
   Value before;
   for (std::size_t i = 1; i < list.runs.size(); ++i) {
-    count_steps(1, at_);
     const Run& run = list.runs[i];
     before = op(kAdd, before, is_dense ? Value{1} : list.runs[i - 1].count);
     Value reached = op(kGreater, position, before);

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -118,6 +119,7 @@ class ListBuilder {
   Value op(Operator op, Value a, Value b = {}) { return builder_.operation(op, a, b, at_); }
   Value is_outside(Value x, Value low, Value high);  // of the whole numbers between them
   List dense(std::span<const Value> items, Value length);
+  static std::optional<double> common_difference(const List& list);
   std::size_t capacity_for(Value length, const Expr& site);
 
   // list_sorts.cpp
@@ -136,7 +138,10 @@ class ListBuilder {
                   const Expr& site);
   std::vector<Value> weights_after(std::span<const Face> faces);
   const Pool* to_redraw(Value list) const;
-  std::optional<List> redraw_extremes(Value list, bool descending, Value keep);
+  void note_index(const List& list);
+  std::optional<List> redraw_sorted(Value list, bool descending, Value keep, std::size_t capacity);
+  List draw_first(Code code, Value n, std::span<const Face> faces, Value keep);
+  List draw_in_order(Code code, Value n, std::span<const Face> faces, List sorted);
 
   const Rule& rule_;
   Builder& builder_;
@@ -145,6 +150,7 @@ class ListBuilder {
   std::deque<List> lists_;
   List nothing_;
   std::vector<Pool> pools_;
+  std::map<const List*, int> indices_;  // how often each sorted pool has been indexed
   Hopes hopes_;
 };
 

@@ -1,5 +1,6 @@
 // Pools bound face by face, and the notes on how each pool is read that decide which are.
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "engine/methods/program/list_builder.h"
@@ -105,24 +106,75 @@ void ListBuilder::redraw(Value list) {
   if (const std::optional<std::size_t> index = get(list).pool) pools_[*index].redrawn = true;
 }
 
-// Draws the faces from the end that is kept, and stops once `keep` elements have shown one.
-std::optional<List> ListBuilder::redraw_extremes(Value list, bool descending, Value keep) {
+// Face by face, each place that is read in a sorted pool is one more value for the solver to hold.
+void ListBuilder::note_index(const List& list) {
+  if (list.form != List::Form::kCounted || list.order == List::Order::kUnknown) return;
+  if (++indices_[&list] > 2 && hindsight_.indexed.insert(list.by_face).second) {
+    hindsight_.mistake = at_;
+  }
+}
+
+// The first `keep` of a pool, once sorted.
+std::optional<List> ListBuilder::redraw_sorted(Value list, bool descending, Value keep,
+                                               std::size_t capacity) {
   const Pool* pool = to_redraw(list);
   if (pool == nullptr) return std::nullopt;
   redraw(list);
   std::vector<Face> faces = pool->faces;
   if (!descending) std::ranges::reverse(faces);
+  if (hindsight_.indexed.contains(pool->site)) {
+    return draw_in_order(pool->code, length(list), faces,
+                         dense(std::vector<Value>(capacity), keep));
+  }
+  List kept = draw_first(pool->code, length(list), faces, keep);
+  kept.by_face = pool->site;
+  return kept;
+}
+
+// Draws the faces' counts only until `keep` of the n elements have shown one.
+List ListBuilder::draw_first(Code code, Value n, std::span<const Face> faces, Value keep) {
   const std::vector<Value> after = weights_after(faces);
-  const Value spare = op(kSubtract, length(list), keep);
-  List kept{.form = List::Form::kCounted, .by_face = pool->site};
+  const Value spare = n == keep ? Value{0} : op(kSubtract, n, keep);
+  List kept{.form = List::Form::kCounted};
   Value room = keep;
   for (std::size_t i = 0; i < faces.size(); ++i) {
-    const Value left = builder_.select(op(kGreater, room, {0}), op(kAdd, room, spare), {0});
-    const Value count = builder_.face_count(pool->code, left, faces[i].weight, after[i], at_);
+    const Value left =
+        spare.is(0) ? room : builder_.select(op(kGreater, room, {0}), op(kAdd, room, spare), {0});
+    const Value count = builder_.face_count(code, left, faces[i].weight, after[i], at_);
     kept.runs.push_back({faces[i].item, op(kMin, count, room)});
     room = op(kMax, op(kSubtract, room, kept.runs.back().count), {0});
   }
   return kept;
+}
+
+// Fills in the elements of `sorted` one after another. Between them, all that need be held is the
+// current face and how many more elements show it. When none do, the next faces are drawn until one
+// has some.
+List ListBuilder::draw_in_order(Code code, Value n, std::span<const Face> faces, List sorted) {
+  std::vector<Value> items;
+  std::vector<Value> weights;
+  for (const Face& face : faces) {
+    items.push_back(face.item);
+    weights.push_back(face.weight);
+  }
+  const List& item_of = get(written(items));
+  const List& weight_of = get(written(weights));
+  const List& after = get(written(weights_after(faces)));
+  const Value last{static_cast<double>(faces.size())};
+  std::array<Value, 2> state{};
+  auto& [face, more] = state;
+  Value left = n;
+  for (Run& element : sorted.runs) {
+    builder_.begin_loop(builder_.both(element.count, op(kEqual, more, {0})),
+                        static_cast<std::uint32_t>(faces.size()), state, std::array{at_, at_}, at_);
+    face = op(kAdd, face, {1});
+    more = builder_.face_count(code, left, item_at(weight_of, face), item_at(after, face), at_);
+    builder_.end_loop(builder_.both(op(kEqual, more, {0}), op(kLess, face, last)), state);
+    element.item = item_at(item_of, op(kMin, op(kMax, face, {1}), last));
+    more = op(kMax, op(kSubtract, more, {1}), {0});
+    left = op(kSubtract, left, {1});
+  }
+  return sorted;
 }
 
 }  // namespace truehit::program

@@ -64,7 +64,7 @@ Value ListBuilder::sorted(Value list, bool descending, std::optional<Value> keep
     source.length = length;
     return add(sort_network(source, descending, capacity));
   }
-  std::optional<List> kept = keep ? redraw_extremes(list, descending, length) : std::nullopt;
+  std::optional<List> kept = redraw_sorted(list, descending, length, capacity);
   if (!kept) kept = sort_faces(all, descending, keep);
   kept->length = length;
   kept->capacity = capacity;
