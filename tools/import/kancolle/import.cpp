@@ -4,16 +4,15 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 
 #include "engine/scenario/layer.h"
 #include "engine/text/strings.h"
+#include "tools/import/kancolle/ship_kind.h"
 
 namespace truehit::kancolle {
 namespace {
 
 constexpr SizeLimit kDeckLimit{std::size_t{16} << 20, "a deck"};
-constexpr SizeLimit kMasterLimit{std::size_t{64} << 20, "master data"};
 constexpr std::uint64_t kNightTrials = 1'000'000;
 constexpr int kAssumedLevel = 99;
 
@@ -24,14 +23,6 @@ constexpr int kNightZuiunId = 490;
 
 bool is_one_of(int value, std::initializer_list<int> values) {
   return std::ranges::find(values, value) != values.end();
-}
-
-// The rule's name for a type of ship that it covers, else nothing.
-std::string_view covered_type(int type) {
-  constexpr std::array<std::string_view, 23> kNames{
-      "",   "DE", "DD", "CL", "CLT", "CA",  "CAV", "",   "FBB", "BB", "BBV", "",
-      "BB", "",   "",   "AP", "AV",  "LHA", "",    "AR", "AS",  "CT", "AO"};
-  return type >= 0 && type < std::ssize(kNames) ? kNames[type] : "";
 }
 
 struct Gear {
@@ -132,7 +123,7 @@ Members ship_inputs(const Ship& ship, const ShipStats& stats) {
                     {"stars", item.held.stars},
                     {"note", item.master.name}});
   }
-  Members inputs{{"attacker.type", std::string(covered_type(ship.master.type))},
+  Members inputs{{"attacker.type", std::string(type_name(ship.master))},
                  {"attacker.level", ship.level()},
                  {"attacker.luck", held.luck.value_or(stats.starting_luck)},
                  {"attacker.firepower", std::max(firepower, 0)},
@@ -146,9 +137,9 @@ Members ship_inputs(const Ship& ship, const ShipStats& stats) {
 
 std::optional<std::string_view> reason_to_skip(const MasterShip& ship, bool is_main_fleet) {
   if (is_main_fleet) return "in a combined fleet, the escort fights the night battle";
-  if (is_one_of(ship.type, {7, 11, 18})) return "the rule does not cover carriers";
-  if (is_one_of(ship.type, {13, 14})) return "the rule does not cover submarines";
-  if (covered_type(ship.type).empty()) return "the rule does not know its type of ship";
+  if (kind_of(ship) == ShipKind::kCarrier) return "the rule does not cover carriers";
+  if (kind_of(ship) == ShipKind::kSubmarine) return "the rule does not cover submarines";
+  if (type_name(ship).empty()) return "the rule does not know its type of ship";
   return std::nullopt;
 }
 

@@ -41,7 +41,9 @@ MasterItem read_master_item(JsonValue json) {
           .firepower = stat_or_zero(json, "api_houg"),
           .torpedo = stat_or_zero(json, "api_raig"),
           .accuracy = stat_or_zero(json, "api_houm"),
-          .los = stat_or_zero(json, "api_saku")};
+          .los = stat_or_zero(json, "api_saku"),
+          .armour = stat_or_zero(json, "api_souk"),
+          .evasion = stat_or_zero(json, "api_houk")};
 }
 
 MasterShip read_master_ship(JsonValue json) {
@@ -50,11 +52,32 @@ MasterShip read_master_ship(JsonValue json) {
   if (json.find("api_houg")) {
     ship.stats = {number_at(json.at("api_houg"), 1), number_at(json.at("api_raig"), 1),
                   number_at(json.at("api_luck"), 0)};
+    if (const auto armour = json.find("api_souk")) ship.stats->armour = number_at(*armour, 1);
+    if (const auto hp = json.find("api_taik")) {
+      ship.stats->hp = number_at(*hp, 0);
+      ship.stats->most_hp = number_at(*hp, 1);
+    }
+  }
+  if (const auto slots = json.find("api_slot_num")) ship.slots = small_number(*slots);
+  ship.fuel = stat_or_zero(json, "api_fuel_max");
+  ship.ammo = stat_or_zero(json, "api_bull_max");
+  if (const auto speed = json.find("api_soku")) ship.is_on_land = small_number(*speed) == 0;
+  // An enemy's grade stands where a player's ship has the reading of her name.
+  if (const auto reading = json.find("api_yomi");
+      reading && (reading->text() == "elite" || reading->text() == "flagship")) {
+    ship.grade = reading->text();
   }
   if (const auto slots = json.find("api_maxeq")) {
     for (const JsonValue slot : slots->elements()) ship.planes.push_back(small_number(slot));
   }
   return ship;
+}
+
+std::vector<int> ids_named(const std::multimap<std::string, int>& ids, std::string_view name) {
+  std::vector<int> found;
+  const auto [first, last] = ids.equal_range(folded_name(name));
+  for (auto entry = first; entry != last; ++entry) found.push_back(entry->second);
+  return found;
 }
 
 }  // namespace
@@ -76,7 +99,32 @@ Master read_master(std::string name, std::string text) {
   for (const JsonValue item : top.at("api_mst_slotitem").elements()) {
     master.items[master_id(item)] = read_master_item(item);
   }
+  for (const auto& [id, ship] : master.ships) {
+    master.ship_ids.emplace(folded_name(ship.name), id);
+    if (!ship.grade.empty()) master.ship_ids.emplace(folded_name(ship.name + ship.grade), id);
+  }
+  for (const auto& [id, item] : master.items) master.item_ids.emplace(folded_name(item.name), id);
   return master;
+}
+
+std::string folded_name(std::string_view name) {
+  // U+FF01 to U+FF5E are the wide forms of ASCII, and U+3000 is a wide space.
+  constexpr char32_t kWideOffset = 0xFF01 - '!';
+  std::string folded;
+  while (!name.empty()) {
+    char32_t character = take_character(name).value_or(U'\uFFFD');
+    if (character >= 0xFF01 && character <= 0xFF5E) character -= kWideOffset;
+    if (character != ' ' && character != 0x3000) append_character(folded, character);
+  }
+  return lowered(folded);
+}
+
+std::vector<int> ships_named(const Master& master, std::string_view name) {
+  return ids_named(master.ship_ids, name);
+}
+
+std::vector<int> items_named(const Master& master, std::string_view name) {
+  return ids_named(master.item_ids, name);
 }
 
 }  // namespace truehit::kancolle
