@@ -3,6 +3,7 @@ find_package(TBB 2021 REQUIRED)
 find_package(hwy 1.0.3 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(fmt 9 REQUIRED)
+find_package(ZLIB 1.2.11 REQUIRED)
 find_package(Iconv REQUIRED)  # part of the C library, unless GNU libiconv is installed
 include(${PROJECT_SOURCE_DIR}/tools/cmake/text-libraries.cmake)
 if(truehit_missing)
@@ -15,7 +16,7 @@ truehit_folders(folders *.cpp)
 truehit_target(truehit_engine ${folders})
 # The two that are only headers are of no concern to a user of the installed library.
 target_link_libraries(truehit_engine PRIVATE $<BUILD_INTERFACE:Boost::headers> TBB::tbb hwy::hwy
-  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt Iconv::Iconv
+  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt Iconv::Iconv ZLIB::ZLIB
   truehit::uchardet truehit::utf8proc)
 target_include_directories(truehit_engine INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/api/include>)
 target_compile_features(truehit_engine INTERFACE cxx_std_17)

@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+find_package(ZLIB REQUIRED)
 include(Catch)
 
 # Test code is quick to compile rather than quick to run: the engine does the heavy work.
@@ -6,7 +7,7 @@ add_compile_options(-O0)
 
 add_library(test_support STATIC)
 truehit_target(test_support support)
-target_link_libraries(test_support PUBLIC truehit_import truehit_internals Catch2::Catch2)
+target_link_libraries(test_support PUBLIC truehit_import truehit_internals Catch2::Catch2 ZLIB::ZLIB)
 target_compile_definitions(test_support PRIVATE
   TRUEHIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TRUEHIT_BINARY="$<TARGET_FILE:truehit>")
 

@@ -52,7 +52,8 @@ install_packages() {
 # Installs what truehit is built with, and any further packages named.
 install_build_packages() {
   install_packages "g++:${CXX:-c++}" cmake:cmake ninja-build:ninja libboost-dev libtbb-dev \
-    libhwy-dev nlohmann-json3-dev libfmt-dev libcli11-dev libuchardet-dev libutf8proc-dev "$@"
+    libhwy-dev nlohmann-json3-dev libfmt-dev libcli11-dev libuchardet-dev libutf8proc-dev \
+    zlib1g-dev "$@"
 }
 
 # One for each core, but no more than fit in memory: a compiler takes up to 1.5 GB.

@@ -166,6 +166,16 @@ Message shift_jis_hint(std::string_view bytes, const std::string& guess) {
          setting("encoding", "shift-jis") + fmt::format(" it reads {}.", *as_japanese);
 }
 
+// Names the binary files that are often given in place of text.
+void refuse_binary(std::string_view bytes, const std::string& name) {
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
+    throw InputError(Place{name}, "this is a workbook or an archive.", "Save the sheet as CSV.");
+  }
+  if (bytes.starts_with("\x1F\x8B")) {
+    throw InputError(Place{name}, "this is compressed.", "Unpack it first.");
+  }
+}
+
 }  // namespace
 
 void check_encoding(const std::string& encoding) {
@@ -179,6 +189,7 @@ void check_encoding(const std::string& encoding) {
 std::string decode_text(std::string bytes, const std::string& name, const std::string& encoding,
                         const std::function<void(const Message&)>& warn) {
   check_encoding(encoding);
+  refuse_binary(bytes, name);
   const std::string marked = marked_encoding(bytes);
   if (!marked.empty() && marked != "UTF-8") return converted(bytes, name, marked);
 

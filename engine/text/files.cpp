@@ -41,16 +41,6 @@ std::string read_stream(std::FILE* stream, const fs::path& path, SizeLimit limit
   return bytes;
 }
 
-// Names the binary files that are often given in place of text.
-void refuse_binary(std::string_view bytes, const std::string& name) {
-  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
-    throw InputError(Place{name}, "this is a workbook or an archive.", "Save the sheet as CSV.");
-  }
-  if (bytes.starts_with("\x1F\x8B")) {
-    throw InputError(Place{name}, "this is compressed.", "Unpack it first.");
-  }
-}
-
 }  // namespace
 
 void SizeLimit::check(const fs::path& path, std::size_t size) const {
@@ -116,9 +106,7 @@ std::string file_name(const fs::path& path) {
 }
 
 std::string Loader::read_text(const fs::path& path, SizeLimit limit) const {
-  std::string bytes = files->read(path, limit);
-  refuse_binary(bytes, file_name(path));
-  return decode(file_name(path), std::move(bytes));
+  return decode(file_name(path), files->read(path, limit));
 }
 
 }  // namespace truehit

@@ -1,6 +1,7 @@
 #include "engine/text/json.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
+#include "tests/support/gzipped.h"
 #include "tests/support/paths.h"
 
 namespace truehit::test {
@@ -36,6 +37,29 @@ TEST_CASE("fit reads a piped log, reports in every format, and never overwrites 
   CHECK(run_truehit({"fit", "coin.rule", "log.csv", "--unknown", "p=1..0"}, there).status == 2);
   CHECK(run_shell("truehit fit coin.rule - --out log.csv < log.csv", there).status == 2);
   CHECK(file("log.csv").starts_with("hit,"));
+}
+
+TEST_CASE("fit reads a gzipped log as it reads the plain one, and refuses a damaged one") {
+  const TempDir folder;
+  const Launch there{.folder = folder.path()};
+  folder.write("coin.rule", "output hit = chance(0.5)\n");
+  folder.write("log.csv.gz", gzipped("hit\n1\n0\n") + gzipped("1\n"));
+  folder.write("log.jsonl.gz", gzipped("{\"hit\": 1}\n{\"hit\": 0}\n{\"hit\": 1}\n"));
+  for (const std::string log : {"log.csv.gz", "log.jsonl.gz", "- < log.csv.gz"}) {
+    const JsonDocument json(log,
+                            run_shell("truehit fit --format json coin.rule " + log, there).out);
+    CHECK(json.root().at("rows").number() == 3);
+    CHECK(json.root().at("observed").number() == 2);
+  }
+
+  const auto refusal = [&](const std::string& bytes) {
+    folder.write("bad.gz", bytes);
+    const CommandResult result = run_truehit({"fit", "coin.rule", "bad.gz"}, there);
+    CHECK(result.status == 2);
+    return result.err;
+  };
+  CHECK_THAT(refusal(gzipped("hit\n1\n").substr(0, 20)), ContainsSubstring("is cut off"));
+  CHECK_THAT(refusal(gzipped("PK\x03\x04")), ContainsSubstring("bad.gz: this is a workbook"));
 }
 
 TEST_CASE("fit never overwrites a file that a rival was read from") {

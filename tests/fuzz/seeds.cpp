@@ -6,6 +6,7 @@
 
 #include "engine/commands/run/checkpoint/format.h"
 #include "tests/support/game_builder.h"
+#include "tests/support/gzipped.h"
 #include "tests/support/paths.h"
 #include "tests/support/stored.h"
 
@@ -135,6 +136,11 @@ std::vector<std::string> log_seeds() {
       "sep=;\r\nNight tests\r\nZone;Edge;Hit;Damage;Kind;Trials\r\n1;0,25;1;2;cut;1\r\n",
       "zone\taim\thit\tdamage\tkind\ttrials\n1\t70\t1\t3\tcut\t1200\n1\t70\t0\t2\tbruise\t500\n",
       json_lines};
+}
+
+std::vector<std::string> gzip_seeds() {
+  const std::string log = log_seeds().front();
+  return {test::gzipped(log), test::gzipped(log, Z_NO_COMPRESSION) + test::gzipped("") + '\0'};
 }
 
 std::vector<std::string> game_seeds() {

@@ -27,6 +27,7 @@ formula hit = scale * aim / 100)";
 std::vector<std::string> rule_seeds();
 std::vector<std::string> scenario_seeds();
 std::vector<std::string> log_seeds();
+std::vector<std::string> gzip_seeds();
 std::vector<std::string> game_seeds();
 std::vector<std::string> deck_seeds();
 std::vector<std::string> master_seeds();

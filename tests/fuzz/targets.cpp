@@ -17,8 +17,10 @@
 #include "engine/scenario/keys.h"
 #include "engine/scenario/load.h"
 #include "engine/text/decode.h"
+#include "engine/text/gzip.h"
 #include "tests/fuzz/checked_run.h"
 #include "tests/fuzz/seeds.h"
+#include "tests/support/gzipped.h"
 #include "tests/support/memory_files.h"
 #include "tests/support/paths.h"
 #include "tests/support/replay.h"
@@ -117,6 +119,17 @@ void consume_log(const std::string& bytes) {
   write_reports(bytes, fit(request, {.threads = 1}, {.files = &files}));
 }
 
+// A checksum keeps most mutations from the log's reader, which has the target above.
+void consume_gzip(const std::string& bytes) {
+  constexpr SizeLimit kLimit{1 << 20, "a fuzzed file"};
+  decode_text(gunzip_if_compressed(bytes, "fuzz.gz", kLimit));
+  if (bytes.size() <= kLimit.bytes &&
+      gunzip_if_compressed(test::gzipped(bytes), "packed.gz", kLimit) != bytes) {
+    throw std::logic_error("bytes changed when they were packed and unpacked");
+  }
+  if (!bytes.starts_with("\x1F\x8B")) throw InputError("it is not gzip");
+}
+
 void consume_game(const std::string& bytes) {
   std::ostringstream out;
   write_text(out, ohr::contents_of(ohr::read_game(ohr::unlump(bytes))));
@@ -182,6 +195,7 @@ constexpr std::array kTargets{
     Target{"rule", consume_rule, rule_seeds},
     Target{"scenario", consume_scenario, scenario_seeds},
     Target{"log", consume_log, log_seeds},
+    Target{"gzip", consume_gzip, gzip_seeds},
     Target{"game", consume_game, game_seeds},
     Target{"import", consume_import, game_seeds},
     Target{"deck", consume_deck, deck_seeds},

@@ -54,5 +54,6 @@ with a command line, example scenarios and a C++ library.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libhwy-dev, libtbb-dev, libuchardet-dev, libutf8proc-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+  "libfmt-dev, libhwy-dev, libtbb-dev, libuchardet-dev, libutf8proc-dev, zlib1g-dev")
 include(CPack)

@@ -11,6 +11,7 @@
 #include "engine/commands/fit/search/estimate.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/rule/tree.h"
+#include "engine/text/gzip.h"
 #include "engine/text/strings.h"
 
 namespace truehit {
@@ -79,6 +80,11 @@ LogRequest log_request(const FitRequest& request, std::span<const Hypothesis> hy
           .decimal_mark = request.decimal};
 }
 
+std::string log_text(const std::string& path, const Loader& loader) {
+  return loader.decode(file_name(path),
+                       gunzip_if_compressed(loader.files->read(path, kLogLimit), path, kLogLimit));
+}
+
 void warn_of_idle_assignments(const Scenario& scenario, const Log& log, const Control& control) {
   for (const Assignment& assignment : scenario.overrides) {
     const std::string& name = scenario.rule->inputs[assignment.input].name;
@@ -127,7 +133,7 @@ FitResult fit(const FitRequest& request, const Settings& settings, const Control
   const Loader loader = control.loader(settings);
   std::vector<Hypothesis> hypotheses = make_hypotheses(scenario, request, loader);
   const LogRequest wanted = log_request(request, hypotheses);
-  const Log log = read_log(loader.read_text(request.log, kLogLimit), wanted, control);
+  const Log log = read_log(log_text(request.log, loader), wanted, control);
   if (control.warn) warn_of_idle_assignments(scenario, log, control);
   for (Hypothesis& each : hypotheses) condition_on_outputs(each, log, control);
   const Observations seen(log, hypotheses);
