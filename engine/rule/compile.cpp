@@ -92,11 +92,12 @@ class UseExpander {
           fmt::format("a rule, with the files that it uses, is past the limit of {} MB.",
                       kMaxRuleBytes >> 20));
     }
-    for (rule::Clause& clause : rule::Parser(text, index).whole_rule()) {
-      if (clause.kind == rule::Clause::Kind::kUse) {
-        use(clause, file, depth + 1);
+    rule::Parser parser(text, index, types_);
+    while (std::optional<rule::Clause> clause = parser.next_statement()) {
+      if (clause->kind == rule::Clause::Kind::kUse) {
+        use(*clause, file, depth + 1);
       } else {
-        clauses.push_back(std::move(clause));
+        clauses.push_back(std::move(*clause));
       }
     }
   }
@@ -125,6 +126,7 @@ class UseExpander {
   const Loader& loader_;
   std::set<std::string> included_;
   std::set<std::pair<fs::path, std::string>> asked_for_;  // to read no file twice
+  rule::NamedTypes types_;
   std::size_t bytes_ = 0;
 };
 
@@ -176,8 +178,9 @@ Query compile_query(const Rule& rule, Source source) {
   try {
     // The query is numbered after the rule's sources, so that its positions differ from theirs.
     const auto index = static_cast<std::uint32_t>(rule.sources.size());
+    rule::NamedTypes none;
     Formula formula =
-        rule::Resolver(resolved).formula(rule::Parser(source.text, index).whole_expression());
+        rule::Resolver(resolved).formula(rule::Parser(source.text, index, none).whole_expression());
     rule::Checker(resolved).query(formula);
     return {std::move(source), std::move(formula)};
   } catch (const rule::CompileError& error) {

@@ -44,10 +44,12 @@ CompileError no_statement(const Token& first) {
 
 }  // namespace
 
-std::vector<Clause> Parser::whole_rule() {
-  std::vector<Clause> clauses;
-  for (; more_statements(); end_statement()) clauses.push_back(top_level_statement());
-  return clauses;
+std::optional<Clause> Parser::next_statement() {
+  for (; more_statements() && sees_statement("type"); end_statement()) type_definition();
+  if (!more_statements()) return std::nullopt;
+  Clause clause = top_level_statement();
+  end_statement();
+  return clause;
 }
 
 // Whether a name comes next, then any indices and fields, and then `=`, `+=` or `-=`.
@@ -136,7 +138,8 @@ Clause Parser::statement() {
     clause.value = expression();
     expect(",", "and a message in quotes");
     clause.text = string("a message in quotes");
-  } else if (sees("input") || sees("output") || sees("formula") || sees("use") || sees("fn")) {
+  } else if (sees("input") || sees("output") || sees("formula") || sees("use") || sees("fn") ||
+             sees("type")) {
     throw CompileError(first.at, "`{}` belongs at the top level, outside every block.", first.text)
         .with_hint(sees("output") ? "Keep the value in a `var`, or use `given`." : "");
   } else {

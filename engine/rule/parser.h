@@ -1,6 +1,7 @@
 // Tokens to syntax, by recursive descent.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -10,16 +11,28 @@
 
 namespace truehit::rule {
 
+// What the `type` statements so far have named, in all of a rule's files.
+struct NamedTypes {
+  struct Entry {
+    WrittenType type;
+    std::size_t bytes = 0;  // of its text, with the types that it names written out
+  };
+
+  std::map<std::string_view, Entry> by_name;
+  std::size_t bytes_written_out = 0;
+};
+
 class Parser {
  public:
-  Parser(std::string_view text, std::uint32_t source)
-      : text_(text), tokens_(tokenize(text, source)) {}
+  Parser(std::string_view text, std::uint32_t source, NamedTypes& types)
+      : text_(text), tokens_(tokenize(text, source)), types_(types) {}
 
-  std::vector<Clause> whole_rule();
+  // One at a time, so that a used file can name its types before the next statement is read.
+  std::optional<Clause> next_statement();
   Node whole_expression();
 
  private:
-  // parser.cpp: tokens, names, constants and types.
+  // parser.cpp: tokens, names and constants.
   const Token& peek(std::size_t ahead = 0) const;
   const Token& take();
   bool sees(std::string_view text) const { return peek().text == text; }
@@ -38,8 +51,13 @@ class Parser {
   std::optional<double> signed_number();
   std::optional<Interval> bounds();
   Literal literal();
+
+  // parse_type.cpp
   WrittenType declared_type(std::size_t lists_around);
   WrittenType scalar_type();
+  void more_choices(WrittenType& type);
+  WrittenType named_type(std::size_t lists_around);
+  void type_definition();
   std::vector<WrittenField> fields(std::size_t lists_around);
 
   // parse_expression.cpp, loosest first.
@@ -84,6 +102,7 @@ class Parser {
 
   std::string_view text_;
   std::vector<Token> tokens_;
+  NamedTypes& types_;
   std::size_t next_ = 0;
   std::size_t depth_ = 0;          // of the recursions that no bracket bounds: `else if`, `- - x`
   std::size_t open_subjects_ = 0;  // the matches whose subject is being read
