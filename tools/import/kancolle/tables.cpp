@@ -69,12 +69,23 @@ TableEnemy read_table_enemy(JsonValue entry, const ItemIds& ids) {
   return enemy;
 }
 
+// A copy named .txt serves too, since `run` takes every .json in a folder for a scenario.
+std::optional<std::filesystem::path> find_table(const std::filesystem::path& folder,
+                                                const std::string& stem, const Files& files) {
+  for (const char* extension : {".json", ".txt"}) {
+    const std::filesystem::path path = folder / (stem + extension);
+    if (files.kind(path) == Files::Kind::kFile) return path;
+  }
+  return std::nullopt;
+}
+
 // Calls take(id, entry) for each entry that has an id. A missing file has no entries.
 template <class Take>
-void for_each_entry(const std::filesystem::path& path, std::string_view id_key,
-                    const Loader& loader, Take take) {
-  if (loader.files->kind(path) == Files::Kind::kMissing) return;
-  const JsonDocument document(path.string(), loader.read_text(path, kTableLimit));
+void for_each_entry(const std::filesystem::path& folder, const std::string& stem,
+                    std::string_view id_key, const Loader& loader, Take take) {
+  const std::optional<std::filesystem::path> path = find_table(folder, stem, *loader.files);
+  if (!path) return;
+  const JsonDocument document(path->string(), loader.read_text(*path, kTableLimit));
   bool has_entry = false;
   if (document.root().is(JsonKind::kObject)) {
     for (const JsonValue entry : document.root().members()) {
@@ -94,7 +105,7 @@ void for_each_entry(const std::filesystem::path& path, std::string_view id_key,
 
 std::filesystem::path folder_of_tables(const std::filesystem::path& folder, const Files& files) {
   for (const std::filesystem::path& place : {folder, folder / "wiki"}) {
-    if (files.kind(place / "enemy.json") == Files::Kind::kFile) return place;
+    if (find_table(place, "enemy", files)) return place;
   }
   const Files::Kind kind = files.kind(folder);
   const Message fault = kind == Files::Kind::kMissing ? "there is no such folder."
@@ -115,18 +126,18 @@ std::optional<int> TableShip::evasion_at(int level) const {
 Tables read_tables(const std::filesystem::path& folder, const Loader& loader) {
   const std::filesystem::path home = folder_of_tables(folder, *loader.files);
   ItemIds ids;
-  for_each_entry(home / "enemyEquipment.json", "_id", loader, [&](int id, JsonValue entry) {
+  for_each_entry(home, "enemyEquipment", "_id", loader, [&](int id, JsonValue entry) {
     ids.emplace(table_name(entry.key()), current_enemy_item_id(id));
   });
   Tables tables;
-  for_each_entry(home / "enemy.json", "_api_id", loader, [&](int id, JsonValue entry) {
+  for_each_entry(home, "enemy", "_api_id", loader, [&](int id, JsonValue entry) {
     tables.enemies.emplace(id, read_table_enemy(entry, ids));
   });
-  for_each_entry(home / "ship.json", "_api_id", loader, [&](int id, JsonValue entry) {
+  for_each_entry(home, "ship", "_api_id", loader, [&](int id, JsonValue entry) {
     tables.ships.emplace(id, TableShip{table_name(entry.key()), known_number(entry, "_evasion"),
                                        known_number(entry, "_evasion_max")});
   });
-  for_each_entry(home / "equipment.json", "_id", loader, [&](int id, JsonValue entry) {
+  for_each_entry(home, "equipment", "_id", loader, [&](int id, JsonValue entry) {
     tables.item_names.emplace(id, table_name(entry.key()));
   });
   return tables;
