@@ -124,7 +124,7 @@ Chances Evaluator::chances(const Rule& rule, const Inputs& inputs, std::size_t o
     }
   }
 
-  solve_exactly(evaluation);
+  solve_exactly(evaluation, 1, output);
   const Evidence evidence = evaluation.evidence(output);
   const auto refusal = [&](const Message& reason, const std::string& hint) {
     return UnsolvedError("the chance of a value of " + backticked(evidence.output.name) +
