@@ -142,6 +142,9 @@ FitResult fit(const FitRequest& request, const Settings& settings, const Control
   std::deque<Predictor> predictors;
   for (const Hypothesis& each : hypotheses)
     predictors.emplace_back(each, seen, settings, control, request.exact);
+  for (const BlindSpot& spot : request.blind_spots) {
+    if (control.warn) warn_of_blind_spot(spot, predictors.front(), control);
+  }
   FitResult result{.version = TRUEHIT_VERSION,
                    .log = log.facts,
                    .outcome = wanted.outcome,

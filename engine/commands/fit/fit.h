@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/commands/fit/blind_spot.h"
 #include "engine/commands/fit/results.h"
 #include "engine/commands/subject.h"
 
@@ -21,6 +22,8 @@ struct FitRequest {
   std::vector<std::string> column;   // HEADER=INPUT, or HEADER= to ignore the column
   DecimalMark decimal = DecimalMark::kUnknown;  // worked out from the cells if it is unknown
   bool exact = false;  // whether to solve each row even where there is a closed form
+
+  std::vector<BlindSpot> blind_spots;  // no setting: the front end supplies them
 };
 
 // A row that cannot be used is an InputError with its line.

@@ -21,6 +21,14 @@ void add_fit(Command& program) {
        "truehit fit ohr-engine log.csv --outcome hit --against ohr-wiki"}};
 
   auto& request = command.make<FitRequest>();
+  request.blind_spots = {
+      {.rule = "kancolle-night-hit",
+       .outcome = "hit",
+       .input = "attack",
+       .except = "normal",
+       .advice = "The game reports a missed cut-in or double attack as a hit for scratch damage, "
+                 "so its flags overstate their accuracy. If this log holds those flags, fit "
+                 "kancolle-night-logged with --outcome seen instead."}};
   add_path_operand(command, request.subject);
   command.operand("LOG", "Give the log: CSV, TSV or JSON Lines, or - for standard input",
                   into(request.log));
