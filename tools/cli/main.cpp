@@ -3,6 +3,7 @@
 #include <new>
 
 #include "engine/text/error.h"
+#include "tools/cli/battle_logs.h"
 #include "tools/cli/help.h"
 
 namespace truehit::cli {
@@ -37,11 +38,17 @@ int run_command(Command& program, std::span<const std::string> words, const Rank
   try {
     command.read(words);
   } catch (const InputError& error) {
+    point_to_log_import(command, words, error);
     throw InputError(error.text() + "\nSee `" + command.called + " --help`.");
   }
   Console console(command.shared, ranks);
-  const int status = command.run(console);
-  return console.has_lost_file() ? kBadInput : status;
+  try {
+    const int status = command.run(console);
+    return console.has_lost_file() ? kBadInput : status;
+  } catch (const InputError& error) {
+    point_to_log_import(command, words, error);
+    throw;
+  }
 }
 
 int run_program(Words words, const Ranks& ranks) {

@@ -5,6 +5,7 @@
 
 #include "engine/text/number_format.h"
 #include "engine/text/strings.h"
+#include "tools/cli/battle_logs.h"
 #include "tools/cli/options.h"
 #include "tools/import/kancolle/import.h"
 #include "tools/import/ohr/import.h"
@@ -110,6 +111,7 @@ void add_import(Command& program) {
                        "truehit import ohr scenarios/samples/towel.rpg | truehit run -"}};
   add_ohr(command);
   add_kancolle(command);
+  add_kancolle_log(command);
 }
 
 }  // namespace truehit::cli

@@ -1,0 +1,93 @@
+// truehit import kancolle-log: writes KanColle's battle logs as a log for `fit`.
+#include <fmt/format.h>
+
+#include "engine/text/number_format.h"
+#include "engine/text/numbers.h"
+#include "engine/text/strings.h"
+#include "tools/cli/battle_logs.h"
+#include "tools/cli/options.h"
+#include "tools/import/kancolle/log/import.h"
+#include "tools/import/kancolle/log/recognise.h"
+
+namespace truehit::cli {
+namespace {
+
+// "2 files and 1 row", or nothing if all could be read.
+std::string unread_text(const kancolle::LogSummary& summary) {
+  const std::string files = summary.bad_files > 0 ? counted(summary.bad_files, "file") : "";
+  const std::string rows = summary.bad_rows > 0 ? counted(summary.bad_rows, "row") : "";
+  return files + (files.empty() || rows.empty() ? "" : " and ") + rows;
+}
+
+int import_battle_logs(const kancolle::LogImportRequest& request, Console& console) {
+  // An earlier import may lie in the folder of logs. It is no input, so it may be replaced.
+  std::erase_if(console.inputs.outputs, [](const std::string& out) {
+    return kancolle::recognise_log(out) == kancolle::LogKind::kStrikeTable;
+  });
+  const auto complain = [&](const InputError& error) {
+    console.bar.erase();
+    print_error(error.text().spelled(flag_spelling));
+  };
+  kancolle::LogSummary summary;
+  console.deliver([&](std::ostream& out) {
+    summary = kancolle::import_logs(request, out, complain, console.settings, console.control);
+    if (console.files.empty()) console.flush();
+    console.bar.erase();
+    for (const Message& note : summary.notes()) {
+      write_standard_error(note.spelled(flag_spelling) + '\n');
+    }
+    if (summary.rows > 0) return;
+    const std::string unread = unread_text(summary);
+    throw InputError("there is no strike to write" +
+                         (unread.empty() ? "" : ": " + unread + " could not be read") + ".",
+                     summary.left_out.empty() ? "" : "To see those that were left out, add --all.");
+  });
+  const std::string place =
+      console.files.empty() ? "" : " to " + printable(console.files.front().path.string());
+  const std::string fit =
+      request.all ? fmt::format(", {} for a fit", count_text(summary.kept)) : "";
+  write_standard_error(
+      fmt::format("Imported {}{}{}.\n", counted(summary.rows, "strike"), place, fit));
+  const std::string unread = unread_text(summary);
+  if (unread.empty()) return kPassed;
+  print_error(unread + " could not be read. All the rest is imported.");
+  return kBadInput;
+}
+
+}  // namespace
+
+void add_kancolle_log(Command& parent) {
+  Command& command =
+      parent.subcommand("kancolle-log", "Write KanColle battle logs as night strikes for `fit`");
+  command.details =
+      "It reads poi's folder battle-detail or files from it, and ElectronicObserver's export of "
+      "night battles, gzipped or not. Strikes that the rules do not cover are left out, and "
+      "counted "
+      "by reason. A file that cannot be read is named, the rest are written, and the status is 2.";
+  command.examples = {
+      {"The strikes of two made-up logs",
+       "truehit import kancolle-log scenarios/samples/night-export.csv "
+       "scenarios/samples/poi-battle.txt --master scenarios/samples/start2.txt --data "
+       "scenarios/samples/tables --out strikes.csv"},
+      {"Whether they bear out the study",
+       "truehit fit kancolle-night-logged strikes.csv --outcome seen"}};
+
+  auto& request = command.make<kancolle::LogImportRequest>();
+  command.operand("PATH...", "Log files, or folders to search",
+                  [&request](const std::string& path) { request.paths.push_back(path); });
+  command.option("--master FILE", "The game's api_start2 master data", into(request.master))
+      ->required();
+  command
+      .option("--data FOLDER", "The community's tables, for enemies' luck and evasion",
+              into(request.data))
+      ->required();
+  command.option("--translation FILE", "ElectronicObserver's equipment.json, for English names",
+                 into(request.translation));
+  command.flag("--all", "Write the strikes that are left out too, with the reason in `left_out`",
+               request.all);
+  add_settings(command, {kEncoding});
+  add_delivery_option(command, ".csv");
+  command.run = [&request](Console& console) { return import_battle_logs(request, console); };
+}
+
+}  // namespace truehit::cli

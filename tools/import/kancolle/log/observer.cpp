@@ -1,0 +1,90 @@
+#include "tools/import/kancolle/log/observer.h"
+
+#include <utility>
+
+#include "engine/text/numbers.h"
+#include "engine/text/strings.h"
+#include "tools/import/kancolle/log/observer_row.h"
+
+namespace truehit::kancolle {
+namespace {
+
+constexpr std::size_t kHeadingBytes = 1 << 16;
+
+// Far more than a night has. It keeps a file whose rows all share a date from filling the memory.
+constexpr std::size_t kMostHeldStrikes = 1000;
+
+// A file that was cut off within a character of UTF-8 is still UTF-8.
+void drop_broken_character(std::string& bytes) {
+  const std::size_t valid = valid_utf8_length(bytes);
+  if (bytes.size() - valid < 4 && !is_ascii(std::string_view(bytes).substr(0, valid))) {
+    bytes.resize(valid);
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> observer_text(const std::string& name, std::string bytes,
+                                         const Loader& loader) {
+  // A warning about the encoding quotes the text, so it waits until the file is known.
+  std::vector<Message> warnings;
+  Loader holding = loader;
+  holding.warn = [&](const Message& warning) { warnings.push_back(warning); };
+  drop_broken_character(bytes);
+  std::string text;
+  try {
+    text = holding.decode(name, std::move(bytes));
+  } catch (const InputError& error) {
+    const Diagnostic& fault = error.diagnostics().front();
+    throw InputError(fault.place, fault.message,
+                     "The file is corrupt, or needs " + setting("encoding", "NAME") + ".");
+  }
+  if (std::string_view(text).substr(0, kHeadingBytes).find(kKindHeading) == std::string::npos) {
+    return std::nullopt;
+  }
+  for (const Message& warning : warnings) {
+    if (loader.warn) loader.warn(warning);
+  }
+  return text;
+}
+
+void read_observer(const std::string& name, std::string_view text, const GameData& data,
+                   const GearNames& gear_names, const ObserverReceiver& receiver) {
+  const LogRequest request{
+      .name = name, .outcome = std::string(kDamageHeading), .inputs = {std::string(kKindHeading)}};
+  LogFacts facts{.name = name};
+  const logs::Records records = logs::delimited_records(text, request, facts);
+  ObserverRow row(name, records.header, data, gear_names);
+  LoggedBattle battle;
+  const auto end_battle = [&] {
+    if (!battle.strikes.empty()) receiver.battle(std::exchange(battle, {}));
+  };
+  // Rows are numbered, so a number that does not rise shows that a second export has begun.
+  double last_number = 0;
+  while (records.next(row.record)) {
+    std::optional<LoggedBattle> next;
+    Strike strike;
+    try {
+      row.check_width();
+      if (row.is_header()) continue;
+      next = row.battle();
+      strike = row.strike();
+    } catch (const MissingHeading&) {
+      throw;
+    } catch (const InputError& error) {
+      receiver.bad_row(error);
+      continue;
+    }
+    const double number = parse_number(row.text_if_any("No.")).value_or(last_number + 1);
+    if (battle.strikes.empty() || next->time != battle.time || number <= last_number ||
+        battle.strikes.size() == kMostHeldStrikes) {
+      end_battle();
+      battle = std::move(*next);
+    }
+    last_number = number;
+    battle.strikes.push_back(std::move(strike));
+  }
+  end_battle();
+}
+
+}  // namespace truehit::kancolle

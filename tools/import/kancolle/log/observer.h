@@ -1,0 +1,25 @@
+// ElectronicObserver's export of night battles, in Japanese or English and with any separator.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "tools/import/kancolle/log/battle.h"
+#include "tools/import/kancolle/log/gear_names.h"
+
+namespace truehit::kancolle {
+
+// The text of a file that has the export's headings, or else nothing. `bytes` are unpacked.
+std::optional<std::string> observer_text(const std::string& name, std::string bytes,
+                                         const Loader& loader);
+
+struct ObserverReceiver {
+  std::function<void(const LoggedBattle&)> battle;
+  std::function<void(const InputError&)> bad_row;  // the rows after it are still read
+};
+
+// Throws an InputError if the rest of the file cannot be read.
+void read_observer(const std::string& name, std::string_view text, const GameData& data,
+                   const GearNames& gear_names, const ObserverReceiver& receiver);
+
+}  // namespace truehit::kancolle

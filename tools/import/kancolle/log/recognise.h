@@ -1,0 +1,20 @@
+// Tells a battle log from other files by a look at its start, for commands that cannot use one.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+namespace truehit::kancolle {
+
+enum class LogKind : std::uint8_t {
+  kNone,
+  kPoi,
+  kObserver,
+  kFolder,  // with a log among its first files
+  kStrikeTable,
+};
+
+// Never throws for a file that cannot be read, and opens no pipe or device.
+LogKind recognise_log(const std::filesystem::path& path);
+
+}  // namespace truehit::kancolle
