@@ -39,6 +39,31 @@ TEST_CASE("fit reads a piped log, reports in every format, and never overwrites 
   CHECK(file("log.csv").starts_with("hit,"));
 }
 
+TEST_CASE("fit warns of special night attacks that never miss, and says how many there are") {
+  const TempDir folder;
+  folder.write("night.json", R"({"rule": "kancolle-night-hit", "inputs": {
+      "attacker": {"level": 99, "luck": 20}, "target": {"evasion": 60, "luck": 40}}})");
+  const auto warnings = [&](const std::string& log, const std::string& options) {
+    folder.write("log.csv", log);
+    const CommandResult result =
+        run_shell("truehit fit night.json log.csv --outcome " + options, {.folder = folder.path()});
+    CHECK(result.status < 2);
+    return result.err;
+  };
+  const std::string log = "attack,hit,trials\nnormal,3,9\n,0,2\ndouble_attack,4,4\n";
+  const auto is_warning =
+      ContainsSubstring("`hit` is true in all 7 attempts whose `attack` is not `normal`.");
+  CHECK_THAT(warnings(log + "torpedo,3,3\n", "hit"),
+             is_warning && ContainsSubstring("kancolle-night-logged"));
+  CHECK_THAT(warnings(log + "torpedo,3,3\n", "hit --unknown mod_cutin.torpedo"), is_warning);
+  CHECK_THAT(warnings("hit,trials\n7,7\n", "hit --set attack=gtr"), is_warning);
+
+  CHECK(warnings(log, "hit").empty());
+  CHECK(warnings(log + "torpedo,2,3\n", "hit").empty());
+  CHECK(warnings("hit,trials\n7,7\n", "hit").empty());
+  CHECK(warnings("attack,critical,trials\ngtr,7,7\n", "critical").empty());
+}
+
 TEST_CASE("fit reads a gzipped log as it reads the plain one, and refuses a damaged one") {
   const TempDir folder;
   const Launch there{.folder = folder.path()};
