@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "engine/text/json.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
@@ -62,6 +64,38 @@ TEST_CASE("fit warns of special night attacks that never miss, and says how many
   CHECK(warnings(log + "torpedo,2,3\n", "hit").empty());
   CHECK(warnings("hit,trials\n7,7\n", "hit").empty());
   CHECK(warnings("attack,critical,trials\ngtr,7,7\n", "critical").empty());
+}
+
+TEST_CASE("real poi logs bear out the study, and its double attack, once scratches are modelled") {
+  const std::filesystem::path kancolle = shared_dir() / "kancolle";
+  SKIP_UNLESS(std::filesystem::exists(kancolle / "logs/poi"), "the real logs are missing");
+  const CommandResult strikes = run_truehit({"import", "kancolle-log", "logs/poi", "--data", "data",
+                                             "--master", "samples/master/api_start2.trimmed.json"},
+                                            {.folder = kancolle});
+  REQUIRE(strikes.status == 0);
+  const auto fitted = [&](const std::string& question) {
+    const CommandResult result =
+        run_shell("truehit fit --format json " + question, {.input = strikes.out});
+    return JsonDocument(question, result.out);
+  };
+  const auto double_attack = [&](const std::string& question) {
+    const JsonDocument json = fitted(question + " --unknown mod_cutin.double_attack");
+    const auto ends =
+        json.root().at("unknowns").at("mod_cutin.double_attack").at("interval").elements();
+    return std::pair(ends.at(0).number(),
+                     ends.at(1).is(JsonKind::kNull) ? HUGE_VAL : ends.at(1).number());
+  };
+
+  for (const std::string outcome : {"seen", "damage"}) {
+    const std::string question = "kancolle-night-logged - --outcome " + outcome;
+    CAPTURE(question);
+    CHECK(fitted(question).root().at("verdict").text() == "fits");
+    const auto [low, high] = double_attack(question);
+    CHECK(low < 1.1);
+    CHECK(high > 1.1);
+    CHECK(high < 1.5);
+  }
+  CHECK(double_attack("kancolle-night-hit - --outcome hit").first > 1.1);
 }
 
 TEST_CASE("fit reads a gzipped log as it reads the plain one, and refuses a damaged one") {
