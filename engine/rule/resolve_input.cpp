@@ -11,10 +11,8 @@
 namespace truehit::rule {
 namespace {
 
-// A scalar field's default, if it is a constant, with or without a minus sign.
-std::optional<Literal> constant_default(const WrittenField& field) {
-  if (!field.default_value || field.type.depth > 0) return std::nullopt;
-  const Node& node = *field.default_value;
+// A constant, with or without a minus sign.
+std::optional<Literal> signed_constant(const Node& node) {
   if (node.kind == ExprKind::kConstant) return node.constant;
   if (node.kind != ExprKind::kOperation || node.op != Operator::kNegate) return std::nullopt;
   const Node& operand = node.operands[0];
@@ -23,6 +21,18 @@ std::optional<Literal> constant_default(const WrittenField& field) {
   }
   const double value = 0 - operand.constant.values.low;
   return Literal{.values = {value, value}};
+}
+
+// A scalar field's default, if it is a constant. Rules of 0.1.0 could write the number 1 as `1..1`.
+std::optional<Literal> constant_default(const WrittenField& field) {
+  if (!field.default_value || field.type.depth > 0) return std::nullopt;
+  const Node& node = *field.default_value;
+  if (node.kind != ExprKind::kRange) return signed_constant(node);
+  const std::optional<Literal> low = signed_constant(node.operands[0]);
+  const std::optional<Literal> high = signed_constant(node.operands[1]);
+  const bool is_one_number = low && high && low->type == ValueKind::kNumber &&
+                             high->type == ValueKind::kNumber && low->values == high->values;
+  return is_one_number ? low : std::nullopt;
 }
 
 }  // namespace

@@ -124,6 +124,14 @@ TEST_CASE("a field's default is a constant, or a formula over the fields before 
   CHECK(ships.fields[3].default_formula->value.kind == ExprKind::kList);
 }
 
+TEST_CASE("a number field's default may be a range of one number, as in 0.1.0") {
+  const Rule rule = rule_from("input xs: list of { a: int = 2..2, b: real = -0.5..-0.5 }");
+  CHECK(rule.inputs[0].fields[0].default_value == 2);
+  CHECK(rule.inputs[0].fields[1].default_value == -0.5);
+  CHECK_THAT(compile_error("input xs: list of { a: int = 1..2 }"),
+             ContainsSubstring("its default is a list"));
+}
+
 TEST_CASE("the list forms take no word from a rule") {
   const std::string text = GENERATE(
       as<std::string>{}, "let len = 1; let pool = len([len]); output pick = pick([pool])",
