@@ -14,13 +14,22 @@ namespace {
 Program bind_until_right(const Rule& rule, const Inputs& inputs, Draws draws, Hindsight& hindsight,
                          const FaceFinder* find_faces) {
   // Only a list that grows with each attempt takes this many.
-  constexpr int kMaxAttempts = 24;
-  for (int attempt = 1;; ++attempt) {
-    Program bound = Binder(rule, inputs, draws, hindsight, find_faces).whole_rule();
-    const std::optional<Position> mistake = std::exchange(hindsight.mistake, std::nullopt);
-    if (!mistake) return bound;
-    if (attempt == kMaxAttempts) throw unbounded_length_error(rule, *mistake);
+  constexpr int kAttemptsBeforeDoubling = 8;
+  constexpr int kMaxAttempts = 40;
+  Position last_mistake;
+  for (int attempt = 1; attempt <= kMaxAttempts; ++attempt) {
+    hindsight.doubles_capacities = attempt > kAttemptsBeforeDoubling;
+    try {
+      Program bound = Binder(rule, inputs, draws, hindsight, find_faces).whole_rule();
+      const std::optional<Position> mistake = std::exchange(hindsight.mistake, std::nullopt);
+      if (!mistake) return bound;
+      last_mistake = *mistake;
+    } catch (const TooManyOperations&) {
+      if (!hindsight.doubles_capacities) throw;
+      break;
+    }
   }
+  throw unbounded_length_error(rule, last_mistake);
 }
 
 // Gives the outputs of a program that lacks some faces their true ranges, so that the solver can

@@ -1,8 +1,11 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "engine/methods/program/binder.h"
 #include "engine/rule/faults.h"
+#include "engine/text/numbers.h"
 
 namespace truehit::program {
 namespace {
@@ -19,6 +22,15 @@ void find_slot_uses(const Statement& statement, SlotUses& uses) {
   if (statement.kind == StatementKind::kDeclare) uses.declared.push_back(statement.index);
   for (const Statement& inner : statement.body) find_slot_uses(inner, uses);
   for (const Statement& inner : statement.otherwise) find_slot_uses(inner, uses);
+}
+
+InputError unended_loop_error(const Rule& rule, Position loop, std::uint64_t passes) {
+  return {
+      place_of(rule, loop),
+      fmt::format("this loop had not ended after {} passes, when its trial went past the limit "
+                  "on operations.",
+                  count_text(passes)),
+      "No draw can end it. Check that its body changes what its condition reads, or shorten it."};
 }
 
 }  // namespace
@@ -90,16 +102,23 @@ void Binder::run_for(const Statement& statement) {
 }
 
 void Binder::run_while(const Statement& statement) {
-  std::uint32_t passes_left = statement.index;
+  const std::uint32_t limit = statement.index;
+  std::uint32_t passes = 0;
   Value condition = bind(statement.value);
-  // A loop that no draw can end is unrolled, which keeps its counters known.
-  while (!statement.value.random && condition.is(1) && passes_left > 0) {
-    count_steps(1, statement.at);
-    run(statement.body);
-    condition = bind(statement.value);
-    if (passes_left != kNoLimit) --passes_left;
+  try {
+    // A loop that no draw can end is unrolled, which keeps its counters known.
+    for (; !statement.value.random && condition.is(1) && passes < limit; ++passes) {
+      count_steps(1, statement.at);
+      run(statement.body);
+      condition = bind(statement.value);
+    }
+  } catch (const TooManyOperations&) {
+    constexpr std::uint32_t kPassesToBlame = 1000;
+    if (limit != kNoLimit || passes < kPassesToBlame) throw;
+    throw unended_loop_error(rule_, statement.at, passes);
   }
   if (condition.is(0)) return;
+  const std::uint32_t passes_left = limit == kNoLimit ? limit : limit - passes;
   if (passes_left == 0) {
     // An empty loop that asks for a second pass cuts off every trial that enters it.
     return repeat({condition, 1, statement.at}, {}, [] { return Value{1}; });

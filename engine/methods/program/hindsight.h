@@ -23,6 +23,10 @@ struct Hindsight {
   std::set<const Expr*> read_again;  // the pools that have more than one reader
   std::set<const Expr*> indexed;     // the pools that are read at many places once sorted
 
+  // A length that depends on its own list, as in `n = sum(d > 1 for d in pool(n + 1, 6))`, can need
+  // one more element with each attempt. So after a few, a capacity that is too small is doubled.
+  bool doubles_capacities = false;
+
   std::optional<Position> mistake;  // where the current attempt was last found wrong
   std::size_t steps = 0;            // of all the attempts
 };

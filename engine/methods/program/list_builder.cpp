@@ -17,7 +17,7 @@ void ListBuilder::count_steps(std::size_t steps, Position place) {
   hindsight_.steps += steps;
   if (hindsight_.steps > kMaxSteps || builder_.size() > kMaxOperations ||
       lists_.size() > 2 * kMaxOperations) {
-    throw too_many_operations_error(rule_, place);
+    throw TooManyOperations(too_many_operations_error(rule_, place));
   }
 }
 
@@ -75,7 +75,9 @@ std::size_t ListBuilder::capacity_for(Value length, const Expr& site) {
     return static_cast<std::size_t>(most);
   }
   const auto found = static_cast<double>(hindsight_.capacities[&site]);
-  const auto capacity = static_cast<std::size_t>(std::min(most, found));
+  // `most` may follow from a loop's list that is still too short, and then it too creeps up.
+  const auto capacity =
+      static_cast<std::size_t>(hindsight_.doubles_capacities ? found : std::min(most, found));
   hopes_.lengths.push_back({length, capacity, &site});
   return capacity;
 }
@@ -202,15 +204,29 @@ Value ListBuilder::select(Value condition, Value if_true, Value if_false) {
   return add(dense(items, builder_.select(condition, a.length, b.length)));
 }
 
-void ListBuilder::review() {
+void ListBuilder::review_lengths() {
+  const Expr* unbounded = nullptr;
   for (const auto& [length, capacity, site] : hopes_.lengths) {
     const double most = std::floor(builder_.range_of(length).high);
     if (most <= static_cast<double>(capacity)) continue;
-    if (most > kMaxDrawnLength) throw unbounded_length_error(rule_, site->at);
+    if (most > kMaxDrawnLength) {
+      if (unbounded == nullptr) unbounded = site;
+      continue;
+    }
+    const std::size_t least =
+        hindsight_.doubles_capacities ? std::min(2 * capacity, kMaxDrawnLength) : 0;
     std::size_t& found = hindsight_.capacities[site];
-    found = std::max(found, static_cast<std::size_t>(most));
+    found = std::max({found, least, static_cast<std::size_t>(most)});
     hindsight_.mistake = site->at;
   }
+  if (unbounded == nullptr) return;
+  // A bound may rest on the elements that another list has had no room for so far.
+  if (!hindsight_.mistake) throw unbounded_length_error(rule_, unbounded->at);
+  hindsight_.mistake = unbounded->at;
+}
+
+void ListBuilder::review() {
+  review_lengths();
   for (const auto& [term, pool] : hopes_.terms) {
     // A whole list of such multiples of 1/256 adds up within the 53 bits of a double.
     constexpr double kLargest = kMaxWhole / 256 / kMaxListLength;

@@ -14,8 +14,14 @@
 #include "engine/methods/program/hindsight.h"
 #include "engine/methods/program/list.h"
 #include "engine/methods/tally/outcome.h"
+#include "engine/text/error.h"
 
 namespace truehit::program {
+
+// What count_steps() throws, so that a caller that knows the cause can name it.
+struct TooManyOperations : InputError {
+  explicit TooManyOperations(const InputError& error) : InputError(error) {}
+};
 
 class ListBuilder {
  public:
@@ -121,6 +127,7 @@ class ListBuilder {
   List dense(std::span<const Value> items, Value length);
   static std::optional<double> common_difference(const List& list);
   std::size_t capacity_for(Value length, const Expr& site);
+  void review_lengths();
 
   // list_sorts.cpp
   List sort_network(const List& list, bool descending, std::size_t keep);
