@@ -2,7 +2,8 @@ find_package(CLI11 2.1 REQUIRED)
 
 # The importers know games, so they stay out of the engine.
 add_library(truehit_import STATIC)
-truehit_target(truehit_import import import/ohr import/kancolle import/kancolle/log)
+truehit_target(truehit_import import import/ohr import/kancolle import/kancolle/battle
+  import/kancolle/log)
 target_link_libraries(truehit_import PRIVATE truehit_internals)
 target_compile_options(truehit_import PRIVATE $<$<CONFIG:Release>:-O1>)
 

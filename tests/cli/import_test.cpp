@@ -12,10 +12,10 @@ namespace {
 CommandResult run_among_samples(const std::string& line) {
   const TempDir folder;
   const std::filesystem::path samples = source_dir() / "scenarios/samples";
-  std::filesystem::copy(samples, folder.path());
+  std::filesystem::copy(samples, folder.path(), std::filesystem::copy_options::recursive);
   CommandResult result = run_shell("set -o pipefail; " + line, {.folder = folder.path()});
   const auto unchanged =
-      run_shell(R"(for f in "$S"/*; do cmp "$f" "${f##*/}" || exit 1; done)",
+      run_shell(R"(for f in "$S"/*; do diff -r "$f" "${f##*/}" || exit 1; done)",
                 {.folder = folder.path(), .environment = {"S=" + samples.string()}});
   CHECK(unchanged.status == 0);
   return result;
@@ -55,6 +55,17 @@ TEST_CASE("a deck may be a file, piped in or pasted") {
   CHECK_THAT(result.out, ContainsSubstring("Passed 2 cases"));
 }
 
+TEST_CASE("a name fixes the ids of an import") {
+  const std::string import = GENERATE(
+      "ohr towel.rpg", "kancolle deck.txt --master start2.txt",
+      "kancolle - --master start2.txt --data tables --enemy Raider --enemy 1501 < deck.txt");
+  const CommandResult result =
+      run_among_samples("truehit import " + import +
+                        " --name mine | truehit run - --trials 10 --no-exact --format csv");
+  CHECK(result.status == 0);
+  CHECK_THAT(result.out, ContainsSubstring("mine/"));
+}
+
 TEST_CASE("a bad import exits with 2, says why, and leaves its input alone") {
   const std::string start = "truehit import ";
   const auto [line, reason] = GENERATE_COPY(table<std::string, std::string>({
@@ -71,6 +82,9 @@ TEST_CASE("a bad import exits with 2, says why, and leaves its input alone") {
       {start + "ohr . --out new.json", "inside the game"},
       {start + "kancolle towel.rpg --master start2.txt", "towel.rpg:"},
       {start + "kancolle deck.txt --master deck.txt", "api_start2"},
+      {start + "kancolle deck.txt --master start2.txt --enemy 1501", "Add --data FOLDER"},
+      {start + "kancolle deck.txt --master start2.txt --swap 1:1=1", "Add --enemy"},
+      {start + "kancolle deck.txt --master start2.txt --enemy 1501 --data .", "has no enemy.json"},
       {"ln -s deck.txt link; " + start + "kancolle deck.txt --master start2.txt --out link",
        "would overwrite"},
       {"ln start2.txt a.json; " + start + "kancolle deck.txt --master start2.txt --out a.json",

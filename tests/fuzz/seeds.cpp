@@ -160,6 +160,26 @@ std::vector<std::string> master_seeds() {
   return {project_file("scenarios/samples/start2.txt")};
 }
 
+std::vector<std::string> sortie_seeds() {
+  return {R"({"f1": {"s1": {"id": 1, "lv": 120, "hp": 37, "ar": 50, "ev": 90, "spi": [{"ev": 1}]},
+    "s2": {"id": 2, "items": {"i1": {"id": 2, "rf": 3}, "ix": {"id": 5, "ac": 0}}}},
+    "s": {"c": [{"c": 4, "pf": 1, "ef": 6, "f1": {"s": [{"id": 1503, "items": [{"id": 501}]}]}}]}})"};
+}
+
+std::vector<std::string> table_seeds() {
+  std::string merged;
+  for (const char* name : {"enemy", "enemyEquipment", "ship"}) {
+    const std::string table = project_file(fmt::format("scenarios/samples/tables/{}.txt", name));
+    merged += fmt::format("{},", table.substr(1, table.rfind('}') - 1));
+  }
+  return {"{" + merged + "}"};
+}
+
+std::vector<std::string> battle_request_seeds() {
+  return {"Raider, Picket elite、1505\nenemy.ships[3]=none\n2:1=Torpedo★6; 1:x=129\n",
+          "cell:4\nenemy.ships[*].gear=Enemy gun,502\nfleet.ships[2].hp=9\n2:5=none\n"};
+}
+
 std::vector<std::string> result_seeds() {
   constexpr std::string_view kMembers = R"("trials": 200, "inputs": {"aim": 60, "stance": "rush"})";
   return {test::result_json(kSeedRule, kMembers, true),

@@ -31,6 +31,9 @@ std::vector<std::string> gzip_seeds();
 std::vector<std::string> game_seeds();
 std::vector<std::string> deck_seeds();
 std::vector<std::string> master_seeds();
+std::vector<std::string> sortie_seeds();
+std::vector<std::string> table_seeds();  // each serves as all of the community's tables
+std::vector<std::string> battle_request_seeds();
 std::vector<std::string> result_seeds();
 std::vector<std::string> checkpoint_seeds();
 std::vector<std::string> tally_seeds();

@@ -25,7 +25,7 @@
 #include "tests/support/paths.h"
 #include "tests/support/replay.h"
 #include "tests/support/run_scenario.h"
-#include "tools/import/kancolle/import.h"
+#include "tools/import/kancolle/battle/battle.h"
 #include "tools/import/ohr/import.h"
 
 namespace truehit::fuzz {
@@ -160,6 +160,45 @@ void consume_master(const std::string& bytes) {
   import_fleet(deck, bytes);
 }
 
+// A mutated deck, table or request meets sound samples of the other two.
+void import_battle(const std::string& deck, const std::string& table,
+                   const kancolle::ImportRequest& request) {
+  static const kancolle::Master master = kancolle::read_master("master", master_seeds().front());
+  const test::MemoryFiles files({{"data/enemy.json", table},
+                                 {"data/enemyEquipment.json", table},
+                                 {"data/ship.json", table},
+                                 {"data/equipment.json", table}});
+  checked_result(kancolle::battle_of(
+      kancolle::read_deck("deck", decode_text(deck), kancolle::DeckUse::kBattle), master,
+      kancolle::read_tables("data", {.files = &files}), request));
+}
+
+void consume_sortie(const std::string& bytes) {
+  static const std::string table = table_seeds().front();
+  import_battle(bytes, table, {.enemies = {"sortie"}, .swaps = {"1:1=1"}});
+}
+
+void consume_table(const std::string& bytes) {
+  static const std::string deck = sortie_seeds().front();
+  import_battle(deck, bytes, {.enemies = {"Raider,1501"}});
+}
+
+// The first line lists the enemies. Each other is an assignment if it has a dot, and else a swap.
+void consume_battle_request(const std::string& bytes) {
+  static const std::string deck = sortie_seeds().front();
+  static const std::string table = table_seeds().front();
+  kancolle::ImportRequest request;
+  std::istringstream lines(bytes);
+  for (std::string line; std::getline(lines, line);) {
+    const bool has_dot = line.find('.') != std::string::npos;
+    (request.enemies.empty() ? request.enemies
+     : has_dot               ? request.set
+                             : request.swaps)
+        .push_back(line);
+  }
+  import_battle(deck, table, request);
+}
+
 void consume_result(const std::string& bytes) {
   static const std::array seeds{parse_results("exact.json", result_seeds().front()),
                                 parse_results("rolled.json", result_seeds().back())};
@@ -200,6 +239,9 @@ constexpr std::array kTargets{
     Target{"import", consume_import, game_seeds},
     Target{"deck", consume_deck, deck_seeds},
     Target{"master", consume_master, master_seeds},
+    Target{"sortie", consume_sortie, sortie_seeds},
+    Target{"table", consume_table, table_seeds},
+    Target{"battle", consume_battle_request, battle_request_seeds},
     Target{"result", consume_result, result_seeds},
     Target{"checkpoint", consume_checkpoint, checkpoint_seeds},
     Target{"tally", consume_tally, tally_seeds},

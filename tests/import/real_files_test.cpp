@@ -4,6 +4,7 @@
 #include "engine/text/files.h"
 #include "engine/text/strings.h"
 #include "tests/import/imported.h"
+#include "tests/import/kancolle_battle.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"
 #include "tools/import/kancolle/import.h"
@@ -177,6 +178,34 @@ TEST_CASE("real decks import and run") {
   const Results results = solved(kancolle::scenario_of(deck, master, {}));
   CHECK(results.cases.size() == ships);
   CHECK(results.summary.exit_status() == 0);
+}
+
+TEST_CASE("real decks meet real enemies") {
+  SKIP_UNLESS(std::filesystem::exists(shared_dir() / "kancolle/data"), "no community tables");
+  const auto master = kancolle::read_master(
+      "master", shared_text("kancolle/samples/master/api_start2.trimmed.json"));
+  const auto tables = kancolle::read_tables(shared_dir() / "kancolle/data", {});
+  const auto read = [](const std::string& name) {
+    return kancolle::read_deck(name, shared_text("kancolle/samples/deck/" + name + ".json"),
+                               kancolle::DeckUse::kBattle);
+  };
+  const kancolle::ImportRequest request{.enemies = {"南方棲戦姫,Heavy Cruiser Ne-Class,1528"},
+                                        .swaps = {"1:1=61cm五連装(酸素)魚雷"}};
+  const ImportedScenario classic = battle_of(read("classic-string-ids"), master, tables, request);
+  CHECK(checked_result(classic).cases == 2);
+  CHECK(ship_field(classic, 0, "fleet", 6, "type") == R"("CVB")");
+  // The tables' 73, and two guns of 8.
+  CHECK(ship_field(classic, 0, "enemy", 2, "firepower") == "89");
+
+  // This deck gives the HP that the game shows for its married ships.
+  kancolle::Deck deck = read("numeric-ids");
+  const std::vector<kancolle::DeckShip> shown = deck.fleets[0].ships;
+  for (kancolle::DeckShip& ship : deck.fleets[0].ships) ship.hp.reset();
+  const ImportedScenario worked_out = battle_of(deck, master, tables, request);
+  for (const kancolle::DeckShip& ship : shown) {
+    CHECK(ship_field(worked_out, 0, "fleet", ship.position, "hp") ==
+          std::to_string(ship.hp.value_or(0)));
+  }
 }
 
 }  // namespace truehit::test

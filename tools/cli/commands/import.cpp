@@ -39,6 +39,11 @@ int list_game(const std::string& path, Console& console) {
   return kPassed;
 }
 
+void add_name_option(Command& command, std::optional<std::string>& name) {
+  command.option("--name NAME", "The scenario's name, which starts its ids (default: the file's)",
+                 into(name));
+}
+
 void add_ohr(Command& parent) {
   Command& command = parent.subcommand("ohr", "Pair the heroes and enemies of an OHRRPGCE game");
   command.details = "Whatever is assumed or skipped is said on standard error and in the scenario.";
@@ -68,6 +73,7 @@ void add_ohr(Command& parent) {
                    request.min_hit = parse_real_number(typed, "a chance such as 60% or 0.6",
                                                        [](double p) { return p >= 0 && p <= 1; });
                  });
+  add_name_option(command, request.name);
   add_set_option(command, request.set);
   add_settings(command, {kEncoding});
   add_delivery_option(command, ".json");
@@ -80,13 +86,18 @@ void add_ohr(Command& parent) {
 
 void add_kancolle(Command& parent) {
   Command& command =
-      parent.subcommand("kancolle", "Give each ship of a KanColle deck a night attack");
+      parent.subcommand("kancolle", "Give a KanColle deck night attacks, or a whole night battle");
   command.details =
       "A deck holds no target, morale or formation. What --set does not give is assumed, and said "
-      "on standard error and in the scenario.";
+      "on standard error and in the scenario. In a battle, --set also reaches one ship, as in "
+      "\"enemy.ships[2].evasion=40\".";
   command.examples = {{"Each ship against a target that is hard to hit",
                        "truehit import kancolle scenarios/samples/deck.txt --master "
-                       "scenarios/samples/start2.txt --set target.evasion=90 | truehit run -"}};
+                       "scenarios/samples/start2.txt --set target.evasion=90 | truehit run -"},
+                      {"A battle, as it is and with torpedoes on the second ship",
+                       "truehit import kancolle scenarios/samples/deck.txt --master "
+                       "scenarios/samples/start2.txt --data scenarios/samples/tables --enemy "
+                       "1503,1502 --swap \"2:1=Torpedo; 2:2=Torpedo\" --out battle.json"}};
 
   auto& request = command.make<kancolle::ImportRequest>();
   request.spelling = flag_spelling;
@@ -95,6 +106,17 @@ void add_kancolle(Command& parent) {
       into(request.deck));
   command.option("--master FILE", "The game's api_start2 master data", into(request.master))
       ->required();
+  command.list("--enemy ID|NAME,...",
+               "Fight these enemies; or `sortie` or `cell:N`, from the deck's sortie",
+               request.enemies);
+  command.option("--data FOLDER", "For a battle: the community's enemy.json and other tables",
+                 into(request.data));
+  command.option("--fleet N", "For a battle: the deck's fleet that fights (default: the first)",
+                 whole_number(request.fleet, 1, 4));
+  command.list("--swap SHIP:SLOT=ITEM",
+               "For a battle: add a case with other gear, such as \"4:1=ITEM; 4:2=ITEM+6\"",
+               request.swaps);
+  add_name_option(command, request.name);
   add_set_option(command, request.set);
   add_settings(command, {kEncoding});
   add_delivery_option(command, ".json");

@@ -81,6 +81,12 @@ std::optional<int> given(JsonValue object, const std::string& key, int high) {
   return whole_number_in(*value, 0, high);
 }
 
+// For a number that cannot be 0, which some writers put for "not known".
+std::optional<int> given_above_zero(JsonValue object, const std::string& key, int high) {
+  const std::optional<int> value = given(object, key, high);
+  return value == 0 ? std::nullopt : value;
+}
+
 // The id of a ship or an item, or 0 for an empty place.
 int id_at(std::optional<JsonValue> place) {
   return place ? given(*place, "id", kLargestId).value_or(0) : 0;
@@ -98,22 +104,58 @@ std::vector<DeckItem> read_items(JsonValue items) {
   return found;
 }
 
-DeckShip read_ship(JsonValue json, int position) {
+DeckShip read_ship(JsonValue json, int position, DeckUse use) {
   DeckShip ship{.position = position,
                 .id = id_at(json),
-                .level = given(json, "lv", 999),
+                .level = given_above_zero(json, "lv", 999),
                 .luck = given(json, "luck", 999),
                 .firepower = given(json, "fp", 9999),
                 .torpedo = given(json, "tp", 9999)};
-  if (ship.level == 0) ship.level.reset();
   if (const auto items = filled(json, "items")) ship.items = read_items(*items);
   if (const auto ribbons = filled(json, "spi")) {
     for (const JsonValue ribbon : ribbons->elements()) {
       ship.ribbon_firepower += given(ribbon, "fp", 99).value_or(0);
       ship.ribbon_torpedo += given(ribbon, "tp", 99).value_or(0);
+      if (use != DeckUse::kBattle) continue;
+      ship.ribbon_armour += given(ribbon, "ar", 99).value_or(0);
+      ship.ribbon_evasion += given(ribbon, "ev", 99).value_or(0);
     }
   }
+  if (use == DeckUse::kBattle) {
+    ship.hp = given_above_zero(json, "hp", 9999);
+    ship.armour = given(json, "ar", 9999);
+    ship.evasion = given(json, "ev", 999);
+  }
   return ship;
+}
+
+std::vector<JsonValue> list_at(std::optional<JsonValue> object, const std::string& key) {
+  const std::optional<JsonValue> list = object ? filled(*object, key) : std::nullopt;
+  return list ? list->elements() : std::vector<JsonValue>();
+}
+
+std::vector<DeckEnemy> read_enemies(std::optional<JsonValue> fleet) {
+  std::vector<DeckEnemy> enemies;
+  for (const JsonValue ship : list_at(fleet, "s")) {
+    if (ship.is(JsonKind::kNull) || id_at(ship) == 0) continue;
+    DeckEnemy enemy{.id = id_at(ship)};
+    for (const JsonValue item : list_at(ship, "items")) {
+      if (!item.is(JsonKind::kNull) && id_at(item) > 0) enemy.items.push_back(id_at(item));
+    }
+    enemies.push_back(std::move(enemy));
+  }
+  return enemies;
+}
+
+std::vector<DeckCell> read_cells(std::optional<JsonValue> sortie) {
+  std::vector<DeckCell> cells;
+  for (const JsonValue json : list_at(sortie, "c")) {
+    DeckCell cell{given(json, "c", 9999).value_or(0), given_above_zero(json, "pf", 99),
+                  given_above_zero(json, "ef", 99), read_enemies(filled(json, "f1")),
+                  read_enemies(filled(json, "f2"))};
+    if (!cell.main.empty()) cells.push_back(std::move(cell));
+  }
+  return cells;
 }
 
 void refuse_other_files(const std::string& name, JsonValue top) {
@@ -126,18 +168,19 @@ void refuse_other_files(const std::string& name, JsonValue top) {
   if (top.find("api_data") || top.find("api_mst_ship")) refuse_master_data(name);
 }
 
-Deck read_fleets(JsonValue top) {
+Deck read_fleets(JsonValue top, DeckUse use) {
   if (const auto version = filled(top, "version"); version && std::floor(version->number()) != 4) {
     version->fail("expected version 4. Export the deck again from a current program.");
   }
   Deck deck{.has_sortie = filled(top, "s").has_value()};
+  if (use == DeckUse::kBattle) deck.cells = read_cells(filled(top, "s"));
   for (int number = 1; number <= kFleets; ++number) {
     const auto json = filled(top, fmt::format("f{}", number));
     if (!json) continue;
     DeckFleet fleet{.number = number};
     for (int position = 1; position <= kShipsInFleet; ++position) {
       const auto ship = filled(*json, fmt::format("s{}", position));
-      if (ship && id_at(ship) > 0) fleet.ships.push_back(read_ship(*ship, position));
+      if (ship && id_at(ship) > 0) fleet.ships.push_back(read_ship(*ship, position, use));
     }
     if (number <= 2 && given(*json, "t", 99) > 0) deck.is_combined = true;
     if (!fleet.ships.empty()) deck.fleets.push_back(std::move(fleet));
@@ -164,14 +207,14 @@ bool is_pasted_deck(std::string_view text) {
   return trimmed(text).starts_with('{') || deck_in_address(text);
 }
 
-Deck read_deck(const std::string& name, std::string_view text) {
+Deck read_deck(const std::string& name, std::string_view text, DeckUse use) {
   if (trimmed(text).starts_with(kReplyPrefix)) refuse_master_data(name);
   const std::optional<std::string_view> encoded = deck_in_address(text);
   const JsonDocument document(
       name, encoded ? std::string(leading_object(percent_decoded(*encoded))) : std::string(text));
   const JsonValue top = document.root();
   refuse_other_files(name, top);
-  return read_fleets(top.find("predeck").value_or(top));
+  return read_fleets(top.find("predeck").value_or(top), use);
 }
 
 }  // namespace truehit::kancolle

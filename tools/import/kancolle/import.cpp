@@ -7,6 +7,8 @@
 
 #include "engine/scenario/layer.h"
 #include "engine/text/strings.h"
+#include "tools/import/kancolle/battle/battle.h"
+#include "tools/import/kancolle/gear.h"
 #include "tools/import/kancolle/ship_kind.h"
 
 namespace truehit::kancolle {
@@ -14,22 +16,7 @@ namespace {
 
 constexpr SizeLimit kDeckLimit{std::size_t{16} << 20, "a deck"};
 constexpr std::uint64_t kNightTrials = 1'000'000;
-constexpr int kAssumedLevel = 99;
-
-// Numbers from the game's master data.
 constexpr int kStarShellType = 33;
-constexpr int kNightReconIcon = 50;
-constexpr int kNightZuiunId = 490;
-
-bool is_one_of(int value, std::initializer_list<int> values) {
-  return std::ranges::find(values, value) != values.end();
-}
-
-struct Gear {
-  const DeckItem& held;
-  const MasterItem& master;
-  bool has_planes = false;
-};
 
 struct Ship {
   std::string label;
@@ -43,43 +30,19 @@ struct Ship {
   bool carries(Test test) const {
     return std::ranges::any_of(gear, test);
   }
-
-  int gear_total(int MasterItem::*stat) const {
-    int total = 0;
-    for (const Gear& item : gear) total += item.master.*stat;
-    return total;
-  }
 };
-
-bool is_night_zuiun(const Gear& item) {
-  return item.held.id == kNightZuiunId;
-}
 
 bool is_flying_zuiun(const Gear& item) {
   return is_night_zuiun(item) && item.has_planes;
 }
 
-template <class Entry>
-const Entry& look_up(const Master& master, const std::map<int, Entry>& table, int id,
-                     std::string_view place, std::string_view kind) {
-  const auto found = table.find(id);
-  if (found == table.end()) {
-    throw InputError(
-        fmt::format("{}: {} has no {} with the id {}.", place, printable(master.name), kind, id),
-        "The master data may be old: try a newer api_start2.");
-  }
-  return found->second;
-}
-
 Ship identify(const DeckShip& held, int fleet, const Master& master) {
   const std::string place = fmt::format("fleet {}, ship {}", fleet, held.position);
-  const MasterShip& known = look_up(master, master.ships, held.id, place, "ship");
+  const MasterShip& known = ship_with_id(master, held.id, place);
   // With its place in the label, two copies of a ship get different case ids.
   Ship ship{fmt::format("{}-{} {}", fleet, held.position, known.name), held, known};
   for (const DeckItem& item : held.items) {
-    const int room = item.slot <= std::ssize(known.planes) ? known.planes[item.slot - 1] : 1;
-    ship.gear.push_back({item, look_up(master, master.items, item.id, place, "item"),
-                         item.planes.value_or(room) > 0});
+    ship.gear.push_back(gear_of(item, known, master, place));
   }
   return ship;
 }
@@ -90,14 +53,14 @@ Members night_gear(const std::vector<Ship>& fleet) {
   bool searchlight = false;
   std::vector<Members> recons;
   for (const Ship& ship : fleet) {
-    if (ship.carries([](const Gear& item) { return item.master.type == kStarShellType; })) {
+    if (ship.carries([](const Gear& item) { return item.master->type == kStarShellType; })) {
       ++star_shells;
     }
     for (const Gear& item : ship.gear) {
-      searchlight = searchlight || is_one_of(item.master.type, {29, 42});
-      if (item.master.icon == kNightReconIcon && item.has_planes) {
-        recons.push_back({{"accuracy", item.master.accuracy},
-                          {"los", item.master.los},
+      searchlight = searchlight || is_one_of(item.master->type, {29, 42});
+      if (is_night_recon(item) && item.has_planes) {
+        recons.push_back({{"accuracy", item.master->accuracy},
+                          {"los", item.master->los},
                           {"level", ship.level()}});
       }
     }
@@ -110,25 +73,15 @@ Members night_gear(const std::vector<Ship>& fleet) {
 Members ship_inputs(const Ship& ship, const ShipStats& stats) {
   const DeckShip& held = ship.held;
   const int firepower = held.firepower.value_or(stats.firepower + held.ribbon_firepower +
-                                                ship.gear_total(&MasterItem::firepower));
+                                                gear_total(ship.gear, &MasterItem::firepower));
   const int torpedo = held.torpedo.value_or(stats.torpedo + held.ribbon_torpedo +
-                                            ship.gear_total(&MasterItem::torpedo));
-  std::vector<Members> gear;
-  gear.reserve(ship.gear.size());
-  for (const Gear& item : ship.gear) {
-    gear.push_back({{"id", item.held.id},
-                    {"type", item.master.type},
-                    {"accuracy", item.master.accuracy},
-                    {"los", item.master.los},
-                    {"stars", item.held.stars},
-                    {"note", item.master.name}});
-  }
+                                            gear_total(ship.gear, &MasterItem::torpedo));
   Members inputs{{"attacker.type", std::string(type_name(ship.master))},
                  {"attacker.level", ship.level()},
                  {"attacker.luck", held.luck.value_or(stats.starting_luck)},
                  {"attacker.firepower", std::max(firepower, 0)},
                  {"attacker.torpedo", std::max(torpedo, 0)},
-                 {"attacker.gear", gear}};
+                 {"attacker.gear", gear_records(ship.gear)}};
   if (ship.carries(is_night_zuiun)) {
     inputs.push_back({"attacker.planes_left", ship.carries(is_flying_zuiun)});
   }
@@ -269,12 +222,7 @@ class DeckImporter {
     }
     if (!assumed.empty()) notes.push_back(fmt::format("Assumed {}.", fmt::join(assumed, ", ")));
 
-    // Light cruisers and battleships.
-    const bool has_fit =
-        is_one_of(ship.master.type, {3, 4, 21, 8, 9, 10, 12}) && ship.carries([](const Gear& item) {
-          return is_one_of(item.master.type, {1, 2, 3, 4});
-        });
-    if (has_fit && !is_set("attacker.fit")) {
+    if (has_unknown_fit(ship.master, ship.gear) && !is_set("attacker.fit")) {
       notes.emplace_back("Gun fit is not counted: set attacker.fit and attacker.power_fit.");
     }
     if (follows_zuiun && !is_set("after_zuiun")) {
@@ -290,6 +238,23 @@ class DeckImporter {
   std::vector<std::string> skips_;
 };
 
+void check_battle_settings(const ImportRequest& request) {
+  if (!request.enemies.empty()) {
+    if (request.data) return;
+    throw InputError(setting("enemy") + " needs the enemies' stats, which the master data lacks.",
+                     "Add " + setting("data", "FOLDER") +
+                         ", with the tables from the folder `wiki` of kcwiki/kancolle-data.");
+  }
+  if (request.swaps.empty() && !request.fleet && !request.data) return;
+  throw InputError(setting(!request.swaps.empty() ? "swap"
+                           : request.fleet        ? "fleet"
+                                                  : "data") +
+                       " is for a whole battle, which needs an enemy.",
+                   "Add " + setting("enemy", "1548,1594") +
+                       " with your enemies' ids or names, or " + setting("enemy", "sortie") +
+                       " for the last battle of the deck's sortie.");
+}
+
 }  // namespace
 
 ImportedScenario scenario_of(const Deck& deck, const Master& master, const ImportRequest& request) {
@@ -299,16 +264,24 @@ ImportedScenario scenario_of(const Deck& deck, const Master& master, const Impor
 ImportResult import_deck(const ImportRequest& request, const Settings& settings,
                          const Control& control) {
   settings.check();
+  check_battle_settings(request);
   const Loader loader = control.loader(settings);
   const bool is_pasted =
       is_pasted_deck(request.deck) && control.files->kind(request.deck) != Files::Kind::kFile;
   const bool is_file = !is_pasted && request.deck != "-";
   const Deck deck = read_deck(is_file ? request.deck : "the deck",
                               is_pasted ? loader.decode("the deck", request.deck)
-                                        : loader.read_text(request.deck, kDeckLimit));
+                                        : loader.read_text(request.deck, kDeckLimit),
+                              request.data ? DeckUse::kBattle : DeckUse::kAttacks);
   const Master master = read_master(request.master, loader.read_text(request.master, kMasterLimit));
-  ImportedScenario imported = scenario_of(deck, master, request);
-  if (is_file) imported.name = scenario_name(request.deck, loader);
+  ImportedScenario imported =
+      request.data ? battle_of(deck, master, read_tables(*request.data, loader), request)
+                   : scenario_of(deck, master, request);
+  if (request.name) {
+    imported.name = *request.name;
+  } else if (is_file) {
+    imported.name = scenario_name(request.deck, loader);
+  }
   return checked_result(imported, settings, control);
 }
 

@@ -51,7 +51,7 @@ MasterShip read_master_ship(JsonValue json) {
   // A stat is a pair: its starting value and its maximum.
   if (json.find("api_houg")) {
     ship.stats = {number_at(json.at("api_houg"), 1), number_at(json.at("api_raig"), 1),
-                  number_at(json.at("api_luck"), 0)};
+                  number_at(json.at("api_luck"), 0), number_at(json.at("api_houg"), 0)};
     if (const auto armour = json.find("api_souk")) ship.stats->armour = number_at(*armour, 1);
     if (const auto hp = json.find("api_taik")) {
       ship.stats->hp = number_at(*hp, 0);
@@ -73,13 +73,6 @@ MasterShip read_master_ship(JsonValue json) {
   return ship;
 }
 
-std::vector<int> ids_named(const std::multimap<std::string, int>& ids, std::string_view name) {
-  std::vector<int> found;
-  const auto [first, last] = ids.equal_range(folded_name(name));
-  for (auto entry = first; entry != last; ++entry) found.push_back(entry->second);
-  return found;
-}
-
 }  // namespace
 
 Master read_master(std::string name, std::string text) {
@@ -99,32 +92,29 @@ Master read_master(std::string name, std::string text) {
   for (const JsonValue item : top.at("api_mst_slotitem").elements()) {
     master.items[master_id(item)] = read_master_item(item);
   }
-  for (const auto& [id, ship] : master.ships) {
-    master.ship_ids.emplace(folded_name(ship.name), id);
-    if (!ship.grade.empty()) master.ship_ids.emplace(folded_name(ship.name + ship.grade), id);
-  }
   for (const auto& [id, item] : master.items) master.item_ids.emplace(folded_name(item.name), id);
   return master;
 }
 
+char32_t narrowed(char32_t character) {
+  if (character >= 0xFF01 && character <= 0xFF5E) return character - 0xFF01 + '!';
+  return character == 0x3000 ? U' ' : character;
+}
+
 std::string folded_name(std::string_view name) {
-  // U+FF01 to U+FF5E are the wide forms of ASCII, and U+3000 is a wide space.
-  constexpr char32_t kWideOffset = 0xFF01 - '!';
   std::string folded;
   while (!name.empty()) {
-    char32_t character = take_character(name).value_or(U'\uFFFD');
-    if (character >= 0xFF01 && character <= 0xFF5E) character -= kWideOffset;
-    if (character != ' ' && character != 0x3000) append_character(folded, character);
+    const char32_t character = narrowed(take_character(name).value_or(U'\uFFFD'));
+    if (character != ' ') append_character(folded, character);
   }
   return lowered(folded);
 }
 
-std::vector<int> ships_named(const Master& master, std::string_view name) {
-  return ids_named(master.ship_ids, name);
-}
-
 std::vector<int> items_named(const Master& master, std::string_view name) {
-  return ids_named(master.item_ids, name);
+  std::vector<int> found;
+  const auto [first, last] = master.item_ids.equal_range(folded_name(name));
+  for (auto entry = first; entry != last; ++entry) found.push_back(entry->second);
+  return found;
 }
 
 }  // namespace truehit::kancolle

@@ -34,6 +34,7 @@ struct ShipStats {
   int firepower = 0;  // fully modernised, as is the torpedo stat
   int torpedo = 0;
   int starting_luck = 0;
+  int starting_firepower = 0;
   std::optional<int> armour;   // fully modernised
   std::optional<int> hp;       // before marriage
   std::optional<int> most_hp;  // that marriage and modernisation can reach
@@ -55,19 +56,19 @@ struct Master {
   std::string name;  // of the file, for errors
   std::map<int, MasterShip> ships;
   std::map<int, MasterItem> items;
-  std::multimap<std::string, int> ship_ids;  // by folded name
-  std::multimap<std::string, int> item_ids;
+  std::multimap<std::string, int> item_ids;  // by folded name
 };
 
 // `text` is the game's raw reply, or the JSON inside it. Throws an InputError that names the place.
 Master read_master(std::string name, std::string text);
 
+// A wide letter, digit, mark or space, as Japanese keyboards type them, in its ASCII form.
+char32_t narrowed(char32_t character);
+
 // A name without what people type in several ways: case, spaces and the width of characters.
 std::string folded_name(std::string_view name);
 
-// The ids of all that have the name, in rising order: names are not unique. An enemy's name is
-// found with or without its grade. is_enemy_id() tells the sides apart.
-std::vector<int> ships_named(const Master& master, std::string_view name);
+// The ids of all that have the name, in rising order: a few names are not unique.
 std::vector<int> items_named(const Master& master, std::string_view name);
 
 }  // namespace truehit::kancolle

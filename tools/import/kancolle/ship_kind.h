@@ -8,7 +8,6 @@
 
 namespace truehit::kancolle {
 
-// The rules cover a surface ship, and a carrier as a target.
 enum class ShipKind : std::uint8_t {
   kSurface,
   kCarrier,
@@ -19,6 +18,11 @@ enum class ShipKind : std::uint8_t {
 };
 
 ShipKind kind_of(const MasterShip& ship);
+
+// The rules cover a carrier only as a target.
+constexpr bool is_covered(ShipKind kind) {
+  return kind == ShipKind::kSurface || kind == ShipKind::kCarrier;
+}
 
 // "a submarine", "an installation".
 std::string_view described(ShipKind kind);

@@ -71,7 +71,8 @@ class GameImporter {
   }
 
   ImportedScenario build() && {
-    imported_ = {.name = scenario_name(request_.game, control_.loader(settings_)),
+    imported_ = {.name = request_.name ? *request_.name
+                                       : scenario_name(request_.game, control_.loader(settings_)),
                  .notes = game_.warnings};
     choose_rule();
     std::vector<Fighter> attackers = heroes();

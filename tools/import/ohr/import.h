@@ -26,6 +26,7 @@ struct ImportRequest {
   std::optional<double> min_hit;
   std::vector<std::string> set;          // "aim=20", or a sweep such as "dodge=0,8,16"
   Spelling spelling = library_spelling;  // of the settings that notes name
+  std::optional<std::string> name;       // of the scenario; otherwise the stem of the game's file
 };
 
 // Throws an InputError for a choice that the game lacks, or if no pairing is left.
