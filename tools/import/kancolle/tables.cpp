@@ -73,7 +73,7 @@ TableEnemy read_table_enemy(JsonValue entry, const ItemIds& ids) {
 std::optional<std::filesystem::path> find_table(const std::filesystem::path& folder,
                                                 const std::string& stem, const Files& files) {
   for (const char* extension : {".json", ".txt"}) {
-    const std::filesystem::path path = folder / (stem + extension);
+    std::filesystem::path path = folder / (stem + extension);
     if (files.kind(path) == Files::Kind::kFile) return path;
   }
   return std::nullopt;
