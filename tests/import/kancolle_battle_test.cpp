@@ -251,7 +251,7 @@ TEST_CASE("a table that is missing or wrong is named") {
     const MemoryFiles files(std::map<std::string, std::string>{{path, text}});
     kancolle::read_tables("data", {.files = &files});
   };
-  CHECK_THROWS_WITH(read("other", "{}"), ContainsSubstring("data: there is no such folder"));
+  CHECK_THROWS_WITH(read("other", "{}"), ContainsSubstring("there is no such folder"));
   CHECK_THROWS_WITH(read("data", "{}"), ContainsSubstring("this is a file"));
   CHECK_THROWS_WITH(read("data/enemy.json", "[1]"), ContainsSubstring("`_api_id`"));
   CHECK_THROWS_WITH(read("data/enemy.json", R"({"A": {"_api_id": 1501, "_hp": 1.5}})"),

@@ -111,9 +111,10 @@ std::filesystem::path folder_of_tables(const std::filesystem::path& folder, cons
   const Message fault = kind == Files::Kind::kMissing ? "there is no such folder."
                         : kind == Files::Kind::kFile  ? "this is a file."
                                                       : "this folder has no enemy.json.";
-  throw InputError({printable(folder.string())}, fault,
-                   setting("data") + " takes the folder that holds the community's enemy.json, " +
-                       "enemyEquipment.json and ship.json. " + kWhereTablesAre);
+  throw InputError(
+      setting("data", printable(folder.string())) + ": " + fault,
+      "Give the folder with the community's enemy.json, enemyEquipment.json and ship.json. " +
+          Message(kWhereTablesAre));
 }
 
 }  // namespace
