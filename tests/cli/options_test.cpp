@@ -51,6 +51,7 @@ TEST_CASE("no option of any command takes an empty value") {
                                                 {"fit", "x y"},
                                                 {"simulate", "x"},
                                                 {"import ohr", "x"},
+                                                {"import kancolle-log", "x --master=y --data=z"},
                                                 {"import kancolle", "x --master=y"}}));
   const std::vector<std::string> options = valued_options(command);
   CHECK(options.size() >= 3);

@@ -180,6 +180,30 @@ std::vector<std::string> battle_request_seeds() {
           "cell:4\nenemy.ships[*].gear=Enemy gun,502\nfleet.ships[2].hp=9\n2:5=none\n"};
 }
 
+std::vector<std::string> poi_seeds() {
+  const std::string battle = project_file("scenarios/samples/poi-battle.txt");
+  std::string helped = battle;
+  helped.insert(helped.find(R"("api_hougeki")"),
+                R"("api_active_deck": [1, 2], "api_escape_idx": [2],
+"api_ship_ke_combined": [1501], "api_ship_lv_combined": [1], "api_e_nowhps_combined": [24],
+"api_e_maxhps_combined": [24], "api_eSlot_combined": [[501]], "api_eParam_combined": [[1, 2, 3, 4]],
+"api_n_support_info": {"api_support_hourai": {"api_damage": [0, 9.1]},
+  "api_support_airatack": {"api_stage3": {"api_edam": [3]}, "api_stage3_combined": {"api_edam": [2]}}},
+"api_friendly_battle": {"api_hougeki": {"api_at_eflag": [0], "api_at_list": [0], "api_sp_list": [0],
+  "api_df_list": [[6]], "api_cl_list": [[1]], "api_damage": [[5]]}},)");
+  return {battle, helped};
+}
+
+std::vector<std::string> observer_seeds() {
+  std::string rows = project_file("scenarios/samples/night-export.csv");
+  rows.resize(rows.find("\n4,") + 1);
+  return {rows};
+}
+
+std::vector<std::string> translation_seeds() {
+  return {R"({"version": "1", "equipment": {"Main gun": "Big gun", "Enemy gun": "Big gun"}})"};
+}
+
 std::vector<std::string> result_seeds() {
   constexpr std::string_view kMembers = R"("trials": 200, "inputs": {"aim": 60, "stance": "rush"})";
   return {test::result_json(kSeedRule, kMembers, true),

@@ -34,6 +34,9 @@ std::vector<std::string> master_seeds();
 std::vector<std::string> sortie_seeds();
 std::vector<std::string> table_seeds();  // each serves as all of the community's tables
 std::vector<std::string> battle_request_seeds();
+std::vector<std::string> poi_seeds();
+std::vector<std::string> observer_seeds();
+std::vector<std::string> translation_seeds();
 std::vector<std::string> result_seeds();
 std::vector<std::string> checkpoint_seeds();
 std::vector<std::string> tally_seeds();

@@ -26,6 +26,7 @@
 #include "tests/support/replay.h"
 #include "tests/support/run_scenario.h"
 #include "tools/import/kancolle/battle/battle.h"
+#include "tools/import/kancolle/log/import.h"
 #include "tools/import/ohr/import.h"
 
 namespace truehit::fuzz {
@@ -199,6 +200,30 @@ void consume_battle_request(const std::string& bytes) {
   import_battle(deck, table, request);
 }
 
+// A complaint is thrown, since an import would go on from it.
+void import_log(const std::string& bytes, const std::string& translation) {
+  static const std::string master = master_seeds().front();
+  static const std::string enemies =
+      test::read_file(test::source_dir() / "scenarios/samples/tables/enemy.txt");
+  const test::MemoryFiles files(
+      {{"log", bytes}, {"master", master}, {"data/enemy.json", enemies}, {"names", translation}});
+  std::ostringstream out;
+  kancolle::import_logs({{"log"}, "master", "data", "names", true}, out,
+                        [](const InputError& error) { throw InputError(error.diagnostics()); }, {},
+                        {.files = &files})
+      .notes();
+}
+
+void consume_battle_log(const std::string& bytes) {
+  static const std::string translation = translation_seeds().front();
+  import_log(bytes, translation);
+}
+
+void consume_translation(const std::string& bytes) {
+  static const std::string log = observer_seeds().front();
+  import_log(log, bytes);
+}
+
 void consume_result(const std::string& bytes) {
   static const std::array seeds{parse_results("exact.json", result_seeds().front()),
                                 parse_results("rolled.json", result_seeds().back())};
@@ -242,6 +267,9 @@ constexpr std::array kTargets{
     Target{"sortie", consume_sortie, sortie_seeds},
     Target{"table", consume_table, table_seeds},
     Target{"battle", consume_battle_request, battle_request_seeds},
+    Target{"poi", consume_battle_log, poi_seeds},
+    Target{"observer", consume_battle_log, observer_seeds},
+    Target{"translation", consume_translation, translation_seeds},
     Target{"result", consume_result, result_seeds},
     Target{"checkpoint", consume_checkpoint, checkpoint_seeds},
     Target{"tally", consume_tally, tally_seeds},

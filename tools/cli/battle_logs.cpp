@@ -29,26 +29,30 @@ std::string_view battle_log_at(const std::string& path) {
 void point_to_log_import(const Command& command, std::span<const std::string> words,
                          const InputError& error) {
   if (command.called.ends_with("kancolle-log")) return;
-  for (std::size_t at = 0; at < words.size(); ++at) {
-    const std::string& path = words[at];
-    const std::string_view what = at > 0 && words[at - 1] == "--out" ? "" : battle_log_at(path);
-    if (what.empty()) continue;
-    const Diagnostic pointer{
-        Place{path}, what,
-        fmt::format("Make a log for `fit` with `truehit import kancolle-log {} --master FILE "
-                    "--data FOLDER --out strikes.csv`.",
-                    printable(path))};
-    // The refusal of a log may quote a player's name, so it is dropped. An error about another file
-    // stays, as does one for a user who is naming an export's columns by hand.
-    const std::string& refused = error.diagnostics().front().place.file;
-    const bool is_about_log = refused.empty() || !battle_log_at(refused).empty();
-    const bool names_columns = std::ranges::any_of(
-        words, [](const std::string& word) { return word.starts_with("--column"); });
-    std::vector<Diagnostic> diagnostics;
-    if (!is_about_log || names_columns) diagnostics = error.diagnostics();
-    diagnostics.push_back(pointer);
-    throw InputError(std::move(diagnostics));
+  // The refusal of a log may quote a player's name, so the pointer takes its place. It stays for a
+  // user who is naming an export's columns by hand.
+  const bool names_columns = std::ranges::any_of(
+      words, [](const std::string& word) { return word.starts_with("--column"); });
+  std::string log;
+  std::vector<Diagnostic> kept;
+  for (const Diagnostic& refusal : error.diagnostics()) {
+    const bool is_log = !battle_log_at(refusal.place.file).empty();
+    if (is_log && log.empty()) log = refusal.place.file;
+    if (!is_log || names_columns) kept.push_back(refusal);
   }
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const bool is_operand = at == 0 || !awaits_value(command, words[at - 1]);
+    if (!is_operand || battle_log_at(words[at]).empty()) continue;
+    log = words[at];
+    break;
+  }
+  if (log.empty()) return;
+  kept.insert(kept.begin(),
+              {Place{log}, battle_log_at(log),
+               fmt::format("Make a log for `fit` with `truehit import kancolle-log {} --master "
+                           "FILE --data FOLDER --out strikes.csv`.",
+                           printable(log))});
+  throw InputError(std::move(kept));
 }
 
 }  // namespace truehit::cli

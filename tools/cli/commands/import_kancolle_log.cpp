@@ -48,6 +48,12 @@ int import_battle_logs(const kancolle::LogImportRequest& request, Console& conso
       request.all ? fmt::format(", {} for a fit", count_text(summary.kept)) : "";
   write_standard_error(
       fmt::format("Imported {}{}{}.\n", counted(summary.rows, "strike"), place, fit));
+  if (summary.kept > 0) {
+    write_standard_error(
+        fmt::format("Test them with `truehit fit kancolle-night-logged {} --outcome seen{}`.\n",
+                    console.files.empty() ? "LOG" : printable(console.files.front().path.string()),
+                    request.all ? " --where left_out=" : ""));
+  }
   const std::string unread = unread_text(summary);
   if (unread.empty()) return kPassed;
   print_error(unread + " could not be read. All the rest is imported.");

@@ -31,13 +31,13 @@ bool ends_open(std::string_view text) {
 
 std::unique_ptr<JsonDocument> parse_discreetly(const std::string& name, std::string bytes) {
   if (trimmed(bytes).empty()) throw InputError(Place{name}, "it is empty.");
-  const bool is_cut_off = ends_open(bytes) && !trimmed(bytes).ends_with("]}");
+  const bool is_cut_off = ends_open(bytes);
   try {
     return std::make_unique<JsonDocument>(name, decode_text(std::move(bytes), name));
   } catch (const InputError& error) {
     const Place& place = error.diagnostics().front().place;
     throw InputError(Place{name, place.line, place.column},
-                     is_cut_off ? "the JSON ends too soon: the file is cut off."
+                     is_cut_off ? "the JSON ends too soon: the file seems cut off."
                                 : "this is not valid JSON: the file is corrupt.");
   }
 }

@@ -47,6 +47,24 @@ std::vector<std::string> search_folder(const fs::path& folder, LogFiles& found) 
   return subfolders;
 }
 
+void search_tree(const fs::path& path, LogFiles& found, const Control& control,
+                 const std::function<void(const InputError&)>& fail) {
+  for (std::vector<fs::path> waiting{path}; !waiting.empty();) {
+    control.throw_if_stopped();
+    const fs::path folder = std::move(waiting.back());
+    waiting.pop_back();
+    try {
+      const std::vector<std::string> inner = search_folder(folder, found);
+      for (auto name = inner.rbegin(); name != inner.rend(); ++name) {
+        waiting.push_back(folder / *name);
+      }
+    } catch (const fs::filesystem_error& error) {
+      fail(InputError(Place{folder.string()},
+                      "cannot search this folder: " + error.code().message() + "."));
+    }
+  }
+}
+
 }  // namespace
 
 bool is_json_name(std::string_view name) {
@@ -67,24 +85,15 @@ LogFiles find_log_files(const std::vector<std::string>& paths, const Control& co
     if (kind == Files::Kind::kMissing) {
       throw InputError(Place{path.string()}, "there is no such file or folder.");
     }
-    if (kind == Files::Kind::kFile) {
-      found.groups.push_back({path.parent_path(), {path.filename().string()}});
+    // The shell gives these among the battles for battle-detail/*.
+    const std::string name = path.filename().string();
+    if (paths.size() > 1 && (name == "trash" || is_poi_index(unpacked_name(name)))) {
+      ++found.passed_over;
+    } else if (kind == Files::Kind::kFile) {
+      found.groups.push_back({path.parent_path(), {name}});
       ++found.count;
-      continue;
-    }
-    for (std::vector<fs::path> waiting{path}; !waiting.empty();) {
-      control.throw_if_stopped();
-      const fs::path folder = std::move(waiting.back());
-      waiting.pop_back();
-      try {
-        const std::vector<std::string> inner = search_folder(folder, found);
-        for (auto name = inner.rbegin(); name != inner.rend(); ++name) {
-          waiting.push_back(folder / *name);
-        }
-      } catch (const fs::filesystem_error& error) {
-        fail(InputError(Place{folder.string()},
-                        "cannot search this folder: " + error.code().message() + "."));
-      }
+    } else {
+      search_tree(path, found, control, fail);
     }
   }
   return found;

@@ -10,9 +10,14 @@ namespace truehit::kancolle {
 namespace {
 
 constexpr std::size_t kHeadingBytes = 1 << 16;
+constexpr std::string_view kKindHeadingInShiftJis = "\x96\x43\x8C\x82\x8E\xED\x95\xCA";
 
 // Far more than a night has. It keeps a file whose rows all share a date from filling the memory.
 constexpr std::size_t kMostHeldStrikes = 1000;
+
+bool has_heading(std::string_view text, std::string_view heading) {
+  return text.substr(0, kHeadingBytes).find(heading) != std::string_view::npos;
+}
 
 // A file that was cut off within a character of UTF-8 is still UTF-8.
 void drop_broken_character(std::string& bytes) {
@@ -30,6 +35,10 @@ std::optional<std::string> observer_text(const std::string& name, std::string by
   std::vector<Message> warnings;
   Loader holding = loader;
   holding.warn = [&](const Message& warning) { warnings.push_back(warning); };
+  // Excel saves CSV as Shift-JIS in Japan, and a heading tells that better than a guess can.
+  if (holding.encoding.empty() && has_heading(bytes, kKindHeadingInShiftJis)) {
+    holding.encoding = "shift-jis";
+  }
   drop_broken_character(bytes);
   std::string text;
   try {
@@ -39,9 +48,7 @@ std::optional<std::string> observer_text(const std::string& name, std::string by
     throw InputError(fault.place, fault.message,
                      "The file is corrupt, or needs " + setting("encoding", "NAME") + ".");
   }
-  if (std::string_view(text).substr(0, kHeadingBytes).find(kKindHeading) == std::string::npos) {
-    return std::nullopt;
-  }
+  if (!has_heading(text, kKindHeading)) return std::nullopt;
   for (const Message& warning : warnings) {
     if (loader.warn) loader.warn(warning);
   }
@@ -61,7 +68,15 @@ void read_observer(const std::string& name, std::string_view text, const GameDat
   };
   // Rows are numbered, so a number that does not rise shows that a second export has begun.
   double last_number = 0;
-  while (records.next(row.record)) {
+  const auto next_row = [&] {
+    try {
+      return records.next(row.record);
+    } catch (const InputError&) {
+      end_battle();  // a quote that is never closed loses only what follows it
+      throw;
+    }
+  };
+  while (next_row()) {
     std::optional<LoggedBattle> next;
     Strike strike;
     try {

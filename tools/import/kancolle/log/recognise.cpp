@@ -48,15 +48,18 @@ LogKind recognise_file(const std::filesystem::path& path) {
 LogKind recognise_log(const std::filesystem::path& path) {
   std::error_code failure;
   if (!is_directory(path, failure)) return recognise_file(path);
+  int logs = 0;
+  int others = 0;
   std::filesystem::recursive_directory_iterator entry(path, failure);
   for (int count = 0; count < kLookedAtEntries && !failure && entry != end(entry); ++count) {
     if (could_be_log(entry->path().filename().string())) {
       const LogKind kind = recognise_file(entry->path());
-      if (kind == LogKind::kPoi || kind == LogKind::kObserver) return LogKind::kFolder;
+      if (kind == LogKind::kPoi || kind == LogKind::kObserver) ++logs;
+      if (kind == LogKind::kNone) ++others;
     }
     entry.increment(failure);
   }
-  return LogKind::kNone;
+  return logs > others ? LogKind::kFolder : LogKind::kNone;
 }
 
 }  // namespace truehit::kancolle

@@ -10,7 +10,7 @@ enum class LogKind : std::uint8_t {
   kNone,
   kPoi,
   kObserver,
-  kFolder,  // with a log among its first files
+  kFolder,  // whose first JSON and CSV files are mostly logs
   kStrikeTable,
 };
 

@@ -63,8 +63,8 @@ std::vector<Message> LogSummary::notes() const {
   note(night_to_day, "Passed over", "night-to-day battle", ", which the rules do not cover.");
   note(other_files.count, "Passed over", "file",
        " of another kind" + examples_of(other_files) + ".");
-  note(passed_over_by_name, "Passed over", "name",
-       " that no log has, such as poi's index and trash.");
+  note(passed_over_by_name, "Passed over", "path",
+       " by name: poi's index and trash, and what is not .json, .csv or .tsv.");
   std::uint64_t left = 0;
   for (const auto& [reason, strikes] : left_out) left += strikes.count;
   note(left, "Left out of a fit:", "strike", ".");
