@@ -73,6 +73,7 @@ void Evaluator::roll(Evaluation& evaluation, const Methods& methods) const {
 
 std::vector<Reading> Evaluator::read(const Rule& rule, const Inputs& inputs,
                                      std::span<const Quantity> quantities, const Methods& methods) {
+  constexpr double kBriefShare = 0.004;
   control_.throw_if_stopped();
   Evaluation evaluation(rule, inputs);
   const auto best = [&](const Quantity& quantity) {
@@ -85,18 +86,27 @@ std::vector<Reading> Evaluator::read(const Rule& rule, const Inputs& inputs,
   const auto needs_formula = [&](const Quantity& quantity) {
     return rule.outputs[quantity.output].formula && lacks_value(quantity);
   };
+  const auto is_mean = [&](const Quantity& quantity) {
+    return rule.outputs[quantity.output].kind == OutputKind::kMean;
+  };
+  const auto lacks_any = [&] {
+    return std::ranges::any_of(quantities, lacks_value) || evaluation.has_unmeasured_cut_off();
+  };
 
   if (methods.exact) {
-    solve_exactly(evaluation, 1,
-                  quantities.size() == 1 ? std::optional(quantities.front().output) : std::nullopt);
+    const auto only =
+        quantities.size() == 1 ? std::optional(quantities.front().output) : std::nullopt;
+    // The solver spends its budget on a long loop's table before it settles for the mean. A reading
+    // needs no table, so a small budget goes first.
+    const bool tries_briefly =
+        std::ranges::any_of(quantities, is_mean) && has_unlimited_loop(evaluation.program());
+    if (tries_briefly) solve_exactly(evaluation, kBriefShare, only);
+    if (!tries_briefly || lacks_any()) solve_exactly(evaluation, 1, only);
   }
   if (methods.formula && std::ranges::any_of(quantities, needs_formula)) {
     evaluation.evaluate_formulas();
   }
-  if (methods.trials > 0 &&
-      (std::ranges::any_of(quantities, lacks_value) || evaluation.has_unmeasured_cut_off())) {
-    roll(evaluation, methods);
-  }
+  if (methods.trials > 0 && lacks_any()) roll(evaluation, methods);
   std::vector<Reading> readings(quantities.size());
   std::ranges::transform(quantities, readings.begin(), [&](const Quantity& quantity) {
     Reading reading = best(quantity);

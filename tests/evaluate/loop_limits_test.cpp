@@ -26,6 +26,19 @@ std::string advice_for_rule(const std::string& text, bool exact = true) {
   return evaluator.read(rule, {}, {&first, 1}, methods).front().cut_off.advice;
 }
 
+TEST_CASE("a reading of a long loop's mean is exact, whether or not a brief try finds it") {
+  const Rule rule =
+      compile_rule({"test.rule", "var n = 1\nwhile not chance(1e-7) { n += 1 }\noutput n = n"});
+  const Control control;
+  const Quantity first;
+  for (const double seconds : {1.0, 0.001}) {
+    Evaluator evaluator({.threads = 1, .budget = {.seconds = seconds}}, control);
+    const Reading reading = evaluator.read(rule, {}, {&first, 1}, {}).front();
+    CHECK(reading.basis == Basis::kExact);
+    CHECK_THAT(reading.value, WithinRel(1e7, 1e-13));
+  }
+}
+
 // 0.37^21 is 8.6e-10, which is harmless, and the limit takes 1.4e-9 off the mean of 37 / 63.
 TEST_CASE("a formula or claim for the endless loop matches while the cut-off is harmless") {
   for (int aim = 63; aim < 100; ++aim) {

@@ -115,7 +115,7 @@ std::string with_counts(const Culprit& culprit, bool is_first) {
     return fmt::format("{}{}", value.count, value.is_sampled ? "+" : "");
   };
   if (culprit.values.size() > kMostCounts) {
-    return fmt::format("{} ({} at once, with up to {} values each)", culprit.name,
+    return fmt::format("{} ({} terms, with up to {} values each)", culprit.name,
                        culprit.values.size(),
                        count(std::ranges::max(culprit.values, {}, &TableValue::count)));
   }
@@ -132,13 +132,19 @@ bool is_counter(const Culprit& culprit) {
   return element.kind == ExprKind::kOperation && element.op == Operator::kAdd;
 }
 
+// A culprit that names no list is a term or a partial sum of one, such as `xs[i] > 3`.
+std::string list_of(const Culprit& culprit) {
+  const bool is_list = culprit.statement && culprit.statement->value.type == ValueKind::kList;
+  return is_list ? culprit.name : "the list behind " + culprit.name;
+}
+
 // Empty if nothing in particular suggests itself.
 std::string remedy_for(const Culprit& culprit) {
   const auto some = [&](const auto& test) { return std::ranges::any_of(culprit.values, test); };
   const bool is_assigned = culprit.statement && culprit.statement->kind == StatementKind::kAssign;
   if (culprit.is_face_count) return "give " + culprit.name + " fewer dice or faces";
   if (!is_assigned && culprit.values.size() >= 4) {
-    return "shorten " + culprit.name + ", or read it only in ways that ignore its order";
+    return "shorten " + list_of(culprit) + ", or read it only in ways that ignore its order";
   }
   if (some(std::not_fn(&TableValue::is_whole))) return "round " + culprit.name;
   if (is_assigned && some(std::mem_fn(&TableValue::goes_negative))) {
@@ -148,7 +154,7 @@ std::string remedy_for(const Culprit& culprit) {
     return "cap " + culprit.name +
            " with `min`, or make it a bool if only \"at least one\" matters";
   }
-  return culprit.values.size() > 8 ? "shorten " + culprit.name : "";
+  return culprit.values.size() > 8 ? "shorten " + list_of(culprit) : "";
 }
 
 }  // namespace

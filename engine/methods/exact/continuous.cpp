@@ -8,6 +8,21 @@
 #include "engine/rule/faults.h"
 
 namespace truehit::exact {
+namespace {
+
+// A range this many of its widths from 0 would lose five digits in each breakpoint and mean.
+constexpr double kFar = 1e5;
+
+bool is_far(Interval range) {
+  return nearest_in(range) > kFar * (range.high - range.low);
+}
+
+// The offset of an operand that is far from 0, or else 0.
+double far_offset(const AffineForm& x, const AffineForm& y) {
+  return is_far(x.range()) ? x.offset : is_far(y.range()) ? y.offset : 0;
+}
+
+}  // namespace
 
 void ContinuousValues::refuse_at(const Instruction& instruction, std::string_view what) const {
   const Place place = place_of(*program_.rule, instruction.at);
@@ -49,7 +64,10 @@ void ContinuousValues::draw(double a, double b, Pieces& pieces) {
         b > 0 ? form_of_sum({{roll_name(), b, Interval{}.low, Interval{}.high}}, 0) : AffineForm{};
     pieces.push_back({.value = cell_of(add(form_of(a), noise))});
   } else if (kind == Draw::kUniform) {
-    pieces.push_back({.value = a == b ? a : cell_of(form_of_sum({{roll_name(), 1, a, b}}, 0))});
+    // A far draw is measured from its low end. The subtraction is then exact.
+    const double origin = is_far({a, b}) ? a : 0;
+    const DrawSum roll{{roll_name(), 1, a - origin, b - origin}};
+    pieces.push_back({.value = a == b ? a : cell_of(form_of_sum(roll, origin))});
   } else {
     Distribution outcomes = Distribution::of_draw(kind, a, b, budget_);
     check_factor_fits(static_cast<double>(pieces.size() + outcomes.size()), 4, budget_);
@@ -113,7 +131,7 @@ AffineForm ContinuousValues::multiply(double a, double b) {
   if (share_a_roll(*x.sum, *y.sum)) refuse("multiplies two continuous values that share a draw");
   inherited_error_ =
       error_of(a) * (furthest_in(y.range()) + error_of(b)) + error_of(b) * furthest_in(x.range());
-  return derived(Law::Kind::kProduct, x, y);
+  return product(Law::Kind::kProduct, x, y);
 }
 
 AffineForm ContinuousValues::divide(double a, double b) {
@@ -134,9 +152,25 @@ AffineForm ContinuousValues::divide(double a, double b) {
   }
   const double most = x.sum ? furthest_in(x.range()) : std::abs(a);
   inherited_error_ = (error_of(a) + most / least * error_of(b)) / least;
-  if (!x.sum) return scaled(derived(Law::Kind::kReciprocal, y), Operator::kMultiply, a);
+  if (!x.sum) return scaled(product(Law::Kind::kReciprocal, y), Operator::kMultiply, a);
   if (share_a_roll(*x.sum, *y.sum)) refuse("divides two continuous values that share a draw");
-  return derived(Law::Kind::kQuotient, x, y);
+  return product(Law::Kind::kQuotient, x, y);
+}
+
+AffineForm ContinuousValues::larger(AffineForm x, AffineForm y) {
+  const double origin = far_offset(x, y);
+  x.offset -= origin;
+  y.offset -= origin;
+  AffineForm result = derived(Law::Kind::kMax, x, y);
+  result.offset = origin;
+  return result;
+}
+
+// A product has no origin to be measured from, so a far one is refused.
+AffineForm ContinuousValues::product(Law::Kind kind, const AffineForm& x, const AffineForm& y) {
+  const AffineForm result = derived(kind, x, y);
+  if (is_far(result.range())) refuse("multiplies or divides continuous values that hardly vary");
+  return result;
 }
 
 // Cuts the difference if that can tell which is larger. For independent values that overlap it
@@ -150,9 +184,8 @@ void ContinuousValues::take_extreme(double a, double b, Pieces& pieces) {
       refuse("takes the `min` or `max` of a normal draw or a product and another continuous value");
     }
     if (const Interval both = overlap(x.range(), y.range()); both.low < both.high) {
-      const AffineForm extreme = is_max ? derived(Law::Kind::kMax, x, y)
-                                        : minus(derived(Law::Kind::kMax, minus(x), minus(y)));
-      pieces.push_back({.value = cell_of(extreme)});
+      pieces.push_back(
+          {.value = cell_of(is_max ? larger(x, y) : minus(larger(minus(x), minus(y))))});
       return;
     }
   }

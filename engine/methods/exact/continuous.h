@@ -79,6 +79,8 @@ class ContinuousValues {
   void operate(double a, double b, Pieces& pieces);
   AffineForm multiply(double a, double b);
   AffineForm divide(double a, double b);
+  AffineForm larger(AffineForm x, AffineForm y);
+  AffineForm product(Law::Kind kind, const AffineForm& x, const AffineForm& y = {});
   void take_extreme(double a, double b, Pieces& pieces);
   [[noreturn]] void refuse(std::string_view what) const { refuse_at(*instruction_, what); }
   [[noreturn]] void refuse_at(const Instruction& instruction, std::string_view what) const;

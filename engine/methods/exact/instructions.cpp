@@ -134,8 +134,10 @@ void Propagator::run_continuous(const Step& step) {
     } else if (instruction.code == Code::kDraw || is_continuous(a[row]) || is_continuous(b[row])) {
       stray_chance_ += factor.weights[row] * continuous_.apply(instruction, a[row], b[row], pieces);
       const auto is_pruned = [&](const Piece& x) { return x.sum && x.chance < prune_below_; };
-      pieces.erase(std::remove_if(pieces.begin() + std::ssize(origins), pieces.end(), is_pruned),
-                   pieces.end());
+      const auto pruned =
+          std::remove_if(pieces.begin() + std::ssize(origins), pieces.end(), is_pruned);
+      has_pruned_ = has_pruned_ || pruned != pieces.end();
+      pieces.erase(pruned, pieces.end());
     } else {
       pieces.push_back({.value = compute(analysis_.program, instruction, a[row], b[row], 0)});
     }

@@ -7,6 +7,7 @@
 #include <functional>
 #include <utility>
 
+#include "engine/methods/exact/strata.h"
 #include "engine/rule/faults.h"
 #include "engine/text/number_format.h"
 
@@ -28,6 +29,17 @@ constexpr double kMostMeanPasses = 1e14;
 constexpr double kTicksWorthDoubt = 2e7;
 constexpr double kLooseTail = 1e17;
 constexpr double kMostOutlasting = 1e-15;
+
+// A trial rounds each gain to the last bit of its total, and the same way each time. The chain does
+// not, so the two differ if the total starts out far larger than its gains.
+bool start_swamps_gains(const Range& start, const Chain& chain, std::size_t reward) {
+  constexpr double kMostRatio = 1e7;
+  double largest = 0;
+  for (std::size_t t = 0; t < chain.transitions(); ++t) {
+    largest = std::max(largest, std::abs(chain.gains_of(t)[reward]));
+  }
+  return largest > 0 && nearest_in(start) > kMostRatio * largest;
+}
 
 // Throws a TrialError. An inner loop's chance is that of some state, and not of a trial.
 [[noreturn]] void fail_as_endless(const Analysis& analysis, ValueId begin, double chance) {
@@ -150,11 +162,17 @@ void LoopChain::settle() {
   for (std::size_t row = 0; row < entry_.rows(); ++row) {
     mean_passes_ += entry_.weights[row] * absorption_->passes_ahead(states_->starts()[row]);
   }
-  for (const LoopVariable& reward : rewards_) {
-    if (std::ranges::any_of(entry_.find(reward.carried)->cells, is_continuous)) way_ = Way::kNone;
+  const Program& program = outer_.analysis_.program;
+  for (std::size_t i = 0; i < rewards_.size(); ++i) {
+    const LoopVariable& reward = rewards_[i];
+    const bool is_rounded = !program[reward.carried].range.whole &&
+                            start_swamps_gains(program[reward.initial].range, chain, i);
+    if (is_rounded || std::ranges::any_of(entry_.find(reward.carried)->cells, is_continuous)) {
+      way_ = Way::kNone;
+    }
   }
   if (way_ == Way::kTable &&
-      (!outer_.analysis_.program[rewards_.front().carried].range.whole ||
+      (!program[rewards_.front().carried].range.whole ||
        std::ranges::any_of(chain.gains, [](double gain) { return gain < 0; }))) {
     way_ = Way::kNone;
   }
@@ -193,6 +211,7 @@ void LoopChain::refuse_if_endless() {
   if (!(mean_passes_ <= kMostMeanPasses)) refuse("makes too many passes for a trial to count");
   if (!(absorption_->most_passes_ahead() <= kMostMeanPasses)) way_ = Way::kNone;
   if (!absorption_->has_trap()) return;
+  // The way out may be among the outcomes that were dropped.
   if (states_->left_out_any()) refuse("may never end");
   const Masses ends = absorption_->absorb(
       {states_->starts(), entry_.weights, std::vector<double>(entry_.rows() * rewards_.size())},

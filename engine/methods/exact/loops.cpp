@@ -227,6 +227,7 @@ void Propagator::run_loop(const Step& step) {
     excess.passes_left += loop.max_passes - states.passes();
     throw;
   }
+  has_pruned_ = has_pruned_ || (states.cut_off() > 0 && states.cut_off() < prune_below_);
   double& cut = cuts_[loop.index];
   cut = std::max(cut, states.cut_off() * loop.max_runs);
   joint_.put(states.finish());

@@ -94,6 +94,7 @@ class Propagator {
   bool is_projected_ = false;  // whether run_projected() is under way
   double max_tail_;
   double prune_below_;
+  bool has_pruned_ = false;  // whether anything was dropped for being below `prune_below_`
   double neglected_ = 0;     // bounds the chance of the tails that were left out
   double stray_chance_ = 0;  // as in ExactOutput, of the steps so far
   bool has_sliver_ = false;  // as in ExactOutput, of the discrete draws

@@ -231,6 +231,7 @@ void StateSpace::report_to(Propagator& outer, double passes) const {
   outer.neglected_ += neglected_;
   outer.stray_chance_ += passes * stray_chance_;
   outer.has_sliver_ = outer.has_sliver_ || body_.has_sliver_ || body_.continuous_.has_sliver();
+  outer.has_pruned_ = outer.has_pruned_ || body_.has_pruned_;
   outer.has_stand_ins_ = outer.has_stand_ins_ || body_.has_stand_ins_;
   for (std::size_t i = 0; i < cuts_.size(); ++i)
     outer.cuts_[i] = std::max(outer.cuts_[i], cuts_[i]);

@@ -36,7 +36,7 @@ class StateSpace {
 
   // Adds to `outer` what the body left out or doubts, in a loop of this many passes on average.
   void report_to(Propagator& outer, double passes) const;
-  bool left_out_any() const { return neglected_ > 0; }
+  bool left_out_any() const { return neglected_ > 0 || body_.has_pruned_; }
 
  private:
   // One number of a state's key. An invariant is its own `next`.

@@ -42,5 +42,12 @@ TEST_CASE("the elements of a list are blamed under its name") {
              ContainsSubstring("shorten `xs`, or read it only in ways that ignore its order"));
 }
 
+TEST_CASE("terms that have no name are blamed on their list") {
+  CHECK_THAT(reason_in_a_megabyte(R"(
+    fn pairs(xs) = sum(sum(xs[i] * xs[j] > 9 + i for j in 1..12) for i in 1..12)
+    output x = pairs([randint(1, 7) for i in 1..12]))"),
+             ContainsSubstring("shorten the list behind `randint(1, 7)`"));
+}
+
 }  // namespace
 }  // namespace truehit::test

@@ -34,6 +34,21 @@ TEST_CASE("the moments of a product are the products of its factors' moments") {
                 (16.0 / 9 + 3) * 3);
 }
 
+TEST_CASE("values far from 0 keep their digits, or are refused") {
+  for (const char* far : {"uniform(1e8, 1e8 + 1)", "(uniform(0, 1) + 1e8)"}) {
+    const auto rule = [&](const char* output) {
+      return fmt::format("let u = {0}\nlet v = {0}\noutput x = {1}", far, output);
+    };
+    check_moments(rule("max(u, v) - 1e8"), 2.0 / 3, 0.5);
+    check_moments(rule("min(u, v) - 1e8"), 1.0 / 3, 1.0 / 6);
+    CHECK_THAT(exact_mean(rule("max(u, v) - 1e8 < 0.3")), WithinRel(0.09, 1e-13));
+    CHECK_THAT(exact_mean(rule("u - 1e8 < 0.3")), WithinRel(0.3, 1e-13));
+    for (const char* output : {"u * v - 1e16", "u / v - 1", "1 / u"}) {
+      CHECK_THAT(solve_output(rule(output)).unsolved.spelled(), ContainsSubstring("hardly vary"));
+    }
+  }
+}
+
 TEST_CASE("a product is scaled, shifted, added, mixed and read again like a draw") {
   const std::string p = "let p = uniform(0, 2) * uniform(0, 3)\n";  // Mean 1.5, mean square 4.
   check_moments(p + "output x = 1 - p * 3 + p", -2, 1 - 6 + 16);

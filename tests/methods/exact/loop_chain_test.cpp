@@ -152,6 +152,27 @@ TEST_CASE("a loop that may never end is an error, whether or not an output reads
   }
 }
 
+TEST_CASE("a rare continuous way out is no trap, when a fault is sought") {
+  const std::string loop = "var n = 0\nwhile uniform(0, 1) > 1e-10 { n += 1 }\noutput n = n\n";
+  const ExactBudget budget{.seconds = 0.02};
+  CHECK_THROWS_WITH(solve_text(loop + "output x = 1 / randint(0, 3)", budget),
+                    ContainsSubstring("test.rule:4:"));
+  CHECK_THAT(
+      solve_output(loop + "output x = sqrt(round(normal(100, 5)))", budget).unsolved.spelled(),
+      ContainsSubstring("at the edge of a continuous draw"));
+}
+
+TEST_CASE("a total whose gains a trial would round is no reward") {
+  const auto gained = [](const std::string& start) {
+    return solve_output("var x = " + start + "\nwhile not chance(1e-6) { x += 0.001 }\n" +
+                            "output x = x - " + start,
+                        {.seconds = 0.02});
+  };
+  CHECK_THAT(gained("1000").mean.value(), WithinRel(999.999, 1e-12));
+  // Here each gain is 0.00100005 in a trial.
+  CHECK_FALSE(gained("1e9").solved());
+}
+
 TEST_CASE("a loop with no limit and no end of states is followed while its tail vanishes") {
   const auto walk = [](const std::string& up) {
     return solve_output("var x = 5; var n = 0\nwhile x > 0 { n += 1; x += if chance(" + up +
