@@ -217,6 +217,7 @@ TEST_CASE("a damaged poi battle gets an error with its place, and gives no rows"
       {R"("api_hougeki/api_at_list/3": 4)", "api_at_list[3]: the fleet has no ship in this place"},
       {R"("api_hougeki/api_cl_list/2": [1])", "api_cl_list[2]: this list differs in length"},
       {R"("api_hougeki/api_damage/2/1": -4)", "api_damage[2][1]: expected a number from 0"},
+      {R"("api_eSlot/0/10": 501)", "api_eSlot[0]: expected at most 10 slots"},
       {R"("api_eParam": null)", "`api_eParam` is missing"},
   }));
   const ImportedStrikes log = import_battle(changes);

@@ -57,6 +57,15 @@ int gear_total(const std::vector<Gear>& gear, int MasterItem::*stat) {
   return total;
 }
 
+double armour_from_stars(const std::vector<Gear>& gear) {
+  int tenths = 0;
+  for (const Gear& item : gear) {
+    if (item.master->type == 27) tenths += 2 * item.held.stars;
+    if (item.master->type == 28) tenths += 3 * item.held.stars;
+  }
+  return tenths / 10.0;
+}
+
 std::vector<Members> gear_records(const std::vector<Gear>& gear) {
   std::vector<Members> records;
   records.reserve(gear.size());

@@ -13,6 +13,8 @@
 namespace truehit::kancolle {
 
 inline constexpr int kAssumedLevel = 99;
+inline constexpr int kMostStars = 10;
+inline constexpr int kRepairCrewType = 23;
 
 struct Gear {
   DeckItem held;
@@ -40,6 +42,9 @@ inline bool is_night_seaplane(const Gear& item) {
 bool has_unknown_fit(const MasterShip& ship, const std::vector<Gear>& gear);
 
 int gear_total(const std::vector<Gear>& gear, int MasterItem::*stat);
+
+// A star is worth 0.2 on a medium bulge and 0.3 on a large one. The game does not display it.
+double armour_from_stars(const std::vector<Gear>& gear);
 
 // As the rules take a list of gear.
 std::vector<Members> gear_records(const std::vector<Gear>& gear);

@@ -18,7 +18,6 @@ namespace {
 
 constexpr const char* kBattleRule = "kancolle-night-battle";
 constexpr std::uint64_t kBattleTrials = 1'000'000;
-constexpr int kRepairCrewType = 23;
 
 // By the game's numbers, from 1.
 constexpr std::array kSingleFormations{"line_ahead", "double_line",  "diamond",

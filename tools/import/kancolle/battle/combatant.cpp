@@ -19,16 +19,6 @@ constexpr std::array kGearStats{
     GearStat{"firepower", &MasterItem::firepower}, GearStat{"torpedo", &MasterItem::torpedo},
     GearStat{"armour", &MasterItem::armour}, GearStat{"evasion", &MasterItem::evasion}};
 
-// A star is worth 0.2 on a medium bulge and 0.3 on a large one. The game does not display it.
-double armour_from_stars(const std::vector<Gear>& gear) {
-  int tenths = 0;
-  for (const Gear& item : gear) {
-    if (item.master->type == 27) tenths += 2 * item.held.stars;
-    if (item.master->type == 28) tenths += 3 * item.held.stars;
-  }
-  return tenths / 10.0;
-}
-
 // From level 100 a ship is married. The steps are those of the fleethub planner.
 std::optional<int> hp_at(int level, const ShipStats& stats) {
   if (level < 100 || !stats.hp || !stats.most_hp) return stats.hp;

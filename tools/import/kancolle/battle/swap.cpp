@@ -11,8 +11,6 @@
 namespace truehit::kancolle {
 namespace {
 
-constexpr int kMostStars = 10;
-
 struct Change {
   std::size_t ship = 0;  // an index in the fleet
   DeckItem item;         // its id is 0 if the slot is emptied

@@ -9,7 +9,7 @@ void look_up_ship(LoggedShip& ship, const GameData& data) {
   if (!is_enemy_id(ship.id) || enemy == data.tables.enemies.end()) return;
   ship.luck = enemy->second.luck;
   if (const std::optional<int> bare = enemy->second.evasion) {
-    ship.evasion = std::clamp(*bare + ship.gear_total(&MasterItem::evasion), 0, kMostStat);
+    ship.evasion = std::clamp(*bare + gear_total(ship.gear, &MasterItem::evasion), 0, kMostStat);
   }
 }
 
@@ -18,7 +18,7 @@ void add_item(LoggedShip& ship, int id, int stars, const Master& master) {
   if (known == master.items.end()) {
     ship.unknown_item = std::to_string(id);
   } else {
-    ship.gear.push_back({id, stars, &known->second});
+    ship.gear.push_back({{.id = id, .stars = stars}, &known->second});
   }
 }
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/import/kancolle/master.h"
+#include "tools/import/kancolle/gear.h"
 #include "tools/import/kancolle/tables.h"
 
 namespace truehit::kancolle {
@@ -25,7 +25,6 @@ inline constexpr int kMostHp = 99'999;
 inline constexpr int kMostPower = 9'999;  // firepower, torpedo and armour
 inline constexpr int kMostStat = 999;     // level, luck and evasion
 inline constexpr int kMostMorale = 100;
-inline constexpr int kMostStars = 10;
 inline constexpr int kMostDamage = 999'999;
 
 inline constexpr int kFirstEscort = 7;  // the position of a combined fleet's second flagship
@@ -42,12 +41,6 @@ enum class Formation : std::uint8_t {
   kCruising2,
   kCruising3,
   kCruising4,
-};
-
-struct LoggedItem {
-  int id = 0;
-  int stars = 0;
-  const MasterItem* master = nullptr;
 };
 
 // A ship just before a strike. Stats include gear, and are empty if they are unknown.
@@ -68,21 +61,14 @@ struct LoggedShip {
   std::optional<int> morale;
   std::optional<double> fuel;  // in percent, as is the ammunition
   std::optional<double> ammo;
-  std::vector<LoggedItem> gear;
+  std::vector<Gear> gear;
   std::string unknown_item;  // the id or name of one that is missing from `gear`
 
   bool carries_type(std::initializer_list<int> types) const {
-    return std::ranges::any_of(gear, [&](const LoggedItem& item) {
-      return std::ranges::find(types, item.master->type) != types.end();
-    });
+    return std::ranges::any_of(
+        gear, [&](const Gear& item) { return is_one_of(item.master->type, types); });
   }
   bool carries_searchlight() const { return carries_type({29, 42}); }
-
-  int gear_total(int MasterItem::*stat) const {
-    int total = 0;
-    for (const LoggedItem& item : gear) total += item.master->*stat;
-    return total;
-  }
 };
 
 // What holds for a whole side through the night.

@@ -7,8 +7,6 @@
 namespace truehit::kancolle {
 namespace {
 
-constexpr int kRepairCrewType = 23;
-
 ShipKind logged_kind(const LoggedShip& ship) {
   return ship.master == nullptr ? ShipKind::kUnknown : kind_of(*ship.master);
 }

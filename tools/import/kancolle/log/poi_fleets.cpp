@@ -6,7 +6,8 @@
 namespace truehit::kancolle {
 namespace {
 
-constexpr std::size_t kMostShips = 7;  // in a striking force
+constexpr std::size_t kMostShips = 7;   // in a striking force
+constexpr std::size_t kMostSlots = 10;  // twice what any ship has
 
 // Where a main fleet or its escort stands in poi's record and in the game's lists.
 struct FleetPart {
@@ -19,6 +20,12 @@ std::vector<DiscreetValue> ships_of(DiscreetValue list) {
   std::vector<DiscreetValue> ships = list.elements();
   if (ships.size() > kMostShips) list.fail("expected at most 7 ships.");
   return ships;
+}
+
+std::vector<DiscreetValue> slots_of(DiscreetValue list) {
+  std::vector<DiscreetValue> slots = list.elements();
+  if (slots.size() > kMostSlots) list.fail("expected at most 10 slots.");
+  return slots;
 }
 
 DiscreetValue entry(DiscreetValue list, std::size_t index) {
@@ -52,7 +59,7 @@ LoggedShip player_ship(DiscreetValue json, const GameData& data) {
                   .luck = stat("api_lucky", kMostStat),
                   .evasion = stat("api_kaihi", kMostStat),
                   .morale = json.at("api_cond").whole(0, kMostMorale)};
-  std::vector<DiscreetValue> slots = json.at("poi_slot").elements();
+  std::vector<DiscreetValue> slots = slots_of(json.at("poi_slot"));
   if (const auto extra = json.find("poi_slot_ex")) slots.push_back(*extra);
   for (const DiscreetValue item : slots) {
     if (item.is_null()) continue;
@@ -73,7 +80,7 @@ LoggedShip enemy_ship(int id, const Replies& replies, const FleetPart& part, std
                       const GameData& data) {
   const auto of_ship = [&](const char* key) { return entry(replies.at(key + part.suffix), index); };
   LoggedShip ship{.id = id, .level = of_ship("api_ship_lv").whole(1, kMostStat)};
-  for (const DiscreetValue slot : of_ship("api_eSlot").elements()) {
+  for (const DiscreetValue slot : slots_of(of_ship("api_eSlot"))) {
     const int item = slot.whole(-1, kMostId);
     if (item <= 0) continue;
     add_item(ship, is_enemy_id(id) ? current_enemy_item_id(item) : item, 0, data.master);
@@ -81,7 +88,7 @@ LoggedShip enemy_ship(int id, const Replies& replies, const FleetPart& part, std
   // Firepower, torpedo, anti-air and armour, without gear.
   const std::vector<DiscreetValue> bare = of_ship("api_eParam").elements(4);
   const auto with_gear = [&](DiscreetValue value, int MasterItem::*stat) {
-    return std::clamp(value.whole(0, kMostPower) + ship.gear_total(stat), 0, kMostPower);
+    return std::clamp(value.whole(0, kMostPower) + gear_total(ship.gear, stat), 0, kMostPower);
   };
   ship.firepower = with_gear(bare[0], &MasterItem::firepower);
   ship.torpedo = with_gear(bare[1], &MasterItem::torpedo);

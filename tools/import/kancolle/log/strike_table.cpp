@@ -53,31 +53,20 @@ bool follows_zuiun(const LoggedBattle& battle, std::size_t index) {
 
 std::string gear_json(const LoggedShip& ship) {
   std::string json = "[";
-  for (const LoggedItem& item : ship.gear) {
+  for (const Gear& item : ship.gear) {
     fmt::format_to(std::back_inserter(json),
                    R"({}{{"id":{},"type":{},"accuracy":{},"los":{},"stars":{}}})",
-                   json.size() > 1 ? "," : "", item.id, item.master->type, item.master->accuracy,
-                   item.master->los, item.stars);
+                   json.size() > 1 ? "," : "", item.held.id, item.master->type,
+                   item.master->accuracy, item.master->los, item.held.stars);
   }
   return json + ']';
 }
 
-// Each star on a bulge adds armour that the game does not show: 0.2 if it is medium, 0.3 if large.
-double whole_armour(const LoggedShip& ship) {
-  int tenths = 10 * ship.armour;
-  for (const LoggedItem& item : ship.gear) {
-    if (item.master->type == 27) tenths += 2 * item.stars;
-    if (item.master->type == 28) tenths += 3 * item.stars;
-  }
-  return std::min<double>(tenths / 10.0, kMostPower);
-}
-
 bool has_radar_and_lookouts(const LoggedShip& ship) {
-  const auto is_surface_radar = [](const LoggedItem& item) {
-    const int type = item.master->type;
-    return (type == 12 || type == 13 || type == 93) && item.master->los >= 5;
+  const auto is_surface_radar = [](const Gear& item) {
+    return is_one_of(item.master->type, {12, 13, 93}) && item.master->los >= 5;
   };
-  const auto is_lookouts = [](const LoggedItem& item) { return item.id == 129 || item.id == 412; };
+  const auto is_lookouts = [](const Gear& item) { return is_one_of(item.held.id, {129, 412}); };
   return std::ranges::any_of(ship.gear, is_surface_radar) &&
          std::ranges::any_of(ship.gear, is_lookouts);
 }
@@ -158,7 +147,7 @@ void write_target(const ColumnWriter& column, const Strike& strike) {
   column.number("target.luck", ship.luck);
   column.number("target.morale", ship.morale);
   column.number("target.fuel", ship.fuel);
-  column.number("target.armour", whole_armour(ship));
+  column.number("target.armour", ship.armour + armour_from_stars(ship.gear));
   column.number("target.protected", ship.is_protected);
   column.number("target.searchlight", ship.carries_searchlight());
   column.number("target.radar_and_lookout", has_radar_and_lookouts(ship));

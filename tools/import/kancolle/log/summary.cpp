@@ -6,7 +6,6 @@
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 #include "tools/import/kancolle/log/strike_table.h"
-#include "tools/import/kancolle/ship_kind.h"
 
 namespace truehit::kancolle {
 namespace {
@@ -17,13 +16,6 @@ std::string examples_of(const Counted& counted) {
   if (counted.examples.empty()) return {};
   return fmt::format(" ({}{})", fmt::join(counted.examples, ", "),
                      counted.has_more_examples ? " and more" : "");
-}
-
-// The rules work out the gun fit of a heavy cruiser, but not of a light cruiser or a battleship.
-bool may_have_gun_fit(const LoggedShip& ship) {
-  const std::string_view type = type_name(*ship.master);
-  const bool is_fitted = type.starts_with("CL") || type == "CT" || type.find("BB") != type.npos;
-  return is_fitted && !is_enemy_id(ship.id) && ship.carries_type({1, 2, 3, 4});
 }
 
 }  // namespace
@@ -42,7 +34,8 @@ void LogSummary::count_kept(const LoggedBattle& battle, const Strike& strike) {
   ++kept;
   if (is_event(battle)) ++from_events;
   if (!battle.logs_searchlights) ++without_searchlights;
-  if (may_have_gun_fit(strike.attacker)) ++without_gun_fit;
+  const LoggedShip& attacker = strike.attacker;
+  if (!strike.is_by_enemy && has_unknown_fit(*attacker.master, attacker.gear)) ++without_gun_fit;
   if (strike.own_fleet.formation == Formation::kCruising1) {
     open_constants.add("mod_formation.accuracy.cf1");
   } else if (strike.target_fleet.formation == Formation::kCruising1) {
