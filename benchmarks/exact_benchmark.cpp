@@ -2,8 +2,11 @@
 #include <fmt/format.h>
 
 #include <stdexcept>
+#include <utility>
+#include <vector>
 
 #include "benchmarks/measure.h"
+#include "engine/commands/run/run.h"
 #include "engine/methods/exact/solver.h"
 #include "engine/methods/program/bind.h"
 
@@ -32,6 +35,15 @@ void solve_command(benchmark::State& state, const std::vector<std::string>& argu
   state.SetLabel(fmt::format("{:.2f} s {}", seconds, at_most(seconds, target_seconds, " s")));
 }
 
+// Times a whole run of a scenario's first case, which the solver has to give up on.
+void give_up_and_roll(benchmark::State& state, Scenario scenario, double target_seconds) {
+  scenario.entries.resize(1);
+  scenario.entries.front().trials = 1'000'000;
+  const std::vector scenarios{std::move(scenario)};
+  const double seconds = best_seconds(state, {[&] { run(scenarios, {}); }})[0];
+  state.SetLabel(fmt::format("{:.2f} s {}", seconds, at_most(seconds, target_seconds, " s")));
+}
+
 Scenario contest(const std::string& stat) {
   return rule_scenario("ohr-engine", {"aim_math=bad", "aim=" + stat, "dodge=" + stat});
 }
@@ -47,6 +59,8 @@ TRUEHIT_BENCHMARK(solve, contest_of_32767, 9, contest("32767"), 0, 5);
 TRUEHIT_BENCHMARK(solve, fight_of_3000_hp, 9, long_fight(), 0, 10);
 TRUEHIT_BENCHMARK(solve, torpedo_cut_in, 9, acceptance_scenario("kancolle-night-attack"), 0, 20);
 TRUEHIT_BENCHMARK(solve, cut_in_chain, 9, acceptance_scenario("kancolle-night-attack"), 1, 20);
+TRUEHIT_BENCHMARK(give_up_and_roll, six_against_six, 3,
+                  acceptance_scenario("kancolle-night-battle"), 1);
 
 TRUEHIT_BENCHMARK(solve, highest_10_of_20d20, 9, cookbook_scenario("highest-10-of-20d20"), 0, 10);
 TRUEHIT_BENCHMARK(solve, matching_sets, 9, cookbook_scenario("matching-sets"), 0, 5);

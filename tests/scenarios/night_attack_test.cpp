@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <set>
 #include <string>
 #include <vector>
@@ -100,6 +103,59 @@ Matchup attack_matchup(const Rule& rule, const NightAttack& attack) {
       .set("fleet.night_recons", "[" + recons + "]");
 }
 
+// An attack that a flagship could make with no fleet, on an enemy with none.
+NightAttack lone_attack(Picker& pick) {
+  NightAttack attack = random_attack(pick);
+  NightBattle& battle = attack.battle;
+  if (battle.attacker.formation == "vanguard_top" || battle.attacker.formation.starts_with("cf")) {
+    battle.attacker.formation = "vanguard_bottom";
+  }
+  if (battle.target.formation.starts_with("cf")) battle.target.formation = "echelon";
+  battle.combined = attack.target_protected = attack.after_zuiun = false;
+  attack.flagship = true;
+
+  // The triggers follow from the gear.
+  attack.recons.resize(attack.planes_left ? attack.recons.size() : 0);
+  for (Recon& recon : attack.recons) {
+    recon.level = battle.level;
+    battle.gear.push_back({102, 10, recon.accuracy, recon.los});
+  }
+  if (attack.star_shells > 0) battle.gear.push_back({101, 33});
+  if (attack.searchlight) battle.gear.push_back({74, 29});
+  attack.star_shells = std::min(battle.count_types({33}), 1);
+  attack.searchlight = battle.count_types({29, 42}) > 0;
+  attack.enemy_star_shells = attack.target_hp >= 5 ? attack.enemy_star_shells : 0;
+  attack.enemy_searchlight = battle.target_searchlight && attack.target_hp >= 2;
+  return attack;
+}
+
+// The target has a quarter of its HP, so it loses its turn.
+Matchup battle_matchup(const Rule& rule, const NightAttack& attack) {
+  const NightBattle& battle = attack.battle;
+  std::vector<Item> gear;
+  if (battle.radar_and_lookout) gear = {{88, 12, 0, 5}, {129, 39}};
+  if (battle.target_searchlight) gear.push_back({74, 29});
+  if (attack.enemy_star_shells > 0) gear.push_back({101, 33});
+  const std::string fleet = fmt::format(
+      R"([{{"type": "{}", "level": {}, "luck": {}, "morale": {}, "firepower": {}, "torpedo": {},
+      "power_fit": {}, "hp": {}, "max_hp": 100, "ammo": {}, "planes_left": {}, "gear": {},
+      "armour": 0, "evasion": 0}}])",
+      battle.attacker.type, battle.level, battle.attacker.luck, battle.attacker.morale,
+      attack.firepower, attack.torpedo, attack.power_fit, attack.hp_percent, attack.ammo,
+      attack.planes_left, gear_json(battle.gear));
+  const std::string enemy = fmt::format(
+      R"([{{"type": "{}", "luck": {}, "morale": {}, "evasion": {}, "fuel": {}, "armour": {},
+      "hp": {}, "max_hp": {}, "gear": {}, "level": 1, "firepower": 99, "torpedo": 99}}])",
+      battle.target.type, battle.target.luck, battle.target.morale, battle.evasion, battle.fuel,
+      attack.armour_tenths / 10.0, attack.target_hp, 4 * attack.target_hp, gear_json(gear));
+  const std::string& formation = battle.attacker.formation;
+  Matchup matchup(rule);
+  matchup.set("fleet.ships", fleet).set("enemy.ships", enemy).set("fleet.contact_possible", 1);
+  matchup.set("fleet.formation", formation == "vanguard_bottom" ? "vanguard" : formation);
+  matchup.set("enemy.formation", battle.target.formation).set("evasion_reading", battle.reading);
+  return matchup.set("battle.night_only", battle.night_only ? 1 : 0);
+}
+
 // A lucky flagship that always fires its torpedo cut-in, with a power of 300.
 Matchup sure_cut_in(const Rule& rule) {
   Matchup matchup(rule);
@@ -137,6 +193,26 @@ TEST_CASE("kancolle-night-attack equals a walk over every branch") {
   }
   // Every kind but the Nelson touch, and "none".
   CHECK(kinds_seen.size() == 12);
+}
+
+TEST_CASE("a battle against one ship that cannot strike back is one kancolle-night-attack") {
+  const Rule attack_rule = load_rule("kancolle-night-attack");
+  const Rule battle_rule = load_rule("kancolle-night-battle");
+  Picker pick(8);
+  for (int round = 0; round < 80; ++round) {
+    const NightAttack attack = lone_attack(pick);
+    Matchup battle = battle_matchup(battle_rule, attack);
+    INFO(battle.describe());
+    Matchup alone = attack_matchup(attack_rule, attack);
+    // The battle counts no overkill.
+    Chances dealt{{attack.target_hp, alone.exact("sunk")}};
+    for (int damage = 0; damage < attack.target_hp; ++damage) {
+      dealt[damage] = alone.chance_of("damage", damage);
+    }
+    CHECK(battle.distance("damage_dealt", dealt) < 1e-12);
+    CHECK_THAT(battle.exact("flagship_sunk"), WithinAbs(alone.exact("sunk"), 1e-12));
+    CHECK(battle.exact("damage_taken") == 0);
+  }
 }
 
 TEST_CASE("a second strike is made on a sunk target, and a protected one never sinks") {

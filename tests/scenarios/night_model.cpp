@@ -94,17 +94,6 @@ int evasion_of(const NightBattle& battle) {
   return true_floor(battle.target_searchlight ? term / 5 : term);
 }
 
-std::string gear_json(const std::vector<Item>& gear) {
-  std::string json;
-  for (const Item& item : gear) {
-    json += json.empty() ? "" : ",";
-    json += R"({"id":)" + std::to_string(item.id) + R"(,"type":)" + std::to_string(item.type) +
-            R"(,"accuracy":)" + std::to_string(item.accuracy) + R"(,"los":)" +
-            std::to_string(item.los) + R"(,"stars":)" + std::to_string(item.stars) + "}";
-  }
-  return "[" + json + "]";
-}
-
 }  // namespace
 
 int NightBattle::count_ids(const std::vector<int>& ids) const {
@@ -139,6 +128,17 @@ StrikeTerms strike_terms(const NightBattle& battle, const Triggers& triggers,
     terms.critical_percent += 100'000 * roll * roll <= factor * factor * tenths ? 1 : 0;
   }
   return terms;
+}
+
+std::string gear_json(const std::vector<Item>& gear) {
+  std::string json;
+  for (const Item& item : gear) {
+    json += json.empty() ? "" : ",";
+    json += R"({"id":)" + std::to_string(item.id) + R"(,"type":)" + std::to_string(item.type) +
+            R"(,"accuracy":)" + std::to_string(item.accuracy) + R"(,"los":)" +
+            std::to_string(item.los) + R"(,"stars":)" + std::to_string(item.stars) + "}";
+  }
+  return "[" + json + "]";
 }
 
 NightBattle random_battle(Picker& pick) {

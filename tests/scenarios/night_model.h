@@ -63,6 +63,8 @@ bool is_among(int value, const std::vector<int>& values);
 StrikeTerms strike_terms(const NightBattle& battle, const Triggers& triggers,
                          const std::string& kind);
 
+std::string gear_json(const std::vector<Item>& gear);
+
 // Everything but the gear.
 NightBattle random_battle(Picker& pick);
 

@@ -28,6 +28,13 @@ struct TableValue {
   bool goes_negative = false;
 };
 
+// A table from which the rest of a slice was foreseen not to fit.
+struct Sighting {
+  ValueId step = kFalse;  // the value of the step that read it
+  double rows = 0;
+  double guessed_bits = 0;
+};
+
 // The budget has run out. The steps that this passes through add where.
 struct OverBudget {
   bool is_memory = false;
@@ -36,6 +43,7 @@ struct OverBudget {
   Position loop;      // the outermost
   double passes_left = 0;
   std::optional<std::vector<TableValue>> table;  // the largest; empty if none was to blame
+  std::optional<Sighting> foreseen;
 };
 
 // Thrown once the caller's stop flag is set.

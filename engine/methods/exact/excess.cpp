@@ -102,6 +102,10 @@ double growth_ahead(const Program& program, const OverBudget& excess,
 Message explain_excess(const Program& program, const OverBudget& excess,
                        const std::vector<PeakStep>& peaks, Position goal) {
   const Rule& rule = *program.rule;
+  // Nobody can change a built-in rule, and no likely budget would do.
+  if (excess.foreseen && rule.sources.front().built_in) {
+    return "the case's states multiply too fast for the time budget";
+  }
   const Position step = excess.step.length > 0 ? excess.step : goal;
   const Statement* loop = loop_around(rule, excess.loop.length > 0 ? excess.loop : step);
   const std::vector<std::string> names = carried_names(loop);

@@ -16,6 +16,9 @@
 namespace truehit::exact {
 namespace {
 
+// Only a block whose cost is guessed to be above this can be given up on by a forecast.
+constexpr double kVastCost = 0x1p60;
+
 // An order in the making. A step that reads from only one factor, and draws nothing, is added as
 // soon as it is ready: a function of some values never has more states than they have.
 class EagerOrder {
@@ -273,6 +276,13 @@ void StepOrderer::reorder(Steps& steps, std::span<const ValueId> kept, bool is_l
   };
   consider(100, [&] { return order_as_written(graph); });
   consider(250, [&] { return DemandOrder(graph).order(); });
+  if (!is_loop_body && least > kVastCost) {
+    std::vector<TableGuess> tables(steps.size());
+    graph.cost(best, tables);
+    for (std::size_t place = 0; place < steps.size(); ++place) {
+      steps[best[place]].table = tables[place];
+    }
+  }
   if (std::ranges::is_sorted(best)) return;
 
   Steps ordered;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/methods/exact/face_count.h"
+#include "engine/methods/exact/forecast.h"
 #include "engine/methods/program/evaluate.h"
 #include "engine/rule/faults.h"
 
@@ -39,6 +40,18 @@ void Propagator::run_step(const Step& step, Ahead& ahead) {
   for (const Step& done : Ahead(&step, ahead.data())) condense_results(done);
 }
 
+// Forecasts from each table that is larger by half than the last, so that there are few forecasts.
+void Propagator::look_ahead(Ahead ahead) {
+  const Step& step = ahead.front();
+  if (step.table.next_reader == 0 || step.value == kFalse || detail_ == Detail::kMoments) return;
+  for (const ValueId id : step.reads) {
+    const Factor* factor = joint_.factor_of(id);
+    if (!factor || 2 * factor->rows() < 3 * forecast_rows_) continue;
+    forecast_rows_ = factor->rows();
+    forecast(ahead, static_cast<double>(forecast_rows_), budget_);
+  }
+}
+
 void Propagator::run(std::span<const Step> steps) {
   const Program& program = analysis_.program;
   for (Ahead ahead = steps; !ahead.empty();) {
@@ -47,6 +60,7 @@ void Propagator::run(std::span<const Step> steps) {
       return step.value < program.code.size() && program[step.value].at.length > 0;
     };
     try {
+      look_ahead(ahead);
       if (!run_projected(ahead)) run_step(step, ahead = ahead.subspan(1));
     } catch (OverBudget& excess) {
       if (has_place() && excess.step.length == 0) excess.step = program[step.value].at;

@@ -53,6 +53,7 @@ class Propagator {
   // propagator.cpp: draws and subproblems, which have one distribution for each set of values read.
   // A step may run some of those `ahead` of it too, and takes them off the list.
   using Ahead = std::span<const Step>;
+  void look_ahead(Ahead ahead);
   void run_step(const Step& step, Ahead& ahead);
   void run_lookup(const Step& step, Ahead& ahead);
   bool is_mixture_cheaper(const Step& step, const Factor& factor, double outcomes);
@@ -103,6 +104,7 @@ class Propagator {
   std::vector<WeightedValues> recorded_;
   std::vector<PeakStep>& peaks_;
   double peak_ = 1e4;  // smaller steps are mostly overhead, and say nothing of growth
+  std::size_t forecast_rows_ = 10'000;  // of the last table that a forecast started from
   std::vector<double> cuts_;
   const ValueUses* uses_ = nullptr;
   Detail detail_ = Detail::kTables;

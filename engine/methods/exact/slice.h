@@ -40,6 +40,12 @@ struct LoopSlice {
   double max_runs = 1;  // how often one trial can start the loop
 };
 
+// A guess, from the ranges of values, at the table that a step leaves its result in.
+struct TableGuess {
+  double bits = 0;                // log2 of its rows. It is seldom too low, and often far too high.
+  std::uint32_t next_reader = 0;  // how many steps on it is next read, or 0 if never
+};
+
 struct Step {
   enum class Kind : std::uint8_t {
     kInstruction,
@@ -55,6 +61,7 @@ struct Step {
   std::vector<ValueId> drops;  // the values that no later step reads
   Steps body;
   std::unique_ptr<LoopSlice> loop;
+  TableGuess table;
 
   bool is_last_to_read(ValueId id) const { return std::ranges::find(drops, id) != drops.end(); }
 };

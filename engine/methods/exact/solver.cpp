@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "engine/methods/exact/forecast.h"
 #include "engine/methods/exact/loop_chain.h"
 #include "engine/methods/exact/propagator.h"
 #include "engine/methods/exact/solve_program.h"
@@ -198,6 +199,7 @@ class Solver {
                  return uses->is_linear(variable.carried);
                });
       });
+      if (detail == Detail::kTables) refuse_if_foreseen(slice, goals, budget);
       const std::size_t slice_bytes = budget.held();
       for (const double max_tail : tails_for(program_, goals)) {
         Propagator propagator(analysis_, goals.size(), max_tail, prune_below_, budget, peaks);
@@ -214,10 +216,19 @@ class Solver {
     } catch (const Unsolved& reason) {
       give_up([&](Position) { return reason.text(); });
     } catch (const OverBudget& excess) {
+      if (excess.foreseen) foreseen_ = excess;
       give_up([&](Position output) { return explain_excess(program_, excess, peaks, output); });
     }
     result.spent = budget.spent();
     return result;
+  }
+
+  // Goals often share most of their steps, and each need not find out for itself.
+  void refuse_if_foreseen(const Slice& slice, const Goals& goals, const Budget& budget) const {
+    const bool seeks_faults = goals.front().kind == Goal::Kind::kFailure;
+    if (foreseen_ && would_fail_again(slice.steps, *foreseen_->foreseen, seeks_faults, budget)) {
+      throw OverBudget(*foreseen_);
+    }
   }
 
   // Returns false if the tails that were left out could change the result of a goal.
@@ -249,7 +260,8 @@ class Solver {
   double bytes_left_;
   double reserve_per_goal_ = 0;
   std::size_t goals_left_ = 0;
-  std::vector<bool> checked_;  // the instructions that are known not to fail
+  std::vector<bool> checked_;           // the instructions that are known not to fail
+  std::optional<OverBudget> foreseen_;  // the last failure that a forecast made
   ExactSolution solution_;
 };
 

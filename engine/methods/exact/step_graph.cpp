@@ -85,7 +85,7 @@ void StepGraph::find_readers() {
 
 // Follows each factor's size. Only a source adds rows, and there are never more rows than there are
 // combinations of the live values.
-double StepGraph::cost(const Order& order) const {
+double StepGraph::cost(const Order& order, std::span<TableGuess> tables) const {
   constexpr double kPassesOfLoop = 30;
   constexpr double kMostRowBits = 900;  // so that the sum stays finite
   struct Size {
@@ -104,7 +104,9 @@ double StepGraph::cost(const Order& order) const {
     sizes[factors.find(node)].add({nodes_[node].bits, nodes_[node].bits, 1});
   }
   double total = 0;
-  for (const NodeId node : order) {
+  std::vector<std::uint32_t> places(tables.size());
+  for (std::uint32_t place = 0; place < order.size(); ++place) {
+    const NodeId node = order[place];
     const Node& step = nodes_[node];
     if (!step.is_random) continue;
     Size& joined = sizes[node] = {step.is_source ? step.bits : 0, step.bits, 1};
@@ -112,6 +114,7 @@ double StepGraph::cost(const Order& order) const {
       if (const NodeId factor = factors.find(read); nodes_[read].is_random && factor != node) {
         joined.add(sizes[factor]);
         factors.join(factor, node);
+        if (factor < places.size()) tables[places[factor]].next_reader = place - places[factor];
       }
     }
     total += std::exp2(std::min(joined.row_bits, kMostRowBits)) *
@@ -126,6 +129,9 @@ double StepGraph::cost(const Order& order) const {
     }
     drop_if_dead(node);
     joined.row_bits = std::min(joined.row_bits, joined.column_bits);
+    if (tables.empty()) continue;
+    places[node] = place;
+    tables[place].bits = joined.row_bits;
   }
   return total;
 }

@@ -36,7 +36,8 @@ class StepGraph {
   std::span<const NodeId> readers(NodeId node) const { return readers_.of(node); }  // ascending
 
   // A guess at the work of running the steps in this order, in rows. Only ratios of it mean much.
-  double cost(const Order& order) const;
+  // `tables`, unless empty, gets a guess for each place in the order.
+  double cost(const Order& order, std::span<TableGuess> tables = {}) const;
 
  private:
   // A list of nodes for each node.
