@@ -21,7 +21,7 @@ namespace {
 constexpr std::uint64_t kObservedTrials = 20'000;
 // Past either of these, no further trial starts.
 constexpr std::uint64_t kObservedOperations = 5'000'000;
-constexpr std::uint64_t kObservedSteps = 50'000'000;
+constexpr std::uint64_t kObservedSteps = 10'000'000;
 constexpr std::size_t kMostTraceSteps = 1000;
 constexpr std::size_t kMostTraceParts = 3000;  // of all the lists in one trace
 constexpr std::size_t kMostInnerValues = 6;
