@@ -66,6 +66,17 @@ void judge_shares(const Rule& rule, const Evidence& evidence, Levels levels, Out
   if (rejects(result.figure, levels)) result.mismatches.push_back(Mismatch::kSimulationAndExact);
 }
 
+// The solver makes sure that a tail which it leaves out cannot move the mean. If the rarest rows
+// that it kept still move the deviation, so would that tail, and the true one may be infinite.
+bool tail_decides_deviation(const ExactOutput& exact) {
+  if (exact.left_out == 0) return false;
+  std::vector<Outcome> common = exact.table;
+  std::erase_if(common, [&](const Outcome& row) { return row.probability < 1e3 * exact.left_out; });
+  if (common.empty()) return false;
+  const double deviation = deviation_of(exact.table);
+  return deviation - deviation_of(common) > 1e-6 * (deviation + mean_magnitude(common));
+}
+
 void judge_distribution(const Evidence& evidence, Levels levels, OutputResult& result) {
   DistributionResult& distribution = result.distribution.emplace();
   distribution.histogram = evidence.tally.histogram;
@@ -73,8 +84,10 @@ void judge_distribution(const Evidence& evidence, Levels levels, OutputResult& r
   if (!evidence.has_table()) return;
 
   const std::vector<Outcome>& table = evidence.exact->table;
-  distribution.exact = summarize(table);
-  distribution.table = table;
+  if (!tail_decides_deviation(*evidence.exact)) {
+    distribution.exact = summarize(table);
+    distribution.table = table;
+  }
   if (result.n == 0) return;
   // A bin that is an interval would hide an impossible value beside a possible one.
   const bool possible = evidence.exact->probability(evidence.tally.lowest) > 0 &&

@@ -28,6 +28,18 @@ OutputResult judge_counts(const Output& output, std::vector<Histogram::Bin> coun
                       trials > 0 ? trials : tally.n(), {0.001, 0.05});
 }
 
+TEST_CASE("an infinite deviation is not given as exact") {
+  // n heads in a row have the chance 2^-(n + 1), so b^n has the mean 1 / (2 - b) while b < 2, and
+  // its square has a mean only while b^2 < 2.
+  const std::string heads = "var n = 0\nwhile chance(0.5) { n += 1 }\n";
+  const OutputResult wild = first_output(heads + "output x = pow(1.5, min(n, 1200))", "1000");
+  CHECK_THAT(wild.figure.exact.value(), WithinRel(2.0, 1e-10));
+  CHECK_FALSE(wild.distribution.value().exact);
+  const OutputResult tame = first_output(heads + "output x = pow(1.2, min(n, 1200))", "1000");
+  CHECK_THAT(tame.distribution.value().exact.value().deviation,
+             WithinRel(std::sqrt(1 / (2 - 1.44) - 1 / 0.64), 1e-10));
+}
+
 TEST_CASE("an output agrees with two methods that match, and is unchecked with one") {
   const std::string bare = "output hit = chance(0.3)";
   const std::string derived = bare + "\nformula hit = 0.3";
