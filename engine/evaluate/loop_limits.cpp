@@ -8,7 +8,7 @@
 #include <set>
 #include <vector>
 
-#include "engine/methods/exact/analysis.h"
+#include "engine/methods/exact/slice/analysis.h"
 #include "engine/rule/faults.h"
 #include "engine/rule/limits.h"
 #include "engine/stats/binomial.h"

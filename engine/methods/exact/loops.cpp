@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "engine/methods/exact/loop_chain.h"
+#include "engine/methods/exact/chains/loop_chain.h"
 #include "engine/methods/exact/propagator.h"
 
 namespace truehit::exact {

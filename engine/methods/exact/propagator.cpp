@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/methods/exact/face_count.h"
-#include "engine/methods/exact/forecast.h"
+#include "engine/methods/exact/slice/forecast.h"
+#include "engine/methods/exact/tables/face_count.h"
 #include "engine/methods/program/evaluate.h"
 #include "engine/rule/faults.h"
 

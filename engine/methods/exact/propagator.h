@@ -7,13 +7,13 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/methods/exact/continuous.h"
+#include "engine/methods/exact/continuous/continuous.h"
 #include "engine/methods/exact/excess.h"
-#include "engine/methods/exact/joint_distribution.h"
-#include "engine/methods/exact/slice.h"
+#include "engine/methods/exact/slice/slice.h"
+#include "engine/methods/exact/slice/value_uses.h"
 #include "engine/methods/exact/solver.h"
-#include "engine/methods/exact/stretch.h"
-#include "engine/methods/exact/value_uses.h"
+#include "engine/methods/exact/tables/joint_distribution.h"
+#include "engine/methods/exact/tables/stretch.h"
 
 namespace truehit::exact {
 

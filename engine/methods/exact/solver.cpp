@@ -7,9 +7,9 @@
 #include <map>
 #include <utility>
 
-#include "engine/methods/exact/forecast.h"
-#include "engine/methods/exact/loop_chain.h"
+#include "engine/methods/exact/chains/loop_chain.h"
 #include "engine/methods/exact/propagator.h"
+#include "engine/methods/exact/slice/forecast.h"
 #include "engine/methods/exact/solve_program.h"
 #include "engine/text/error.h"
 

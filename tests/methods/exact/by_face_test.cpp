@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string>
 
-#include "engine/methods/exact/face_count.h"
+#include "engine/methods/exact/tables/face_count.h"
 #include "engine/methods/program/pools.h"
 #include "tests/methods/exact/solved.h"
 #include "tests/support/catch.h"

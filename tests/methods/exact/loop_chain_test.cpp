@@ -1,5 +1,5 @@
 // Loops solved as absorbing chains, against closed forms and against their passes.
-#include "engine/methods/exact/loop_chain.h"
+#include "engine/methods/exact/chains/loop_chain.h"
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
 // Grouping rows, by packed keys or by hashing, against a map.
-#include "engine/methods/exact/row_keys.h"
+#include "engine/methods/exact/tables/row_keys.h"
 
 #include <map>
 #include <random>
 
-#include "engine/methods/exact/factor.h"
+#include "engine/methods/exact/tables/factor.h"
 #include "tests/support/catch.h"
 
 namespace truehit::test {
