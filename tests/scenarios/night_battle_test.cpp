@@ -26,9 +26,9 @@ std::string carrier(int hp, int max_hp = 100, const std::string& more = "") {
   return ship_with(fmt::format(R"("type": "CV", "hp": {}, "max_hp": {}{})", hp, max_hp, more));
 }
 
-// Its one strike hits 97 times in 100, and is then lethal.
+// Its one strike is at the cap, so it hits 97 times in 100, and is then lethal.
 std::string gunner() {
-  return ship_with(R"("hp": 100)", 300);
+  return ship_with(R"("hp": 100, "fit": 100)", 300);
 }
 
 Matchup battle_of(const Ships& fleet, const Ships& enemy) {

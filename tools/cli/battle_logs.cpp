@@ -24,13 +24,17 @@ std::string_view battle_log_at(const std::string& path) {
   return {};
 }
 
+bool is_folder(const std::string& path) {
+  return kancolle::recognise_log(path) == LogKind::kFolder;
+}
+
 }  // namespace
 
 void point_to_log_import(const Command& command, std::span<const std::string> words,
                          const InputError& error) {
   if (command.called.ends_with("kancolle-log")) return;
   // The refusal of a log may quote a player's name, so the pointer takes its place. It stays for a
-  // user who is naming an export's columns by hand.
+  // user who is naming an export's columns by hand, and for a folder, which may hold other things.
   const bool names_columns = std::ranges::any_of(
       words, [](const std::string& word) { return word.starts_with("--column"); });
   std::string log;
@@ -38,7 +42,7 @@ void point_to_log_import(const Command& command, std::span<const std::string> wo
   for (const Diagnostic& refusal : error.diagnostics()) {
     const bool is_log = !battle_log_at(refusal.place.file).empty();
     if (is_log && log.empty()) log = refusal.place.file;
-    if (!is_log || names_columns) kept.push_back(refusal);
+    if (!is_log || names_columns || is_folder(refusal.place.file)) kept.push_back(refusal);
   }
   for (std::size_t at = 0; at < words.size(); ++at) {
     const bool is_operand = at == 0 || !awaits_value(command, words[at - 1]);

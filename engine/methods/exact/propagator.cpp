@@ -54,23 +54,25 @@ void Propagator::look_ahead(Ahead ahead) {
 
 void Propagator::run(std::span<const Step> steps) {
   const Program& program = analysis_.program;
+  // An instruction with no place of its own, such as a select after an `if`, takes the last one.
+  Position place;
   for (Ahead ahead = steps; !ahead.empty();) {
     const Step& step = ahead.front();
-    const auto has_place = [&] {
-      return step.value < program.code.size() && program[step.value].at.length > 0;
-    };
+    const bool has_place = step.value < program.code.size() && program[step.value].at.length > 0;
+    if (has_place) place = program[step.value].at;
     try {
       look_ahead(ahead);
       if (!run_projected(ahead)) run_step(step, ahead = ahead.subspan(1));
     } catch (OverBudget& excess) {
-      if (has_place() && excess.step.length == 0) excess.step = program[step.value].at;
+      const bool is_placed = has_place || step.kind == Step::Kind::kInstruction;
+      if (is_placed && excess.step.length == 0) excess.step = place;
       if (step.loop) excess.loop = program[program.loops[step.loop->index].begin].at;
       if (!excess.table) excess.table = joint_.largest_table().values();
       throw;
     }
     if (budget_.peak() > peak_) {
       peak_ = budget_.peak();
-      if (has_place()) peaks_.push_back({step.value, peak_});
+      if (has_place) peaks_.push_back({step.value, peak_});
     }
   }
 }

@@ -9,6 +9,7 @@
 #include "engine/methods/program/bind.h"
 #include "engine/methods/reference/reference.h"
 #include "engine/report/reports.h"
+#include "engine/scenario/values.h"
 #include "engine/text/error.h"
 #include "tests/support/catch.h"
 #include "tests/support/memory_files.h"
@@ -35,6 +36,11 @@ std::string description(const Rule& rule) {
 Inputs some_inputs(const Rule& rule) {
   Inputs inputs;
   for (const Input& input : rule.inputs) {
+    if (input.name.ends_with(".ships")) {
+      inputs.emplace_back(parse_input(rule, input, R"([{"level": 20, "luck": 20, "firepower": 20,
+          "torpedo": 20, "armour": 20, "evasion": 20, "hp": 20}])"));
+      continue;
+    }
     const ScalarType& type = input.type;
     double value = std::clamp(type.bounds.high <= 1 ? 0.5 : 20, type.bounds.low, type.bounds.high);
     if (type.kind == ScalarType::Kind::kBool) value = 1;

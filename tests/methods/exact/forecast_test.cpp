@@ -28,6 +28,7 @@ TEST_CASE("a hopeless output is given up before it fills the memory, and its nei
       solve_exactly(bind_case(rule, generated_inputs(rule)), {}, never, alert).value();
   CHECK_FALSE(grew_large);
   CHECK_THAT(solution.outputs[0].unsolved.spelled(), ContainsSubstring("for the time budget"));
+  CHECK_THAT(solution.outputs[0].unsolved.spelled(), ContainsSubstring("line 2 "));
   CHECK(solution.outputs[1].unsolved.spelled() == solution.outputs[0].unsolved.spelled());
   CHECK_THAT(solution.outputs[2].mean.value(), WithinRel(7, 1e-12));
 }
