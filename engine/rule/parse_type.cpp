@@ -70,6 +70,10 @@ WrittenType Parser::scalar_type() {
           .with_hint("For fractions, use `real`.");
     }
   } else {
+    if (sees("{")) {
+      throw CompileError(peek().at, "a record stands only in a list.")
+          .with_hint("Write `list of { ... }`.");
+    }
     if (const auto nearest = nearest_type(types_, peek().text)) {
       throw CompileError(peek().at, "there is no type `{}` above this line.", peek().text)
           .with_hint("Did you mean `" + *nearest + "`?");
@@ -82,6 +86,10 @@ WrittenType Parser::scalar_type() {
 void Parser::more_choices(WrittenType& type) {
   while (accept_on_any_line("|")) {
     skip_line_ends();
+    if (types_.by_name.contains(peek().text)) {
+      throw CompileError(peek().at, "a named type can only come first among choices.")
+          .with_hint("After it, write each further choice in quotes.");
+    }
     if (!sees(TokenKind::kString)) expected("another choice in quotes");
     type.choices.push_back(literal());
   }

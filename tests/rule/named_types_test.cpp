@@ -39,6 +39,8 @@ TEST_CASE("a slip in a named type is refused at its place") {
                   {"type level $int", "as in `type percent = int 0..100`"},
                   {"type level = int $= 1", "a type has no default"},
                   {"input aim: $precent", "Did you mean `percent`?"},
+                  {"type ship = ${ hp: int }", "list of { ... }"},
+                  {"type side = \"a\" | \"b\"\ninput x: \"c\" | $side", "only come first"},
                   {"type loop = list of $loop", "expected a type"},
                   {"if true { $type a = int }", "belongs at the top level"},
                   {"input x: list of list of list of list of list of $deep", "8"},
