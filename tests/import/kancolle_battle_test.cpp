@@ -68,10 +68,56 @@ TEST_CASE("marriage, ribbons and displayed stats reach a battle") {
 TEST_CASE("an enemy goes by id, or by its name in either language") {
   const std::string expected =
       scenario_text(import_battle(kDestroyerDeck, {.enemies = {"1502,1501"}}));
-  for (const char* typed : {"scout elite, Scout,", "イ級elite、１５０１", "イ級 Elite，1501"}) {
+  for (const char* typed :
+       {"scout elite, Scout,", "イ級elite、１５０１", "イ級 Elite，1501", "ｲ級elite,1501"}) {
     CHECK(scenario_text(import_battle(kDestroyerDeck, {.enemies = {typed}})) == expected);
   }
   CHECK(scenario_text(import_battle(kDestroyerDeck, {.enemies = {"1502", "1501"}})) == expected);
+}
+
+TEST_CASE("a name is the same in any width, and with characters that look alike") {
+  using kancolle::folded_name;
+  CHECK(folded_name("ｦﾝ ﾄﾞﾗﾑ ﾊﾞﾙｼﾞ ﾎﾟｰﾗ ｳﾞｧ") == "ヲンドラムバルジポーラヴァ");
+  CHECK(folded_name("ト\u3099ラム缶") == "ドラム缶");
+  CHECK(folded_name("軽巡へ級") == folded_name("軽巡ヘ級"));
+  CHECK(folded_name("駆逐二級") == folded_name("駆逐ニ級"));
+  CHECK(folded_name("駆逐口級") == folded_name("駆逐ロ級"));
+  CHECK(folded_name("Destroyer\u00A0I\u2011Class") == "destroyeri-class");
+  CHECK(folded_name("ｱﾞ") != folded_name("ィ"));
+}
+
+TEST_CASE("an enemy's gear goes by its English name too") {
+  const ImportedScenario scenario = import_battle(
+      kDestroyerDeck, {.set = {"enemy.ships[1].gear=old fang, Tooth"}, .enemies = {"1502"}});
+  CHECK(ship_gear(scenario, 0, "enemy", 1) == "1501 1502");
+}
+
+TEST_CASE("a ship that began the battle hurt is no better at nightfall") {
+  kancolle::ImportRequest request{.set = {"fleet.ships[1].start_hp=5"}, .enemies = {"1501"}};
+  const ImportedScenario scenario = import_battle(kDestroyerDeck, request);
+  CHECK(checked_result(scenario).cases == 1);
+  CHECK(ship_field(scenario, 0, "fleet", 1, "hp") == "5");
+  request.set.emplace_back("fleet.ships[1].hp=6");
+  CHECK_THAT(battle_error(kDestroyerDeck, request),
+             ContainsSubstring("Ship 1 駆逐 has 5 HP when the battle begins"));
+}
+
+TEST_CASE("an armour or evasion of 0 in a deck is not known") {
+  const ImportedScenario scenario = import_battle(
+      R"({"f1": {"s1": {"id": 1, "lv": 99, "hp": 0, "ar": 0, "ev": 0}}})", {.enemies = {"1501"}});
+  CHECK(stats_of(scenario, 0, "fleet", 1) == "31 50 80 45 89 16");
+}
+
+TEST_CASE("a figure that does not follow a change is pointed out") {
+  const ImportedScenario scenario =
+      import_battle(R"({"f1": {"s1": {"id": 1, "lv": 50, "ev": 70}}})",
+                    {.set = {"fleet.ships[1].level=99", "fleet.ships[1].fit=4"},
+                     .enemies = {"1501"},
+                     .swaps = {"1:ix=2☆6"}});
+  CHECK(ship_field(scenario, 0, "fleet", 1, "evasion") == "70");
+  CHECK_THAT(notes_of(scenario), ContainsSubstring("evasion, which is for level 50"));
+  CHECK(scenario.cases.at(1).name == "1:x=Torpedo+6");
+  CHECK_THAT(scenario.cases[1].notes.at(0), ContainsSubstring("its gun fit stays as set"));
 }
 
 TEST_CASE("a cell of the sortie gives the enemies, their gear and both formations") {
@@ -240,6 +286,14 @@ TEST_CASE("each slip in asking for a battle says what to type") {
                         {set("enemy.ships[1].luck=N"), "expected a whole number"},
                         {set("enemy.ships[1].luck=1,2"), "cannot be swept"},
                         {set("enemy.ships[1].hp=21"), "max_hp=N"},
+                        {set("fleet.ships[1].fuel=60%"), "Leave out the % sign"},
+                        {set("enemy.ships[*].ammo=40%"), "Leave out the % sign"},
+                        {set("enemy.ships[1].gear="), "or `none`"},
+                        {set("enemy.ships[1].gear=74"), "74 is not an enemy's item"},
+                        {set("Enemy.ships[1].hp=3"), "\"enemy.ships[1].hp=VALUE"},
+                        {set("attacker.formation=diamond"), "fleet.formation=VALUE"},
+                        {set("target.formation=diamond"), "enemy.formation=VALUE"},
+                        {swap({"1:1=0"}), "not a player's item"},
                         {set("fleet.ships[1].gear=1"), "swap"},
                         {set("fleet.ships[*]=none"), "every ship of the fleet"}}) {
     CHECK_THAT(battle_error(kDestroyerDeck, request), ContainsSubstring(expected));

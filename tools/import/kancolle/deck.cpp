@@ -123,8 +123,8 @@ DeckShip read_ship(JsonValue json, int position, DeckUse use) {
   }
   if (use == DeckUse::kBattle) {
     ship.hp = given_above_zero(json, "hp", 9999);
-    ship.armour = given(json, "ar", 9999);
-    ship.evasion = given(json, "ev", 999);
+    ship.armour = given_above_zero(json, "ar", 9999);
+    ship.evasion = given_above_zero(json, "ev", 999);
   }
   return ship;
 }

@@ -265,6 +265,9 @@ ImportResult import_deck(const ImportRequest& request, const Settings& settings,
                          const Control& control) {
   settings.check();
   check_battle_settings(request);
+  if (request.name && trimmed(*request.name).empty()) {
+    throw InputError(setting("name") + " is blank.", "Give a name, or leave it out.");
+  }
   const Loader loader = control.loader(settings);
   const bool is_pasted =
       is_pasted_deck(request.deck) && control.files->kind(request.deck) != Files::Kind::kFile;

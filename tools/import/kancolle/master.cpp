@@ -96,20 +96,6 @@ Master read_master(std::string name, std::string text) {
   return master;
 }
 
-char32_t narrowed(char32_t character) {
-  if (character >= 0xFF01 && character <= 0xFF5E) return character - 0xFF01 + '!';
-  return character == 0x3000 ? U' ' : character;
-}
-
-std::string folded_name(std::string_view name) {
-  std::string folded;
-  while (!name.empty()) {
-    const char32_t character = narrowed(take_character(name).value_or(U'\uFFFD'));
-    if (character != ' ') append_character(folded, character);
-  }
-  return lowered(folded);
-}
-
 std::vector<int> items_named(const Master& master, std::string_view name) {
   std::vector<int> found;
   const auto [first, last] = master.item_ids.equal_range(folded_name(name));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/text/files.h"
+#include "tools/import/kancolle/folded_name.h"
 
 namespace truehit::kancolle {
 
@@ -61,12 +62,6 @@ struct Master {
 
 // `text` is the game's raw reply, or the JSON inside it. Throws an InputError that names the place.
 Master read_master(std::string name, std::string text);
-
-// A wide letter, digit, mark or space, as Japanese keyboards type them, in its ASCII form.
-char32_t narrowed(char32_t character);
-
-// A name without what people type in several ways: case, spaces and the width of characters.
-std::string folded_name(std::string_view name);
 
 // The ids of all that have the name, in rising order: a few names are not unique.
 std::vector<int> items_named(const Master& master, std::string_view name);

@@ -126,11 +126,12 @@ std::optional<int> TableShip::evasion_at(int level) const {
 
 Tables read_tables(const std::filesystem::path& folder, const Loader& loader) {
   const std::filesystem::path home = folder_of_tables(folder, *loader.files);
+  Tables tables;
   ItemIds ids;
   for_each_entry(home, "enemyEquipment", "_id", loader, [&](int id, JsonValue entry) {
     ids.emplace(table_name(entry.key()), current_enemy_item_id(id));
+    tables.item_names.emplace(current_enemy_item_id(id), table_name(entry.key()));
   });
-  Tables tables;
   for_each_entry(home, "enemy", "_api_id", loader, [&](int id, JsonValue entry) {
     tables.enemies.emplace(id, read_table_enemy(entry, ids));
   });

@@ -44,7 +44,7 @@ struct TableShip {
 struct Tables {
   std::map<int, TableEnemy> enemies;
   std::map<int, TableShip> ships;
-  std::map<int, std::string> item_names;  // in English, of the player's gear
+  std::map<int, std::string> item_names;  // in English, of both sides' gear
 };
 
 // Reads enemy.json, and enemyEquipment.json, ship.json and equipment.json if they are there, from

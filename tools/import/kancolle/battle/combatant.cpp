@@ -56,17 +56,19 @@ void settle(Combatant& ship, const std::string& field, std::optional<double> kno
   }
 }
 
-// A ship is at full HP unless its `hp` is set.
+// Unless its `hp` is set, a ship reaches the night as it began the battle, by default unhurt.
 void settle_hp(Combatant& ship) {
-  const auto full = ship.numbers.find("max_hp");
-  if (full == ship.numbers.end()) return;
-  const double hp = ship.numbers.emplace("hp", full->second).first->second;
-  const auto start = ship.numbers.find("start_hp");
-  if (std::max(hp, start == ship.numbers.end() ? 0 : start->second) <= full->second) return;
-  throw InputError(
-      fmt::format("{} has {} HP when it is unhurt, and cannot have more.", printable(ship.label()),
-                  full->second),
-      "To change that, add " + ship_setting(ship.side, ship.position, ".max_hp=N") + ".");
+  if (!ship.numbers.contains("max_hp")) return;
+  const double full = ship.numbers.at("max_hp");
+  const double start = ship.numbers.contains("start_hp") ? ship.numbers.at("start_hp") : full;
+  const double hp = ship.numbers.emplace("hp", start).first->second;
+  const auto refuse = [&](double most, std::string_view when, std::string_view field) {
+    throw InputError(fmt::format("{} has {} HP when {}, and cannot have more.",
+                                 printable(ship.label()), most, when),
+                     "To change that, add " + ship_setting(ship.side, ship.position, field) + ".");
+  };
+  if (std::max(hp, start) > full) refuse(full, "it is unhurt", ".max_hp=N");
+  if (hp > start) refuse(start, "the battle begins", ".start_hp=N");
 }
 
 // The gear that is set, or else the sortie's, or else the tables'.
@@ -138,6 +140,9 @@ Combatant player_ship(const DeckShip& held, const ShipSetting& set, const Catalo
          modernised);
   settle(ship, "evasion", held.evasion, geared(evasion, &MasterItem::evasion, held.ribbon_evasion),
          "evasion by level");
+  if (held.evasion && held.level && level != *held.level && !set.numbers.contains("evasion")) {
+    ship.assumed.push_back(fmt::format("the deck's evasion, which is for level {}", *held.level));
+  }
   if (ship.numbers.contains("armour") && !set.numbers.contains("armour")) {
     ship.numbers["armour"] += armour_from_stars(ship.gear);
   }

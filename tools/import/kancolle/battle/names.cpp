@@ -153,14 +153,19 @@ int find_enemy(const Catalogue& catalogue, std::string_view typed) {
 
 int find_item(const Catalogue& catalogue, std::string_view typed, bool is_enemys) {
   if (const std::optional<int> id = typed_number(typed)) {
-    if (is_enemys) return current_enemy_item_id(*id);
-    if (!is_enemy_id(*id)) return *id;
-    throw InputError(fmt::format("the id {} is not a player's item: those end at 1500.", *id));
+    const int current = is_enemys ? current_enemy_item_id(*id) : *id;
+    if (current > 0 && is_enemy_id(current) == is_enemys) return current;
+    throw InputError(fmt::format("the id {} is not {}.", *id,
+                                 is_enemys ? "an enemy's item: those start at 1501"
+                                           : "a player's item: those are 1 to 1500"));
   }
-  const bool lacks_english = !is_enemys && catalogue.tables.item_names.empty();
+  const bool lacks_english = std::ranges::none_of(
+      catalogue.tables.item_names,
+      [&](const auto& named) { return is_enemy_id(named.first) == is_enemys; });
+  const Message table = is_enemys ? "enemyEquipment.json" : "equipment.json";
   return find_named(catalogue, item_names(catalogue, is_enemys), typed, "item", item_line,
                     "Give its id, or its name in the master data." +
-                        (lacks_english ? " English names need the community's equipment.json in " +
+                        (lacks_english ? " English names need the community's " + table + " in " +
                                              setting("data") + "."
                                        : Message()));
 }

@@ -70,9 +70,20 @@ ShipSetting ShipSettings::read_field(Side side, std::string_view name,
                          : fmt::format("Its fields are {}.", fmt::join(names, ", ")));
   }
   if (name == "gear") {
-    if (side == Side::kEnemy) return {.gear = std::string(value)};
-    throw InputError("your ships' gear comes from the deck.",
-                     "Change it with " + setting("swap", "\"1:2=ITEM\"") + ".");
+    if (side == Side::kFleet) {
+      throw InputError("your ships' gear comes from the deck.",
+                       "Change it with " + setting("swap", "\"1:2=ITEM\"") + ".");
+    }
+    if (typed_parts(value, ',').empty()) {
+      throw InputError("expected the ids or names of items, or `none`.");
+    }
+    return {.gear = std::string(value)};
+  }
+  // Each real field counts points, and would take 60% for 0.6 of one.
+  if (field->type.kind == ScalarType::Kind::kReal && value.ends_with('%')) {
+    throw InputError(
+        fmt::format("{} counts points, and does not take {}.", backticked(name), backticked(value)),
+        "Leave out the % sign.");
   }
   if (value.find(',') != std::string_view::npos || value.find("..") != std::string_view::npos) {
     throw InputError("a ship's field takes one value, and cannot be swept.",
@@ -83,14 +94,19 @@ ShipSetting ShipSettings::read_field(Side side, std::string_view name,
   return {.numbers = {{field->name, number}}};
 }
 
-// Such as fleet.morale, or the target.evasion of the rule for one attack.
+// Such as fleet.morale, or the target.evasion and attacker.formation of the rule for one attack.
 void ShipSettings::refuse_field_without_ship(std::string_view name) const {
+  if (find_input(rule_, name)) return;
   const std::string_view field = name.substr(name.rfind('.') + 1);
-  if (find_input(rule_, name) || std::ranges::find(fields_, field, &Field::name) == fields_.end()) {
-    return;
-  }
+  const std::string owner = lowered(name);
   const Side side =
-      name.starts_with("enem") || name.starts_with("target") ? Side::kEnemy : Side::kFleet;
+      owner.starts_with("enem") || owner.starts_with("target") ? Side::kEnemy : Side::kFleet;
+  if (field == "formation") {
+    throw InputError(
+        "in a battle, each side has one formation.",
+        "Try " + setting("set", fmt::format("{}.formation=VALUE", side_name(side))) + ".");
+  }
+  if (std::ranges::find(fields_, field, &Field::name) == fields_.end()) return;
   throw InputError(fmt::format("in a battle, each ship has its own {}.", backticked(field)),
                    "Try " + ship_setting(side, 1, fmt::format(".{}=VALUE", field)) +
                        ", or [*] for every ship of that side.");

@@ -41,7 +41,7 @@ std::size_t find_ship(const std::vector<Combatant>& fleet, std::string_view type
 
 int find_slot(const Combatant& ship, std::string_view typed) {
   const std::string word = lowered(typed);
-  if (word == "x" || word == "ex") return kExtraSlot;
+  if (word == "x" || word == "ex" || word == "ix") return kExtraSlot;
   const int slots = std::min(ship.master->slots.value_or(kExtraSlot - 2), kExtraSlot - 1);
   const int slot = typed_number(typed).value_or(0);
   if (slot >= 1 && slot <= slots + 1) return plain_slot(slot, *ship.master);
@@ -50,9 +50,9 @@ int find_slot(const Combatant& ship, std::string_view typed) {
                                counted(std::max(slots, 0), "slot")));
 }
 
-// Takes the stars off the end of an item: +6, ★6, ★+6 or ★max.
+// Takes the stars off the end of an item: +6, ★6, ☆6, ★+6 or ★max.
 int take_stars(std::string_view& item) {
-  for (const std::string_view mark : {"★+", "★", "+"}) {
+  for (const std::string_view mark : {"★+", "★", "☆+", "☆", "+"}) {
     const std::size_t start = item.rfind(mark);
     if (start == std::string_view::npos) continue;
     const std::string count = lowered(trimmed(item.substr(start + mark.size())));
@@ -114,6 +114,9 @@ std::string describe_change(const Combatant& before, const Combatant& after) {
     const std::string from = rounded_text(before.numbers.at(field));
     const std::string to = rounded_text(after.numbers.at(field));
     if (from != to) line += fmt::format("; {} {} to {}", field, from, to);
+  }
+  if (after.numbers.contains("fit") || after.numbers.contains("power_fit")) {
+    line += "; its gun fit stays as set";
   }
   return line + ".";
 }
