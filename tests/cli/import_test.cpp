@@ -69,6 +69,7 @@ TEST_CASE("a name fixes the ids of an import") {
 TEST_CASE("a bad import exits with 2, says why, and leaves its input alone") {
   const std::string start = "truehit import ";
   const auto [line, reason] = GENERATE_COPY(table<std::string, std::string>({
+      {start + "kancolle deck.txt --master start2.txt --name ' '", "--name is blank"},
       {"head -c 3000 towel.rpg > cut.rpg; " + start + "ohr cut.rpg", "cut.rpg: cut off"},
       {start + "ohr deck.txt", "deck.txt: not an OHRRPGCE game"},
       {start + "ohr .", "not an OHRRPGCE game"},
