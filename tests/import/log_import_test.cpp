@@ -59,6 +59,58 @@ TEST_CASE("real battle logs read as another reader found them") {
   CHECK(next == log.rows.size());
 }
 
+TEST_CASE("poi's real logs bear out the study, and its factor for a double attack") {
+  const std::filesystem::path shared = shared_dir() / "kancolle";
+  SKIP_UNLESS(exists(shared / "logs"), "there is no ../shared");
+  const TempDir folder;
+  const auto run = [&](const std::string& line) {
+    return run_shell(line, {.folder = folder.path(), .environment = {"K=" + shared.string()}});
+  };
+  REQUIRE(run(R"(truehit import kancolle-log "$K/logs/poi" --data "$K/data" --out strikes.csv )"
+              R"(--master "$K/samples/master/api_start2.trimmed.json")")
+              .status == 0);
+  const std::string fit = "truehit fit kancolle-night-logged strikes.csv --outcome ";
+  CHECK(run(fit + "seen").status == 0);
+  CHECK(run(fit + "damage").status == 0);
+  const auto interval =
+      nlohmann::json::parse(run(fit + "seen --unknown mod_cutin.double_attack --format json").out)
+          .at("unknowns")
+          .at("mod_cutin.double_attack")
+          .at("interval");
+  CHECK(interval.at(0).get<double>() < 1.1);
+  CHECK(interval.at(1).get<double>() > 1.1);
+  CHECK(interval.at(1).get<double>() < 1.71);  // what the flags would give, taken as hits
+}
+
+TEST_CASE("invalid JSON in a folder is an error only if it could be poi's") {
+  const TempDir folder;
+  folder.write("logs/1.json", battle_at(1));
+  folder.write("logs/api_start2.json", sample_text("start2.txt"));
+  folder.write("logs/lines.json", "{}\n{}\n");
+  const CommandResult others = run_with_samples(folder, "import logs");
+  CHECK(others.status == 0);
+  CHECK_THAT(others.err,
+             ContainsSubstring("2 files of another kind (api_start2.json, lines.json)"));
+
+  folder.write("logs/renamed.json", battle_at(2).substr(0, 900));
+  const CommandResult cut = run_with_samples(folder, "import logs");
+  CHECK(cut.status == 2);
+  CHECK_THAT(cut.err, ContainsSubstring("error: logs/renamed.json"));
+}
+
+TEST_CASE("a file that is no battle log is refused for what it is") {
+  const std::string rows = sample_text("night-export.csv");
+  const std::vector<std::pair<std::string, std::string>> faults{
+      {"PK\x03\x04...", "unpack the archive"},
+      {"", "it is empty"},
+      {rows.substr(0, rows.find('\n') - 1), "has no rows"},
+      {"No.,??,??\n1,2,3\n", "if it saves as UTF-8"},
+      {import_texts({battle_at(1)}).csv, "imported already"}};
+  for (const auto& fault : faults) {
+    CHECK_THAT(import_texts({fault.first}).errors, ContainsSubstring(fault.second));
+  }
+}
+
 TEST_CASE("a folder's logs are read in order, and what else it holds is passed over") {
   const TempDir folder;
   folder.write("Secret/b/4.json", battle_at(4));
@@ -72,7 +124,7 @@ TEST_CASE("a folder's logs are read in order, and what else it holds is passed o
   const CommandResult result = run_with_samples(folder, "import Secret" + files);
   CHECK(result.out == "file 1.json 2.json.gz 3.json 4.json\n");
   CHECK_THAT(result.err, ContainsSubstring("1 file of another kind (settings.json)") &&
-                             ContainsSubstring("2 paths by name"));
+                             ContainsSubstring("2 paths unread"));
   CHECK(run_with_samples(folder, "import Secret/[0-9it]*" + files).out ==
         "file 1.json 2.json.gz\n");
 

@@ -102,7 +102,10 @@ TEST_CASE("what an export holds reaches its column") {
       {ExportCells{{"自陣形", "警戒陣"}}, "attacker.formation", "vanguard_bottom"},
       {ExportCells{{"自陣形", "警戒陣"}, {"艦名4", "d"}}, "attacker.formation", "vanguard_top"},
       {ExportCells{{"敵探照灯.位置", "3"}}, "enemy.searchlight", "1"},
+      {ExportCells{{"自探照灯.位置", "0"}}, "searchlight", "0"},
+      {ExportCells{{"敵照明弾", "0"}}, "enemy.star_shell", "0"},
       {ExportCells{{"かばう", "1"}}, "covered", "1"},
+      {ExportCells{{"かばう", "1.0"}}, "covered", "1"},
       {ExportCells{{"防御艦.装備3.名前", "Enemy boiler"}}, "target.evasion", "57"},
       {ExportCells{{"攻撃艦.装備1.名前", "Long Lance"}}, "left_out", "unknown_gear"},
       {ExportCells{{"自触接", "Owl"}}, "left_out", "unknown_gear"},
@@ -155,12 +158,41 @@ TEST_CASE("exports that overlap, in one file or in two, count each battle once")
   CHECK(import_texts({first + both}).column("left_out") == "- duplicate -");
 }
 
+TEST_CASE("an export whose misses were filtered out gets a note") {
+  const auto notes = [](const std::vector<ExportCells>& rows) {
+    return import_texts({export_with(rows)}).notes;
+  };
+  const auto has_note = ContainsSubstring("No normal attack misses in 1 export (0)");
+  std::vector<ExportCells> rows(20, ExportCells{{"砲撃種別", "0"}});
+  CHECK_THAT(notes(rows), has_note);
+  rows.back()["クリティカル"] = "0";
+  CHECK_THAT(notes(rows), !has_note);
+  rows.pop_back();
+  CHECK_THAT(notes(rows), !has_note);
+  CHECK_THAT(notes(std::vector<ExportCells>(20)), !has_note);  // a cut-in never shows a miss
+}
+
+TEST_CASE("a sorted export gets a note, and its equal strikes are no duplicates") {
+  const ExportCells first{{"ダメージ", "0"}, {"砲撃回数", "0"}};
+  const ExportCells second{{"ダメージ", "0"}, {"砲撃回数", "1"}};
+  ExportCells by_twin = first;
+  by_twin["攻撃艦.編成順"] = "3";
+  const std::string in_order = export_with({first, second, by_twin});
+  const ImportedStrikes sorted = import_texts(
+      {renamed(renamed(renamed(in_order, "\n1,", "\n9,"), "\n2,", "\n8,"), "\n3,", "\n7,")});
+  CHECK(sorted.column("left_out") == "- - -");
+  CHECK_THAT(sorted.notes, ContainsSubstring("not in the order of `No.` in 1 export"));
+  CHECK(import_texts({in_order + in_order}).summary.reordered.count == 0);
+}
+
 TEST_CASE("a bad row of an export is named, and the other rows are kept") {
   const auto [heading, message] = GENERATE(table<std::string, std::string>({
       {"クリティカル", "(`クリティカル`): expected a whole number from 0 to 2"},
       {"自陣形", "(`自陣形`): expected a formation"},
       {"開始", "(`開始`): expected `夜戦開始`"},
       {"攻撃艦", "(`攻撃艦`): expected `自軍`"},
+      {"敵照明弾", "(`敵照明弾`): expected a whole number from 0 to 12"},
+      {"かばう", "(`かばう`): expected a whole number from 0 to 1"},
       {"艦隊種類", "(`艦隊種類`): expected a type of fleet"},
   }));
   const ImportedStrikes log =

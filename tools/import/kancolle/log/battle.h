@@ -86,7 +86,8 @@ struct Strike {
   int kind = 0;  // as api_sp_list numbers it
   int flag = 0;  // 0 miss, 1 hit or a special attack's miss, 2 critical
   int damage = 0;
-  bool is_covered = false;  // the target took the blow for its flagship
+  int number_in_attack = 0;  // from 0. Only an export gives it, to tell two equal rows apart.
+  bool is_covered = false;   // the target took the blow for its flagship
   LoggedShip attacker;
   LoggedShip target;
   LoggedFleet own_fleet;

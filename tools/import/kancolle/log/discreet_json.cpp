@@ -30,7 +30,6 @@ bool ends_open(std::string_view text) {
 }  // namespace
 
 std::unique_ptr<JsonDocument> parse_discreetly(const std::string& name, std::string bytes) {
-  if (trimmed(bytes).empty()) throw InputError(Place{name}, "it is empty.");
   const bool is_cut_off = ends_open(bytes);
   try {
     return std::make_unique<JsonDocument>(name, decode_text(std::move(bytes), name));

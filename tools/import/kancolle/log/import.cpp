@@ -74,11 +74,12 @@ class LogImporter {
     // A folder is often named for its player, so only the file's own name is written.
     file_ = file_name(path == "-" ? path : path.filename());
     try {
-      if (read_file(path)) return;
+      if (read_file(path, may_be_other)) return;
       if (!may_be_other) {
         throw InputError(Place{file_name(path)},
                          "expected one of poi's battles, or ElectronicObserver's export of night "
-                         "battles.");
+                         "battles.",
+                         "A spreadsheet keeps an export's Japanese headings if it saves as UTF-8.");
       }
       summary_.other_files.add(printable(file_));
     } catch (const InputError& error) {
@@ -88,29 +89,49 @@ class LogImporter {
     }
   }
 
-  // False if the file is no battle log.
-  bool read_file(const std::filesystem::path& path) {
+  // These three give false if the file is no battle log.
+  bool read_file(const std::filesystem::path& path, bool may_be_other) {
     const std::string name = file_name(path);
     const SizeLimit limit = is_json_name(name) ? kBattleLimit : kExportLimit;
     std::string bytes = gunzip_if_compressed(control_.files->read(path, limit), path, limit);
-    if (is_json_name(name) || starts_like_json(bytes)) {
-      kBattleLimit.check(path, bytes.size());
-      const PoiFile file = read_poi(name, std::move(bytes), data_);
-      if (file.kind == PoiFile::Kind::kNight) add_battle(file.battle);
-      if (file.kind == PoiFile::Kind::kNoNight) ++summary_.without_night;
-      if (file.kind == PoiFile::Kind::kNightToDay) ++summary_.night_to_day;
-      return file.kind != PoiFile::Kind::kOtherJson;
+    if (!may_be_other && trimmed(bytes).empty()) throw InputError(Place{name}, "it is empty.");
+    if (!may_be_other && is_strike_table(bytes)) {
+      throw InputError(Place{name}, "these strikes are imported already.", "Give them to `fit`.");
     }
+    if (!is_json_name(name) && !starts_like_json(bytes)) return read_export(name, std::move(bytes));
+    // Such as master data that starts with `svdata=`, or JSON Lines.
+    const bool may_be_invalid = may_be_other && !has_poi_key(bytes);
+    try {
+      kBattleLimit.check(path, bytes.size());
+      return read_battle(name, std::move(bytes));
+    } catch (const InputError&) {
+      if (may_be_invalid) return false;
+      throw;
+    }
+  }
+
+  bool read_battle(const std::string& name, std::string bytes) {
+    const PoiFile file = read_poi(name, std::move(bytes), data_);
+    if (file.kind == PoiFile::Kind::kNight) add_battle(file.battle);
+    if (file.kind == PoiFile::Kind::kNoNight) ++summary_.without_night;
+    if (file.kind == PoiFile::Kind::kNightToDay) ++summary_.night_to_day;
+    return file.kind != PoiFile::Kind::kOtherJson;
+  }
+
+  bool read_export(const std::string& name, std::string bytes) {
     const std::optional<std::string> text = observer_text(name, std::move(bytes), loader_);
     if (!text) return false;
     const std::uint64_t earlier_rows = summary_.bad_rows;
-    read_observer(name, *text, data_, gear_names_,
-                  {.battle = [this](const LoggedBattle& battle) { add_battle(battle); },
-                   .bad_row =
-                       [&](const InputError& error) {
-                         control_.throw_if_stopped();
-                         if (++summary_.bad_rows - earlier_rows <= kMostNamedRows) complain_(error);
-                       }});
+    const ObserverReceiver receiver{
+        .battle = [this](const LoggedBattle& battle) { add_battle(battle); },
+        .bad_row =
+            [&](const InputError& error) {
+              control_.throw_if_stopped();
+              if (++summary_.bad_rows - earlier_rows <= kMostNamedRows) complain_(error);
+            }};
+    const ExportDoubts doubts = read_observer(name, *text, data_, gear_names_, receiver);
+    if (doubts.lacks_misses) summary_.without_misses.add(printable(file_));
+    if (doubts.is_reordered) summary_.reordered.add(printable(file_));
     return true;
   }
 

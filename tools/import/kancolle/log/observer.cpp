@@ -1,5 +1,6 @@
 #include "tools/import/kancolle/log/observer.h"
 
+#include <cstdint>
 #include <utility>
 
 #include "engine/text/numbers.h"
@@ -14,6 +15,9 @@ constexpr std::string_view kKindHeadingInShiftJis = "\x96\x43\x8C\x82\x8E\xED\x9
 
 // Far more than a night has. It keeps a file whose rows all share a date from filling the memory.
 constexpr std::size_t kMostHeldStrikes = 1000;
+
+// At a hit rate of 80%, this many normal attacks all hit about once in 100 exports.
+constexpr int kLeastAttacksToExpectMiss = 20;
 
 bool has_heading(std::string_view text, std::string_view heading) {
   return text.substr(0, kHeadingBytes).find(heading) != std::string_view::npos;
@@ -45,6 +49,10 @@ std::optional<std::string> observer_text(const std::string& name, std::string by
     text = holding.decode(name, std::move(bytes));
   } catch (const InputError& error) {
     const Diagnostic& fault = error.diagnostics().front();
+    // The decoder's own hint may quote the text. Without a line, the file is no text at all.
+    if (fault.place.line == 0) {
+      throw InputError(fault.place, fault.message, "Save the sheet as CSV, or unpack the archive.");
+    }
     throw InputError(fault.place, fault.message,
                      "The file is corrupt, or needs " + setting("encoding", "NAME") + ".");
   }
@@ -55,8 +63,8 @@ std::optional<std::string> observer_text(const std::string& name, std::string by
   return text;
 }
 
-void read_observer(const std::string& name, std::string_view text, const GameData& data,
-                   const GearNames& gear_names, const ObserverReceiver& receiver) {
+ExportDoubts read_observer(const std::string& name, std::string_view text, const GameData& data,
+                           const GearNames& gear_names, const ObserverReceiver& receiver) {
   const LogRequest request{
       .name = name, .outcome = std::string(kDamageHeading), .inputs = {std::string(kKindHeading)}};
   LogFacts facts{.name = name};
@@ -68,6 +76,10 @@ void read_observer(const std::string& name, std::string_view text, const GameDat
   };
   // Rows are numbered, so a number that does not rise shows that a second export has begun.
   double last_number = 0;
+  ExportDoubts doubts;
+  bool has_rows = false;
+  bool has_miss = false;
+  std::int64_t normal_attacks = 0;
   const auto next_row = [&] {
     try {
       return records.next(row.record);
@@ -77,6 +89,7 @@ void read_observer(const std::string& name, std::string_view text, const GameDat
     }
   };
   while (next_row()) {
+    has_rows = true;
     std::optional<LoggedBattle> next;
     Strike strike;
     try {
@@ -96,10 +109,16 @@ void read_observer(const std::string& name, std::string_view text, const GameDat
       end_battle();
       battle = std::move(*next);
     }
+    if (number < last_number && number != 1) doubts.is_reordered = true;
     last_number = number;
+    if (strike.kind == 0) ++normal_attacks;
+    if (strike.flag == 0) has_miss = true;
     battle.strikes.push_back(std::move(strike));
   }
   end_battle();
+  if (!has_rows) throw InputError(Place{name}, "this export has no rows: it is empty or cut off.");
+  doubts.lacks_misses = !has_miss && normal_attacks >= kLeastAttacksToExpectMiss;
+  return doubts;
 }
 
 }  // namespace truehit::kancolle

@@ -18,8 +18,14 @@ struct ObserverReceiver {
   std::function<void(const InputError&)> bad_row;  // the rows after it are still read
 };
 
+// Signs that an export is not all the strikes in the order they fell.
+struct ExportDoubts {
+  bool lacks_misses = false;  // the program has a filter that drops them
+  bool is_reordered = false;
+};
+
 // Throws an InputError if the rest of the file cannot be read.
-void read_observer(const std::string& name, std::string_view text, const GameData& data,
-                   const GearNames& gear_names, const ObserverReceiver& receiver);
+ExportDoubts read_observer(const std::string& name, std::string_view text, const GameData& data,
+                           const GearNames& gear_names, const ObserverReceiver& receiver);
 
 }  // namespace truehit::kancolle

@@ -32,6 +32,7 @@ constexpr std::array<FormationName, 10> kFormationNames{{
 }};
 
 constexpr int kExportedSlots = 6;
+constexpr int kLastPosition = 12;
 
 // The numbers in a name such as "マップ:5-3 セル:9".
 std::vector<int> numbers_in(std::string_view text) {
@@ -109,6 +110,10 @@ int ObserverRow::whole(std::string_view heading, int low, int high) const {
   return static_cast<int>(*value);
 }
 
+int ObserverRow::whole_if_any(std::string_view heading, int high) const {
+  return text_if_any(heading).empty() ? 0 : whole(heading, 0, high);
+}
+
 bool ObserverRow::is_combined(std::string_view heading) const {
   const std::string type = lowered(text(heading));
   const auto has_any = [&](std::initializer_list<std::string_view> words) {
@@ -143,9 +148,12 @@ LoggedFleet ObserverRow::fleet(bool is_enemy) const {
   if (named == kFormationNames.end()) {
     fail(side + "陣形", "a formation, such as `単縦陣` or `Line Ahead`");
   }
-  LoggedFleet fleet{.formation = named->formation,
-                    .star_shell = !text(side + "照明弾").empty(),
-                    .searchlight = !text_if_any(side + "探照灯.位置").empty()};
+  // Each is the position of the ship that lit it, so a 0 is a blank that someone filled in.
+  const std::string star_shell = side + "照明弾";
+  LoggedFleet fleet{
+      .formation = named->formation,
+      .star_shell = !text(star_shell).empty() && whole(star_shell, 0, kLastPosition) > 0,
+      .searchlight = whole_if_any(side + "探照灯.位置", kLastPosition) > 0};
   if (const std::string& recon = text(side + "触接"); !recon.empty()) {
     if (const std::optional<int> id = gear_names_.find(recon, is_enemy)) {
       fleet.recon = &data_.master.items.at(*id);
@@ -183,7 +191,7 @@ LoggedShip ObserverRow::ship(const std::string& prefix, bool is_enemy) const {
     return std::max(0, whole(prefix + heading, -most, most));
   };
   LoggedShip ship{.id = whole(prefix + "ID", 1, kMostId),
-                  .position = whole(prefix + "編成順", 1, 12),
+                  .position = whole(prefix + "編成順", 1, kLastPosition),
                   .is_protected = !is_enemy,
                   .level = whole(prefix + "Lv", 1, kMostStat),
                   .hp = stat("残耐久", kMostHp),
@@ -213,7 +221,8 @@ Strike ObserverRow::strike() const {
                 .kind = whole(kKindHeading, 0, kMostId),
                 .flag = whole("クリティカル", 0, 2),
                 .damage = whole(kDamageHeading, 0, kMostDamage),
-                .is_covered = text_if_any("かばう") == "1",
+                .number_in_attack = whole_if_any("砲撃回数", kMostStat),
+                .is_covered = whole_if_any("かばう", 1) == 1,
                 .attacker = ship("攻撃艦.", is_by_enemy),
                 .target = ship("防御艦.", !is_by_enemy),
                 .own_fleet = fleet(is_by_enemy),

@@ -42,6 +42,7 @@ class ObserverRow {
   bool has(std::string_view heading) const { return columns_.contains(heading); }
   const std::string& text(std::string_view heading) const;
   int whole(std::string_view heading, int low, int high) const;
+  int whole_if_any(std::string_view heading, int high) const;  // 0 if empty, or without a column
   bool is_combined(std::string_view heading) const;
   LoggedFleet fleet(bool is_enemy) const;
   LoggedShip ship(const std::string& prefix, bool is_enemy) const;

@@ -222,6 +222,10 @@ LoggedBattle night_of(DiscreetValue record, const Replies& replies, const GameDa
 
 }  // namespace
 
+bool has_poi_key(std::string_view bytes) {
+  return bytes.find(R"("poi_path")") != bytes.npos || bytes.find(R"("poi_slot")") != bytes.npos;
+}
+
 PoiFile read_poi(const std::string& name, std::string bytes, const GameData& data) {
   const std::unique_ptr<JsonDocument> document = parse_discreetly(name, std::move(bytes));
   const JsonValue root = document->root();

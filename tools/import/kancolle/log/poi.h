@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "tools/import/kancolle/log/battle.h"
 
@@ -14,6 +15,9 @@ struct PoiFile {
   Kind kind = Kind::kOtherJson;
   LoggedBattle battle;  // if it is a night
 };
+
+// Whether the bytes hold one of poi's own keys, even if they are not valid JSON.
+bool has_poi_key(std::string_view bytes);
 
 // `bytes` are unpacked. Throws an InputError that names the place, and quotes nothing of the file.
 PoiFile read_poi(const std::string& name, std::string bytes, const GameData& data);

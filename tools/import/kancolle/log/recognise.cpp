@@ -7,6 +7,7 @@
 #include "engine/text/gzip.h"
 #include "tools/import/kancolle/log/log_files.h"
 #include "tools/import/kancolle/log/observer.h"
+#include "tools/import/kancolle/log/poi.h"
 #include "tools/import/kancolle/log/strike_table.h"
 
 namespace truehit::kancolle {
@@ -31,10 +32,9 @@ LogKind recognise_file(const std::filesystem::path& path) {
   try {
     std::string start = start_of(path);
     if (is_strike_table(start)) return LogKind::kStrikeTable;
-    const auto has = [&](std::string_view key) { return start.find(key) != std::string::npos; };
-    if (has(R"("poi_path")") || has(R"("poi_slot")")) return LogKind::kPoi;
+    if (has_poi_key(start)) return LogKind::kPoi;
     // Whole lines end in a whole character, in Shift-JIS as well.
-    if (start.size() == kLookedAtBytes && !has(std::string_view("\0", 1))) {
+    if (start.size() == kLookedAtBytes && start.find('\0') == std::string::npos) {
       start.resize(start.rfind('\n') + 1);
     }
     return observer_text(path.string(), std::move(start), {}) ? LogKind::kObserver : LogKind::kNone;

@@ -57,7 +57,8 @@ std::vector<Message> LogSummary::notes() const {
   note(other_files.count, "Passed over", "file",
        " of another kind" + examples_of(other_files) + ".");
   note(passed_over_by_name, "Passed over", "path",
-       " by name: poi's index and trash, and what is not .json, .csv or .tsv.");
+       " unread: poi's index and trash, hidden files, links to folders, and what is not .json, "
+       ".csv or .tsv.");
   std::uint64_t left = 0;
   for (const auto& [reason, strikes] : left_out) left += strikes.count;
   note(left, "Left out of a fit:", "strike", ".");
@@ -68,7 +69,15 @@ std::vector<Message> LogSummary::notes() const {
   }
   note(look_alikes.count, "Kept", "battle",
        " with the same strikes as an earlier one, but another time" + examples_of(look_alikes) +
-           ". If two programs logged the same sorties, import only one's logs.");
+           ". If two programs logged the same sorties, or a spreadsheet saved a copy, import only "
+           "one.");
+  note(without_misses.count, "No normal attack misses in", "export",
+       examples_of(without_misses) +
+           ". If the export's filter dropped the misses, a fit will be wrong: export again with "
+           "them.");
+  note(reordered.count, "The rows are not in the order of `No.` in", "export",
+       examples_of(reordered) +
+           ". `battle`, `after_zuiun` and the search for duplicates need that order.");
   note(without_searchlights, "Assumed no searchlight for", "strike",
        ": the export has no column for it.");
   note(without_gun_fit, "Assumed no gun fit for", "strike",

@@ -27,6 +27,8 @@ struct LogSummary {
   std::uint64_t night_to_day = 0;
   std::uint64_t passed_over_by_name = 0;
   Counted other_files;
+  Counted without_misses;  // exports
+  Counted reordered;       // exports
   std::uint64_t bad_files = 0;
   std::uint64_t bad_rows = 0;
 
