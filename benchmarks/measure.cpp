@@ -16,8 +16,9 @@
 namespace truehit::bench {
 namespace {
 
-// Google Benchmark gives a benchmark no way to hand a result to main().
+// Google Benchmark gives a benchmark no way to hand a result to main(), or to ask it anything.
 bool any_target_missed = false;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+bool narrowed = false;           // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 std::string against(bool met, double target, std::string_view unit) {
   any_target_missed |= !met;
@@ -31,16 +32,20 @@ Scenario scenario_in(std::string_view folder, std::string_view stem) {
 
 }  // namespace
 
+double seconds_of(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 std::vector<double> best_seconds(benchmark::State& state,
                                  std::initializer_list<std::function<void()>> works) {
   std::vector<double> best(works.size(), std::numeric_limits<double>::infinity());
   while (state.KeepRunning()) {
     for (std::size_t i = 0; i < works.size(); ++i) {
-      const auto start = std::chrono::steady_clock::now();
-      works.begin()[i]();
-      const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-      best[i] = std::min(best[i], took.count());
-      if (i == 0) state.SetIterationTime(took.count());
+      const double took = seconds_of(works.begin()[i]);
+      best[i] = std::min(best[i], took);
+      if (i == 0) state.SetIterationTime(took);
     }
   }
   return best;
@@ -67,8 +72,18 @@ Scenario rule_scenario(std::string rule, std::vector<std::string> assignments) {
       .front();
 }
 
-double run_command(const std::vector<std::string>& arguments) {
-  const test::CommandResult result = test::run_truehit(arguments);
+std::filesystem::path benchmarks_dir() {
+  return test::truehit_binary().parent_path() / "benchmarks";
+}
+
+bool vectors_are_narrowed() {
+  return narrowed;
+}
+
+double run_command(const std::vector<std::string>& arguments, const std::filesystem::path& binary) {
+  std::vector<std::string> words{binary.string()};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  const test::CommandResult result = test::Process(words).finish();
   if (result.status != 0) throw std::runtime_error("truehit failed: " + result.err + result.out);
   return static_cast<double>(result.peak_memory_mb);
 }
@@ -79,8 +94,10 @@ double run_command(const std::vector<std::string>& arguments) {
 // Exits with 1 if a target was missed, and with 2 if no benchmark was run.
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+  const auto targets = hwy::SupportedAndGeneratedTargets();
+  for (const auto target : targets) {
     if (argc > 1 && std::string_view(argv[1]) != hwy::TargetName(target)) continue;
+    truehit::bench::narrowed = target != targets.front();
     hwy::SetSupportedTargetsForTest(target);
     benchmark::AddCustomContext("Instruction set", hwy::TargetName(target));
     if (benchmark::RunSpecifiedBenchmarks() == 0) return 2;

@@ -4,6 +4,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include <filesystem>
 #include <functional>
 #include <initializer_list>
 #include <string>
@@ -11,8 +12,11 @@
 #include <vector>
 
 #include "engine/scenario/scenario.h"
+#include "tests/support/paths.h"
 
 namespace truehit::bench {
+
+double seconds_of(const std::function<void()>& work);
 
 // The fewest seconds that each piece of work took over the benchmark's iterations. The first one's
 // time is the one that Google Benchmark reports.
@@ -33,8 +37,15 @@ Scenario cookbook_scenario(std::string_view stem);
 // One case of a built-in rule, with inputs such as "aim=20".
 Scenario rule_scenario(std::string rule, std::vector<std::string> assignments);
 
+// The folder of the build that holds the benchmarks.
+std::filesystem::path benchmarks_dir();
+
+// Whether the user asked for a narrower instruction set than this CPU's widest.
+bool vectors_are_narrowed();
+
 // Runs the binary, and throws if it does not pass. Gives its peak memory in MB.
-double run_command(const std::vector<std::string>& arguments);
+double run_command(const std::vector<std::string>& arguments,
+                   const std::filesystem::path& binary = test::truehit_binary());
 
 }  // namespace truehit::bench
 

@@ -1,17 +1,14 @@
 // The vector sampler against plain loops, on one thread.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <stdexcept>
+#include <string>
+#include <vector>
 
 #include "benchmarks/measure.h"
 #include "benchmarks/plain/loops.h"
+#include "benchmarks/workload.h"
 #include "engine/methods/program/bind.h"
-#include "engine/methods/sample/kernels.h"
-#include "engine/methods/sample/machine.h"
-#include "engine/methods/sample/optimize.h"
 #include "engine/methods/sample/vector_sampler.h"
 #include "engine/scenario/load.h"
 
@@ -27,59 +24,35 @@ Scenario night_strike() {
                                               "target.evasion=60", "target.luck=40"});
 }
 
-Scenario bell() {
-  return parse_scenario(R"json({"rule": ["output damage = floor(normal(100, 15))"]})json");
+Scenario written(const std::vector<std::string>& lines) {
+  return parse_scenario(fmt::format(R"({{"rule": ["{}"]}})", fmt::join(lines, R"(", ")")));
 }
 
-struct Workload {
-  Scenario scenario;
-  std::string_view output;  // the one whose mean the plain loop gives
-  double (*plain_loop)(std::uint64_t trials);
-  std::uint64_t trials;
-  double target = 1;
-  std::size_t case_index = 0;
-};
-
-// Only generates as many random words as the sampler takes: the least that it could cost.
-void generate_only(std::uint64_t words) {
-  sample::Stream stream;
-  stream.seed({}, 0, 0);
-  alignas(sample::kVectorBytes) std::array<std::uint64_t, 512> block;
-  for (std::uint64_t done = 0; done < words; done += block.size()) {
-    sample::generate_words(stream, block.data(), block.size());
-  }
+// It takes 429 tries on average.
+Scenario ladder() {
+  return written(
+      {"var level = 0", "var tries = 0", "while level < 10 {", "  tries += 1",
+       "  if chance(0.9 - 0.08 * level) { level += 1 } else { level = max(0, level - 1) }", "}",
+       "output tries = tries"});
 }
 
-void roll(benchmark::State& state, const Workload& workload) {
-  const Rule& rule = *workload.scenario.rule;
-  const Program program =
-      sample::optimize(bind_case(rule, workload.scenario.make_case(workload.case_index).inputs));
-  const sample::Plan plan = sample::make_plan(program);
-  const std::atomic<bool> stop = false;
-  const auto trials = static_cast<double>(workload.trials);
-  Tally tally;
-  std::uint64_t words = 0;
-  double plain_mean = 0;
+Scenario poker_hand() {
+  return written({"let ranks = counts(deal(5, [4 for rank in 1..13]))",
+                  "output full_house = ranks[1] == 3 and ranks[2] == 2",
+                  "output two_pair = ranks[1] == 2 and ranks[2] == 2"});
+}
+
+void roll(benchmark::State& state, const Workload& workload, double target = 1) {
+  Contenders contenders(workload);
   const std::vector<double> seconds =
-      best_seconds(state, {[&] {
-                             sample::Machine machine(program, plan, stop);
-                             tally = machine.roll({}, {0, workload.trials}).value();
-                             words = machine.words_generated();
-                           },
-                           [&] { plain_mean = workload.plain_loop(workload.trials); },
-                           [&] { generate_only(words); }});
-
-  const auto output = std::ranges::find(rule.outputs, workload.output, &Output::name);
-  const Moments& moments = tally.outputs.at(output - rule.outputs.begin()).moments;
-  if (std::abs(moments.mean() - plain_mean) > 5 * std::sqrt(2 * moments.variance() / trials)) {
-    throw std::runtime_error(
-        fmt::format("{} gives {}, but its plain loop {}", rule.name, moments.mean(), plain_mean));
-  }
+      best_seconds(state, {[&] { contenders.run_sampler(); }, [&] { contenders.run_plain_loop(); },
+                           [&] { contenders.run_floor(); }});
+  contenders.check_means();
   const double ratio = seconds[1] / seconds[0];
-  state.SetLabel(fmt::format(
-      "{:.2f} ns a trial, plain {:.2f}: {:.1f} times {}; {:.0f} bits, {:.2f} ns",
-      seconds[0] / trials * 1e9, seconds[1] / trials * 1e9, ratio, at_least(ratio, workload.target),
-      64 * static_cast<double>(words) / trials, seconds[2] / trials * 1e9));
+  state.SetLabel(fmt::format("{:.2f} ns a trial, plain {:.2f}: {:.2f} times {}; {}",
+                             contenders.nanoseconds(seconds[0]), contenders.nanoseconds(seconds[1]),
+                             ratio, at_least(ratio, target),
+                             contenders.describe_floor(seconds[2])));
 }
 
 // What one case costs before its first roll.
@@ -97,49 +70,53 @@ void set_up(benchmark::State& state, const Scenario& scenario, double target_mic
                              at_most(microseconds, target_microseconds, " µs")));
 }
 
-void two_threads(benchmark::State& state, const std::vector<std::string>& arguments) {
-  double megabytes = 0;
-  const auto run_on = [&](const char* threads) {
-    std::vector<std::string> command{"run", "--threads", threads};
-    command.insert(command.end(), arguments.begin(), arguments.end());
-    megabytes = std::max(megabytes, run_command(command));
-  };
-  const std::vector<double> seconds =
-      best_seconds(state, {[&] { run_on("2"); }, [&] { run_on("1"); }});
-  const double ratio = seconds[1] / seconds[0];
-  state.SetLabel(fmt::format("{:.2f} times one thread {}; {} MB {}", ratio, at_least(ratio, 1.8),
-                             megabytes, at_most(megabytes, 64, " MB")));
-}
-
 constexpr std::uint64_t kMany = 1 << 20;
 constexpr std::uint64_t kFew = 1 << 16;
 
-TRUEHIT_BENCHMARK(roll, ohr_engine, 99,
-                  {towel("ohr-engine"), "hit", plain::ohr_engine_hit, kMany, 12});
-TRUEHIT_BENCHMARK(roll, ohr_wiki, 99, {towel("ohr-wiki"), "hit", plain::ohr_wiki_hit, kMany, 6});
-TRUEHIT_BENCHMARK(roll, night_strike, 99,
-                  {night_strike(), "hit", plain::night_strike_hit, kMany, 10});
+TRUEHIT_BENCHMARK(roll, ohr_engine, 99, {towel("ohr-engine"), "hit", plain::ohr_engine_hit, kMany},
+                  12);
+TRUEHIT_BENCHMARK(roll, ohr_wiki, 99, {towel("ohr-wiki"), "hit", plain::ohr_wiki_hit, kMany}, 6);
+TRUEHIT_BENCHMARK(roll, night_strike, 99, {night_strike(), "hit", plain::night_strike_hit, kMany},
+                  10);
 TRUEHIT_BENCHMARK(roll, torpedo_cut_in, 99,
                   {acceptance_scenario("kancolle-night-attack"), "damage",
-                   plain::torpedo_cut_in_damage, kFew, 3, 0});
+                   plain::torpedo_cut_in_damage, kFew, 0},
+                  6);
 TRUEHIT_BENCHMARK(roll, cut_in_chain, 99,
                   {acceptance_scenario("kancolle-night-attack"), "damage",
-                   plain::cut_in_chain_damage, kFew, 3, 1});
-TRUEHIT_BENCHMARK(roll, duel, 99, {acceptance_scenario("duel"), "win", plain::duel_win, kFew, 4});
+                   plain::cut_in_chain_damage, kFew, 1},
+                  6);
+TRUEHIT_BENCHMARK(roll, night_battle, 49,
+                  {acceptance_scenario("kancolle-night-battle"), "damage_dealt",
+                   plain::night_battle_damage_dealt, kFew},
+                  3);
+TRUEHIT_BENCHMARK(roll, duel, 99, {acceptance_scenario("duel"), "win", plain::duel_win, kFew}, 4);
 TRUEHIT_BENCHMARK(roll, craps, 99, {acceptance_scenario("craps"), "win", plain::craps_win, kFew});
 TRUEHIT_BENCHMARK(roll, long_kill, 99,
                   {acceptance_scenario("long-kill"), "attacks", plain::long_kill_attacks, kFew});
 TRUEHIT_BENCHMARK(roll, many_dice, 99,
                   {acceptance_scenario("many-dice"), "high", plain::many_dice_high, kFew});
-TRUEHIT_BENCHMARK(roll, bell_damage, 99, {bell(), "damage", plain::bell_damage, kFew});
+TRUEHIT_BENCHMARK(roll, real_damage, 49,
+                  {written({"output damage = uniform(80, 120) * uniform(0.9, 1.1)"}), "damage",
+                   plain::real_damage, kMany},
+                  3);
+TRUEHIT_BENCHMARK(roll, bell_damage, 49,
+                  {written({"output damage = floor(normal(100, 15))"}), "damage",
+                   plain::bell_damage, kMany},
+                  3);
+TRUEHIT_BENCHMARK(roll, exponential_wait, 49,
+                  {written({"output wait = -log(1 - uniform(0, 1))"}), "wait",
+                   plain::exponential_wait, kMany},
+                  1);
+TRUEHIT_BENCHMARK(roll, upgrade_ladder, 15, {ladder(), "tries", plain::ladder_tries, kFew}, 7);
+TRUEHIT_BENCHMARK(roll, highest_3_of_4d6, 49,
+                  {written({"output score = sum(highest(pool(4, 6), 3))"}), "score",
+                   plain::ability_score, kMany},
+                  8);
+TRUEHIT_BENCHMARK(roll, poker_hand, 49, {poker_hand(), "two_pair", plain::poker_two_pair, kMany},
+                  4);
 
 TRUEHIT_BENCHMARK(set_up, night_strike, 99, night_strike(), 10);
-
-TRUEHIT_BENCHMARK(two_threads, one_case_of_1e10, 3,
-                  {"ohr-engine", "--set", "aim=20", "--set", "dodge=16", "--trials", "1e10"});
-TRUEHIT_BENCHMARK(two_threads, ten_thousand_cases, 3,
-                  {"ohr-engine", "--set", "aim=1..100", "--set", "dodge=1..100", "--trials",
-                   "5e5"});
 
 }  // namespace
 }  // namespace truehit::bench

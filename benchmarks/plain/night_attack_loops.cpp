@@ -1,25 +1,13 @@
 // The two cases of tests/acceptance/scenarios/kancolle-night-attack.json.
 #include <algorithm>
 #include <array>
-#include <boost/random/bernoulli_distribution.hpp>
-#include <boost/random/mersenne_twister.hpp>
-#include <boost/random/uniform_int_distribution.hpp>
 #include <cmath>
 
 #include "benchmarks/plain/loops.h"
+#include "benchmarks/plain/night_draws.h"
 
 namespace truehit::plain {
 namespace {
-
-using Generator = boost::random::mt19937;
-
-bool happens(Generator& random, double p) {
-  return boost::random::bernoulli_distribution<double>(p)(random);
-}
-
-int below(Generator& random, int count) {
-  return boost::random::uniform_int_distribution<int>(0, count - 1)(random);
-}
 
 // All that one kind of attack needs, worked out before the loop.
 struct Kind {
@@ -63,10 +51,10 @@ template <int kHp, int kArmour, class RollAttack>
       int damage = 0;
       if (hit) {
         const int power = roll <= kind->critical_up_to ? kind->critical_power : kind->power;
-        damage = std::max(0, 10 * power - 7 * kArmour - 6 * below(random, kArmour)) / 10;
+        damage = through_armour(random, power, kArmour);
       }
       if (damage == 0 && hp > 0 && (hit || kind->index != 0)) {
-        damage = (6 * hp + 8 * below(random, hp)) / 100;
+        damage = scratch(random, hp);
       }
       hp -= damage;
       hits += hit;
