@@ -184,9 +184,15 @@ void ScenarioReader::check_assignments_were_used() const {
     const std::string name(assigned_name(assignment));
     if (input_names_.contains(name)) continue;
     const std::vector<std::string> names(input_names_.begin(), input_names_.end());
+    const std::string list = name.substr(0, name.find('['));
+    const std::string hint = input_names_.contains(list)
+                                 ? backticked(list) +
+                                       " can be set here only as a whole. Edit the scenario, or if "
+                                       "it was imported, give this to `import`."
+                                 : spelling_hint(name, names);
     throw InputError(std::vector{
         Diagnostic{.message = "no rule of this run has an input " + backticked(name) + ".",
-                   .hint = spelling_hint(name, names),
+                   .hint = hint,
                    .setting = "set"}});
   }
 }

@@ -93,13 +93,23 @@ Symbol parse_choice(const Rule& rule, std::span<const Symbol> choices, std::stri
 }
 
 void check_percent_sign(std::string_view name, const ScalarType& type, std::string_view text) {
-  const bool is_int = type.kind == ScalarType::Kind::kInt;
-  if (!trimmed(text).ends_with('%')) return;
-  if (!is_int && name.find("percent") == std::string_view::npos) return;
-  throw InputError(
-      fmt::format("{} {}, so it counts points and does not take {}.", backticked(name),
-                  is_int ? "is an `int`" : "has `percent` in its name", backticked(text)),
-      "Leave out the % sign.");
+  text = trimmed(text);
+  if (!text.ends_with('%')) return;
+  const auto refuse = [&](std::string_view reason, const std::string& hint) {
+    throw InputError(fmt::format("{} {}, so it counts points and does not take {}.",
+                                 backticked(name), reason, backticked(text)),
+                     hint);
+  };
+  const bool is_named_percent = name.find("percent") != std::string_view::npos;
+  const std::optional<double> share = parse_number(text);
+  if (type.kind == ScalarType::Kind::kReal && type.bounds.low == 0 && type.bounds.high == 100 &&
+      share) {
+    refuse("runs from 0 to 100",
+           fmt::format("Write {0} for {0} out of 100, or {1} if you do mean {1} out of 100.",
+                       printable(trimmed(text.substr(0, text.size() - 1))), number_text(*share)));
+  }
+  if (is_named_percent) refuse("has `percent` in its name", "Leave out the % sign.");
+  if (type.kind == ScalarType::Kind::kInt) refuse("is an `int`", std::string(kPointsHint));
 }
 
 double parse_scalar(const Rule& rule, std::string_view name, const ScalarType& type,

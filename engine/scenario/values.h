@@ -33,8 +33,12 @@ std::optional<Symbol> find_choice(const Rule& rule, std::span<const Symbol> choi
                                   std::string_view text);
 Symbol parse_choice(const Rule& rule, std::span<const Symbol> choices, std::string_view text);
 
+// Merely to drop the sign would turn half of 380 HP into 50 HP.
+inline constexpr std::string_view kPointsHint =
+    "Work out how many points you mean, and write that number.";
+
 // 100% is 1, not 100 points. This refuses a percent sign for an input that counts points: an `int`,
-// or one with `percent` in its name.
+// a `real 0..100`, or one with `percent` in its name.
 void check_percent_sign(std::string_view name, const ScalarType& type, std::string_view text);
 
 // The value of the input or field `name`.

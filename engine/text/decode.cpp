@@ -171,6 +171,10 @@ void refuse_binary(std::string_view bytes, const std::string& name) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
     throw InputError(Place{name}, "this is a workbook or an archive.", "Save the sheet as CSV.");
   }
+  // The mark is in tar's first header, which is padded with NULs.
+  if (bytes.size() >= 512 && bytes.substr(257, 5) == "ustar" && bytes[511] == '\0') {
+    throw InputError(Place{name}, "this is a tar archive.", "Unpack it first.");
+  }
   if (bytes.starts_with("\x1F\x8B")) {
     throw InputError(Place{name}, "this is compressed.", "Unpack it first.");
   }

@@ -23,6 +23,17 @@ CommandResult run_among_samples(const std::string& line) {
 
 }  // namespace
 
+TEST_CASE("an import's notes keep a line each in the HTML report") {
+  const CommandResult result = run_among_samples(
+      "truehit import kancolle deck.txt --master start2.txt --out a.json && "
+      "truehit run a.json --trials 100 --format html");
+  CHECK_THAT(result.out, ContainsSubstring("attacker.ammo=100\n1-2 Cruiser: Assumed"));
+  const std::size_t style = result.out.find("\np {");
+  REQUIRE(style != std::string::npos);
+  CHECK_THAT(result.out.substr(style, result.out.find('}', style) - style),
+             ContainsSubstring("white-space: pre-line"));
+}
+
 TEST_CASE("an import goes to standard output or a file, and its notes to standard error") {
   const CommandResult result = run_among_samples(
       "truehit import ohr towel.rpg --out a.json && truehit import ohr ./towel.rpg | cmp - a.json");

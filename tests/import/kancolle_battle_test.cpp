@@ -141,6 +141,29 @@ TEST_CASE("a cell of the sortie gives the enemies, their gear and both formation
   CHECK_THAT(error("sortie,1501"), ContainsSubstring("a whole enemy fleet"));
 }
 
+TEST_CASE("a battle's notes give both formations and what was set") {
+  CHECK_THAT(
+      notes_of(import_battle(kSortieDeck, {.enemies = {"sortie"}})),
+      ContainsSubstring("From the sortie: fleet.formation=vanguard enemy.formation=echelon") &&
+          !ContainsSubstring("Set at import") && !ContainsSubstring("passed over"));
+  const ImportedScenario scenario =
+      import_battle(kSortieDeck, {.set = {"fleet.ships[1].hp=5", "fleet.formation=diamond"},
+                                  .enemies = {"sortie"},
+                                  .swaps = {"1:1=2"}});
+  CHECK_THAT(notes_of(scenario),
+             ContainsSubstring("Set at import: fleet.ships[1].hp=5 fleet.formation=diamond") &&
+                 ContainsSubstring("From the sortie: enemy.formation=echelon") &&
+                 ContainsSubstring("Gear also decides a ship's kind of attack"));
+}
+
+TEST_CASE("a last cell without enemies is not passed over in silence") {
+  constexpr std::string_view kDeck = R"({"f1": {"s1": {"id": 1}},
+      "s": {"c": [{"c": 2, "f1": {"s": [{"id": 1501}]}}, {"c": 7}]}})";
+  const auto has_note = ContainsSubstring("ends at cell 7, which is passed over");
+  CHECK_THAT(notes_of(import_battle(kDeck, {.enemies = {"sortie"}})), has_note);
+  CHECK_THAT(notes_of(import_battle(kDeck, {.enemies = {"cell:2"}})), !has_note);
+}
+
 TEST_CASE("what only a battle uses cannot stop the import of attacks") {
   constexpr std::string_view kDeck = R"({"f1": {"s1": {"id": 1, "ev": "high"}}, "s": {"c": 7}})";
   CHECK(kancolle::read_deck("deck", kDeck).fleets.size() == 1);
@@ -286,8 +309,9 @@ TEST_CASE("each slip in asking for a battle says what to type") {
                         {set("enemy.ships[1].luck=N"), "expected a whole number"},
                         {set("enemy.ships[1].luck=1,2"), "cannot be swept"},
                         {set("enemy.ships[1].hp=21"), "max_hp=N"},
-                        {set("fleet.ships[1].fuel=60%"), "Leave out the % sign"},
-                        {set("enemy.ships[*].ammo=40%"), "Leave out the % sign"},
+                        {set("fleet.ships[1].fuel=60%"), "Write 60 for 60 out of 100, or 0.6 if"},
+                        {set("enemy.ships[1].hp=50%"), "Work out how many points"},
+                        {set("enemy.ships[*].armour=40%"), "Work out how many points"},
                         {set("enemy.ships[1].gear="), "or `none`"},
                         {set("enemy.ships[1].gear=74"), "74 is not an enemy's item"},
                         {set("Enemy.ships[1].hp=3"), "\"enemy.ships[1].hp=VALUE"},

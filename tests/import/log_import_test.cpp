@@ -209,6 +209,22 @@ TEST_CASE("one import serves both rules, with or without the strikes that are le
   CHECK_THAT(result.out, ContainsSubstring("Not refuted"));
 }
 
+TEST_CASE("a slip on the way from a log or a deck gets the next step") {
+  const auto [line, advice] = GENERATE(table<std::string, std::string>({
+      {"import 1.json --all --out a.csv 2> notes; truehit fit kancolle-night-logged a.csv "
+       "--outcome seen",
+       "Add --where left_out= "},
+      {"import 1.json --out a.csv.gz", "Try --out a.csv\n"},
+      {"tar czf a.tar.gz 1.json; import a.tar.gz", "unpack the archive"},
+      {R"(cp "$SAMPLES/deck.txt" .; truehit run deck.txt)", "`truehit import kancolle deck.txt "},
+  }));
+  const TempDir folder;
+  folder.write("1.json", battle_at(1));
+  const CommandResult result = run_with_samples(folder, line);
+  CHECK(result.status == 2);
+  CHECK_THAT(result.err, ContainsSubstring(advice));
+}
+
 TEST_CASE("another command that is given a battle log points to the import") {
   const TempDir folder;
   folder.write("1.json", battle_at(1));

@@ -158,6 +158,23 @@ TEST_CASE("exports that overlap, in one file or in two, count each battle once")
   CHECK(import_texts({first + both}).column("left_out") == "- duplicate -");
 }
 
+TEST_CASE("a filtered, sorted or cut-off copy of an export adds no strike") {
+  const ExportCells a{{"ダメージ", "1"}};
+  const ExportCells b{{"ダメージ", "2"}};
+  const ExportCells c{{"ダメージ", "3"}};
+  const auto left_out = [](const std::vector<ExportCells>& first,
+                           const std::vector<ExportCells>& second) {
+    std::string apart = import_texts({export_with(first), export_with(second)}).column("left_out");
+    CHECK(import_texts({export_with(first) + export_with(second)}).column("left_out") == apart);
+    return apart;
+  };
+  CHECK(left_out({a, b, c}, {a, c}) == "- - - duplicate duplicate");
+  CHECK(left_out({a, b, c}, {c, a, b}) == "- - - duplicate duplicate duplicate");
+  CHECK(left_out({a, b}, {a, b, c}) == "- - duplicate duplicate -");
+  CHECK(left_out({a, a}, {a, a, a}) == "- - duplicate duplicate -");
+  CHECK(left_out({a, b}, {{{"ダメージ", "1"}, {"日付", "2024/05/02"}}}) == "- - -");
+}
+
 TEST_CASE("an export whose misses were filtered out gets a note") {
   const auto notes = [](const std::vector<ExportCells>& rows) {
     return import_texts({export_with(rows)}).notes;

@@ -40,6 +40,27 @@ TEST_CASE("a slash is no fraction in a choice, or in a cell that may hold a date
                     "expected a number, but found `3/4`.");
 }
 
+TEST_CASE("a real from 0 to 100 refuses a percent sign, and gives both spellings") {
+  const auto read = [](const std::string& range, const std::string& assignment) {
+    return inputs_of(parse_scenario(
+        R"({"rule": ["input fuel: real )" + range + R"(", "output low = fuel < 1"]})", "a.json",
+        {.assignments = {assignment}}));
+  };
+  for (const char* assignment : {"fuel=80%", "fuel=20,80%", "fuel=0..80%:0.1"}) {
+    CHECK_THROWS_WITH(read("0..100", assignment),
+                      ContainsSubstring("Write 80 for 80 out of 100, or 0.8 if"));
+  }
+  CHECK(read("0..100", "fuel=80") == "fuel=80");
+  CHECK(read("0..100%", "fuel=80%") == "fuel=0.8");
+  CHECK(read("0..10", "fuel=80%") == "fuel=0.8");
+}
+
+TEST_CASE("setting one record of a list is refused, with where that can be done") {
+  CHECK_THAT(
+      duel_error(R"("name": "a")", {.assignments = {"gear[1].stars=3"}}),
+      ContainsSubstring("`gear` can be set here only as a whole") && ContainsSubstring("`import`"));
+}
+
 TEST_CASE("a value that does not fit its input is refused") {
   const auto [inputs, message] = GENERATE(table<std::string, std::string>({
       {R"("aim": -1)",
@@ -47,7 +68,7 @@ TEST_CASE("a value that does not fit its input is refused") {
       {R"("aim": 20.0000000000000001)", "expected a whole number"},
       {R"("aim": true)", "but found `true`"},
       {R"("aim": null)", "but found `null`"},
-      {R"("aim": "100%")", "Leave out the % sign"},
+      {R"("aim": "100%")", "Work out how many points"},
       {R"("hp_percent": "50%")", "Leave out the % sign"},
       {R"("crit": 85)", R"(For a percentage, write "85%")"},
       {R"("crit": "0,5")", "a point for decimals"},

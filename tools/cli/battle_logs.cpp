@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/text/strings.h"
+#include "tools/import/kancolle/deck.h"
 #include "tools/import/kancolle/log/recognise.h"
 
 namespace truehit::cli {
@@ -26,6 +27,17 @@ std::string_view battle_log_at(const std::string& path) {
 
 bool is_folder(const std::string& path) {
   return kancolle::recognise_log(path) == LogKind::kFolder;
+}
+
+bool is_deck(const std::string& path) {
+  std::error_code unreadable;
+  if (!std::filesystem::is_regular_file(path, unreadable)) return false;
+  try {
+    kancolle::read_deck(path, Loader().read_text(path, kancolle::kDeckLimit));
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 }  // namespace
@@ -57,6 +69,32 @@ void point_to_log_import(const Command& command, std::span<const std::string> wo
                            "FILE --data FOLDER --out strikes.csv`.",
                            printable(log))});
   throw InputError(std::move(kept));
+}
+
+void point_to_deck_import(const Command& command, const InputError& error) {
+  if (command.called.ends_with("kancolle")) return;
+  std::vector<Diagnostic> refusals = error.diagnostics();
+  const std::string file = refusals.front().place.file;
+  if (!is_deck(file)) return;
+  refusals.front() = {
+      Place{file}, "this is a KanColle deck.",
+      fmt::format(
+          "Make a scenario with `truehit import kancolle {} --master FILE --out fleet.json`.",
+          printable(file))};
+  throw InputError(std::move(refusals));
+}
+
+void refuse_left_out_strikes(const FitRequest& request) {
+  for (const std::vector<std::string>* options : {&request.where, &request.by, &request.column}) {
+    for (const std::string& option : *options) {
+      if (lowered(option).find("left_out") != std::string::npos) return;
+    }
+  }
+  if (!kancolle::has_left_out_strikes(request.log)) return;
+  throw InputError(
+      Place{request.log},
+      "this table was imported with --all, so it holds strikes that a fit must leave out.",
+      "Add " + setting("where", "left_out=") + " to fit the others.");
 }
 
 }  // namespace truehit::cli

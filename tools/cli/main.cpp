@@ -47,6 +47,7 @@ int run_command(Command& program, std::span<const std::string> words, const Rank
     return console.has_lost_file() ? kBadInput : status;
   } catch (const InputError& error) {
     point_to_log_import(command, words, error);
+    point_to_deck_import(command, error);
     throw;
   }
 }

@@ -154,6 +154,9 @@ void add_delivery_option(Command& command, std::string extension) {
                  [&out = command.shared.out, extension = std::move(extension)](const auto& typed) {
                    std::filesystem::path path = typed;
                    if (path.has_extension() && lowered(path.extension().string()) != extension) {
+                     // As in log.csv.gz.
+                     if (lowered(path.stem().extension().string()) == extension)
+                       path.replace_extension();
                      throw InputError("this command writes a " + extension + " file.",
                                       "Try " + setting("out", path.replace_extension(extension)));
                    }

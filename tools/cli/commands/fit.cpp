@@ -2,6 +2,7 @@
 #include "engine/commands/fit/fit.h"
 
 #include "engine/report/reports.h"
+#include "tools/cli/battle_logs.h"
 #include "tools/cli/options.h"
 
 namespace truehit::cli {
@@ -53,6 +54,7 @@ void add_fit(Command& program) {
   add_settings(command, {kWork, kAlpha, kConfidence, kEncoding});
   add_report_options(command);
   command.run = [&request](Console& console) {
+    refuse_left_out_strikes(request);
     return console.report(fit(request, console.settings, console.control));
   };
 }

@@ -147,15 +147,14 @@ std::vector<DeckEnemy> read_enemies(std::optional<JsonValue> fleet) {
   return enemies;
 }
 
-std::vector<DeckCell> read_cells(std::optional<JsonValue> sortie) {
-  std::vector<DeckCell> cells;
+void read_cells(std::optional<JsonValue> sortie, Deck& deck) {
   for (const JsonValue json : list_at(sortie, "c")) {
     DeckCell cell{given(json, "c", 9999).value_or(0), given_above_zero(json, "pf", 99),
                   given_above_zero(json, "ef", 99), read_enemies(filled(json, "f1")),
                   read_enemies(filled(json, "f2"))};
-    if (!cell.main.empty()) cells.push_back(std::move(cell));
+    deck.empty_last_cell = cell.main.empty() ? std::optional(cell.number) : std::nullopt;
+    if (!cell.main.empty()) deck.cells.push_back(std::move(cell));
   }
-  return cells;
 }
 
 void refuse_other_files(const std::string& name, JsonValue top) {
@@ -173,7 +172,7 @@ Deck read_fleets(JsonValue top, DeckUse use) {
     version->fail("expected version 4. Export the deck again from a current program.");
   }
   Deck deck{.has_sortie = filled(top, "s").has_value()};
-  if (use == DeckUse::kBattle) deck.cells = read_cells(filled(top, "s"));
+  if (use == DeckUse::kBattle) read_cells(filled(top, "s"), deck);
   for (int number = 1; number <= kFleets; ++number) {
     const auto json = filled(top, fmt::format("f{}", number));
     if (!json) continue;

@@ -7,10 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/text/files.h"
 #include "engine/text/json.h"
 
 namespace truehit::kancolle {
 
+inline constexpr SizeLimit kDeckLimit{std::size_t{16} << 20, "a deck"};
 inline constexpr int kExtraSlot = 7;
 
 // What stands before the JSON in each of the game's raw replies.
@@ -66,7 +68,8 @@ struct Deck {
   std::vector<DeckFleet> fleets;  // those that have ships
   bool is_combined = false;       // fleets 1 and 2 are a main fleet and its escort
   bool has_sortie = false;
-  std::vector<DeckCell> cells;  // those that have enemies; read only for a battle
+  std::vector<DeckCell> cells;         // those that have enemies; read only for a battle
+  std::optional<int> empty_last_cell;  // its number, if the sortie ends at one without enemies
 };
 
 // A fault in a part of the deck that is not used does not stop an import.

@@ -14,7 +14,6 @@
 namespace truehit::kancolle {
 namespace {
 
-constexpr SizeLimit kDeckLimit{std::size_t{16} << 20, "a deck"};
 constexpr std::uint64_t kNightTrials = 1'000'000;
 constexpr int kStarShellType = 33;
 

@@ -85,6 +85,7 @@ class BattleImporter {
       note(fmt::format("{}: {} HP, {} armour.", ship.label(), ship.numbers.at("hp"),
                        ship.numbers.at("armour")));
     }
+    note_assignments();
     assume_node();
     imported_.inputs.push_back({"enemy.ships", records(line_.enemy)});
     note_assumed_stats();
@@ -116,7 +117,15 @@ class BattleImporter {
     return list;
   }
 
+  void note_assignments() {
+    std::vector<std::string> typed;
+    typed.reserve(request_.set.size());
+    for (const std::string& assignment : request_.set) typed.push_back(shortened(assignment, 80));
+    if (!typed.empty()) note(fmt::format("Set at import: {}", fmt::join(typed, " ")));
+  }
+
   void assume_node() {
+    std::vector<std::string> from_sortie;
     std::vector<std::string> assumed;
     for (const auto& [input, number] : {std::pair{"fleet.formation", line_.fleet_formation},
                                         std::pair{"enemy.formation", line_.enemy_formation}}) {
@@ -129,8 +138,9 @@ class BattleImporter {
       }
       const std::string formation = kSingleFormations.at(number.value_or(1) - 1);
       imported_.inputs.push_back({input, formation});
-      if (!number) assumed.push_back(fmt::format("{}={}", input, formation));
+      (number ? from_sortie : assumed).push_back(fmt::format("{}={}", input, formation));
     }
+    if (!from_sortie.empty()) note(fmt::format("From the sortie: {}", fmt::join(from_sortie, " ")));
     if (!is_set("battle.night_only")) {
       imported_.inputs.push_back({"battle.night_only", false});
       assumed.emplace_back("battle.night_only=false");
@@ -144,7 +154,7 @@ class BattleImporter {
   void note_assumed_stats() {
     note(
         "Assumed, where not set: both sides reach the night unhurt, at 49 morale, with full fuel "
-        "and ammunition. For a day's damage: " +
+        "and ammunition. For a day's damage, import with " +
         ship_setting(Side::kEnemy, 1, ".hp=N"));
     if (std::ranges::any_of(line_.enemy,
                             [](const Combatant& ship) { return !ship.assumed.empty(); })) {
@@ -192,7 +202,7 @@ class BattleImporter {
 
   void note_gaps() {
     if (!unknown_fits_.empty()) {
-      note("Gun fit is not counted for " + ships_at(unknown_fits_) + ". To give it: " +
+      note("Gun fit is not counted for " + ships_at(unknown_fits_) + ". To give it, import with " +
            ship_setting(Side::kFleet, *unknown_fits_.begin(), ".fit=N") + ", and power_fit.");
     }
     if (!repair_crews_.empty())
@@ -213,6 +223,7 @@ class BattleImporter {
           "A swap moves a ship's stats by the items' own, so it neither adds nor removes such a "
           "bonus. A new item has no stars unless it is written as ITEM+6. Whether the ship can "
           "carry it is not checked.");
+      note("Gear also decides a ship's kind of attack, so a swap that moves no stat can matter.");
     }
   }
 

@@ -81,6 +81,11 @@ std::vector<DeckEnemy> choose_enemies(const Deck& deck, const std::vector<std::s
   enemies.reserve(parts.size());
   for (const std::string& part : parts) {
     const std::string word = folded_name(part);
+    if (word == "sortie" && deck.empty_last_cell) {
+      line.notes.emplace_back(fmt::format(
+          "The sortie ends at cell {}, which is passed over: the deck lists no enemies there.",
+          *deck.empty_last_cell));
+    }
     if (word == "sortie" || word.starts_with("cell")) {
       if (parts.size() == 1) return enemies_at(choose_cell(deck, word), deck, line);
       throw InputError("a cell is a whole enemy fleet.",

@@ -79,17 +79,17 @@ ShipSetting ShipSettings::read_field(Side side, std::string_view name,
     }
     return {.gear = std::string(value)};
   }
-  // Each real field counts points, and would take 60% for 0.6 of one.
-  if (field->type.kind == ScalarType::Kind::kReal && value.ends_with('%')) {
-    throw InputError(
-        fmt::format("{} counts points, and does not take {}.", backticked(name), backticked(value)),
-        "Leave out the % sign.");
-  }
   if (value.find(',') != std::string_view::npos || value.find("..") != std::string_view::npos) {
     throw InputError("a ship's field takes one value, and cannot be swept.",
                      "Import the deck once for each value.");
   }
   const double number = parse_scalar(rule_, name, field->type, value);
+  // Armour and gun fit count points too, which their types do not show.
+  if (value.ends_with('%')) {
+    throw InputError(
+        fmt::format("{} counts points, and does not take {}.", backticked(name), backticked(value)),
+        kPointsHint);
+  }
   if (name == "type") return {.type = scalar_text(rule_, field->type, number)};
   return {.numbers = {{field->name, number}}};
 }

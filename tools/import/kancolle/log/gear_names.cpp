@@ -8,15 +8,8 @@
 namespace truehit::kancolle {
 
 GearNames::GearNames(const GameData& data) : master_(data.master) {
-  const auto add = [this](const std::string& name, int id) {
-    std::vector<int>& ids = in_tables_[folded_name(name)];
-    if (master_.items.contains(id) && std::ranges::count(ids, id) == 0) ids.push_back(id);
-  };
-  for (const auto& [id, name] : data.tables.item_names) add(name, id);
-  for (const auto& [id, enemy] : data.tables.enemies) {
-    for (const EnemyItem& item : enemy.gear.value_or(std::vector<EnemyItem>())) {
-      if (item.id) add(item.name, *item.id);
-    }
+  for (const auto& [id, name] : data.tables.item_names) {
+    if (master_.items.contains(id)) in_tables_[folded_name(name)].push_back(id);
   }
 }
 

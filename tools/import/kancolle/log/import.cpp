@@ -64,6 +64,8 @@ class LogImporter {
   }
 
  private:
+  enum class Logger : std::uint8_t { kPoi, kObserver };
+
   void lose_file(const InputError& error) {
     ++summary_.bad_files;
     complain_(error);
@@ -112,7 +114,7 @@ class LogImporter {
 
   bool read_battle(const std::string& name, std::string bytes) {
     const PoiFile file = read_poi(name, std::move(bytes), data_);
-    if (file.kind == PoiFile::Kind::kNight) add_battle(file.battle);
+    if (file.kind == PoiFile::Kind::kNight) add_battle(file.battle, Logger::kPoi);
     if (file.kind == PoiFile::Kind::kNoNight) ++summary_.without_night;
     if (file.kind == PoiFile::Kind::kNightToDay) ++summary_.night_to_day;
     return file.kind != PoiFile::Kind::kOtherJson;
@@ -123,7 +125,8 @@ class LogImporter {
     if (!text) return false;
     const std::uint64_t earlier_rows = summary_.bad_rows;
     const ObserverReceiver receiver{
-        .battle = [this](const LoggedBattle& battle) { add_battle(battle); },
+        .headings = [this] { exported_.begin_export(); },
+        .battle = [this](const LoggedBattle& battle) { add_battle(battle, Logger::kObserver); },
         .bad_row =
             [&](const InputError& error) {
               control_.throw_if_stopped();
@@ -135,14 +138,15 @@ class LogImporter {
     return true;
   }
 
-  void add_battle(const LoggedBattle& battle) {
+  void add_battle(const LoggedBattle& battle, Logger logger) {
     control_.throw_if_stopped();
     ++summary_.nights;
     const Repeat repeat = repeats_.add(battle);
     if (repeat == Repeat::kLookAlike) summary_.look_alikes.add(printable(file_));
     for (std::size_t index = 0; index < battle.strikes.size(); ++index) {
       const Strike& strike = battle.strikes[index];
-      const std::optional<LeftOut> left = repeat == Repeat::kSame
+      const bool was_exported = logger == Logger::kObserver && exported_.repeats(battle, strike);
+      const std::optional<LeftOut> left = was_exported || repeat == Repeat::kSame
                                               ? LeftOut{Reason::kDuplicate, printable(file_)}
                                               : left_out(battle, strike);
       if (left) {
@@ -163,6 +167,7 @@ class LogImporter {
   GearNames gear_names_;
   StrikeTable table_;
   Repeats repeats_;
+  ExportedStrikes exported_;
   LogSummary summary_;
   std::string file_;  // the one being read
 };

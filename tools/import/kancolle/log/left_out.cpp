@@ -63,7 +63,8 @@ std::optional<LeftOut> left_out(const LoggedBattle& battle, const Strike& strike
 
 ReasonText text_of(Reason reason) {
   switch (reason) {
-    case Reason::kDuplicate: return {"duplicate", "the same battle was read before"};
+    case Reason::kDuplicate:
+      return {"duplicate", "the same strike of the same battle was read before"};
     case Reason::kExercise:
       return {"exercise", "an opponent's luck, evasion and morale are unknown"};
     case Reason::kFleetAttack:

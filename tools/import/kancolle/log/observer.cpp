@@ -88,19 +88,26 @@ ExportDoubts read_observer(const std::string& name, std::string_view text, const
       throw;
     }
   };
+  receiver.headings();
   while (next_row()) {
     has_rows = true;
     std::optional<LoggedBattle> next;
     Strike strike;
     try {
       row.check_width();
-      if (row.is_header()) continue;
-      next = row.battle();
-      strike = row.strike();
+      if (!row.is_header()) {
+        next = row.battle();
+        strike = row.strike();
+      }
     } catch (const MissingHeading&) {
       throw;
     } catch (const InputError& error) {
       receiver.bad_row(error);
+      continue;
+    }
+    if (!next) {
+      end_battle();
+      receiver.headings();
       continue;
     }
     const double number = parse_number(row.text_if_any("No.")).value_or(last_number + 1);

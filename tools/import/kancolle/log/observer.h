@@ -14,6 +14,7 @@ std::optional<std::string> observer_text(const std::string& name, std::string by
                                          const Loader& loader);
 
 struct ObserverReceiver {
+  std::function<void()> headings;  // an export begins; a file may hold several
   std::function<void(const LoggedBattle&)> battle;
   std::function<void(const InputError&)> bad_row;  // the rows after it are still read
 };

@@ -62,4 +62,10 @@ LogKind recognise_log(const std::filesystem::path& path) {
   return logs > others ? LogKind::kFolder : LogKind::kNone;
 }
 
+bool has_left_out_strikes(const std::filesystem::path& path) {
+  if (recognise_file(path) != LogKind::kStrikeTable) return false;
+  const std::string start = start_of(path);
+  return start.find(",left_out") < start.find('\n');
+}
+
 }  // namespace truehit::kancolle

@@ -1,7 +1,8 @@
-// Notices a battle that was read before, under any name, packed or not.
+// Notices a battle or a strike that was read before, under any name, packed or not.
 #pragma once
 
 #include <cstdint>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "tools/import/kancolle/log/battle.h"
@@ -21,6 +22,27 @@ class Repeats {
 
  private:
   std::unordered_set<std::size_t> hashes_;
+};
+
+// An export can be filtered, sorted or cut off, so two may share only a part of a battle. This
+// holds about 50 bytes for each strike, and is not for poi, whose battles are always whole.
+class ExportedStrikes {
+ public:
+  void begin_export() { ++export_; }
+
+  // Whether an earlier export gave this strike. Equal strikes within one export are paired off
+  // with the earlier ones, and any beyond them are new.
+  bool repeats(const LoggedBattle& battle, const Strike& strike);
+
+ private:
+  struct Copies {
+    std::uint32_t most = 0;  // in any one export
+    std::uint32_t latest_export = 0;
+    std::uint32_t in_latest = 0;
+  };
+
+  std::unordered_map<std::size_t, Copies> copies_;  // by hash
+  std::uint32_t export_ = 0;
 };
 
 }  // namespace truehit::kancolle

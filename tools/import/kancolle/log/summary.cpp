@@ -76,8 +76,7 @@ std::vector<Message> LogSummary::notes() const {
            ". If the export's filter dropped the misses, a fit will be wrong: export again with "
            "them.");
   note(reordered.count, "The rows are not in the order of `No.` in", "export",
-       examples_of(reordered) +
-           ". `battle`, `after_zuiun` and the search for duplicates need that order.");
+       examples_of(reordered) + ". `battle` and `after_zuiun` need that order.");
   note(without_searchlights, "Assumed no searchlight for", "strike",
        ": the export has no column for it.");
   note(without_gun_fit, "Assumed no gun fit for", "strike",
