@@ -75,6 +75,9 @@ constexpr std::uint64_t kFew = 1 << 16;
 
 TRUEHIT_BENCHMARK(roll, ohr_engine, 99, {towel("ohr-engine"), "hit", plain::ohr_engine_hit, kMany},
                   12);
+TRUEHIT_BENCHMARK(roll, ohr_engine_bad, 99,
+                  {rule_scenario("ohr-engine", {"aim_math=bad", "aim=47", "dodge=24"}), "hit",
+                   plain::ohr_engine_bad_hit, kMany});
 TRUEHIT_BENCHMARK(roll, ohr_wiki, 99, {towel("ohr-wiki"), "hit", plain::ohr_wiki_hit, kMany}, 6);
 TRUEHIT_BENCHMARK(roll, night_strike, 99, {night_strike(), "hit", plain::night_strike_hit, kMany},
                   10);
