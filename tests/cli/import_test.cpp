@@ -27,7 +27,7 @@ TEST_CASE("an import's notes keep a line each in the HTML report") {
   const CommandResult result = run_among_samples(
       "truehit import kancolle deck.txt --master start2.txt --out a.json && "
       "truehit run a.json --trials 100 --format html");
-  CHECK_THAT(result.out, ContainsSubstring("attacker.ammo=100\n1-2 Cruiser: Assumed"));
+  CHECK_THAT(result.out, ContainsSubstring("attacker.ammo=100&#10;1-2 Cruiser: Assumed"));
   const std::size_t style = result.out.find("\np {");
   REQUIRE(style != std::string::npos);
   CHECK_THAT(result.out.substr(style, result.out.find('}', style) - style),

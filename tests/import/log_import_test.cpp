@@ -214,6 +214,9 @@ TEST_CASE("a slip on the way from a log or a deck gets the next step") {
       {"import 1.json --all --out a.csv 2> notes; truehit fit kancolle-night-logged a.csv "
        "--outcome seen",
        "Add --where left_out= "},
+      {"import 1.json | truehit fit kancolle-night-logged - --outcome seen "
+       "--unknown target.fuel=0..80%",
+       "Write 80 for 80 out of 100"},
       {"import 1.json --out a.csv.gz", "Try --out a.csv\n"},
       {"tar czf a.tar.gz 1.json; import a.tar.gz", "unpack the archive"},
       {R"(cp "$SAMPLES/deck.txt" .; truehit run deck.txt)", "`truehit import kancolle deck.txt "},

@@ -72,7 +72,7 @@ void point_to_log_import(const Command& command, std::span<const std::string> wo
 }
 
 void point_to_deck_import(const Command& command, const InputError& error) {
-  if (command.called.ends_with("kancolle")) return;
+  if (command.called.find(" import ") != std::string::npos) return;
   std::vector<Diagnostic> refusals = error.diagnostics();
   const std::string file = refusals.front().place.file;
   if (!is_deck(file)) return;
