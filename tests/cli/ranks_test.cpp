@@ -31,11 +31,11 @@ CommandResult run_two_ranks(const std::string& arguments, const TempDir& folder)
                    {.folder = folder.path(), .environment = {"UCX_TLS=self,sm"}});
 }
 
-// Starts a run with a checkpoint, and kills one rank once some trials are saved. Each rank is a
+// Starts a run with a checkpoint, and signals one rank once some trials are saved. Each rank is a
 // shell that notes its process id and then becomes truehit. With `outlives`, the shell stays
 // instead, as a launcher's own process would, and hides the death from the launcher.
 CommandResult run_and_kill(const TempDir& folder, const std::string& arguments, int rank,
-                           bool outlives) {
+                           bool outlives, int signal = SIGKILL) {
   const std::string truehit = truehit_binary().string() + " run " + arguments;
   folder.write("rank.sh",
                "rank=${PMI_RANK:-$OMPI_COMM_WORLD_RANK}\n" +
@@ -55,7 +55,7 @@ CommandResult run_and_kill(const TempDir& folder, const std::string& arguments, 
   const std::uintmax_t header_at_least = saved_bytes();
   job.wait_until([&] { return saved_bytes() > header_at_least; });
   const int id = std::stoi(read_file(folder.path() / ("id" + std::to_string(rank))));
-  REQUIRE(::kill(id, SIGKILL) == 0);
+  REQUIRE(::kill(id, signal) == 0);
   return job.finish();
 }
 
@@ -75,6 +75,24 @@ TEST_CASE("two ranks print the cases of one process, once") {
   CHECK_THAT(ranks.out, ContainsSubstring("\"threads\":2"));
   CHECK(cases_text(ranks.out) ==
         cases_text(run_shell("truehit run " + line, {.folder = folder.path()}).out));
+}
+
+TEST_CASE("two ranks write the reports of one process, and pass its baseline") {
+  SKIP_UNLESS(!kMpiexec.empty(), "built without TRUEHIT_MPI");
+  const TempDir folder;
+  folder.write("r.rule",
+               "input n: int = 6\noutput a = randint(1, n) > 2\noutput b = uniform(0, n)");
+  const std::string line = "r.rule --trials 3000 --set n=1..60 ";
+  const auto alone =
+      run_shell("truehit run " + line + "--out one.json --out one.csv", {.folder = folder.path()});
+  REQUIRE(alone.status == 0);
+  const CommandResult ranks =
+      run_two_ranks(line + "--threads 1 --baseline one.json --out two.csv", folder);
+  CHECK(ranks.status == 0);
+  CHECK(read_file(folder.path() / "two.csv") == read_file(folder.path() / "one.csv"));
+  folder.write("r.rule",
+               "input n: int = 6\noutput a = randint(1, n) > 3\noutput b = uniform(0, n)");
+  CHECK(run_two_ranks(line + "--threads 1 --baseline one.json", folder).status == 1);
 }
 
 TEST_CASE("two ranks give one message and status 2 for bad input or a faulty trial") {
@@ -109,6 +127,17 @@ TEST_CASE("when one of two ranks is killed the run ends, and its checkpoint resu
   resumed.wait_until([&] { return std::filesystem::file_size(folder.path() / "saved") > saved; });
   resumed.signal(SIGINT);
   CHECK(resumed_trials(resumed.finish().out) > 0);
+}
+
+TEST_CASE("Ctrl-C ends two ranks that each have a case, with a whole report") {
+  SKIP_UNLESS(!kMpiexec.empty(), "built without TRUEHIT_MPI");
+  const TempDir folder;
+  folder.write("r.rule", "input n: int = 6\noutput roll = randint(1, n)");
+  const CommandResult stopped = run_and_kill(
+      folder, "r.rule --set n=2..9 --trials 1e15 --threads 1 --checkpoint saved --format json", 0,
+      false, SIGINT);
+  CHECK(stopped.status == 130);
+  CHECK_THAT(stopped.out, ContainsSubstring("\"interrupted\":true"));
 }
 
 TEST_CASE("a build without MPI does not run a copy in each rank") {

@@ -1,4 +1,4 @@
-// Gets a case's trials: from the checkpoint if it has them, else from this machine or the cluster.
+// Gets a case's trials from their source, a step at a time, and counts them for the run.
 #pragma once
 
 #include <atomic>
@@ -39,9 +39,6 @@ class CaseRoller {
 
  private:
   const Sampler& sampler();
-  std::optional<Tally> roll(TrialRange range);
-  std::optional<Tally> roll_and_save(TrialRange range);
-  void require_fit(const Tally& stored, bool count_fits) const;
   void count_done(std::uint64_t trials);
 
   const Batch::Entry& entry_;

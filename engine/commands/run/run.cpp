@@ -9,6 +9,7 @@
 #include "engine/commands/run/batch.h"
 #include "engine/commands/run/checkpoint/migrate.h"
 #include "engine/commands/run/cluster/leader.h"
+#include "engine/commands/run/cluster/shared_cases.h"
 #include "engine/commands/run/cluster/worker.h"
 #include "engine/commands/run/result_file/read.h"
 #include "engine/commands/run/run_case.h"
@@ -99,10 +100,13 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
   for (const Scenario& scenario : scenarios) facts.scenarios.push_back(describe_scenario(scenario));
 
   Fingerprint fingerprint;
-  if (options.checkpoint || options.leader != nullptr) {
+  if (options.leader != nullptr) {
+    const cluster::Terms terms = cluster::terms_of(batch, options, settings);
+    fingerprint = terms.trials;
+    facts.threads = options.leader->gather(terms, facts.threads);
+  } else if (options.checkpoint) {
     fingerprint = fingerprint_of(batch, options, settings);
   }
-  if (options.leader != nullptr) facts.threads = options.leader->gather(fingerprint, facts.threads);
 
   ProgressReporter reporter(control);
   RunSummary summary;  // while cases run, changed only with the reporter paused
@@ -136,16 +140,21 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
     // Bonferroni's split holds however the tests depend on each other.
     const double level = settings.alpha / std::max(1.0, static_cast<double>(facts.tests));
     Evaluator evaluator(settings, control);
+    MainTrialSource trials(checkpoint.get(), options.leader, stop);
     const CaseContext context{.options = options,
                               .levels = {level, 1 - settings.confidence},
                               .trial_seconds = settings.trial_seconds,
                               .stop = stop,
                               .evaluator = evaluator,
-                              .checkpoint = checkpoint.get(),
+                              .trials = trials,
                               .counts = counts,
                               .offer_progress = offer_progress};
-    const auto make = [&](std::size_t index) { return run_case(batch[index], context); };
-    stream_in_order<CaseResult>(batch.size(), stop, make, take);
+    if (options.leader != nullptr) {
+      share_cases(*options.leader, batch, context, trials, take);
+    } else {
+      const auto make = [&](std::size_t index) { return run_case(batch[index], context); };
+      stream_in_order<CaseResult>(batch.size(), stop, make, take);
+    }
     if (checkpoint) checkpoint->sync();
   });
   summary.interrupted = summary.cases < facts.cases;

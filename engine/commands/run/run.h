@@ -28,7 +28,7 @@ struct RunOptions {
   bool uncertainty = false;  // whether to move each case's constants through their ranges
   // A file that keeps the trials as they are rolled, and gives back those of an earlier attempt.
   std::optional<std::filesystem::path> checkpoint;
-  Leader* leader = nullptr;  // shares the trials out to other processes, which call serve()
+  Leader* leader = nullptr;  // shares the work out to other processes, which call serve()
 };
 
 struct RunRequest {
@@ -81,7 +81,7 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
 Results run(std::span<const Scenario> scenarios, const RunOptions& options = {},
             const Settings& settings = {}, const Control& control = {});
 
-// Rolls for a leader that runs the same request, until it is dismissed.
+// Works for a leader that runs the same request, until it is dismissed.
 void serve(const RunRequest& request, const Settings& settings, const Control& control,
            Worker& worker);
 

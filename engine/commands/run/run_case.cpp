@@ -29,7 +29,7 @@ Levels solve_and_roll(Evaluation& evaluation, CaseRoller& roller, const Case& so
     roller.begin_sample();
     roller.extend_to(roller.settle_trials());
   };
-  if (context.options.exact && trials > kChunkTrials) {
+  if (context.options.exact && trials > kChunkTrials && !context.solves_first) {
     work_alongside(solve, roll);
   } else {
     solve();

@@ -1,6 +1,7 @@
 // Rolls, solves and judges one case.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <functional>
@@ -11,7 +12,7 @@
 
 namespace truehit {
 
-class Checkpoint;
+class TrialSource;
 
 // How far a run has come. Every thread adds to it.
 struct RunCounts {
@@ -20,6 +21,10 @@ struct RunCounts {
   std::atomic<std::uint64_t> trials_done = 0;     // rolled, read back, or given up after an error
   std::atomic<std::uint64_t> trials_resumed = 0;  // read back into a sample
   std::atomic<std::uint64_t> trials_waived = 0;   // by which defaults were lowered
+
+  std::array<std::atomic<std::uint64_t>*, 5> all() {
+    return {&cases_started, &trials_planned, &trials_done, &trials_resumed, &trials_waived};
+  }
 };
 
 // What a case needs of the run.
@@ -29,7 +34,8 @@ struct CaseContext {
   double trial_seconds = 0;  // as in Settings
   const std::atomic<bool>& stop;
   Evaluator& evaluator;
-  Checkpoint* checkpoint = nullptr;
+  TrialSource& trials;
+  bool solves_first = false;  // since a solver's error could not call off the source's rolling
   RunCounts& counts;
   std::function<void()> offer_progress;
 };

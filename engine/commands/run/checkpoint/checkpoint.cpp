@@ -113,6 +113,17 @@ checkpoint::Record Checkpoint::find(checkpoint::StepId id) {
   }
 }
 
+std::vector<checkpoint::StepId> Checkpoint::steps_of(std::uint64_t first_case,
+                                                     std::uint64_t end_case) {
+  const std::scoped_lock lock(mutex_);
+  std::vector<checkpoint::StepId> steps;
+  const auto end = records_.lower_bound({end_case, 0});
+  for (auto next = records_.lower_bound({first_case, 0}); next != end; ++next) {
+    steps.push_back(next->first);
+  }
+  return steps;
+}
+
 void Checkpoint::save(checkpoint::StepId id, const Tally& tally) {
   constexpr std::size_t kSpareBytes = 1 << 20;
   const std::string record = checkpoint::record_bytes(id, tally);

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/commands/run/checkpoint/format.h"
 
@@ -35,6 +36,7 @@ class Checkpoint {
 
   // Any number of threads may find, save and sync at once.
   checkpoint::Record find(checkpoint::StepId id);  // with no trials if the step was never saved
+  std::vector<checkpoint::StepId> steps_of(std::uint64_t first_case, std::uint64_t end_case);
   void save(checkpoint::StepId id, const Tally& tally);
   void sync();  // waits until all is on the disk, as save() does every two seconds
 

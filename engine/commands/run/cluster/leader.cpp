@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <chrono>
 #include <functional>
-#include <memory>
 #include <utility>
 
 #include "engine/text/error.h"
@@ -23,7 +22,7 @@ bool wait_unless_stopped(std::condition_variable& event, std::unique_lock<std::m
 }
 
 // The number of slots that a worker offers.
-unsigned read_greeting(unsigned rank, std::string_view greeting, const Fingerprint& fingerprint) {
+unsigned read_greeting(unsigned rank, std::string_view greeting, const cluster::Terms& terms) {
   ByteReader in(greeting);
   if (in.word() != cluster::kReady) {
     throw InputError(fmt::format(
@@ -31,8 +30,11 @@ unsigned read_greeting(unsigned rank, std::string_view greeting, const Fingerpri
         in.text()));
   }
   const auto slots = static_cast<unsigned>(in.word());
-  if (const std::string changed = fingerprint.differences(Fingerprint::read(in));
-      !changed.empty()) {
+  std::string changed = terms.trials.differences(Fingerprint::read(in));
+  if (changed.empty() && in.word() != terms.judging) {
+    changed = "the claims, the notes or the options of the run";
+  }
+  if (!changed.empty()) {
     throw InputError(fmt::format("rank {} differs from rank 0 in {}.", rank, changed),
                      "Give every rank the same program, command and files.");
   }
@@ -74,7 +76,7 @@ void Leader::listen() {
   }
 }
 
-unsigned Leader::gather(const Fingerprint& fingerprint, unsigned threads) {
+unsigned Leader::gather(const cluster::Terms& terms, unsigned threads) {
   const unsigned ranks = network_.size();
   if (ranks > cluster::kMostSlots) {
     throw InputError(
@@ -85,7 +87,7 @@ unsigned Leader::gather(const Fingerprint& fingerprint, unsigned threads) {
   std::vector<unsigned> offered{cluster::slots_of_rank(threads, ranks)};
   for (unsigned rank = 1; rank < ranks; ++rank) {
     changed_.wait(lock, [&] { return !greetings_[rank].empty(); });
-    offered.push_back(read_greeting(rank, greetings_[rank], fingerprint));
+    offered.push_back(read_greeting(rank, greetings_[rank], terms));
   }
   // The ranks take turns in the queue, so that even a few orders reach all of them.
   for (unsigned turn = 0; turn < std::ranges::max(offered); ++turn) {
@@ -98,48 +100,64 @@ unsigned Leader::gather(const Fingerprint& fingerprint, unsigned threads) {
   return static_cast<unsigned>(slots_.size());
 }
 
-std::optional<Tally> Leader::roll(const Sampler& local, const RollOrder& order,
-                                  const std::atomic<bool>& stop) {
-  std::unique_lock lock(mutex_);
-  if (!wait_unless_stopped(changed_, lock, stop, [&] { return !free_slots_.empty(); })) return {};
-  const std::size_t slot = free_slots_.front();
-  free_slots_.pop_front();
-  const bool is_local = slots_[slot].rank == 0;
-  lock.unlock();
-
-  // An order that was stopped may still be answered, but after a stop no order takes its slot.
-  const auto release = [slot](Leader* leader) {
-    const std::scoped_lock relock(leader->mutex_);
-    leader->free_slots_.push_back(slot);
-    leader->changed_.notify_one();
-  };
-  const std::unique_ptr<Leader, decltype(release)> lease(this, release);
-  return is_local ? local.roll(order.key, order.range, stop) : roll_elsewhere(slot, order, stop);
+// An order that was stopped may still be answered, but after a stop no order takes its slot.
+Leader::Lease::Lease(Leader& leader, const std::atomic<bool>& stop) : leader_(leader), stop_(stop) {
+  std::unique_lock lock(leader.mutex_);
+  const std::thread::id thread = std::this_thread::get_id();
+  const bool has_slot = leader.held_slots_.contains(thread);
+  is_held_ = wait_unless_stopped(leader.changed_, lock, stop,
+                                 [&] { return has_slot || !leader.free_slots_.empty(); });
+  if (!is_held_) return;
+  if (!has_slot) {
+    leader.held_slots_[thread] = leader.free_slots_.front();
+    leader.free_slots_.pop_front();
+    is_outermost_ = true;
+  }
+  slot_ = leader.held_slots_[thread];
 }
 
-std::optional<Tally> Leader::roll_elsewhere(std::size_t slot, const RollOrder& order,
-                                            const std::atomic<bool>& stop) {
-  const unsigned rank = slots_[slot].rank;
+Leader::Lease::~Lease() {
+  if (!is_outermost_) return;
+  const std::scoped_lock lock(leader_.mutex_);
+  leader_.held_slots_.erase(std::this_thread::get_id());
+  leader_.free_slots_.push_back(slot_);
+  leader_.changed_.notify_one();
+}
+
+std::optional<std::string> Leader::Lease::ask(cluster::Kind kind, const ByteWriter& body) const {
+  if (stop_) return std::nullopt;
+  Slot& slot = leader_.slots_[slot_];
+  leader_.network_.send(slot.rank, ByteWriter().word(kind).word(slot_).bytes() + body.bytes());
+
+  std::unique_lock lock(leader_.mutex_);
+  const std::optional<std::string>& farewell = leader_.farewells_[slot.rank];
+  const auto has_news = [&] { return slot.reply || farewell; };
+  if (!wait_unless_stopped(slot.replied, lock, stop_, has_news)) return std::nullopt;
+  std::optional<std::string> reply = std::exchange(slot.reply, std::nullopt);
+  const auto failure = [&](std::string_view why) {
+    return SystemError(fmt::format("rank {} failed: {}", slot.rank, why));
+  };
+  if (!reply) throw failure(farewell.value_or(""));
+  ByteReader in(*reply);
+  if (in.word() != cluster::kFailed) return reply;
+  in.word();
+  throw failure(in.text());
+}
+
+std::optional<Tally> Leader::roll(const Sampler& local, const RollOrder& order,
+                                  const std::atomic<bool>& stop) {
+  const Lease lease(*this, stop);
+  if (!lease) return std::nullopt;
+  if (lease.is_local()) return local.roll(order.key, order.range, stop);
   ByteWriter out;
-  out.word(cluster::kRoll).word(slot).word(order.case_index);
-  out.word(order.key.seed).word(order.key.case_hash);
-  network_.send(rank, out.word(order.range.first).word(order.range.count).bytes());
-
-  std::unique_lock lock(mutex_);
-  std::optional<std::string>& awaited = slots_[slot].reply;
-  const std::optional<std::string>& farewell = farewells_[rank];
-  const auto has_news = [&] { return awaited || farewell; };
-  if (!wait_unless_stopped(slots_[slot].replied, lock, stop, has_news)) return std::nullopt;
-  if (!awaited) throw SystemError(fmt::format("rank {} failed: {}", rank, farewell.value_or("")));
-  const std::string reply = std::exchange(awaited, std::nullopt).value_or("");
-  lock.unlock();
-
-  ByteReader in(reply);
+  cluster::write_order(out, order);
+  const std::optional<std::string> reply = lease.ask(cluster::kRoll, out);
+  if (!reply) return std::nullopt;
+  ByteReader in(*reply);
   const std::uint64_t kind = in.word();
   in.word();
-  if (kind == cluster::kRolled) return in.tally();
   if (kind == cluster::kTrialError) throw TrialError(std::string(in.text()));
-  throw SystemError(fmt::format("rank {} failed: {}", rank, in.text()));
+  return in.tally();
 }
 
 }  // namespace truehit

@@ -1,17 +1,16 @@
-// Rank 0 of a run on several machines. It does all that one process would, but a slice of trials is
-// rolled by whichever rank has a free slot.
+// Rank 0 of a run on several machines. It knows the slots of every rank, and talks to them.
 #pragma once
 
 #include <atomic>
 #include <condition_variable>
 #include <deque>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <thread>
 #include <vector>
 
-#include "engine/commands/run/checkpoint/fingerprint.h"
 #include "engine/commands/run/cluster/network.h"
 #include "engine/commands/run/cluster/protocol.h"
 #include "engine/methods/tally/sampler.h"
@@ -28,7 +27,31 @@ class Leader {
 
   // Waits for every worker, and gives the number of slots, this rank's included. Throws an
   // InputError if one has failed or has read other inputs.
-  unsigned gather(const Fingerprint& fingerprint, unsigned threads);
+  unsigned gather(const cluster::Terms& terms, unsigned threads);
+
+  // A thread's hold on a slot. One that has a slot gets the same again, so with a thread for each
+  // slot, none waits for another.
+  class Lease {
+   public:
+    Lease(Leader& leader, const std::atomic<bool>& stop);
+    ~Lease();
+    Lease(const Lease&) = delete;
+    Lease& operator=(const Lease&) = delete;
+
+    explicit operator bool() const { return is_held_; }  // false after a stop
+    bool is_local() const { return leader_.slots_[slot_].rank == 0; }
+
+    // Sends a message to the slot, and gives its whole reply, or nothing on a stop. Throws a
+    // SystemError if the rank has failed.
+    std::optional<std::string> ask(cluster::Kind kind, const ByteWriter& body) const;
+
+   private:
+    Leader& leader_;
+    const std::atomic<bool>& stop_;
+    std::size_t slot_ = 0;
+    bool is_held_ = false;
+    bool is_outermost_ = false;
+  };
 
   // What `local`, the case's sampler, would give or throw. Any number of threads may call it.
   std::optional<Tally> roll(const Sampler& local, const RollOrder& order,
@@ -43,8 +66,6 @@ class Leader {
   };
 
   void listen();
-  std::optional<Tally> roll_elsewhere(std::size_t slot, const RollOrder& order,
-                                      const std::atomic<bool>& stop);
 
   Network& network_;
   std::mutex mutex_;  // guards all below, but for the listener
@@ -53,6 +74,7 @@ class Leader {
   std::vector<std::optional<std::string>> farewells_;  // why a rank left, once it has
   std::deque<Slot> slots_;
   std::deque<std::size_t> free_slots_;
+  std::map<std::thread::id, std::size_t> held_slots_;
   std::thread listener_;
 };
 

@@ -1,4 +1,5 @@
-// Any rank but 0 of a run on several machines. It rolls what the leader asks for.
+// Any rank but 0 of a run on several machines. It solves, rolls and judges what the leader asks
+// for.
 #pragma once
 
 #include <span>
@@ -18,7 +19,7 @@ class Worker {
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
-  // Rolls for a leader that runs the same scenarios, and returns once it is dismissed.
+  // Works for a leader that runs the same scenarios, and returns once it is dismissed.
   void serve(std::span<const Scenario> scenarios, const RunOptions& options,
              const Settings& settings);
 

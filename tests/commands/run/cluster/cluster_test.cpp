@@ -3,6 +3,7 @@
 #include <deque>
 #include <filesystem>
 #include <future>
+#include <map>
 #include <mutex>
 #include <utility>
 
@@ -23,6 +24,7 @@ output hit = die > 2
 output size = randint(0, i) / 8 given die == 1)";
 constexpr std::string_view kManyCases =
     R"("trials": 200001, "sweep": {"i": {"from": 1, "to": 40}})";
+const Settings kOneThread{.threads = 1};
 
 // Stops the run once it has this many cases.
 struct StoppingSink final : ResultSink {
@@ -38,11 +40,11 @@ struct StoppingSink final : ResultSink {
   Results results;
 };
 
-Results run_controlled(const Scenario& scenario, const RunOptions& options, unsigned threads = 0,
-                       std::size_t stop_after = kMaxCases) {
+Results run_controlled(const Scenario& scenario, const RunOptions& options,
+                       const Settings& settings = {}, std::size_t stop_after = kMaxCases) {
   StoppingSink sink;
   sink.stop_after = stop_after;
-  run({&scenario, 1}, options, {.threads = threads}, {.stop = &sink.stop}, sink);
+  run({&scenario, 1}, options, settings, {.stop = &sink.stop}, sink);
   return sink.results;
 }
 
@@ -53,7 +55,7 @@ struct Mail {
   std::mutex mutex;
   std::condition_variable posted;
   std::array<std::deque<Network::Message>, kRanks> boxes;
-  std::array<int, kRanks> tallies_sent{};
+  std::array<std::map<std::uint64_t, int>, kRanks> sent;  // by each rank, of each kind
 };
 
 class MailNetwork : public Network {
@@ -65,7 +67,7 @@ class MailNetwork : public Network {
 
   void send(unsigned to, const std::string& bytes) override {
     const std::scoped_lock lock(mail_.mutex);
-    if (ByteReader(bytes).word() == cluster::kRolled) ++mail_.tallies_sent[rank_];
+    ++mail_.sent[rank_][ByteReader(bytes).word()];
     mail_.boxes[to].push_back({rank_, bytes});
     mail_.posted.notify_all();
   }
@@ -85,20 +87,20 @@ class MailNetwork : public Network {
 
 // The workers are given `theirs`, or fail to start if it is null.
 Results run_on_ranks(Mail& mail, const Scenario& ours, const Scenario* theirs, RunOptions options,
-                     unsigned threads = 0, std::size_t stop_after = kMaxCases) {
+                     const Settings& settings = {}, std::size_t stop_after = kMaxCases) {
   const RunOptions theirs_options = options;
   const auto work = [&](unsigned rank) {
     MailNetwork network(mail, rank);
     Worker worker(network);
     worker.excuse("no such file");
-    if (theirs != nullptr) worker.serve({theirs, 1}, theirs_options, {.threads = threads});
+    if (theirs != nullptr) worker.serve({theirs, 1}, theirs_options, settings);
   };
   const auto first = std::async(std::launch::async, work, 1U);
   const auto second = std::async(std::launch::async, work, 2U);
   MailNetwork network(mail, 0);
   Leader leader(network);
   options.leader = &leader;
-  return run_controlled(ours, options, threads, stop_after);
+  return run_controlled(ours, options, settings, stop_after);
 }
 
 // Fails once, on its first order.
@@ -108,7 +110,8 @@ class FailingNetwork final : public MailNetwork {
 
   Message receive() override {
     Message message = MailNetwork::receive();
-    const bool is_order = ByteReader(message.bytes).word() == cluster::kRoll;
+    const std::uint64_t kind = ByteReader(message.bytes).word();
+    const bool is_order = kind == cluster::kRoll || kind == cluster::kCases;
     if (is_order && !std::exchange(has_failed_, true)) throw SystemError("out of luck");
     return message;
   }
@@ -120,7 +123,8 @@ class FailingNetwork final : public MailNetwork {
 }  // namespace
 
 TEST_CASE("a rank that fails with an order in hand ends the run, and is named") {
-  const Scenario scenario = test::make_scenario(kSharedRule, R"("trials": 1e12)");
+  const Scenario scenario =
+      test::make_scenario(kSharedRule, GENERATE(std::string_view(R"("trials": 1e12)"), kManyCases));
   Mail mail;
   const auto work = [&](unsigned rank) {
     FailingNetwork network(mail, rank);
@@ -135,7 +139,7 @@ TEST_CASE("a rank that fails with an order in hand ends the run, and is named") 
   const auto second = std::async(std::launch::async, work, 2U);
   MailNetwork network(mail, 0);
   Leader leader(network);
-  CHECK_THROWS_WITH(run_controlled(scenario, {.leader = &leader}, 1),
+  CHECK_THROWS_WITH(run_controlled(scenario, {.leader = &leader}, kOneThread),
                     ContainsSubstring("failed: out of luck"));
 }
 
@@ -147,12 +151,12 @@ TEST_CASE("a resumed run has the cases of an unbroken one, wherever its checkpoi
   const std::filesystem::path saved = folder.path() / "saved";
 
   const Results part =
-      run_controlled(scenario, {.precision = precision, .checkpoint = saved}, 1, 5);
+      run_controlled(scenario, {.precision = precision, .checkpoint = saved}, kOneThread, 5);
   REQUIRE(part.summary.interrupted);
   CHECK(part.summary.resumed_trials == 0);
   const auto resume = [&] {
     const Results resumed =
-        run_controlled(scenario, {.precision = precision, .checkpoint = saved}, 3);
+        run_controlled(scenario, {.precision = precision, .checkpoint = saved}, {.threads = 3});
     CHECK(resumed.cases == whole.cases);
     return resumed.summary.resumed_trials;
   };
@@ -189,10 +193,11 @@ TEST_CASE("ranks share one huge case or many small ones, and give the cases of o
   const Scenario scenario = test::make_scenario(kSharedRule, members);
   const RunOptions options{.precision = members == kManyCases ? precision : precision / 30};
   Mail mail;
-  CHECK(run_on_ranks(mail, scenario, &scenario, options, 1).cases ==
+  CHECK(run_on_ranks(mail, scenario, &scenario, options, kOneThread).cases ==
         run({&scenario, 1}, options).cases);
-  CHECK(mail.tallies_sent[1] > 0);
-  CHECK(mail.tallies_sent[2] > 0);
+  const cluster::Kind work = members == kManyCases ? cluster::kJudged : cluster::kRolled;
+  CHECK(mail.sent[1][work] > 0);
+  CHECK(mail.sent[2][work] > 0);
   for (const auto& box : mail.boxes) CHECK(box.empty());
 }
 
@@ -201,7 +206,7 @@ TEST_CASE("ranks report the first faulty trial, as one process does") {
       test::make_scenario("output x = randint(1, 1000) / randint(0, 300000)", R"("trials": 1e7)");
   const RunOptions options{.exact = false};
   Mail mail;
-  const Results results = run_on_ranks(mail, scenario, &scenario, options, 2);
+  const Results results = run_on_ranks(mail, scenario, &scenario, options, {.threads = 2});
   CHECK(results.summary.errors == 1);
   CHECK(results.cases == run({&scenario, 1}, options).cases);
 }
@@ -212,10 +217,106 @@ TEST_CASE("one process resumes what interrupted ranks saved") {
   const test::TempDir folder;
   const std::filesystem::path saved = folder.path() / "saved";
   Mail mail;
-  CHECK(run_on_ranks(mail, scenario, &scenario, {.checkpoint = saved}, 1, 3).summary.interrupted);
+  CHECK(run_on_ranks(mail, scenario, &scenario, {.checkpoint = saved}, kOneThread, 3)
+            .summary.interrupted);
   const Results resumed = run_controlled(scenario, {.checkpoint = saved});
   CHECK(resumed.summary.resumed_trials >= 3e4);
   CHECK(resumed.cases == run({&scenario, 1}).cases);
+}
+
+TEST_CASE("ranks solve and judge small cases, and every part of a result reaches rank 0") {
+  const Scenario scenario = test::make_scenario(
+      R"(input i: int = 1
+input edge: real = 0.4 within 0.3..
+input sizes: list of int = [1]
+input armed: bool = false
+var tries = 0
+while chance(0.5) limit 3 { tries += 1 }
+output hit = uniform(0, 1) < edge
+output side = if armed and chance(0.5) then "left" else "right"
+output total = 12 / (i - 7) + sum(sizes) + tries given chance(0.9)
+output spread = uniform(0, i))",
+      R"("trials": 3000, "note": "a note", "inputs": {"sizes": [2, 3], "armed": true},
+         "sweep": {"i": {"from": 1, "to": 12}},
+         "claims": [{"of": "hit", "is": "edge"}, {"of": "side", "value": "left", "about": "50%"},
+                    {"of": "spread", "min": 3}])");
+  const bool exact = GENERATE(false, true);
+  const RunOptions options{.exact = exact, .uncertainty = exact};
+  const Results alone = run({&scenario, 1}, options);
+  REQUIRE(alone.summary.errors == 1);
+  Mail mail;
+  CHECK(run_on_ranks(mail, scenario, &scenario, options, kOneThread).cases == alone.cases);
+  for (const unsigned rank : {1, 2}) {
+    CHECK(mail.sent[rank][cluster::kJudged] > 0);
+    CHECK(mail.sent[rank][cluster::kLongStep] == 0);
+  }
+}
+
+TEST_CASE("a rank's reason for having no exact value still names its setting") {
+  const Scenario scenario = test::make_scenario(
+      "input i: int = 1\noutput x = sum(dice(1, 20) * k for k in 1..30) * dice(i, 20)",
+      R"("trials": 10, "sweep": {"i": {"from": 1, "to": 6}})");
+  const Settings settings{.threads = 1, .budget = {.seconds = 1e-4}};
+  const Spelling as_option = [](const SettingName& named) { return "--" + named.name; };
+  const Results alone = run({&scenario, 1}, {}, settings);
+  Mail mail;
+  const Results shared = run_on_ranks(mail, scenario, &scenario, {}, settings);
+  for (std::size_t i = 0; i < 6; ++i) {
+    const std::string reason = shared.cases.at(i).outputs.at(0).no_exact.spelled(as_option);
+    CHECK_THAT(reason, ContainsSubstring("--exact-budget"));
+    CHECK(reason == alone.cases.at(i).outputs.at(0).no_exact.spelled(as_option));
+  }
+}
+
+TEST_CASE("a rank hands back the long steps of its case, and any error in them") {
+  const bool is_faulty = GENERATE(false, true);
+  const Scenario scenario =
+      test::make_scenario(is_faulty ? "input i: int = 1\noutput x = i / randint(0, 300000)"
+                                    : "input i: int = 1\noutput x = chance(i / 4)",
+                          R"("trials": 7e7, "sweep": {"i": {"from": 1, "to": 3}})");
+  const RunOptions options{.exact = false};
+  Mail mail;
+  const Results shared = run_on_ranks(mail, scenario, &scenario, options, kOneThread);
+  CHECK(shared.cases == run({&scenario, 1}, options).cases);
+  CHECK(shared.summary.errors == (is_faulty ? 3 : 0));
+  CHECK(mail.sent[1][cluster::kLongStep] + mail.sent[2][cluster::kLongStep] > 0);
+  if (!is_faulty) CHECK(mail.sent[1][cluster::kRolled] + mail.sent[2][cluster::kRolled] > 0);
+}
+
+TEST_CASE("ranks lower a default of trials as one process does, and resume it") {
+  const Scenario scenario = test::make_scenario(
+      "input i: int = 1\nvar n = 0\nwhile not chance(1 / (100 * i)) { n += 1 }\noutput tries = n",
+      R"("sweep": {"i": {"from": 1, "to": 4}})");
+  // The longer samples are handed back to rank 0.
+  const Settings settings{.threads = 1, .trial_seconds = GENERATE(0.002, 0.2)};
+  const Results alone = run({&scenario, 1}, {.exact = false}, settings);
+  REQUIRE(alone.summary.trials_lowered == 4);
+  const test::TempDir folder;
+  const RunOptions options{.exact = false, .checkpoint = folder.path() / "saved"};
+  for (const double resumed : {0.0, alone.summary.trials}) {
+    Mail mail;
+    const Results shared = run_on_ranks(mail, scenario, &scenario, options, settings);
+    CHECK(shared.cases == alone.cases);
+    CHECK(shared.summary.resumed_trials == resumed);
+    CHECK(mail.sent[1][cluster::kJudged] > 0);
+  }
+}
+
+TEST_CASE("ranks resume what one process saved, and save all that they roll") {
+  const double precision = GENERATE(0.0, 0.05);
+  const Scenario scenario = test::make_scenario(kSharedRule, kManyCases);
+  const Results whole = run({&scenario, 1}, {.precision = precision});
+  const test::TempDir folder;
+  const RunOptions options{.precision = precision, .checkpoint = folder.path() / "saved"};
+  REQUIRE(run_controlled(scenario, options, kOneThread, 5).summary.interrupted);
+  const double saved = run_controlled(scenario, options, kOneThread, 5).summary.resumed_trials;
+  REQUIRE(saved > 0);
+
+  Mail mail;
+  const Results shared = run_on_ranks(mail, scenario, &scenario, options, {.threads = 2});
+  CHECK(shared.cases == whole.cases);
+  CHECK(shared.summary.resumed_trials >= saved);
+  CHECK(run_controlled(scenario, options).summary.resumed_trials == whole.summary.trials);
 }
 
 TEST_CASE("a rank that cannot start, or has read other inputs, is named") {
@@ -225,6 +326,11 @@ TEST_CASE("a rank that cannot start, or has read other inputs, is named") {
   CHECK_THROWS_WITH(run_on_ranks(mail, ours, nullptr, {}), ContainsSubstring("no such file"));
   CHECK_THROWS_WITH(run_on_ranks(mail, ours, &theirs, {}),
                     ContainsSubstring("rank 1 differs from rank 0 in the seed"));
+  for (const char* members : {R"("claims": [{"of": "hit", "min": 0.5}])", R"("trials": 1e7)"}) {
+    const Scenario other = test::make_scenario(kSharedRule, members);
+    CHECK_THROWS_WITH(run_on_ranks(mail, ours, &other, {}),
+                      ContainsSubstring("rank 1 differs from rank 0 in the claims"));
+  }
 }
 
 }  // namespace truehit
