@@ -44,6 +44,9 @@ void Worker::serve(std::span<const Scenario> scenarios, const RunOptions& option
   const Control control{.stop = &closing};
   Evaluator evaluator(settings, control);
   const WorkerContext context{network_, batch, options, settings, evaluator, closing};
+  // A case with uncertain constants has many points to solve, and may be alone on its machine.
+  const unsigned slot_threads =
+      options.uncertainty ? all_threads : (all_threads + slots - 1) / slots;
   const auto fill_slot = [&](Mailbox& box) {
     WorkerSlot slot(context, [&]() -> std::optional<std::string> {
       std::unique_lock lock(mutex);
@@ -53,7 +56,7 @@ void Worker::serve(std::span<const Scenario> scenarios, const RunOptions& option
       box.messages.pop_front();
       return message;
     });
-    with_threads((all_threads + slots - 1) / slots, [&] { slot.serve(); });
+    with_threads(slot_threads, [&] { slot.serve(); });
   };
   // However this function ends, the slots are closed, and then their futures wait for them.
   std::vector<std::future<void>> threads(slots);

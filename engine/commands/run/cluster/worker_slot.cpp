@@ -36,9 +36,6 @@ std::optional<std::string> WorkerSlot::serve() {
     try {
       if (kind == cluster::kRoll) {
         roll_slice(cluster::read_order(in));
-      } else if (context_.options.uncertainty) {
-        // A case has many points to solve, and may be the only one on its machine.
-        with_threads(context_.settings.thread_count(), [&] { run_cases(in); });
       } else {
         run_cases(in);
       }

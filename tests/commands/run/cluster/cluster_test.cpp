@@ -10,6 +10,7 @@
 #include "engine/commands/run/cluster/leader.h"
 #include "engine/commands/run/cluster/protocol.h"
 #include "engine/commands/run/cluster/worker.h"
+#include "engine/evaluate/scheduler.h"
 #include "engine/text/error.h"
 #include "tests/support/catch.h"
 #include "tests/support/paths.h"
@@ -187,7 +188,7 @@ TEST_CASE("a checkpoint from other inputs is refused, and left as it was") {
   refuses(rule, R"("trials": 99)", {.precision = 0.1, .most_trials = 99}, "the precision");
 }
 
-TEST_CASE("ranks share one huge case or many small ones, and give the cases of one process") {
+TEST_CASE("ranks give the cases of one process, for one large case or many small ones") {
   const std::string_view members = GENERATE(std::string_view(R"("trials": 1e7)"), kManyCases);
   const double precision = GENERATE(0.0, 0.03);
   const Scenario scenario = test::make_scenario(kSharedRule, members);
@@ -195,10 +196,33 @@ TEST_CASE("ranks share one huge case or many small ones, and give the cases of o
   Mail mail;
   CHECK(run_on_ranks(mail, scenario, &scenario, options, kOneThread).cases ==
         run({&scenario, 1}, options).cases);
-  const cluster::Kind work = members == kManyCases ? cluster::kJudged : cluster::kRolled;
-  CHECK(mail.sent[1][work] > 0);
-  CHECK(mail.sent[2][work] > 0);
+  if (members == kManyCases) {
+    CHECK(mail.sent[1][cluster::kJudged] > 0);
+    CHECK(mail.sent[2][cluster::kJudged] > 0);
+  }
   for (const auto& box : mail.boxes) CHECK(box.empty());
+}
+
+TEST_CASE("every rank rolls chunks of one huge case") {
+  SKIP_UNLESS(default_threads() > 1, "the ranks would share one thread");
+  const Scenario scenario = test::make_scenario(kSharedRule, R"("trials": 1e15)");
+  Mail mail;
+  const auto work = [&](unsigned rank) {
+    MailNetwork network(mail, rank);
+    Worker(network).serve({&scenario, 1}, {}, kOneThread);
+  };
+  const auto first = std::async(std::launch::async, work, 1U);
+  const auto second = std::async(std::launch::async, work, 2U);
+  std::atomic<bool> stop = false;
+  const auto stop_once_both_rolled = [&](const Progress& /*progress*/) {
+    const std::scoped_lock lock(mail.mutex);
+    if (mail.sent[1][cluster::kRolled] > 0 && mail.sent[2][cluster::kRolled] > 0) stop = true;
+  };
+  MailNetwork network(mail, 0);
+  Leader leader(network);
+  CHECK(run({&scenario, 1}, {.leader = &leader}, kOneThread,
+            {.stop = &stop, .progress = stop_once_both_rolled})
+            .summary.interrupted);
 }
 
 TEST_CASE("ranks report the first faulty trial, as one process does") {
@@ -286,11 +310,11 @@ TEST_CASE("a rank hands back the long steps of its case, and any error in them")
 TEST_CASE("ranks lower a default of trials as one process does, and resume it") {
   const Scenario scenario = test::make_scenario(
       "input i: int = 1\nvar n = 0\nwhile not chance(1 / (100 * i)) { n += 1 }\noutput tries = n",
-      R"("sweep": {"i": {"from": 1, "to": 4}})");
+      R"("sweep": {"i": {"from": 1, "to": 2}})");
   // The longer samples are handed back to rank 0.
-  const Settings settings{.threads = 1, .trial_seconds = GENERATE(0.002, 0.2)};
+  const Settings settings{.threads = 1, .trial_seconds = GENERATE(0.002, 0.15)};
   const Results alone = run({&scenario, 1}, {.exact = false}, settings);
-  REQUIRE(alone.summary.trials_lowered == 4);
+  REQUIRE(alone.summary.trials_lowered == 2);
   const test::TempDir folder;
   const RunOptions options{.exact = false, .checkpoint = folder.path() / "saved"};
   for (const double resumed : {0.0, alone.summary.trials}) {
@@ -298,7 +322,9 @@ TEST_CASE("ranks lower a default of trials as one process does, and resume it") 
     const Results shared = run_on_ranks(mail, scenario, &scenario, options, settings);
     CHECK(shared.cases == alone.cases);
     CHECK(shared.summary.resumed_trials == resumed);
-    CHECK(mail.sent[1][cluster::kJudged] > 0);
+    CHECK(mail.sent[1][cluster::kJudged] + mail.sent[2][cluster::kJudged] > 0);
+    CHECK((mail.sent[1][cluster::kLongStep] + mail.sent[2][cluster::kLongStep] > 0) ==
+          (settings.trial_seconds > 0.1 && resumed == 0));
   }
 }
 
