@@ -86,9 +86,8 @@ TEST_CASE("two ranks write the reports of one process, and pass its baseline") {
   const auto alone =
       run_shell("truehit run " + line + "--out one.json --out one.csv", {.folder = folder.path()});
   REQUIRE(alone.status == 0);
-  const CommandResult ranks =
-      run_two_ranks(line + "--threads 1 --baseline one.json --out two.csv", folder);
-  CHECK(ranks.status == 0);
+  CHECK(run_two_ranks(line + "--threads 1 --out two.csv", folder).status == 0);
+  CHECK(run_two_ranks(line + "--threads 1 --baseline one.json", folder).status == 0);
   CHECK(read_file(folder.path() / "two.csv") == read_file(folder.path() / "one.csv"));
   folder.write("r.rule",
                "input n: int = 6\noutput a = randint(1, n) > 3\noutput b = uniform(0, n)");

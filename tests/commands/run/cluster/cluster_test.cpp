@@ -86,6 +86,15 @@ class MailNetwork : public Network {
   unsigned rank_;
 };
 
+// Two workers, each with one thread.
+std::array<std::future<void>, 2> start_workers(Mail& mail, const Scenario& scenario) {
+  const auto work = [&](unsigned rank) {
+    MailNetwork network(mail, rank);
+    Worker(network).serve({&scenario, 1}, {}, kOneThread);
+  };
+  return {std::async(std::launch::async, work, 1U), std::async(std::launch::async, work, 2U)};
+}
+
 // The workers are given `theirs`, or fail to start if it is null.
 Results run_on_ranks(Mail& mail, const Scenario& ours, const Scenario* theirs, RunOptions options,
                      const Settings& settings = {}, std::size_t stop_after = kMaxCases) {
@@ -207,12 +216,7 @@ TEST_CASE("every rank rolls chunks of one huge case") {
   SKIP_UNLESS(default_threads() > 1, "the ranks would share one thread");
   const Scenario scenario = test::make_scenario(kSharedRule, R"("trials": 1e15)");
   Mail mail;
-  const auto work = [&](unsigned rank) {
-    MailNetwork network(mail, rank);
-    Worker(network).serve({&scenario, 1}, {}, kOneThread);
-  };
-  const auto first = std::async(std::launch::async, work, 1U);
-  const auto second = std::async(std::launch::async, work, 2U);
+  const auto workers = start_workers(mail, scenario);
   std::atomic<bool> stop = false;
   const auto stop_once_both_rolled = [&](const Progress& /*progress*/) {
     const std::scoped_lock lock(mail.mutex);
@@ -223,6 +227,18 @@ TEST_CASE("every rank rolls chunks of one huge case") {
   CHECK(run({&scenario, 1}, {.leader = &leader}, kOneThread,
             {.stop = &stop, .progress = stop_once_both_rolled})
             .summary.interrupted);
+}
+
+TEST_CASE("an error on rank 0 ends the long cases that other ranks have in hand") {
+  const Scenario scenario = test::make_scenario(
+      kSharedRule, R"("cases": [{"trials": 1e15}, {"trials": 1e15}, {"trials": 1e15}])");
+  Mail mail;
+  const auto workers = start_workers(mail, scenario);
+  const auto fail = [](const Progress& /*progress*/) { throw SystemError("the disk is full"); };
+  MailNetwork network(mail, 0);
+  Leader leader(network);
+  CHECK_THROWS_WITH(run({&scenario, 1}, {.leader = &leader}, kOneThread, {.progress = fail}),
+                    "the disk is full");
 }
 
 TEST_CASE("ranks report the first faulty trial, as one process does") {
