@@ -30,4 +30,8 @@ void write_json(std::ostream& out, const RateResult& result, const ReportOptions
 void write_json(std::ostream& out, const RulesResult& result, const ReportOptions& options);
 void write_json(std::ostream& out, const SolveResult& result, const ReportOptions& options);
 
+// A diff's CSV and JUnit have an entry for every case, so they are written with no document.
+void write_report(std::ostream& out, const DiffResult& diff, const Format& format,
+                  const ReportOptions& options);
+
 }  // namespace truehit

@@ -14,6 +14,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "engine/text/files.h"
 #include "engine/text/strings.h"
 
 namespace truehit {
@@ -101,24 +102,30 @@ std::string normalised(std::string text) {
   return text;
 }
 
+// Bytes to decode: a whole file, or the part of one that begins at `start`.
+struct Origin {
+  std::string name;
+  LineAndColumn start;
+};
+
 // Says that `byte`, which follows the UTF-8 text `before`, does not fit `encoding`.
-Diagnostic bad_byte(const std::string& name, std::string before, char byte,
+Diagnostic bad_byte(const Origin& origin, std::string before, char byte,
                     std::string_view encoding) {
   before = normalised(std::move(before));
-  const auto [line, column] = line_and_column(before, before.size());
-  return {{name, line, column, 1},
+  const auto [line, column] = counted_from(origin.start, line_and_column(before, before.size()));
+  return {{origin.name, line, column, 1},
           fmt::format("the byte 0x{:02X} is not valid {}.", static_cast<unsigned char>(byte),
                       printable(encoding)),
           "Retype it and save the file as UTF-8, or name the file's encoding with " +
               setting("encoding", "NAME") + "."};
 }
 
-Diagnostic not_utf8(const std::string& name, const std::string& bytes) {
+Diagnostic not_utf8(const Origin& origin, const std::string& bytes) {
   const std::size_t valid = valid_utf8_length(bytes);
-  return bad_byte(name, bytes.substr(0, valid), bytes[valid], "UTF-8");
+  return bad_byte(origin, bytes.substr(0, valid), bytes[valid], "UTF-8");
 }
 
-std::string converted(std::string& bytes, const std::string& name, const std::string& encoding) {
+std::string converted(std::string& bytes, const Origin& origin, const std::string& encoding) {
   const auto converter = converter_from(encoding);
   std::string text;
   std::array<char, 1 << 14> block{};
@@ -133,17 +140,17 @@ std::string converted(std::string& bytes, const std::string& name, const std::st
         iconv(converter.get(), is_flushed ? nullptr : &from, &unread, &to, &room);
     const bool is_invalid = result == SIZE_MAX && errno != E2BIG;
     text.append(block.data(), to);
-    if (is_invalid) throw InputError(std::vector{bad_byte(name, text, *from, encoding)});
+    if (is_invalid) throw InputError(std::vector{bad_byte(origin, text, *from, encoding)});
   }
   // The GNU iconv lets through numbers that lie past the last character.
-  if (!is_utf8(text)) throw InputError(std::vector{not_utf8(name, text)});
+  if (!is_utf8(text)) throw InputError(std::vector{not_utf8(origin, text)});
   return normalised(std::move(text));
 }
 
 // The first word beyond ASCII, as it reads in `encoding`. Nothing if the bytes do not fit that.
 std::optional<std::string> first_word_in(std::string line, const std::string& encoding) {
   try {
-    const std::string text = converted(line, "", encoding);
+    const std::string text = converted(line, {}, encoding);
     const auto start = static_cast<std::size_t>(
         std::ranges::find_if(text, [](char byte) { return (byte & 0x80) != 0; }) - text.begin());
     return backticked(text.substr(start, text.find_first_of("\"',; \t\n", start) - start));
@@ -180,6 +187,81 @@ void refuse_binary(std::string_view bytes, const std::string& name) {
   }
 }
 
+// Decodes the parts of one file in order. No part may end within a character or a line end.
+class Decoder {
+ public:
+  Decoder(std::string name, std::string encoding, std::function<void(const Message&)> warn)
+      : origin_{std::move(name)}, named_(std::move(encoding)), warn_(std::move(warn)) {
+    check_encoding(named_);
+  }
+
+  // Takes the file's first bytes.
+  void begin(std::string_view bytes) {
+    refuse_binary(bytes, origin_.name);
+    encoding_ = marked_encoding(bytes);
+  }
+
+  std::string decode(std::string bytes) {
+    if (!encoding_.empty() && encoding_ != "UTF-8") return converted(bytes, origin_, encoding_);
+
+    // ISO 2022 writes every character in ASCII, so its text would pass for UTF-8.
+    if (is_utf8(bytes) && !(may_be_iso_2022() && is_ascii(bytes))) {
+      if (encoding_.empty() && !is_ascii(bytes)) encoding_ = "UTF-8";
+      return normalised(std::move(bytes));
+    }
+    encoding_ = encoding_.empty() && !named_.empty() ? named_ : guess(bytes);
+    return converted(bytes, origin_, encoding_);
+  }
+
+  // Takes the text of a part, before the next is decoded.
+  void pass(std::string_view text) {
+    origin_.start = counted_from(origin_.start, line_and_column(text, text.size()));
+  }
+
+  // The last place at which a part may end, or 0. It lies between a punctuation mark or a line feed
+  // and more ASCII, since in no encoding does a byte below `0` continue a character.
+  std::size_t last_cut(std::string_view bytes) const {
+    if (may_be_iso_2022()) return 0;  // what a byte means depends on all before it
+    const auto* wide = std::ranges::find(kWideEncodings, encoding_, &WideEncoding::name);
+    const std::size_t size = wide == kWideEncodings.end() ? 1 : wide->mark.size();
+    const auto ascii_at = [&](std::size_t at) {
+      const std::string_view unit = bytes.substr(at, size);
+      const int code = static_cast<unsigned char>(unit[size == 1 ? 0 : wide->ascii_byte]);
+      return std::ranges::count(unit, '\0') + (code != 0) == std::ssize(unit) ? code : 0xFF;
+    };
+    for (std::size_t units = bytes.size() / size; units >= 2; --units) {
+      const std::size_t at = (units - 1) * size;
+      const int before = ascii_at(at - size);
+      if (before < '0' && before != '\r' && before != '\x1A' && ascii_at(at) < 0x80) return at;
+    }
+    return 0;
+  }
+
+ private:
+  bool may_be_iso_2022() const { return named_.find("2022") != std::string::npos; }
+
+  std::string guess(const std::string& bytes) const {
+    Diagnostic warning = not_utf8(origin_, bytes);
+    std::string guess = encoding_.empty() ? detected_encoding(bytes) : encoding_;
+    if (guess == "UTF-8" || !converter_from(guess)) {
+      // Sound UTF-8 further up shows that the byte is a stray one.
+      if (is_ascii(std::string_view(bytes).substr(0, valid_utf8_length(bytes))))
+        warning.hint = warning.hint + shift_jis_hint(bytes, "");
+      throw InputError(std::vector{warning});
+    }
+    warning.hint =
+        "The file is read as " + guess + ", which is a guess." + shift_jis_hint(bytes, guess) +
+        " If the guess is wrong, name the encoding with " + setting("encoding", "NAME") + ".";
+    if (warn_) warn_(warning.text());
+    return guess;
+  }
+
+  Origin origin_;
+  std::string named_;  // by the user
+  std::function<void(const Message&)> warn_;
+  std::string encoding_;  // empty while all has been ASCII
+};
+
 }  // namespace
 
 void check_encoding(const std::string& encoding) {
@@ -192,29 +274,43 @@ void check_encoding(const std::string& encoding) {
 
 std::string decode_text(std::string bytes, const std::string& name, const std::string& encoding,
                         const std::function<void(const Message&)>& warn) {
-  check_encoding(encoding);
-  refuse_binary(bytes, name);
-  const std::string marked = marked_encoding(bytes);
-  if (!marked.empty() && marked != "UTF-8") return converted(bytes, name, marked);
+  Decoder decoder(name, encoding, warn);
+  decoder.begin(bytes);
+  return decoder.decode(std::move(bytes));
+}
 
-  // ISO 2022 writes every character in ASCII, so its text would pass for UTF-8.
-  const bool is_iso_2022 = encoding.find("2022") != std::string::npos && is_ascii(bytes);
-  if (is_utf8(bytes) && !is_iso_2022) return normalised(std::move(bytes));
-  if (marked.empty() && !encoding.empty()) return converted(bytes, name, encoding);
+Pieces pieces_of(std::string whole) {
+  constexpr std::size_t kPieceBytes = 1 << 16;
+  return [whole = std::move(whole), at = std::size_t{0}]() mutable {
+    std::string piece = whole.substr(at, kPieceBytes);
+    at += piece.size();
+    return piece;
+  };
+}
 
-  Diagnostic warning = not_utf8(name, bytes);
-  const std::string guess = marked.empty() ? detected_encoding(bytes) : marked;
-  if (guess == "UTF-8" || !converter_from(guess)) {
-    // Sound UTF-8 further up shows that the byte is a stray one.
-    if (is_ascii(std::string_view(bytes).substr(0, valid_utf8_length(bytes))))
-      warning.hint = warning.hint + shift_jis_hint(bytes, "");
-    throw InputError(std::vector{warning});
-  }
-  warning.hint = "The file is read as " + guess + ", which is a guess." +
-                 shift_jis_hint(bytes, guess) + " If the guess is wrong, name the encoding with " +
-                 setting("encoding", "NAME") + ".";
-  if (warn) warn(warning.text());
-  return converted(bytes, name, guess);
+Pieces decode_pieces(Pieces bytes, const std::string& name, std::string encoding,
+                     std::function<void(const Message&)> warn) {
+  return [source = std::move(bytes), decoder = Decoder(name, std::move(encoding), std::move(warn)),
+          name, held = std::string(), is_first = true, has_ended = false]() mutable {
+    constexpr std::size_t kPartBytes = 1 << 20;
+    constexpr SizeLimit kUncutLimit{std::size_t{2} << 30, "text that cannot be read in parts"};
+    std::size_t end = 0;
+    for (std::size_t wanted = held.size() + kPartBytes; end == 0; wanted *= 2) {
+      while (!has_ended && held.size() < wanted) {
+        const std::string piece = source();
+        kUncutLimit.check(name, held.size() + piece.size());
+        held += piece;
+        has_ended = piece.empty();
+      }
+      if (std::exchange(is_first, false)) decoder.begin(held);
+      if (held.empty()) return held;
+      end = has_ended ? held.size() : decoder.last_cut(held);
+    }
+    std::string text = decoder.decode(held.substr(0, end));
+    decoder.pass(text);
+    held.erase(0, end);
+    return text;
+  };
 }
 
 }  // namespace truehit

@@ -20,4 +20,14 @@ std::string decode_text(std::string bytes, const std::string& name = {},
                         const std::string& encoding = {},
                         const std::function<void(const Message&)>& warn = {});
 
+// Gives the next piece of a file at each call, and an empty one at its end.
+using Pieces = std::function<std::string()>;
+
+Pieces pieces_of(std::string whole);
+
+// As decode_text(), for a file too large to hold. The first megabyte or so that goes beyond ASCII
+// settles the encoding.
+Pieces decode_pieces(Pieces bytes, const std::string& name, std::string encoding = {},
+                     std::function<void(const Message&)> warn = {});
+
 }  // namespace truehit

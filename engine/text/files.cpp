@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -28,18 +27,12 @@ std::string size_text(std::size_t bytes) {
   return fmt::format("{} bytes", bytes);
 }
 
-// Counts as it reads, since a pipe or a device has no size to ask for and may have no end.
-std::string read_stream(std::FILE* stream, const fs::path& path, SizeLimit limit) {
-  std::string bytes;
-  std::array<char, 1 << 14> block{};
-  while (std::feof(stream) == 0) {
-    const std::size_t count = std::fread(block.data(), 1, block.size(), stream);
-    if (std::ferror(stream) != 0) fail_to_read(path);
-    limit.check(path, bytes.size() + count);
-    bytes.append(block.data(), count);
+class Disk final : public Files {
+ public:
+  Pieces open(const fs::path& path, SizeLimit limit) const override {
+    return open_on_disk(path, limit);
   }
-  return bytes;
-}
+};
 
 }  // namespace
 
@@ -57,11 +50,27 @@ Files::Kind Files::kind(const fs::path& path) const {
 }
 
 std::string Files::read(const fs::path& path, SizeLimit limit) const {
-  if (path == "-") return read_stream(stdin, path, limit);
-  const auto close = [](std::FILE* stream) { std::fclose(stream); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
-  if (!file) fail_to_read(path);
-  return read_stream(file.get(), path, limit);
+  const Pieces pieces = open_on_disk(path, limit);
+  std::string bytes;
+  for (std::string piece; !(piece = pieces()).empty();) bytes += piece;
+  return bytes;
+}
+
+// Counts as it reads, since a pipe or a device has no size to ask for and may have no end.
+Pieces open_on_disk(const fs::path& path, SizeLimit limit) {
+  std::FILE* const opened = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
+  if (opened == nullptr) fail_to_read(path);
+  const std::shared_ptr<std::FILE> file(opened, [](std::FILE* stream) {
+    if (stream != stdin) std::fclose(stream);
+  });
+  return [file, path, limit, total = std::size_t{0}]() mutable {
+    std::string piece(std::feof(file.get()) == 0 ? 1 << 14 : 0, '\0');
+    piece.resize(std::fread(piece.data(), 1, piece.size(), file.get()));
+    if (std::ferror(file.get()) != 0) fail_to_read(path);
+    total += piece.size();
+    limit.check(path, total);
+    return piece;
+  };
 }
 
 std::vector<fs::path> Files::list(const fs::path& folder) const {
@@ -97,7 +106,7 @@ std::vector<fs::path> Files::beside(const fs::path& path) const {
 }
 
 const Files& disk() {
-  static const Files files;
+  static const Disk files;
   return files;
 }
 
@@ -107,6 +116,10 @@ std::string file_name(const fs::path& path) {
 
 std::string Loader::read_text(const fs::path& path, SizeLimit limit) const {
   return decode(file_name(path), files->read(path, limit));
+}
+
+Pieces Loader::open_text(const fs::path& path, SizeLimit limit) const {
+  return decode_pieces(files->open(path, limit), file_name(path), encoding, warn);
 }
 
 }  // namespace truehit

@@ -35,6 +35,11 @@ class Files {
   virtual Kind kind(const std::filesystem::path& path) const;
   // The path `-` is standard input.
   virtual std::string read(const std::filesystem::path& path, SizeLimit limit) const;
+  // As read(), for a file that may be too large to hold. It gives what read() does, unless it is
+  // overridden, as disk() does with open_on_disk().
+  virtual Pieces open(const std::filesystem::path& path, SizeLimit limit) const {
+    return pieces_of(read(path, limit));
+  }
   // The paths in a folder, sorted. Pipes, devices and links to folders are left out, so that a
   // search can neither hang nor run in a circle.
   virtual std::vector<std::filesystem::path> list(const std::filesystem::path& folder) const;
@@ -46,6 +51,8 @@ class Files {
 };
 
 const Files& disk();
+
+Pieces open_on_disk(const std::filesystem::path& path, SizeLimit limit);
 
 // What messages call the file: its path, or "standard input" for `-`.
 std::string file_name(const std::filesystem::path& path);
@@ -64,6 +71,9 @@ struct Loader {
 
   // The file as UTF-8 with \n line ends and no byte order mark, however it was saved.
   std::string read_text(const std::filesystem::path& path, SizeLimit limit) const;
+
+  // As read_text(), a piece at a time.
+  Pieces open_text(const std::filesystem::path& path, SizeLimit limit) const;
 
   // As read_text(), for bytes that are at hand. `name` is what messages call them.
   std::string decode(const std::string& name, std::string bytes) const {

@@ -74,7 +74,9 @@ std::string JsonValue::path_prefix() const {
     const std::vector<JsonValue> inner = outer.children();
     const auto holder = std::ranges::upper_bound(inner, node_, {}, &JsonValue::node_) - 1;
     if (outer.is(JsonKind::kList)) {
-      path += fmt::format("[{}]", holder - inner.begin());
+      const JsonGap& gap = document_->gap_;
+      const bool has_gap = document_->nodes_[outer.node_].offset + 1 == gap.offset;
+      path += fmt::format("[{}]", holder - inner.begin() + (has_gap ? gap.elements : 0));
     } else {
       path += (path.empty() ? "" : ".") + shortened(printable(holder->key()), 60);
     }

@@ -69,6 +69,14 @@ class JsonValue {
   std::uint32_t node_;
 };
 
+// The first elements of a list, which were taken out of a document's text. Places and paths count
+// them all the same.
+struct JsonGap {
+  std::size_t offset = SIZE_MAX;  // in the text, just past the list's opening bracket
+  LineAndColumn end;              // where the text goes on in its file
+  std::size_t elements = 0;
+};
+
 // Allows comments (//, /* */ and #) and trailing commas. Refuses a repeated key.
 class JsonDocument {
  public:
@@ -76,7 +84,7 @@ class JsonDocument {
   // with more than `max_entries` is refused as soon as it passes that. `start` is where the text
   // begins in its file.
   JsonDocument(std::string name, std::string text, std::size_t max_entries = SIZE_MAX,
-               LineAndColumn start = {});
+               LineAndColumn start = {}, JsonGap gap = {});
   JsonDocument(const JsonDocument&) = delete;
   JsonDocument& operator=(const JsonDocument&) = delete;
 
@@ -99,6 +107,7 @@ class JsonDocument {
 
   std::string name_;
   LineAndColumn start_;
+  JsonGap gap_;
   std::string text_;
   std::string scalars_;
   std::deque<Node> nodes_;

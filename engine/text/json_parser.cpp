@@ -2,77 +2,30 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <utility>
 
 #include "engine/text/json.h"
+#include "engine/text/json_tokens.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 
 namespace truehit {
 namespace {
 
-// A set of bytes as an array, since find_first_of() searches its set anew for each byte of a large
-// document.
-class ByteSet {
- public:
-  constexpr explicit ByteSet(std::string_view bytes) {
-    for (const char byte : bytes) has_[static_cast<unsigned char>(byte)] = true;
-  }
+using json_tokens::ignored_length;
+using json_tokens::kPunctuation;
+using json_tokens::kSpace;
+using json_tokens::token_end;
 
-  bool has(char byte) const { return has_[static_cast<unsigned char>(byte)]; }
-
-  // find() and skip() give the text's size if they reach its end.
-  std::size_t find(std::string_view text, std::size_t at) const {
-    while (at < text.size() && !has(text[at])) ++at;
-    return at;
-  }
-  std::size_t skip(std::string_view text, std::size_t at) const {
-    while (at < text.size() && has(text[at])) ++at;
-    return at;
-  }
-
- private:
-  std::array<bool, 256> has_{};
-};
-
-constexpr ByteSet kJsonSpace(" \t\n\r");
-constexpr ByteSet kJsonPunctuation(",:[]{}");
-constexpr ByteSet kEndsWord(" \t\n\r,:[]{}\"/#\xC2");
-constexpr ByteSet kBetweenNodes(" \t\n\r,:]}");
-
-// Where the string, word or bracket that starts at `at` ends.
-std::size_t token_end(std::string_view text, std::size_t at) {
-  if (at == text.size()) return at;
-  if (kJsonPunctuation.has(text[at])) return at + 1;
-  if (text[at] != '"') return kEndsWord.find(text, at + 1);
-  for (++at; at < text.size() && text[at] != '"' && text[at] != '\n'; ++at) {
-    if (text[at] == '\\') ++at;
-  }
-  return std::min(at + 1, text.size());
-}
-
-// The length of the comment, Markdown fence, byte order mark or no-break space that `rest` starts
-// with, or 0.
-std::size_t ignored_length(std::string_view rest) {
-  if (rest.starts_with("//") || rest.starts_with('#') || rest.starts_with("```")) {
-    return std::min(rest.find('\n'), rest.size());
-  }
-  if (rest.starts_with("/*")) {
-    const std::size_t close = rest.find("*/", 2);
-    return close == std::string_view::npos ? 0 : close + 2;
-  }
-  if (rest.starts_with("\xEF\xBB\xBF")) return 3;
-  return rest.starts_with("\xC2\xA0") ? 2 : 0;
-}
+constexpr json_tokens::ByteSet kBetweenNodes(" \t\n\r,:]}");
 
 // The text with spaces in place of comments and trailing commas, so that no offset changes.
 std::string strict_json(std::string text) {
   std::optional<std::size_t> comma;  // the last token, if that is a comma after a value
   bool after_value = false;
-  for (std::size_t at = 0; (at = kJsonSpace.skip(text, at)) < text.size();) {
+  for (std::size_t at = 0; (at = kSpace.skip(text, at)) < text.size();) {
     if (const std::size_t length = ignored_length(std::string_view(text).substr(at))) {
       text.replace(at, length, length, ' ');
       continue;
@@ -129,10 +82,10 @@ class JsonDocument::Builder {
                    const nlohmann::json::exception& error) const {
     // The bad token holds the last byte read. Only punctuation can lie between it and the last
     // value accepted, of which it may be the tail, as in 85%.
-    std::size_t at = kJsonSpace.skip(strict_, last_token_);
+    std::size_t at = kSpace.skip(strict_, last_token_);
     while (token_end(strict_, at) < bytes_read && at < strict_.size() &&
-           (at < cursor_ || kJsonPunctuation.has(strict_[at]))) {
-      at = kJsonSpace.skip(strict_, token_end(strict_, at));
+           (at < cursor_ || kPunctuation.has(strict_[at]))) {
+      at = kSpace.skip(strict_, token_end(strict_, at));
     }
     const std::string token = strict_.substr(at, token_end(strict_, at) - at);
     if (token.empty()) fail(at, "the text ends too soon.", "Is a closing } or ] missing?");
@@ -219,8 +172,8 @@ class JsonDocument::Builder {
 };
 
 JsonDocument::JsonDocument(std::string name, std::string text, std::size_t max_entries,
-                           LineAndColumn start)
-    : name_(std::move(name)), start_(start), text_(std::move(text)) {
+                           LineAndColumn start, JsonGap gap)
+    : name_(std::move(name)), start_(start), gap_(gap), text_(std::move(text)) {
   if (text_.size() >= std::numeric_limits<std::uint32_t>::max()) {
     throw InputError(Place{name_}, "too large: the limit for JSON is 4 GB.");
   }
@@ -246,11 +199,14 @@ JsonDocument::JsonDocument(std::string name, std::string text, std::size_t max_e
 }
 
 Place JsonDocument::place_of_token(std::size_t offset) const {
-  const auto [line, column] = line_and_column(text_, offset);
+  const bool is_past_gap = offset >= gap_.offset;
+  const std::size_t from = is_past_gap ? gap_.offset : 0;
+  const auto [line, column] =
+      counted_from(is_past_gap ? gap_.end : start_,
+                   line_and_column(std::string_view(text_).substr(from), offset - from));
   const std::string_view token =
       std::string_view(text_).substr(offset, token_end(text_, offset) - offset);
-  return {name_, start_.line + line - 1, line == 1 ? start_.column + column - 1 : column,
-          character_count(token.substr(0, token.find('\n')))};
+  return {name_, line, column, character_count(token.substr(0, token.find('\n')))};
 }
 
 }  // namespace truehit

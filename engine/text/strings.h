@@ -57,6 +57,12 @@ struct LineAndColumn {
 
 LineAndColumn line_and_column(std::string_view text, std::size_t offset);
 
+// Where a place in a piece of text is in its file, if the piece begins at `start`.
+constexpr LineAndColumn counted_from(LineAndColumn start, LineAndColumn place) {
+  return {start.line + place.line - 1,
+          place.line == 1 ? start.column + place.column - 1 : place.column};
+}
+
 // The columns that printable text takes in a terminal. Chinese and Japanese characters take two.
 std::size_t display_width(std::string_view text);
 

@@ -50,7 +50,7 @@ std::set<int> moved_values(const DiffResult& diff) {
   std::set<int> values;
   for (const CaseChange& change : diff.moved) {
     values.insert(static_cast<int>(
-        std::get<double>(std::get<ScalarValue>(change.after->inputs.at(0).value))));
+        std::get<double>(std::get<ScalarValue>(diff.after->at(change.after).inputs.at(0).value))));
   }
   REQUIRE(values.size() + diff.unchanged.size() == kSweptCases);
   return values;

@@ -18,7 +18,7 @@ std::string partial_name(const std::filesystem::path& path) {
 
 }  // namespace
 
-std::string GuardedFiles::read(const std::filesystem::path& path, SizeLimit limit) const {
+void GuardedFiles::refuse_output(const std::filesystem::path& path) const {
   const std::filesystem::path input = path == "-" ? "/dev/stdin" : path;
   for (const std::filesystem::path output : outputs) {
     std::error_code missing;
@@ -29,7 +29,16 @@ std::string GuardedFiles::read(const std::filesystem::path& path, SizeLimit limi
                          printable(input.string()) + ".",
                      "Choose another name.");
   }
+}
+
+std::string GuardedFiles::read(const std::filesystem::path& path, SizeLimit limit) const {
+  refuse_output(path);
   return Files::read(path, limit);
+}
+
+Pieces GuardedFiles::open(const std::filesystem::path& path, SizeLimit limit) const {
+  refuse_output(path);
+  return open_on_disk(path, limit);
 }
 
 void OutFile::unless_lost(const std::function<void()>& step) {

@@ -38,8 +38,12 @@ struct SharedOptions {
 class GuardedFiles final : public Files {
  public:
   std::string read(const std::filesystem::path& path, SizeLimit limit) const override;
+  Pieces open(const std::filesystem::path& path, SizeLimit limit) const override;
 
   std::vector<std::string> outputs;
+
+ private:
+  void refuse_output(const std::filesystem::path& path) const;
 };
 
 // A file named by --out. An earlier file of that name is untouched until commit().

@@ -29,11 +29,10 @@ double size_of_change(const CaseChange& change) {
   return is_broken ? HUGE_VAL : size_of_move(change.moves.front());
 }
 
-void compare_outputs(CaseChange& change, const diffing::Thresholds& thresholds,
-                     DiffResult& totals) {
+void compare_outputs(const diffing::CasePair& cases, CaseChange& change,
+                     const diffing::Thresholds& thresholds, DiffResult& totals) {
   using Kind = StatusChange::Kind;
-  const CaseResult& before = *change.before;
-  const CaseResult& after = *change.after;
+  const auto& [before, after] = cases;
   for (const OutputResult& old : before.outputs) {
     const auto now = std::ranges::find(after.outputs, old.name, &OutputResult::name);
     if (now == after.outputs.end()) {
@@ -43,7 +42,7 @@ void compare_outputs(CaseChange& change, const diffing::Thresholds& thresholds,
           {Kind::kKindChanged, old.name,
            fmt::format("{} to {}", name_of(old.kind), name_of(now->kind))});
     } else {
-      switch (diffing::compare_figures(old, *now, thresholds, change)) {
+      switch (diffing::compare_figures(old, *now, cases, thresholds, change.moves)) {
         case diffing::Compared::kAnalytically: break;
         case diffing::Compared::kBySample: ++totals.sampled; break;
         case diffing::Compared::kNot: ++totals.uncompared; break;
@@ -81,9 +80,8 @@ std::vector<InputChange> changed_inputs(std::span<const NamedInput> before,
 
 // Trials that are cut off hide what a change did to them, so equal figures prove nothing. Under the
 // same rule and inputs nothing can have changed, and whether a few trials are cut off is luck.
-void judge_cut_off(CaseChange& change, bool rule_changed) {
-  const CaseResult& before = *change.before;
-  const CaseResult& after = *change.after;
+void judge_cut_off(const diffing::CasePair& cases, CaseChange& change, bool rule_changed) {
+  const auto& [before, after] = cases;
   if (!after.is_cut_off()) return;
   const bool is_new = after.cut_off_chance && before.cut_off_chance && !before.is_cut_off();
   const bool may_hide = is_new || rule_changed || !change.inputs.empty();
@@ -91,32 +89,39 @@ void judge_cut_off(CaseChange& change, bool rule_changed) {
       {may_hide ? StatusChange::Kind::kCutOff : StatusChange::Kind::kCutOffRemains});
 }
 
-void compare_cases(CaseChange change, diffing::Thresholds thresholds, bool rule_changed,
+// The places of one case in the two results.
+struct Match {
+  std::size_t before;
+  std::size_t after;
+};
+
+void compare_cases(Match match, diffing::Thresholds thresholds, bool rule_changed,
                    DiffResult& result) {
+  const diffing::CasePair cases{result.before->at(match.before), result.after->at(match.after)};
+  CaseChange change{cases.after.id, match.before, match.after};
   // A sample that was rolled to a precision could have stopped at any look, so the level is split
   // among all of them. A look doubles the trials, and 2^50 is past their limit.
   constexpr double kMostLooks = 50;
-  if (change.before->precision || change.after->precision) thresholds.level /= kMostLooks;
-  const std::string& error = change.after->error;
-  const bool had_error = !change.before->error.empty();
-  change.inputs = changed_inputs(change.before->inputs, change.after->inputs);
+  if (cases.before.precision || cases.after.precision) thresholds.level /= kMostLooks;
+  const std::string& error = cases.after.error;
+  const bool had_error = !cases.before.error.empty();
+  change.inputs = changed_inputs(cases.before.inputs, cases.after.inputs);
   using Kind = StatusChange::Kind;
   if (!error.empty()) {
     change.status_changes.push_back({had_error ? Kind::kErrorRemains : Kind::kError, "", error});
   } else if (had_error) {
     change.status_changes.push_back({Kind::kErrorGone});
   } else {
-    compare_outputs(change, thresholds, result);
-    judge_cut_off(change, rule_changed);
+    compare_outputs(cases, change, thresholds, result);
+    judge_cut_off(cases, change, rule_changed);
   }
 
   if (change.fails()) {
-    result.moved.push_back(std::move(change));
+    result.moved.push_back(change, size_of_change(change));
     return;
   }
-  result.unchanged.push_back(change.after);
-  if (!change.status_changes.empty() || !change.inputs.empty())
-    result.noted.push_back(std::move(change));
+  result.unchanged.emplace_back(result.after->entry(match.after).id);
+  if (!change.status_changes.empty() || !change.inputs.empty()) result.noted.push_back(change);
 }
 
 std::vector<RuleLine> lines_of(std::span<const Source> sources) {
@@ -193,38 +198,44 @@ DiffResult diff(const DiffRequest& request, const Settings& settings, const Cont
   settings.check();
   const DiffOptions options{settings.alpha, request.tolerance};
   options.check();
-  Results before = read_results(request.before, control.loader(settings));
-  control.throw_if_stopped();
-  Results after = read_results(request.after, control.loader(settings));
+  ResultStore before = read_result_store(request.before, control.loader(settings), control);
+  ResultStore after = read_result_store(request.after, control.loader(settings), control);
   return compare_results(std::move(before), std::move(after), options, control);
 }
 
-DiffResult compare_results(Results earlier, Results later, const DiffOptions& options,
+DiffResult compare_results(const Results& earlier, const Results& later, const DiffOptions& options,
                            const Control& control) {
-  DiffResult result{.before = std::make_shared<const Results>(std::move(earlier)),
-                    .after = std::make_shared<const Results>(std::move(later)),
-                    .options = options};
-  const Results& before = *result.before;
-  const Results& after = *result.after;
-  std::unordered_map<std::string_view, const CaseResult*> unmatched;
-  for (const CaseResult& old : before.cases) unmatched.emplace(old.id, &old);
+  return compare_results(ResultStore(earlier), ResultStore(later), options, control);
+}
 
-  std::vector<CaseChange> pairs;
+DiffResult compare_results(ResultStore earlier, ResultStore later, const DiffOptions& options,
+                           const Control& control) {
+  DiffResult result{.before = std::make_shared<const ResultStore>(std::move(earlier)),
+                    .after = std::make_shared<const ResultStore>(std::move(later)),
+                    .options = options};
+  const ResultStore& before = *result.before;
+  const ResultStore& after = *result.after;
+  const auto scenarios_of = [&](Match match) {
+    return std::pair(before.entry(match.before).scenario, after.entry(match.after).scenario);
+  };
+
+  // Alpha is split among the tests of all the pairs, so none is judged until all are counted.
+  std::vector<Match> pairs;
   std::map<std::pair<std::size_t, std::size_t>, bool> rule_changed;  // by the pair of scenarios
   double tests = 0;
-  for (const CaseResult& now : after.cases) {
-    const auto match = unmatched.extract(now.id);
-    if (match.empty()) {
-      result.added.push_back(&now);
+  for (std::size_t now = 0; now < after.size(); ++now) {
+    control.throw_if_stopped();
+    const std::optional<std::size_t> old = before.find(after.entry(now).id);
+    if (!old) {
+      result.added.emplace_back(after.entry(now).id);
       continue;
     }
-    const CaseResult& old = *match.mapped();
-    pairs.push_back({&old, &now});
-    rule_changed.try_emplace({old.scenario, now.scenario}, false);
-    for (const OutputResult& output : old.outputs) tests += diffing::most_tests(output);
+    pairs.push_back({*old, now});
+    rule_changed.try_emplace(scenarios_of(pairs.back()), false);
+    for (const OutputResult& output : before.at(*old).outputs) tests += diffing::most_tests(output);
   }
-  for (const CaseResult& old : before.cases) {
-    if (unmatched.contains(old.id)) result.removed.push_back(&old);
+  for (std::size_t old = 0; old < before.size(); ++old) {
+    if (!after.find(before.entry(old).id)) result.removed.emplace_back(before.entry(old).id);
   }
 
   for (auto& [scenarios, changed] : rule_changed) {
@@ -239,11 +250,9 @@ DiffResult compare_results(Results earlier, Results later, const DiffOptions& op
   for (std::size_t done = 0; done < pairs.size(); ++done) {
     control.throw_if_stopped();
     progress.offer([&] { return Progress{"case", done, pairs.size()}; });
-    CaseChange& pair = pairs[done];
-    const bool changed = rule_changed.at({pair.before->scenario, pair.after->scenario});
-    compare_cases(std::move(pair), thresholds, changed, result);
+    compare_cases(pairs[done], thresholds, rule_changed.at(scenarios_of(pairs[done])), result);
   }
-  std::ranges::stable_sort(result.moved, std::greater{}, size_of_change);
+  result.moved.sort_by_rank();
   return result;
 }
 

@@ -9,8 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/commands/run/results.h"
+#include "engine/commands/run/result_file/store.h"
 #include "engine/evaluate/control.h"
+#include "engine/text/spool.h"
 
 namespace truehit {
 
@@ -115,14 +116,18 @@ struct InputChange {
 };
 
 struct CaseChange {
-  const CaseResult* before = nullptr;
-  const CaseResult* after = nullptr;
+  std::string id;
+  std::size_t before = 0;  // its place in each of the two results
+  std::size_t after = 0;
   std::vector<StatusChange> status_changes;
   std::vector<Move> moves;  // the largest first
   std::vector<InputChange> inputs;
 
   bool fails() const;
 };
+
+std::string packed(const CaseChange& change);
+void unpack(std::string_view bytes, CaseChange& change);
 
 struct RuleLine {
   std::string file;
@@ -139,16 +144,16 @@ struct RuleChange {
 };
 
 struct DiffResult {
-  // Every pointer to a case leads into these two, which a copy of the DiffResult shares.
-  std::shared_ptr<const Results> before;
-  std::shared_ptr<const Results> after;
+  std::shared_ptr<const ResultStore> before;
+  std::shared_ptr<const ResultStore> after;
 
   DiffOptions options;
-  std::vector<CaseChange> moved;  // those whose status fails, then by their largest move
-  std::vector<CaseChange> noted;  // no figure moved, but an input or a harmless status changed
-  std::vector<const CaseResult*> unchanged;  // every case in both results that did not move
-  std::vector<const CaseResult*> added;
-  std::vector<const CaseResult*> removed;
+  SpooledList<CaseChange> moved;  // those whose status fails, then by their largest move
+  SpooledList<CaseChange> noted;  // no figure moved, but an input or a harmless status changed
+  // These ids lie in the two results, which a copy of the DiffResult shares.
+  std::vector<std::string_view> unchanged;  // every case in both results that did not move
+  std::vector<std::string_view> added;
+  std::vector<std::string_view> removed;
   std::vector<RuleChange> rules;
   std::uint64_t sampled = 0;     // outputs that were compared by a sample on either side
   std::uint64_t uncompared = 0;  // outputs that had no value to compare
@@ -158,8 +163,12 @@ struct DiffResult {
 
 DiffResult diff(const DiffRequest& request, const Settings& settings, const Control& control);
 
-// For results that are already in memory. Cases are matched by id.
-DiffResult compare_results(Results earlier, Results later, const DiffOptions& options = {},
+// Cases are matched by id. Only one pair of them is in memory at a time.
+DiffResult compare_results(ResultStore earlier, ResultStore later, const DiffOptions& options = {},
                            const Control& control = {});
+
+// For results that are already in memory.
+DiffResult compare_results(const Results& earlier, const Results& later,
+                           const DiffOptions& options = {}, const Control& control = {});
 
 }  // namespace truehit

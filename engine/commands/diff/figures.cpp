@@ -229,12 +229,13 @@ double most_tests(const OutputResult& output) {
 }
 
 Compared compare_figures(const OutputResult& before, const OutputResult& after,
-                         const Thresholds& thresholds, CaseChange& change) {
-  const OutputComparison comparison{before, after, thresholds, change.moves};
+                         const CasePair& cases, const Thresholds& thresholds,
+                         std::vector<Move>& moves) {
+  const OutputComparison comparison{before, after, thresholds, moves};
   const Compared compared = before.kind == OutputKind::kShares ? comparison.compare_shares()
                                                                : comparison.compare_figure();
-  const Measure given_now = measure_given(after, *change.after);
-  comparison.judge({.kind = Move::Kind::kGiven}, measure_given(before, *change.before), given_now);
+  const Measure given_now = measure_given(after, cases.after);
+  comparison.judge({.kind = Move::Kind::kGiven}, measure_given(before, cases.before), given_now);
   // An output whose `given` never held has no value. The test of `given` has already judged that.
   return compared == Compared::kValueLost && given_now ? Compared::kNot : compared;
 }

@@ -24,9 +24,15 @@ enum class Compared : std::uint8_t { kAnalytically, kBySample, kNot, kValueLost 
 // The number of tests of this output that could raise a false alarm, whatever was rolled.
 double most_tests(const OutputResult& output);
 
-// Adds to the moves of `change`, to whose two cases the outputs belong. They must be of one kind.
+struct CasePair {
+  CaseResult before;
+  CaseResult after;
+};
+
+// Adds to `moves`. The outputs belong to the two `cases`, and must be of one kind.
 Compared compare_figures(const OutputResult& before, const OutputResult& after,
-                         const Thresholds& thresholds, CaseChange& change);
+                         const CasePair& cases, const Thresholds& thresholds,
+                         std::vector<Move>& moves);
 
 // An output's exact table if it has one, else its sample's histogram.
 struct Shape {

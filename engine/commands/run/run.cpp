@@ -25,23 +25,33 @@ RunOptions options_of(const RunRequest& request) {
   return options;
 }
 
-// Keeps a run's results, and passes them on if there is a next sink.
 struct Collector final : ResultSink {
+  void begin(const RunFacts& facts) override { results.facts = facts; }
+  void add(const CaseResult& result) override { results.cases.push_back(result); }
+  void end(const RunSummary& summary) override { results.summary = summary; }
+
+  Results results;
+};
+
+// Keeps a run's results for a comparison, and passes them on.
+struct StoringSink final : ResultSink {
+  explicit StoringSink(ResultSink& next_sink) : next(next_sink) {}
+
   void begin(const RunFacts& facts) override {
     results.facts = facts;
-    if (next != nullptr) next->begin(facts);
+    next.begin(facts);
   }
   void add(const CaseResult& result) override {
-    results.cases.push_back(result);
-    if (next != nullptr) next->add(result);
+    results.add(result);
+    next.add(result);
   }
   void end(const RunSummary& summary) override {
     results.summary = summary;
-    if (next != nullptr) next->end(summary);
+    next.end(summary);
   }
 
-  ResultSink* next = nullptr;
-  Results results;
+  ResultSink& next;
+  ResultStore results;
 };
 
 // Without the number of all `trials`, the cases to come are taken to be like those started.
@@ -67,12 +77,11 @@ RunResult run(const RunRequest& request, const Settings& settings, const Control
   const std::vector<Scenario> scenarios = load_subject(request.subject, settings, control);
   if (!request.baseline) return {run(scenarios, options_of(request), settings, control, sink)};
 
-  Results baseline = read_results(*request.baseline, control.loader(settings));
-  Collector collector;
-  collector.next = &sink;
-  RunResult result{run(scenarios, options_of(request), settings, control, collector)};
+  ResultStore baseline = read_result_store(*request.baseline, control.loader(settings));
+  StoringSink storing(sink);
+  RunResult result{run(scenarios, options_of(request), settings, control, storing)};
   if (result.summary.interrupted) return result;
-  result.comparison = compare_results(std::move(baseline), std::move(collector.results), comparing);
+  result.comparison = compare_results(std::move(baseline), std::move(storing.results), comparing);
   return result;
 }
 

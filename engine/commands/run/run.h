@@ -67,7 +67,7 @@ class ResultSink {
   virtual void end(const RunSummary& summary) = 0;
 };
 
-// Without a baseline, only a bounded window of cases is held at a time. Refused cases are listed in
+// Only a bounded window of cases is held at a time. Refused cases are listed in
 // one InputError, before anything is rolled or the sink is called. A run that is stopped ends with
 // the cases that are finished, and says so in its summary.
 RunResult run(const RunRequest& request, const Settings& settings, const Control& control,

@@ -17,10 +17,10 @@ void write_move(JsonWriter& json, const Move& move) {
   json.close_object();
 }
 
-void write_changes(JsonWriter& json, std::string_view key, const std::vector<CaseChange>& changes) {
+void write_changes(JsonWriter& json, std::string_view key, const SpooledList<CaseChange>& changes) {
   json.new_line().key(key).open_array();
   for (const CaseChange& change : changes) {
-    json.new_line().open_object().field("id", change.after->id).key("moves").open_array();
+    json.new_line().open_object().field("id", change.id).key("moves").open_array();
     for (const Move& move : change.moves) write_move(json, move);
     json.close_array().key("events").open_array();
     for (const StatusChange& status : change.status_changes) {
@@ -39,10 +39,9 @@ void write_changes(JsonWriter& json, std::string_view key, const std::vector<Cas
   json.close_array();
 }
 
-void write_ids(JsonWriter& json, std::string_view key,
-               const std::vector<const CaseResult*>& cases) {
+void write_ids(JsonWriter& json, std::string_view key, const std::vector<std::string_view>& ids) {
   json.new_line().key(key).open_array();
-  for (const CaseResult* result : cases) json.new_line().value(result->id);
+  for (const std::string_view id : ids) json.new_line().value(id);
   json.close_array();
 }
 

@@ -19,9 +19,9 @@ Move only_move(std::string_view old_rule, std::string_view new_rule, bool old_ex
   const Results after = stored_run(new_rule, R"("trials": 100000)", new_exact);
   const DiffResult diff = compare_results(before, after);
   REQUIRE(diff.moved.size() == 1);
-  REQUIRE(diff.moved[0].moves.size() == 1);
-  CHECK(diff.moved[0].moves[0].before.basis == (old_exact ? Basis::kExact : Basis::kSimulation));
-  return diff.moved[0].moves[0];
+  REQUIRE(diff.moved.at(0).moves.size() == 1);
+  CHECK(diff.moved.at(0).moves[0].before.basis == (old_exact ? Basis::kExact : Basis::kSimulation));
+  return diff.moved.at(0).moves[0];
 }
 
 TEST_CASE("one case in 300 that moved by 0.1 in its mean is named, and no other") {
@@ -38,8 +38,8 @@ TEST_CASE("one case in 300 that moved by 0.1 in its mean is named, and no other"
                    members(seed), exact);
     const DiffResult diff = compare_results(before, after);
     REQUIRE(diff.moved.size() == 1);
-    CHECK(diff.moved[0].after->id == "s[k=137]");
-    CHECK(std::abs(diff.moved[0].moves.at(0).change() - 0.1) < (exact ? 1e-9 : 0.04));
+    CHECK(diff.moved.at(0).id == "s[k=137]");
+    CHECK(std::abs(diff.moved.at(0).moves.at(0).change() - 0.1) < (exact ? 1e-9 : 0.04));
     CHECK(diff.unchanged.size() == 299);
   }
 }
@@ -147,11 +147,11 @@ TEST_CASE("cases are matched by id, and the largest move comes first") {
   const Results after = results({{'e', 0.5}, {'c', 0.3}, {'a', 0.15}, {'b', 0.1}});
   const DiffResult diff = compare_results(before, after);
   REQUIRE(diff.moved.size() == 2);
-  CHECK(diff.moved[0].after->id == "s/b");
-  CHECK(diff.moved[0].inputs.at(0).before == "0.2");
-  CHECK(diff.moved[0].inputs.at(0).after == "0.1");
-  CHECK(diff.added.at(0)->id == "s/e");
-  CHECK(diff.removed.at(0)->id == "s/d");
+  CHECK(diff.moved.at(0).id == "s/b");
+  CHECK(diff.moved.at(0).inputs.at(0).before == "0.2");
+  CHECK(diff.moved.at(0).inputs.at(0).after == "0.1");
+  CHECK(diff.added.at(0) == "s/e");
+  CHECK(diff.removed.at(0) == "s/d");
   CHECK(diff.rules.empty());
 
   const Results fewer = results({{'c', 0.3}});
@@ -241,7 +241,7 @@ TEST_CASE("diff reads two files, and a copy of its result outlives the original"
     const DiffResult original = diff(request, {}, {});
     copy = original;
   }
-  CHECK(copy.moved.at(0).before->outputs.at(0).figure.exact == 0.5);
+  CHECK(copy.before->at(copy.moved.at(0).before).outputs.at(0).figure.exact == 0.5);
   CHECK(copy.moved.at(0).moves.at(0).change() == 0.25);
 
   const std::atomic<bool> stop = true;

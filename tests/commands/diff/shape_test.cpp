@@ -28,7 +28,7 @@ TEST_CASE("a skewed output that is scaled has moved, by the shares that its law 
     };
     const DiffResult diff = compare_results(scaled(1, 1), scaled(factor, 2));
     REQUIRE(diff.moved.size() == 1);
-    const Move& move = diff.moved[0].moves.at(0);
+    const Move move = diff.moved.at(0).moves.at(0);
     REQUIRE(move.kind == Move::Kind::kDistribution);
     const auto share_below = [&](double by) {
       return std::erfc(-sign * std::log(sign * move.at / by) / 3 / std::numbers::sqrt2) / 2;
@@ -45,7 +45,7 @@ TEST_CASE("a bulk that moves under a long tail is seen alike in a new run and in
   const DiffResult stored = compare_results(before, skewed_run(changed, 100'000, 1));
   const DiffResult fresh =
       compare_results(before, run_scenario("output g = " + changed, R"("trials": 100000)"));
-  const Move& move = stored.moved.at(0).moves.at(0);
+  const Move move = stored.moved.at(0).moves.at(0);
   // The greatest gap is half of 2 * Phi(ln(3) / 2) - 1.
   CHECK_THAT(move.change(), WithinAbs(-0.2086, 0.01));
   CHECK(fresh.moved.at(0).moves.at(0).at == move.at);

@@ -4,18 +4,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_set>
+#include <exception>
 
 #include "engine/commands/names.h"
 #include "engine/commands/run/result_file/write.h"
 #include "engine/scenario/scenario.h"
-#include "engine/text/json.h"
+#include "engine/text/json_stream.h"
 #include "engine/text/numbers.h"
 
 namespace truehit {
 namespace {
 
-constexpr SizeLimit kResultLimit{std::size_t{2} << 30, "a result"};
+constexpr SizeLimit kResultLimit{std::size_t{64} << 30, "a result"};
+constexpr SizeLimit kResultPartLimit{std::size_t{2} << 30, "one case of a result"};
 constexpr const char* kHowToMakeOne = "Make one by saving the results of `run` as JSON.";
 
 // A field that is null counts as one that is left out.
@@ -222,7 +223,7 @@ CaseResult stored_case(JsonValue value) {
 }
 
 // Also tells each case its scenario: the groups account for the cases in order.
-void read_stored_scenarios(JsonValue root, Results& results) {
+void read_stored_scenarios(JsonValue root, ResultStore& results) {
   const std::optional<JsonValue> scenarios = present(root, "scenarios");
   if (!scenarios) return;
   const std::vector<JsonValue> sources = root.at("sources").elements();
@@ -238,8 +239,8 @@ void read_stored_scenarios(JsonValue root, Results& results) {
     for (const JsonValue group : value.at("groups").elements()) {
       // Someone may have taken cases out, to stop watching them.
       const std::size_t end = std::min<std::size_t>(
-          next_case + stored_count(group, "finished", kMaxTrials), results.cases.size());
-      while (next_case < end) results.cases[next_case++].scenario = results.facts.scenarios.size();
+          next_case + stored_count(group, "finished", kMaxTrials), results.size());
+      while (next_case < end) results.set_scenario(next_case++, results.facts.scenarios.size());
     }
     results.facts.scenarios.push_back(std::move(scenario));
   }
@@ -266,39 +267,67 @@ void check_is_whole_result(const Place& file, JsonValue root) {
   }
 }
 
-}  // namespace
+void add_stored_cases(JsonValue list, ResultStore& results) {
+  for (const JsonValue value : list.elements()) {
+    const CaseResult result = stored_case(value);
+    if (results.find(result.id)) value.at("id").fail("an earlier case has this id.");
+    results.add(result);
+  }
+}
 
-Results parse_results(const std::string& name, std::string text) {
-  const bool starts_as_result = text.starts_with("{\"format\"");
-  std::optional<JsonDocument> document;
-  try {
-    document.emplace(name, std::move(text));
-  } catch (const InputError& error) {
-    Diagnostic fault = error.diagnostics().front();
-    fault.hint =
-        starts_as_result ? "This result is cut off or damaged. " : "Expected a result in JSON. ";
+ResultStore stored_result(const std::string& name, const Pieces& source, const Control& control) {
+  std::optional<bool> starts_as_result;
+  const Pieces text = [&] {
+    control.throw_if_stopped();
+    std::string piece = source();
+    if (!starts_as_result) starts_as_result = piece.starts_with("{\"format\"");
+    return piece;
+  };
+  const auto reword = [&](Diagnostic& fault) {
+    fault.hint = starts_as_result == true ? "This result is cut off or damaged. "
+                                          : "Expected a result in JSON. ";
     fault.hint += kHowToMakeOne;
-    throw InputError(std::vector{fault});
-  }
-  const JsonValue root = document->root();
-  check_is_whole_result({name}, root);
+  };
 
-  Results results;
-  std::unordered_set<std::string_view> ids;
-  const std::vector<JsonValue> cases = root.at("cases").elements();
-  if (cases.empty()) root.at("cases").fail("there is no case to compare.");
-  results.cases.reserve(cases.size());
-  for (const JsonValue value : cases) {
-    results.cases.push_back(stored_case(value));
-    const JsonValue id = value.at("id");
-    if (!ids.insert(id.text()).second) id.fail("an earlier case has this id.");
-  }
-  read_stored_scenarios(root, results);
+  ResultStore results;
+  // A case at fault waits, since what follows may show that the file is of another kind or format.
+  std::exception_ptr bad_case;
+  JsonStream{name, "cases", kResultPartLimit, reword}.read(text, [&](JsonValue root, bool is_last) {
+    if (is_last) check_is_whole_result({name}, root);
+    try {
+      if (!bad_case) add_stored_cases(root.at("cases"), results);
+    } catch (const InputError&) {
+      bad_case = std::current_exception();
+    }
+    if (!is_last) return;
+    if (bad_case) std::rethrow_exception(bad_case);
+    if (results.size() == 0) root.at("cases").fail("there is no case to compare.");
+    read_stored_scenarios(root, results);
+  });
   return results;
 }
 
+Results all_in_memory(const ResultStore& store) {
+  Results results{store.facts};
+  for (std::size_t place = 0; place < store.size(); ++place) {
+    results.cases.push_back(store.at(place));
+  }
+  return results;
+}
+
+}  // namespace
+
+ResultStore read_result_store(const std::filesystem::path& path, const Loader& loader,
+                              const Control& control) {
+  return stored_result(path.string(), loader.open_text(path, kResultLimit), control);
+}
+
 Results read_results(const std::filesystem::path& path, const Loader& loader) {
-  return parse_results(path.string(), loader.read_text(path, kResultLimit));
+  return all_in_memory(read_result_store(path, loader));
+}
+
+Results parse_results(const std::string& name, std::string text) {
+  return all_in_memory(stored_result(name, pieces_of(std::move(text)), {}));
 }
 
 }  // namespace truehit
