@@ -103,6 +103,11 @@ void check_counts(const Program& program, const std::vector<RecordedTrial>& tria
           1e-12 * (expected.highest - expected.lowest))) {
       disagree("the mean of {} is {}, not {}", name, mean, expected.moments.mean());
     }
+    if (values.size() < 2) continue;
+    const double variance = tally.outputs[i].moments.variance();
+    if (std::abs(variance - expected.moments.variance()) > 1e-9 * variance) {
+      disagree("the variance of {} is {}, not {}", name, variance, expected.moments.variance());
+    }
   }
 }
 

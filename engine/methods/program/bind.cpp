@@ -70,7 +70,8 @@ Program Binder::whole_rule() {
   }
   std::set<const Expr*> pools = lists_.costly_pools();
   if (find_faces_ == nullptr && !pools.empty()) {
-    program.pools = std::make_shared<Pools>(Pools{inputs_, std::move(pools)});
+    program.pools =
+        std::make_shared<Pools>(Pools{inputs_, std::move(pools), lists_.has_short_deal()});
   }
   program.left_out = left_out_;
   return program;
@@ -108,6 +109,17 @@ Value Binder::refuse(const InputError& error, Position at) {
 Program bind_case(const Rule& rule, const Inputs& inputs, Draws draws) {
   program::Hindsight hindsight;
   return program::bind_until_right(rule, inputs, draws, hindsight, nullptr);
+}
+
+Program bind_by_place(Program program) {
+  if (!program.pools || !program.pools->has_short_deal) return program;
+  program::Hindsight hindsight{.deals_by_place = true};
+  try {
+    return program::bind_until_right(*program.rule, program.pools->inputs, program.draws, hindsight,
+                                     nullptr);
+  } catch (const InputError&) {
+    return program;  // other ranges have taken it past a limit
+  }
 }
 
 std::optional<Program> bind_by_face(const Program& program, const FaceFinder& find_faces) {

@@ -22,6 +22,7 @@ struct Hindsight {
   std::set<const Expr*> by_face;     // the pools that are still to be bound face by face
   std::set<const Expr*> read_again;  // the pools that have more than one reader
   std::set<const Expr*> indexed;     // the pools that are read at many places once sorted
+  bool deals_by_place = false;       // see bind_by_place()
 
   // A length that depends on its own list, as in `n = sum(d > 1 for d in pool(n + 1, 6))`, can need
   // one more element with each attempt. So after a few, a capacity that is too small is doubled.

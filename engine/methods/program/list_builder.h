@@ -68,6 +68,7 @@ class ListBuilder {
   Value pick(Value list);
   Value pick(Value list, Value weights);
   Value deal(Value n, Value copies, const Expr& site);
+  bool has_short_deal() const { return has_short_deal_; }
 
   // list_faces.cpp
   bool is_by_face(const Expr& site) const { return hindsight_.by_face.contains(&site); }
@@ -139,6 +140,8 @@ class ListBuilder {
   // list_draws.cpp
   Value roll(Value sides) { return builder_.draw(Draw::kRandint, {1}, sides, at_); }
   Value checked(Value x, double low, std::size_t high, ListFault fault, Value b = {});
+  void deal_by_kind(List& hand, std::vector<Value> up_to, bool has_enough);
+  void deal_by_place(List& hand, std::span<const Value> up_to);
 
   // list_faces.cpp
   Value add_faces(Code code, Value n, std::size_t capacity, std::vector<Face> faces,
@@ -159,6 +162,7 @@ class ListBuilder {
   std::vector<Pool> pools_;
   std::map<const List*, int> indices_;  // how often each sorted pool has been indexed
   Hopes hopes_;
+  bool has_short_deal_ = false;
 };
 
 }  // namespace truehit::program

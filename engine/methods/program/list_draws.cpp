@@ -127,10 +127,26 @@ Value ListBuilder::deal(Value n, Value copies, const Expr& site) {
     return add_faces(Code::kHypergeometric, n, capacity, std::move(faces), site);
   }
   List hand = dense(std::vector<Value>(capacity), n);
+  const bool is_short =
+      too_many.is(0) && capacity < 2 * faces.size() && std::ranges::all_of(up_to, &Value::known);
+  has_short_deal_ |= is_short;
+  if (is_short && hindsight_.deals_by_place) {
+    deal_by_place(hand, up_to);
+  } else {
+    deal_by_kind(hand, std::move(up_to), too_many.is(0));
+  }
+  const Value cards = add_pool(std::move(hand), site);
+  pools_.back().code = Code::kHypergeometric;
+  return cards;
+}
+
+// Each card is a place among those that are left, and is taken off the count of its kind.
+void ListBuilder::deal_by_kind(List& hand, std::vector<Value> up_to, bool has_enough) {
+  Value deck = up_to.empty() ? Value{} : up_to.back();
   for (Run& card : hand.runs) {
     count_steps(3 * up_to.size(), at_);
     builder_.begin_branch(card.count);
-    const Value place = roll(too_many.is(0) ? deck : op(kMax, deck, {1}));
+    const Value place = roll(has_enough ? deck : op(kMax, deck, {1}));
     card.item = {static_cast<double>(up_to.size())};
     for (std::size_t kind = 0; kind + 1 < up_to.size(); ++kind) {
       const Value within = op(kLessEqual, place, up_to[kind]);
@@ -140,9 +156,33 @@ Value ListBuilder::deal(Value n, Value copies, const Expr& site) {
     builder_.end_branch();
     deck = op(kSubtract, deck, {1});
   }
-  const Value cards = add_pool(std::move(hand), site);
-  pools_.back().code = Code::kHypergeometric;
-  return cards;
+}
+
+// The same draws give the same cards. Putting the earlier cards back, the last one first, turns a
+// place among those that are left into a place in the whole deck.
+void ListBuilder::deal_by_place(List& hand, std::span<const Value> up_to) {
+  const double copies = up_to.front().number;
+  bool is_even = copies > 0;
+  for (std::size_t i = 1; i < up_to.size(); ++i) {
+    is_even = is_even && up_to[i].number - up_to[i - 1].number == copies;
+  }
+  std::vector<Value> drawn;
+  drawn.reserve(hand.runs.size());
+  for (Run& card : hand.runs) {
+    count_steps(2 * (drawn.size() + (is_even ? 1 : up_to.size())), at_);
+    builder_.begin_branch(card.count);
+    const double left = up_to.back().number - static_cast<double>(drawn.size());
+    Value place = drawn.emplace_back(roll({left}));
+    for (std::size_t i = drawn.size() - 1; i-- > 0;) {
+      place = op(kAdd, place, op(kGreaterEqual, place, drawn[i]));
+    }
+    card.item =
+        is_even ? op(kFloor, op(kDivide, op(kAdd, place, {copies - 1}), {copies})) : Value{1};
+    for (std::size_t kind = 0; !is_even && kind + 1 < up_to.size(); ++kind) {
+      card.item = op(kAdd, card.item, op(kGreater, place, up_to[kind]));
+    }
+    builder_.end_branch();
+  }
 }
 
 }  // namespace truehit::program

@@ -46,8 +46,11 @@ Interval repeated(const Interval& step, double count) {
 
 class LoopRanges {
  public:
-  LoopRanges(Program& program, std::span<const CountedLoop> counted)
-      : program_(program), counted_(counted), drift_(program.code.size()) {}
+  LoopRanges(Program& program, std::span<const CountedLoop> counted, bool heeds_branches)
+      : program_(program),
+        counted_(counted),
+        heeds_branches_(heeds_branches),
+        drift_(program.code.size()) {}
 
   void run() {
     infer_all(true);
@@ -88,6 +91,7 @@ class LoopRanges {
             hull(range_of(program_.variable(id).initial), range_of(program_.variable(id).next));
       } else {
         infer_range(program_, instruction);
+        if (heeds_branches_) narrow_by_branch(instruction);
       }
     }
     for (const CountedLoop& loop : counted_) {
@@ -95,6 +99,32 @@ class LoopRanges {
       program_.loops[loop.loop].limit =
           static_cast<std::uint32_t>(std::clamp(passes, 1.0, double{kMaxLoopLimit}));
     }
+  }
+
+  // `if level > 0 { level -= 1 }` never takes a level below 0.
+  void narrow_by_branch(Instruction& instruction) const {
+    if (!instruction.range.whole || instruction.may_fail) return;
+    const auto [a, b, c] = instruction.operands;
+    Range narrowed = instruction.range;
+    if (instruction.code == Code::kSelect) {
+      narrowed = hull(range_given(b, a, true), range_given(c, a, false));
+    } else if (instruction.code == Code::kOperation && !is_comparison(instruction.op)) {
+      narrowed = range_of_operation(instruction.op, range_given(a, instruction.guard, true),
+                                    range_given(b, instruction.guard, true));
+    }
+    const Interval both = intersection(instruction.range, narrowed);
+    if (both.low <= both.high) instruction.range = {both, true};
+  }
+
+  // If the test rules out all of a range, its nearest number stands in, so that a range never
+  // shrinks from one round to the next.
+  Range range_given(ValueId value, ValueId test, bool holds) const {
+    const Range& range = range_of(value);
+    const Interval allowed = allowed_by(test, value, holds);
+    if (allowed.low > allowed.high) return range;
+    return {{std::clamp(range.low, allowed.low, allowed.high),
+             std::clamp(range.high, allowed.low, allowed.high)},
+            range.whole};
   }
 
   // Whether any variable's range had to grow.
@@ -129,14 +159,18 @@ class LoopRanges {
     return {intersection(any_pass, reach(loop, variable)), any_pass.whole};
   }
 
-  // Where `value` can be if `test` holds, as far as its first few conjuncts show.
-  Interval allowed_by(ValueId test, ValueId value, int depth = 4) const {
+  // Where `value` can be if `test` holds, or if it does not, as far as its first few parts show.
+  Interval allowed_by(ValueId test, ValueId value, bool holds = true, int depth = 4) const {
     const Instruction& instruction = program_[test];
     const auto [a, b, unused] = instruction.operands;
-    if (instruction.code == Code::kAnd && depth > 0) {
-      return intersection(allowed_by(a, value, depth - 1), allowed_by(b, value, depth - 1));
-    }
     const Operator op = instruction.op;
+    if (instruction.code == (holds ? Code::kAnd : Code::kOr) && depth > 0) {
+      return intersection(allowed_by(a, value, holds, depth - 1),
+                          allowed_by(b, value, holds, depth - 1));
+    }
+    if (instruction.code == Code::kOperation && op == Operator::kNot && depth > 0) {
+      return allowed_by(a, value, !holds, depth - 1);
+    }
     const bool less = op == Operator::kLess || op == Operator::kLessEqual;
     const bool greater = op == Operator::kGreater || op == Operator::kGreaterEqual;
     // Only whole numbers are bounded so, since a normal draw's range leaves its far tails out.
@@ -144,10 +178,10 @@ class LoopRanges {
         !range_of(a).whole || !range_of(b).whole) {
       return {};
     }
-    const double gap = op == Operator::kLess || op == Operator::kGreater ? 1 : 0;
+    const double gap = (op == Operator::kLess || op == Operator::kGreater) == holds ? 1 : 0;
     const Range& other = range_of(a == value ? b : a);
     Interval allowed;
-    if (less == (a == value)) {
+    if ((less == holds) == (a == value)) {
       allowed.high = other.high - gap;
     } else {
       allowed.low = other.low + gap;
@@ -215,13 +249,18 @@ class LoopRanges {
 
   Program& program_;
   std::span<const CountedLoop> counted_;
+  bool heeds_branches_;
   std::vector<Interval> drift_;  // by the id of a kCarried
 };
 
 }  // namespace
 
 void narrow_loop_ranges(Program& program, std::span<const CountedLoop> counted) {
-  if (!program.loops.empty()) LoopRanges(program, counted).run();
+  if (!program.loops.empty()) LoopRanges(program, counted, false).run();
+}
+
+void narrow_loop_ranges_by_branches(Program& program) {
+  LoopRanges(program, {}, true).run();
 }
 
 }  // namespace truehit::program

@@ -1,4 +1,5 @@
-// Binds a case a second time, for the solver, with its pools face by face.
+// Binds a case a second time, with its pools as one method needs them: for the solver, face by
+// face.
 //
 // A pool here is a call of `pool` or `deal`, or a comprehension of like draws. If a rule reads one
 // only in ways that ignore its order, all that matters is how many of its elements show each face.
@@ -23,6 +24,7 @@ inline constexpr std::size_t kMaxFaces = 10'000;
 struct Pools {
   Inputs inputs;
   std::set<const Expr*> sites;  // the pools that would be costly to solve an element at a time
+  bool has_short_deal = false;  // of a few cards, from a fixed deck with many kinds
 };
 
 // The values of one element, ascending. Those that are missing have the chance `left_out` in all.
@@ -37,5 +39,9 @@ using FaceFinder = std::function<std::optional<Faces>(Program)>;
 // `program` must have `pools`. Gives nothing if each of them is read in order after all, or if the
 // result would be past a limit.
 std::optional<Program> bind_by_face(const Program& program, const FaceFinder& find_faces);
+
+// For the sampler. A short deal compares each card with the cards before it, in place of keeping a
+// count of each kind. That takes far fewer steps, but would give the solver far more states.
+Program bind_by_place(Program program);
 
 }  // namespace truehit

@@ -27,6 +27,10 @@ struct CountedLoop {
 // loop_ranges.cpp: narrows every range that depends on a loop, and the limit of each counted loop.
 void narrow_loop_ranges(Program& program, std::span<const CountedLoop> counted);
 
+// The same without counted loops, but a whole number in a branch is also bounded by the branch's
+// test. If a method computes it where the test fails, it may then get a value outside its range.
+void narrow_loop_ranges_by_branches(Program& program);
+
 // prune.cpp: keeps the outputs, whatever can fail or be cut off, and what those read. A value whose
 // range is one number becomes a constant, and a branch or loop that is never entered goes.
 Program prune(Program program);

@@ -13,7 +13,10 @@ constexpr std::size_t kCacheBytes = std::size_t{24} << 10;
 // In narrower blocks, the cost of starting each step outweighs that of missing the cache.
 constexpr std::size_t kMinFastLanes = 512;
 
-// A block is made narrower than kMinFastLanes only to stay under this size.
+// A loop's last few trials cost as much in any block, and packing soon brings it into the cache.
+constexpr std::size_t kMinLoopLanes = 2048;
+
+// A block is made narrower than those only to stay under this size.
 constexpr std::size_t kMaxBytes = std::size_t{4} << 20;
 
 // Calls visit(register) for each variable that the step reads or writes. A loop's own registers
@@ -77,11 +80,11 @@ Slots assign_slots(Plan& plan) {
   return slots;
 }
 
-std::size_t block_lanes_for(const std::vector<LaneType>& slots) {
+std::size_t block_lanes_for(const std::vector<LaneType>& slots, std::size_t least_fast) {
   std::size_t bits = 0;
   for (const LaneType type : slots) bits += bits_of(type);
   std::size_t lanes = kMaxBlockLanes;
-  while (lanes > kMinFastLanes && lanes * bits / 8 > kCacheBytes) lanes /= 2;
+  while (lanes > least_fast && lanes * bits / 8 > kCacheBytes) lanes /= 2;
   while (lanes > kWordLanes && lanes * bits / 8 > kMaxBytes) lanes /= 2;
   return lanes;
 }
@@ -90,7 +93,8 @@ std::size_t block_lanes_for(const std::vector<LaneType>& slots) {
 
 void allocate_registers(Plan& plan) {
   const Slots slots = assign_slots(plan);
-  plan.block_lanes = block_lanes_for(slots.types);
+  plan.block_lanes =
+      block_lanes_for(slots.types, plan.loops.empty() ? kMinFastLanes : kMinLoopLanes);
   plan.memory_bytes = plan.constants_bytes;
   std::vector<std::uint32_t> offsets;
   offsets.reserve(slots.types.size());
@@ -106,8 +110,9 @@ void allocate_registers(Plan& plan) {
     // A loop's own registers got their offsets at its kLoop.
     if (step.kind != Step::Kind::kEndLoop) {
       for_each_variable(plan, step, set_offset);
-    } else if (!step.a.constant) {
-      set_offset(step.a);
+    } else {
+      if (!step.a.constant) set_offset(step.a);
+      set_offset(step.out);
     }
   }
 }

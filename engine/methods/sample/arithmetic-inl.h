@@ -37,6 +37,13 @@ void unary(const Step& step, Block& block) {
       // Adding 0.5 itself would carry the double just below a half up to 1.
       x = hn::Trunc(hn::Add(x, hn::CopySign(hn::Set(d, 0x1.fffffffffffffp-2), x)));
     }
+    if constexpr (kName == KernelName::kF32) {
+      // Some instruction sets round a number that is too large down to the largest float.
+      const auto too_large = hn::Ge(hn::Abs(x), hn::Set(d, 0x1.ffffffp127));
+      const auto infinity = hn::CopySign(hn::Set(d, std::numeric_limits<T>::infinity()), x);
+      const auto narrowed = hn::DemoteTo(hn::Rebind<float, Tag<T>>(), x);
+      x = hn::IfThenElse(too_large, infinity, hn::PromoteTo(d, narrowed));
+    }
     return x;
   });
 }
@@ -87,6 +94,20 @@ void select(const Step& step, Block& block) {
   const Reader<T> if_false(block, step.c);
   write_numbers(d, block, step.out, [=](At at) HWY_ATTR {
     return hn::IfThenElse(load_mask(d, condition, at), if_true.load(d, at), if_false.load(d, at));
+  });
+}
+
+// c + b or c - b where the mask a holds, and otherwise c.
+template <KernelName kName, class T>
+void change_where(const Step& step, Block& block) {
+  const Tag<T> d;
+  const auto* const condition = block.data<std::uint64_t>(step.a);
+  const Reader<T> change(block, step.b);
+  const Reader<T> before(block, step.c);
+  write_numbers(d, block, step.out, [=](At at) HWY_ATTR {
+    const auto x = before.load(d, at);
+    const auto y = hn::IfThenElseZero(load_mask(d, condition, at), change.load(d, at));
+    return kName == KernelName::kAddWhere ? hn::Add(x, y) : hn::Sub(x, y);
   });
 }
 
@@ -161,10 +182,16 @@ void floor_of_quotient(const Step& step, Block& block) {
   });
 }
 
-// Calls evaluate() for each live lane, for operators that no vector code matches to the bit.
+// For operators that no vector code matches to the bit, a live lane at a time.
 void scalar_operator(const Step& step, Block& block) {
   auto* const out = block.data<double>(step.out);
   const Reader<double> a(block, step.a);
   const Reader<double> b(block, step.b);
-  block.for_each_live(step.guard, [&](std::size_t i) { out[i] = evaluate(step.op, a[i], b[i]); });
+  const auto apply = [&](const auto& function) {
+    block.for_each_live(step.guard, [=](std::size_t i) { out[i] = function(a[i], b[i]); });
+  };
+  // These two are so quick that going through evaluate() would cost a third more.
+  if (step.op == Operator::kLog) return apply([](double x, double) { return std::log(x); });
+  if (step.op == Operator::kExp) return apply([](double x, double) { return std::exp(x); });
+  apply([op = step.op](double x, double y) { return evaluate(op, x, y); });
 }

@@ -12,8 +12,8 @@
 
 namespace truehit::sample {
 
-// Room for a random word in each lane.
-inline constexpr std::size_t kRandomBytes = kMaxBlockLanes * 8;
+// A kernel's own room, of a word for each lane.
+inline constexpr std::size_t kScratchBytes = kMaxBlockLanes * 8;
 
 // A lane is active if it holds a trial, and live if the step's guard also holds. Other lanes hold
 // stale values. Kernels may compute on those, but no live lane or stream may depend on them.
@@ -24,13 +24,17 @@ struct Block {
   const std::uint64_t* active = nullptr;
   Stream* streams = nullptr;
   Counter* counters = nullptr;
-  std::byte* random_bits = nullptr;
+  const Table* tables = nullptr;
+  std::byte* scratch = nullptr;
   std::size_t dice = 0;  // the most dice that any lane rolled in the last step
 
   template <class T>
   T* data(Register where) const {
     return reinterpret_cast<T*>(memory + where.offset);
   }
+
+  // For lanes of up to 32 bits, the scratch has room twice over.
+  std::byte* second_scratch() const { return scratch + kScratchBytes / 2; }
 
   std::size_t words() const { return width / kWordLanes; }
 
@@ -48,24 +52,25 @@ struct Block {
     return active[word] & data<std::uint64_t>(guard)[word];
   }
 
-  bool is_live(Register guard, std::size_t lane) const {
-    return ((live(guard, lane / kWordLanes) >> (lane % kWordLanes)) & 1) != 0;
-  }
-
   bool any_live(Register guard) const {
     std::uint64_t any = 0;
     for (std::size_t word = 0; word < words() && any == 0; ++word) any = live(guard, word);
     return any != 0;
   }
 
-  // Calls visit(lane) for each live lane, in order.
+  // Calls visit(lane) for each live lane that the mask `among` has, in order.
   template <class Visit>
-  void for_each_live(Register guard, const Visit& visit) const {
+  void for_each_live(Register guard, const std::uint64_t* among, const Visit& visit) const {
     for (std::size_t word = 0; word < words(); ++word) {
-      for (std::uint64_t bits = live(guard, word); bits != 0; bits &= bits - 1) {
+      for (std::uint64_t bits = live(guard, word) & among[word]; bits != 0; bits &= bits - 1) {
         visit(word * kWordLanes + std::countr_zero(bits));
       }
     }
+  }
+
+  template <class Visit>
+  void for_each_live(Register guard, const Visit& visit) const {
+    for_each_live(guard, active, visit);
   }
 
   double value(Register where, std::size_t lane) const {

@@ -14,24 +14,15 @@ std::uint64_t* Counter::dense_counts(std::int32_t low, std::int32_t high) {
   return &counts_[low - first_];
 }
 
-double* Counter::append(std::size_t count) {
-  listed_.resize(listed_.size() + count);
-  return listed_.data() + listed_.size() - count;
-}
-
-void Counter::end_batch() {
-  tally_.add(listed_);
-  listed_.clear();
-}
-
 OutputTally Counter::finish() {
   std::vector<Histogram::Bin> bins;
   if (constant_.count > 0) bins.push_back(constant_);
   for (std::size_t i = 0; i < counts_.size(); ++i) {
     if (counts_[i] > 0) bins.push_back({first_ + static_cast<double>(i), counts_[i]});
   }
-  tally_.add(std::move(bins));
-  return std::move(tally_);
+  OutputTally tally = reals_.finish();
+  tally.add(std::move(bins));
+  return tally;
 }
 
 }  // namespace truehit::sample

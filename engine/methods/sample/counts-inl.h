@@ -1,4 +1,4 @@
-// Kernels that add a block's values to an output's counter.
+// Kernels that count the trials of a mask.
 
 std::size_t popcount(const std::uint64_t* words, std::size_t count) {
   std::size_t bits = 0;
@@ -30,89 +30,15 @@ void count_mask(const Step& step, Block& block) {
   counts[1] += hits;
 }
 
-template <class T>
-void list_values(const Step& step, Block& block) {
-  const auto* const values = block.data<T>(step.a);
-  const std::size_t count = count_live(step, block, kAllLanes);
-  double* next = block.counters[step.index].append(count);
-  if (count == block.width) {
-    std::copy_n(values, count, next);
-    return;
+// Narrows the active lanes to those of the mask a, and keeps them in `out`.
+void keep_active(const Step& step, Block& block) {
+  auto* const active = block.data<std::uint64_t>(step.out);
+  const auto* const kept = block.data<std::uint64_t>(step.a);
+  const std::uint64_t* const before = std::exchange(block.active, active);
+  std::size_t trials = 0;
+  for (std::size_t word = 0, words = block.words(); word < words; ++word) {
+    active[word] = before[word] & kept[word];
+    trials += hwy::PopCount(active[word]);
   }
-  block.for_each_live(step.guard, [&](std::size_t i) { *next++ = values[i]; });
-}
-
-// The lowest and highest live value. With no live lane, the lowest is above the highest.
-template <class T>
-std::pair<int, int> live_extremes(const Step& step, const Block& block) {
-  const Tag<T> d;
-  const auto* const values = block.data<T>(step.a);
-  auto low = hn::Set(d, std::numeric_limits<T>::max());
-  auto high = hn::Set(d, std::numeric_limits<T>::min());
-  for (std::size_t word = 0; word < block.words(); ++word) {
-    // The second word lets the mask be read past its end.
-    const std::array<std::uint64_t, 2> live{block.live(step.guard, word)};
-    for_each_vector(d, word, [&](At at) HWY_ATTR {
-      const auto value = hn::Load(d, values + at.lane());
-      if (live[0] == ~std::uint64_t{0}) {
-        low = hn::Min(low, value);
-        high = hn::Max(high, value);
-      } else {
-        const auto counts = load_mask(d, live.data(), {0, at.offset});
-        low = hn::IfThenElse(counts, hn::Min(low, value), low);
-        high = hn::IfThenElse(counts, hn::Max(high, value), high);
-      }
-    });
-  }
-  return {hn::GetLane(hn::MinOfLanes(d, low)), hn::GetLane(hn::MaxOfLanes(d, high))};
-}
-
-template <class T>
-std::size_t count_equal(const Step& step, const Block& block, T wanted) {
-  const Tag<T> d;
-  const auto* const values = block.data<T>(step.a);
-  const auto equal = [=](At at) HWY_ATTR {
-    return hn::Eq(hn::Load(d, values + at.lane()), hn::Set(d, wanted));
-  };
-  std::size_t count = 0;
-  for (std::size_t word = 0; word < block.words(); ++word) {
-    count += hwy::PopCount(mask_word(d, word, equal) & block.live(step.guard, word));
-  }
-  return count;
-}
-
-template <class T>
-void count_wholes(const Step& step, Block& block) {
-  // For this few values, a vector pass for each one is quicker than a single scalar pass.
-  constexpr int kFewValues = 24 / sizeof(T);
-  const auto* const values = block.data<T>(step.a);
-  const auto [low, high] = live_extremes<T>(step, block);
-  if (low > high) return;
-  if (low < -Counter::kMaxDense || high > Counter::kMaxDense) return list_values<T>(step, block);
-
-  std::uint64_t* const counts = block.counters[step.index].dense_counts(low, high);
-  if (high - low < kFewValues) {
-    std::size_t left = count_live(step, block, kAllLanes);
-    // A choice's values have gaps between them, so those seen before are tried first.
-    std::array<bool, kFewValues> seen{};
-    for (int i = 0; i <= high - low; ++i) seen[i] = counts[i] > 0;
-    for (const bool first_round : {true, false}) {
-      for (int i = 0; i <= high - low && left > 0; ++i) {
-        if (seen[i] != first_round) continue;
-        const std::size_t count = count_equal(step, block, static_cast<T>(low + i));
-        counts[i] += count;
-        left -= count;
-      }
-    }
-    return;
-  }
-  for (std::size_t first = 0; first < block.width; first += kWordLanes) {
-    std::uint64_t bits = block.live(step.guard, first / kWordLanes);
-    if (bits == ~std::uint64_t{0}) {
-      HWY_UNROLL(8)
-      for (std::size_t i = 0; i < kWordLanes; ++i) ++counts[values[first + i] - low];
-    } else {
-      for (; bits != 0; bits &= bits - 1) ++counts[values[first + std::countr_zero(bits)] - low];
-    }
-  }
+  block.trials = trials;
 }

@@ -112,9 +112,11 @@ ValueId append_floor(Rewriter& rewriter, const Fraction& fraction, ValueId guard
   };
   ValueId total = number(fraction.numerator.constant);
   for (const LinearSum::Summand& summand : fraction.numerator.summands) {
+    const ValueId value = rewriter.new_id(summand.value);
     const ValueId product =
-        operation(Operator::kMultiply, rewriter.new_id(summand.value), number(summand.factor));
-    total = operation(Operator::kAdd, total, product);
+        summand.factor == 1 ? value : operation(Operator::kMultiply, value, number(summand.factor));
+    const bool is_zero = code.is_constant(total) && code.constant(total) == 0;
+    total = is_zero ? product : operation(Operator::kAdd, total, product);
   }
   if (fraction.denominator == 1) return total;
   return operation(Operator::kFloor,

@@ -100,11 +100,11 @@ class KernelChooser {
       case Operator::kRound: return binary(kRound, kReal);
       case Operator::kRoundEven: return binary(kRoundEven, kReal);
       case Operator::kSqrt: return binary(kSqrt, kReal);
+      case Operator::kF32: return binary(kF32, kReal);
       // A function with no vector kernel needs only to be listed here.
       case Operator::kExp:
       case Operator::kLog:
       case Operator::kErf:
-      case Operator::kF32:
       case Operator::kPow: break;
     }
     return binary(kScalarOperator, kReal);
@@ -140,11 +140,28 @@ class KernelChooser {
       const KernelName kernel = result == kInt16 ? kFloorToInt16 : kFloorToInt32;
       return {kernel, kReal, result, {operand(x, kReal), real(offset)}};
     }
+    if (const std::optional<KernelChoice> counting = count_of_bool()) return *counting;
     const auto [product, offset] = split(program_, id_, Operator::kAdd, 0);
     const auto [x, factor] = split(program_, product, Operator::kMultiply, 1);
     if (result != kReal || x == id_) return operation();
     const LaneType type = number_type(range(x));
     return {kScale, type, result, {Operand{x, type}, real(factor), real(offset)}};
+  }
+
+  // A bool that is added or subtracted stays a mask.
+  std::optional<KernelChoice> count_of_bool() const {
+    const auto is_mask = [&](ValueId id) {
+      return !program_.is_constant(id) && range(id).is_bool();
+    };
+    const bool adds = instruction_.op == Operator::kAdd;
+    const bool subtracts = instruction_.op == Operator::kSubtract;
+    if (!((adds || subtracts) && is_mask(b_)) && !(adds && is_mask(a_))) return std::nullopt;
+    const auto [x, mask] = is_mask(b_) ? std::pair(a_, b_) : std::pair(b_, a_);
+    const LaneType type = number_type(range(x), instruction_.range);
+    return KernelChoice{adds ? kAddWhere : kSubtractWhere,
+                        type,
+                        type,
+                        {operand(mask, kMask), operand(kTrue, type), operand(x, type)}};
   }
 
   // floor(x / d) of 16-bit numbers can be an integer division, since their quotient as a double is
@@ -159,15 +176,18 @@ class KernelChooser {
   KernelChoice select() const {
     const ValueId c = instruction_.operands[2];
     const LaneType type = std::max(lane_type_for(range(b_)), lane_type_for(range(c)));
+    if (std::optional<KernelChoice> change = choose_change_where(program_, b_, c, type)) {
+      change->operands[0] = operand(a_, kMask);
+      return *change;
+    }
     return {kSelect, type, type, {operand(a_, kMask), operand(b_, type), operand(c, type)}};
   }
 
   KernelChoice draw() const {
     switch (instruction_.draw) {
-      case Draw::kChance: {
-        const bool fixed = program_.is_constant(a_) && 0 <= range(a_).low && range(a_).low < 1;
-        return {kChance, fixed ? kInt16 : kReal, kMask, {operand(a_, kReal)}};
-      }
+      case Draw::kChance:
+        return {
+            program_.is_constant(a_) ? kFixedChance : kChance, kReal, kMask, {operand(a_, kReal)}};
       case Draw::kRandint: return binary(kRandint, whole_draw_type(range(a_), range(b_)));
       case Draw::kDice: {
         KernelChoice choice = binary(kDice, whole_draw_type({1, 1}, range(b_)));
@@ -213,6 +233,24 @@ LaneType lane_type_for(const Range& range) {
 Operand operand_for(const Program& program, ValueId id, LaneType type) {
   if (program.is_constant(id)) return {.type = type, .number = program.constant(id)};
   return {id, type};
+}
+
+std::optional<KernelChoice> choose_change_where(const Program& program, ValueId changed,
+                                                ValueId before, LaneType type) {
+  const Instruction& sum = program[changed];
+  const auto [a, b, unused] = sum.operands;
+  const bool adds = sum.op == Operator::kAdd && (a == before || b == before);
+  const bool subtracts = sum.op == Operator::kSubtract && a == before;
+  const ValueId change = a == before ? b : a;
+  if (sum.code != Code::kOperation || sum.may_fail || !(adds || subtracts) ||
+      type < number_type(program[change].range)) {
+    return std::nullopt;
+  }
+  return KernelChoice{
+      adds ? KernelName::kAddWhere : KernelName::kSubtractWhere,
+      type,
+      type,
+      {Operand{}, operand_for(program, change, type), operand_for(program, before, type)}};
 }
 
 KernelChoice choose_kernel(const Program& program, ValueId id) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "engine/methods/program/program.h"
 #include "engine/methods/sample/kernels.h"
@@ -28,6 +29,11 @@ struct KernelChoice {
   LaneType result = LaneType::kMask;
   std::array<Operand, 3> operands{};
 };
+
+// If `changed` is `before` plus or minus something, the kernel that gives the first where a mask
+// holds and the second elsewhere. The caller supplies the mask, as the first operand.
+std::optional<KernelChoice> choose_change_where(const Program& program, ValueId changed,
+                                                ValueId before, LaneType type);
 
 // `id` must be neither a constant nor is_loop_part(). For a kCheck, only the operands are used.
 KernelChoice choose_kernel(const Program& program, ValueId id);

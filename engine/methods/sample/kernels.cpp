@@ -4,7 +4,9 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
+#include <numeric>
 #include <type_traits>
 #include <utility>
 
@@ -29,7 +31,14 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 #include "engine/methods/sample/arithmetic-inl.h"
 #include "engine/methods/sample/counts-inl.h"
-#include "engine/methods/sample/draws-inl.h"
+#include "engine/methods/sample/generator-inl.h"
+#include "engine/methods/sample/tables-inl.h"
+
+#include "engine/methods/sample/chances-inl.h"
+#include "engine/methods/sample/real_counts-inl.h"
+#include "engine/methods/sample/real_draws-inl.h"
+#include "engine/methods/sample/whole_counts-inl.h"
+#include "engine/methods/sample/whole_draws-inl.h"
 
 using enum KernelName;
 
@@ -42,6 +51,7 @@ Kernel mask_kernel(KernelName name) {
     case kNot: return on_masks<kNot>;
     case kCount: return count_mask;
     case kCountConstant: return count_constant;
+    case kKeepActive: return keep_active;
     default: return nullptr;
   }
 }
@@ -54,6 +64,8 @@ Kernel number_kernel(KernelName name) {
     case kSelect: return select<T>;
     case kAdd: return binary<kAdd, T>;
     case kSubtract: return binary<kSubtract, T>;
+    case kAddWhere: return change_where<kAddWhere, T>;
+    case kSubtractWhere: return change_where<kSubtractWhere, T>;
     case kMultiply: return binary<kMultiply, T>;
     case kMin: return binary<kMin, T>;
     case kMax: return binary<kMax, T>;
@@ -75,7 +87,9 @@ Kernel whole_kernel(KernelName name) {
     case kCount: return count_wholes<T>;
     case kRandint: return randint<T>;
     case kDice: return dice<T>;
-    case kChance: return fixed_chance;
+    case kFromTable: return from_table;
+    case kRealFromTable: return real_from_table;
+    case kChanceFromTable: return chance_from_table;
     case kFloorOfQuotient: return floor_of_quotient;
     default: return number_kernel<T>(name);
   }
@@ -83,12 +97,14 @@ Kernel whole_kernel(KernelName name) {
 
 Kernel real_kernel(KernelName name) {
   switch (name) {
-    case kCount: return list_values<double>;
+    case kCount: return count_reals<double>;
     case kRandint: return wide_draw<Draw::kRandint>;
     case kDice: return wide_draw<Draw::kDice>;
     case kChance: return chance;
     case kUniform: return uniform;
-    case kCoarseUniform: return coarse_uniform;
+    case kFixedChance: return fixed_chance;
+    case kUniformsBelow: return uniforms_below;
+    case kF32: return unary<kF32, double>;
     case kNormal: return normal;
     case kDivide: return binary<kDivide, double>;
     case kModOfWholes: return binary<kModOfWholes, double>;

@@ -20,9 +20,12 @@ enum class KernelName : std::uint8_t {
   kOr,
   kNot,
   kCountConstant,  // of the real a
+  kKeepActive,     // in a loop, the lanes of a
   // On numbers. A comparison gives a mask.
   kAdd,
   kSubtract,
+  kAddWhere,  // c + b where the mask a holds, else c
+  kSubtractWhere,
   kMultiply,
   kMin,
   kMax,
@@ -39,9 +42,14 @@ enum class KernelName : std::uint8_t {
   kDice,
   // On 16-bit lanes.
   kFloorOfQuotient,  // of a by the constant b, which is 2 or more
-  // On reals, and with a constant p also on 16-bit lanes.
-  kChance,
+  kFromTable,
+  kRealFromTable,
+  kChanceFromTable,
   // On reals.
+  kChance,
+  kFixedChance,
+  kUniformsBelow,  // a U + b V < c, for constants and two uniform numbers
+  kF32,
   kDivide,
   kSqrt,
   kFloor,
@@ -55,7 +63,6 @@ enum class KernelName : std::uint8_t {
   kNotFinite,
   kScalarOperator,  // Step::op by evaluate(), one live lane at a time
   kUniform,
-  kCoarseUniform,  // between constants, from 32 random bits
   kNormal,
 };
 

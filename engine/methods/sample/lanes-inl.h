@@ -12,24 +12,29 @@ struct At {
   std::size_t lane() const { return word * kWordLanes + offset; }
 };
 
-// Reads a register a vector at a time. A constant is read with a stride of 0, which costs less than
-// having a kernel for each mix of constant and varying operands.
+// Reads a register a vector at a time. A constant is always read from its first lanes, which costs
+// less than having a kernel for each mix of constant and varying operands.
 template <class T>
 class Reader {
  public:
   Reader(const Block& block, Register where)
-      : data_(block.data<T>(where)), stride_(where.constant ? 0 : kWordLanes) {}
+      : data_(block.data<T>(where)), lane_mask_(where.constant ? 0 : ~std::size_t{0}) {}
 
   template <class D>
   HWY_INLINE auto load(D d, At at) const {
-    return hn::Load(d, data_ + at.word * stride_ + at.offset);
+    return hn::Load(d, data_ + ((at.word * kWordLanes) & lane_mask_) + at.offset);
   }
 
-  T operator[](std::size_t lane) const { return data_[stride_ == 0 ? 0 : lane]; }
+  template <class D>
+  HWY_INLINE auto load(D d, std::size_t lane) const {
+    return hn::Load(d, data_ + (lane & lane_mask_));
+  }
+
+  T operator[](std::size_t lane) const { return data_[lane & lane_mask_]; }
 
  private:
   const T* data_;
-  std::size_t stride_;
+  std::size_t lane_mask_;
 };
 
 // Calls visit(at) for each vector of a word of lanes.
@@ -45,6 +50,17 @@ HWY_INLINE auto load_mask(D d, const std::uint64_t* words, At at) {
   if (hn::Lanes(d) >= 8) return hn::LoadMaskBits(d, bits);
   const std::uint8_t part[8] = {static_cast<std::uint8_t>(*bits >> (at.offset % 8))};
   return hn::LoadMaskBits(d, part);
+}
+
+// Writes one vector's bits of a mask, and leaves the others.
+template <class D, class Mask>
+HWY_INLINE void store_mask(D d, Mask mask, std::uint64_t* words, std::size_t lane) {
+  auto* const byte = reinterpret_cast<std::uint8_t*>(words) + lane / 8;
+  if (hn::Lanes(d) >= 8) return void(hn::StoreMaskBits(d, mask, byte));
+  std::uint8_t bits[8];
+  hn::StoreMaskBits(d, mask, bits);
+  const unsigned own = ((1U << (hn::Lanes(d) % 8)) - 1) << (lane % 8);
+  *byte = static_cast<std::uint8_t>((*byte & ~own) | (bits[0] << (lane % 8)));
 }
 
 // The bits of test(at) for a word of lanes.

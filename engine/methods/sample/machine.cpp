@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <utility>
 
 #include "engine/methods/program/evaluate.h"
 #include "engine/methods/sample/kernels.h"
+#include "engine/methods/sample/loop_lanes.h"
 #include "engine/methods/sample/work.h"
 #include "engine/rule/faults.h"
 #include "engine/rule/limits.h"
@@ -15,113 +15,10 @@
 namespace truehit::sample {
 namespace {
 
-// The number of trials whose values are listed before being tallied: a chunk, unless there are so
-// many outputs that the lists would be large.
-std::uint64_t batch_trials(std::size_t outputs) {
-  constexpr std::uint64_t kMaxListed = 4 * kChunkTrials;
-  return std::clamp<std::uint64_t>(kMaxListed / std::bit_ceil(outputs), kMaxBlockLanes,
-                                   kChunkTrials);
+// The values that one output may list: a chunk's, unless so many outputs would make that large.
+std::size_t most_listed(std::size_t outputs) {
+  return std::clamp<std::size_t>(4 * kChunkTrials / std::bit_ceil(outputs), 2048, kChunkTrials);
 }
-
-// Packing costs a few passes of a small body, so it must narrow the block by at least this factor.
-constexpr std::size_t kPackingGain = 6;
-
-void copy_lanes(const Block& block, Register from, Register to) {
-  std::memcpy(block.data<std::byte>(to), block.data<std::byte>(from),
-              block.width * bits_of(from.type) / 8);
-}
-
-// Sets lane to_lane(i) of `to` to lane from_lane(i) of `from`, for each i below `count` in turn.
-template <class FromLane, class ToLane>
-void move_lanes(const Block& block, Register from, Register to, std::size_t count,
-                const FromLane& from_lane, const ToLane& to_lane) {
-  if (from.type != LaneType::kMask) {
-    return with_number_type(from.type, [&]<class T>(T) {
-      const T* const source = block.data<T>(from);
-      T* const target = block.data<T>(to);
-      for (std::size_t i = 0; i < count; ++i) target[to_lane(i)] = source[from_lane(i)];
-    });
-  }
-  const auto* const source = block.data<std::uint64_t>(from);
-  auto* const target = block.data<std::uint64_t>(to);
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::uint64_t bit =
-        (source[from_lane(i) / kWordLanes] >> (from_lane(i) % kWordLanes)) & 1;
-    std::uint64_t& word = target[to_lane(i) / kWordLanes];
-    const std::size_t shift = to_lane(i) % kWordLanes;
-    word = (word & ~(std::uint64_t{1} << shift)) | (bit << shift);
-  }
-}
-
-constexpr auto kSameLane = [](std::size_t lane) { return lane; };
-
-// Moves a loop's unfinished trials into its first lanes, so that finished ones cost nothing.
-class LoopLanes {
- public:
-  // Starts the loop with the live lanes of `block`, which it then keeps up to date.
-  LoopLanes(const LoopPlan& loop, Register guard, Block& block) : loop_(loop), block_(block) {
-    keep(guard);
-    if (block_.trials == 0) return;
-    for (const LoopPlan::Link& link : loop.captures) copy_lanes(block, link.outside, link.inside);
-  }
-
-  // For each lane, its lane outside the loop, or null until the first packing.
-  const std::int16_t* origins() const {
-    return packed_ == 0 ? nullptr : block_.data<std::int16_t>(loop_.origins);
-  }
-
-  // Takes out of the loop the trials for which `again` is false.
-  void keep(Register again) {
-    auto* const active = block_.data<std::uint64_t>(loop_.active);
-    const std::size_t words = block_.words();
-    for (std::size_t word = 0; word < words; ++word) active[word] = block_.live(again, word);
-    block_.active = active;
-    block_.trials = count_bits(active, words);
-  }
-
-  // Packs the active lanes, if few enough are left to repay the cost.
-  void pack_if_sparse() {
-    if (block_.width == kWordLanes || block_.trials * kPackingGain > block_.width) return;
-    copy_out();
-    std::array<std::uint16_t, kMaxBlockLanes / kPackingGain> kept;
-    std::size_t count = 0;
-    block_.for_each_live(
-        kAllLanes, [&](std::size_t lane) { kept[count++] = static_cast<std::uint16_t>(lane); });
-    // Lanes only move down, so packing in place overwrites nothing that is still needed.
-    const auto pack = [&](Register where) {
-      move_lanes(
-          block_, where, where, count, [&](std::size_t i) -> std::size_t { return kept[i]; },
-          kSameLane);
-    };
-    for (const LoopPlan::Link& link : loop_.variables) pack(link.inside);
-    for (const LoopPlan::Link& link : loop_.captures) pack(link.inside);
-    if (packed_ == 0) {
-      std::memcpy(block_.data<std::byte>(loop_.origins), kept.data(), count * sizeof(kept[0]));
-    } else {
-      pack(loop_.origins);
-    }
-    packed_ = count;
-    block_.activate_first(count, block_.data<std::uint64_t>(loop_.active));
-  }
-
-  // Copies the variables out to the lanes that they came from.
-  void copy_out() const {
-    const std::int16_t* const lanes = origins();
-    for (const LoopPlan::Link& link : loop_.variables) {
-      if (lanes == nullptr) {
-        copy_lanes(block_, link.inside, link.outside);
-      } else {
-        move_lanes(block_, link.inside, link.outside, packed_, kSameLane,
-                   [&](std::size_t i) -> std::size_t { return lanes[i]; });
-      }
-    }
-  }
-
- private:
-  const LoopPlan& loop_;
-  Block& block_;
-  std::size_t packed_ = 0;  // the lanes in use since the last packing, if there was one
-};
 
 }  // namespace
 
@@ -131,14 +28,15 @@ Machine::Machine(const Program& program, const Plan& plan, const std::atomic<boo
       plan_(plan),
       stop_(stop),
       observer_(observer),
-      memory_((plan.memory_bytes + kRandomBytes) / kVectorBytes),
+      memory_((plan.memory_bytes + kScratchBytes) / kVectorBytes),
       streams_(plan.streams),
-      counters_(program.outputs.size()) {
+      counters_(program.outputs.size(), Counter(most_listed(program.outputs.size()))) {
   auto* const memory = reinterpret_cast<std::byte*>(memory_.data());
   Block& block = top_.block = {.memory = memory,
                                .streams = streams_.data(),
                                .counters = counters_.data(),
-                               .random_bits = memory + plan.memory_bytes};
+                               .tables = plan.tables.data(),
+                               .scratch = memory + plan.memory_bytes};
   std::fill_n(block.data<std::uint64_t>(kAllLanes), active_.size(), ~std::uint64_t{0});
   for (const Plan::Constant& constant : plan.constants) {
     with_number_type(constant.where.type, [&]<class T>(T) {
@@ -149,7 +47,6 @@ Machine::Machine(const Program& program, const Plan& plan, const std::atomic<boo
 
 std::optional<Tally> Machine::roll(StreamKey key, TrialRange range) {
   const std::uint64_t end = range.first + range.count;
-  const std::uint64_t batch = batch_trials(counters_.size());
   for (first_trial_ = range.first; first_trial_ < end; first_trial_ += plan_.block_lanes) {
     if (first_trial_ % kChunkTrials == 0) {
       for (std::uint32_t i = 0; i < plan_.streams; ++i) {
@@ -159,8 +56,8 @@ std::optional<Tally> Machine::roll(StreamKey key, TrialRange range) {
     roll_block(std::min<std::uint64_t>(plan_.block_lanes, end - first_trial_));
     if (stopped()) return std::nullopt;
     const std::uint64_t next = first_trial_ + plan_.block_lanes;
-    if ((next & (batch - 1)) == 0 || next >= end) {
-      for (Counter& counter : counters_) counter.end_batch();
+    if (next % kChunkTrials == 0 || next >= end) {
+      for (Counter& counter : counters_) counter.reals().end_batch();
     }
   }
   tally_.trials = range.count;
@@ -217,14 +114,16 @@ void Machine::run_loop(std::size_t begin, const Frame& outer) {
   const Step& step = plan_.steps[begin];
   const LoopPlan& loop = plan_.loops[step.index];
   Frame frame{.block = outer.block, .outer = &outer, .loop = &step};
-  LoopLanes lanes(loop, step.guard, frame.block);
+  const Step& end = plan_.steps[loop.end];
+  step.kernel(step, frame.block);
+  LoopLanes lanes(loop, frame.block);
   static_assert(kMaxWalkSteps < kNoLimit);  // so a loop with no limit never cuts a trial off
   for (; frame.passes < loop.limit && frame.block.trials > 0; ++frame.passes) {
-    lanes.pack_if_sparse();
+    lanes.pack_if_worth_it();
     frame.origins = lanes.origins();
     run(begin + 1, loop.end, frame);
     if (!spend(loop.pass_steps, step, frame)) return;
-    lanes.keep(plan_.steps[loop.end].a);
+    end.kernel(end, frame.block);
   }
   lanes.copy_out();
   if (frame.block.trials == 0) return;
@@ -260,8 +159,7 @@ TrialError Machine::past_limit_error(const Step& step, const Frame& frame) const
 void Machine::check(const Step& step, const Frame& frame) const {
   const Block& block = frame.block;
   const Instruction& instruction = program_[step.source];
-  block.for_each_live(step.c, [&](std::size_t lane) {
-    if (!block.is_live(step.guard, lane)) return;
+  block.for_each_live(step.guard, block.data<std::uint64_t>(step.c), [&](std::size_t lane) {
     const double a = block.value(step.a, lane);
     const double b = block.value(step.b, lane);
     if (!fails(program_, instruction, a, b)) return;

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/methods/program/pools.h"
 #include "engine/methods/program/ranges.h"
 
 namespace truehit::sample {
@@ -20,12 +21,13 @@ Program tabulate(Program program);
 // could tell the two apart: floor(0.7 * x) stays, since 0.7 * 90 falls just short of 63.
 Program clear_fractions(Program program);
 
-// Narrows the ranges that follow from loops with no limit. Those allow for 2^53 passes, which takes
-// doubles, but the limit on steps ends a trial while a counter still fits in 32 bits.
-Program narrow_unlimited_loops(Program program);
+// Narrows the ranges that follow from loops, by the tests of their branches. A loop with no limit
+// allows for 2^53 passes, which takes doubles, but the limit on steps ends a trial while a counter
+// still fits in 32 bits.
+Program narrow_loops(Program program);
 
 inline Program optimize(Program program) {
-  program = narrow_unlimited_loops(std::move(program));
+  program = narrow_loops(bind_by_place(std::move(program)));
   // A longer program would take longer to optimise than a short run gains.
   constexpr std::size_t kMaxCode = 4096;
   if (program.code.size() > kMaxCode) return program;

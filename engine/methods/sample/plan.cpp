@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
+#include <span>
 #include <utility>
 
-#include "engine/methods/sample/coarse_uniforms.h"
+#include "engine/methods/sample/compared_uniforms.h"
 #include "engine/methods/sample/kernel_choice.h"
+#include "engine/methods/sample/lookups.h"
 #include "engine/rule/limits.h"
 
 namespace truehit::sample {
@@ -16,7 +19,10 @@ using Kind = Step::Kind;
 class Planner {
  public:
   explicit Planner(const Program& program)
-      : program_(program), values_(program.code.size()), coarse_(find_coarse_uniforms(program)) {}
+      : program_(program),
+        values_(program.code.size()),
+        compared_(find_compared_uniforms(program)),
+        lookups_(program) {}
 
   Plan run() {
     plan_.steps.reserve(2 * program_.code.size());
@@ -42,6 +48,7 @@ class Planner {
 
   struct OpenLoop {
     std::uint32_t index = 0;
+    std::size_t first_step = 0;
     std::map<std::uint32_t, Register> captured;  // by the number of the value's own register
   };
 
@@ -54,6 +61,31 @@ class Planner {
     return program_.is_constant(output.value) ? kReal : lane_type_for(program_[output.value].range);
   }
 
+  bool compares_uniforms(ValueId id) const {
+    return compared_[program_[id].operands[0]] || compared_[program_[id].operands[1]];
+  }
+
+  KernelChoice choice_for(ValueId id) const {
+    if (compares_uniforms(id)) return choose_for_compared_uniforms(program_, id);
+    if (const std::optional<KernelChoice> lookup = lookups_.choose(id)) return *lookup;
+    return choose_kernel(program_, id);
+  }
+
+  // An observer is told a draw's chance, and not its index in a table.
+  bool reports_looked_up_chance(const KernelChoice& choice) const {
+    return choice.kernel == KernelName::kChanceFromTable && program_.draws == Draws::kAll;
+  }
+
+  // How a pass ends for a variable: it takes its next value in the lanes that are still active. A
+  // counter is simply added to there.
+  KernelChoice update_of(const LoopVariable& variable) const {
+    const LaneType type = type_of(variable);
+    const auto counting = choose_change_where(program_, variable.next, variable.carried, type);
+    if (counting && counting->operands[1].id == Operand::kNumber) return *counting;
+    return {
+        KernelName::kSelect, type, type, {Operand{}, operand_for(program_, variable.next, type)}};
+  }
+
   void find_wanted_types() {
     const auto want = [&](ValueId id, LaneType type) {
       if (id != Operand::kNumber) values_[id].wanted[static_cast<int>(type)] = true;
@@ -62,7 +94,7 @@ class Planner {
       want(loop.again, kMask);
       for (const LoopVariable& variable : loop.variables) {
         want(variable.initial, type_of(variable));
-        want(variable.next, type_of(variable));
+        want(update_of(variable).operands[1].id, type_of(variable));
       }
     }
     for (const ProgramOutput& output : program_.outputs) {
@@ -73,15 +105,19 @@ class Planner {
       if (!is_needed(id)) continue;
       want(program_[id].guard, kMask);
       if (is_loop_part(program_[id].code)) continue;
-      for (const Operand& x : choose_kernel(program_, id).operands) want(x.id, x.type);
+      const KernelChoice choice = choice_for(id);
+      for (const Operand& x : choice.operands) want(x.id, x.type);
+      if (reports_looked_up_chance(choice)) want(program_[id].operands[0], kReal);
     }
   }
 
-  // An operation is dead if all its readers have fused it into their own kernels.
+  // A value is dead if all its readers have fused it into their own kernels.
   bool is_needed(ValueId id) const {
     const Instruction& instruction = program_[id];
-    if (instruction.code != Code::kOperation) return instruction.code != Code::kConstant;
-    return instruction.may_fail || values_[id].wanted != std::array<bool, kLaneTypes>{};
+    if (instruction.code == Code::kConstant || compared_[id]) return false;
+    const bool has_effect = instruction.may_fail || is_draw(instruction.code) ||
+                            is_loop_part(instruction.code) || instruction.code == Code::kCheck;
+    return has_effect || values_[id].wanted != std::array<bool, kLaneTypes>{};
   }
 
   void add_instruction(ValueId id) {
@@ -97,22 +133,23 @@ class Planner {
                                .variables[&program_.variable(id) - loop.variables.data()];
         return define(id, instruction.code == Code::kCarried ? link.inside : link.outside);
       }
-      default: return add_kernel(id, choose_kernel(program_, id));
+      default: return add_kernel(id, choice_for(id));
     }
   }
 
   void add_kernel(ValueId id, const KernelChoice& choice) {
     const Instruction& instruction = program_[id];
-    const KernelName kernel = coarse_[id] ? KernelName::kCoarseUniform : choice.kernel;
-    Step step{.kind = is_draw(instruction.code) ? Kind::kDraw : Kind::kCompute,
+    const bool draws = is_draw(instruction.code) || compares_uniforms(id);
+    Step step{.kind = draws ? Kind::kDraw : Kind::kCompute,
               .op = instruction.op,
               .source = id,
-              .kernel = find_kernel(kernel, choice.type),
+              .kernel = find_kernel(choice.kernel, choice.type),
               .a = read(choice.operands[0]),
               .b = read(choice.operands[1]),
               .c = read(choice.operands[2]),
               .guard = read(instruction.guard, kMask)};
     const auto add_with_operands = [&](Kind kind, Register c) {
+      skip_pays_ = true;
       plan_.steps.push_back(
           {.kind = kind, .source = id, .a = step.a, .b = step.b, .c = c, .guard = step.guard});
     };
@@ -120,17 +157,24 @@ class Planner {
       add_with_operands(Kind::kCheck, suspect_arguments(instruction, step));
     }
     if (instruction.code == Code::kCheck) return;
-    if (is_draw(instruction.code)) {
+    if (Lookups::has_table(choice.kernel)) {
+      step.table = static_cast<std::uint32_t>(plan_.tables.size());
+      plan_.tables.push_back(lookups_.table_for(id));
+    }
+    if (draws) {
       step.index = draws_++ % kMaxStreams;
       plan_.streams = std::min(draws_, kMaxStreams);
     }
     step.out = new_register(choice.result);
     plan_.steps.push_back(step);
+    if (draws || choice.kernel == KernelName::kScalarOperator) skip_pays_ = true;
     if (instruction.may_fail && instruction.code == Code::kOperation) {
       add_with_operands(Kind::kCheck, compute(KernelName::kNotFinite, kReal, kMask, step.out));
     }
-    if (is_draw(instruction.code) && program_.draws == Draws::kAll)
+    if (is_draw(instruction.code) && program_.draws == Draws::kAll) {
+      if (reports_looked_up_chance(choice)) step.a = read(instruction.operands[0], kReal);
       add_with_operands(Kind::kReport, step.out);
+    }
     define(id, step.out);
   }
 
@@ -167,31 +211,40 @@ class Planner {
     plan_.steps.push_back({.kind = Kind::kLoop,
                            .index = instruction.index,
                            .source = loop.begin,
-                           .guard = read(instruction.guard, kMask)});
-    open_loops_.push_back({instruction.index});
+                           .kernel = find_kernel(KernelName::kKeepActive, kMask),
+                           .out = plan.active,
+                           .a = read(instruction.guard, kMask)});
+    open_loops_.push_back({instruction.index, plan_.steps.size()});
   }
 
   void end_loop(std::uint32_t index) {
     const Loop& loop = program_.loops[index];
     LoopPlan& plan = plan_.loops[index];
     // The variables are assigned in parallel, so one that is itself a source is copied first.
-    const auto read_source = [&](ValueId id, LaneType type) {
-      return program_[id].code == Code::kCarried ? copy(read(id, type)) : read(id, type);
+    const auto read_source = [&](const Operand& source) {
+      const bool is_variable =
+          source.id != Operand::kNumber && program_[source.id].code == Code::kCarried;
+      return is_variable ? copy(read(source)) : read(source);
     };
-    const Register again = read_source(loop.again, kMask);
-    std::vector<Register> next;
-    next.reserve(loop.variables.size());
-    for (const LoopVariable& v : loop.variables) next.push_back(read_source(v.next, type_of(v)));
-    for (std::size_t i = 0; i < next.size(); ++i) {
-      const Register variable = plan.variables[i].inside;
-      plan_.steps.push_back({.kernel = find_kernel(KernelName::kSelect, variable.type),
-                             .out = variable,
-                             .a = plan.active,
-                             .b = next[i],
-                             .c = variable});
+    const Register again = read_source(operand_for(program_, loop.again, kMask));
+    std::vector<Step> updates;
+    updates.reserve(loop.variables.size());
+    for (std::size_t i = 0; i < loop.variables.size(); ++i) {
+      const KernelChoice update = update_of(loop.variables[i]);
+      updates.push_back({.kernel = find_kernel(update.kernel, update.type),
+                         .out = plan.variables[i].inside,
+                         .a = plan.active,
+                         .b = read_source(update.operands[1]),
+                         .c = plan.variables[i].inside});
     }
+    plan_.steps.insert(plan_.steps.end(), updates.begin(), updates.end());
     plan.end = plan_.steps.size();
-    plan_.steps.push_back({.kind = Kind::kEndLoop, .index = index, .a = again});
+    plan.pass_bits = bits_written(open_loops_.back().first_step);
+    plan_.steps.push_back({.kind = Kind::kEndLoop,
+                           .index = index,
+                           .kernel = find_kernel(KernelName::kKeepActive, kMask),
+                           .out = plan.active,
+                           .a = again});
     open_loops_.pop_back();
   }
 
@@ -208,12 +261,29 @@ class Planner {
     }
   }
 
+  // About what the steps from `first` on cost for each lane.
+  std::size_t bits_written(std::size_t first) const {
+    constexpr std::size_t kDrawCost = 3;
+    std::size_t bits = 0;
+    for (const Step& step : std::span(plan_.steps).subspan(first)) {
+      if (!step.has_kernel()) continue;
+      const LaneType type = std::max(step.out.type, step.a.constant ? kMask : step.a.type);
+      bits +=
+          step.kind == Kind::kDraw ? kDrawCost * bits_of(std::max(type, kInt16)) : bits_of(type);
+    }
+    return bits;
+  }
+
   // Starts a run of steps under one guard with a kSkip, which passes over them if no trial is live.
+  // A run of a little arithmetic does without, since it costs hardly more than the test.
   void set_guard(ValueId guard) {
     if (guard == guard_) return;
-    if (guard_ != kTrue) {
+    if (guard_ != kTrue && (skip_pays_ || bits_written(skip_) > 2 * bits_of(kInt16))) {
       plan_.steps[skip_].index = static_cast<std::uint32_t>(plan_.steps.size() - skip_ - 1);
+    } else if (guard_ != kTrue) {
+      plan_.steps.erase(plan_.steps.begin() + static_cast<std::ptrdiff_t>(skip_));
     }
+    skip_pays_ = false;
     guard_ = guard;
     skip_ = plan_.steps.size();
     if (guard != kTrue) plan_.steps.push_back({.kind = Kind::kSkip, .guard = read(guard, kMask)});
@@ -285,12 +355,14 @@ class Planner {
   const Program& program_;
   Plan plan_;
   std::vector<Value> values_;
-  std::vector<bool> coarse_;
+  std::vector<bool> compared_;
+  Lookups lookups_;
   std::vector<OpenLoop> open_loops_;
   std::map<std::pair<double, LaneType>, Register> constants_;
   std::uint32_t draws_ = 0;
   ValueId guard_ = kTrue;
-  std::size_t skip_ = 0;  // the kSkip before the steps under guard_
+  std::size_t skip_ = 0;    // the kSkip before the steps under guard_
+  bool skip_pays_ = false;  // whether one of those steps draws, checks or goes lane by lane
 };
 
 }  // namespace

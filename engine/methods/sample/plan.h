@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/methods/program/program.h"
+#include "engine/methods/sample/table.h"
 
 namespace truehit::sample {
 
@@ -21,7 +22,7 @@ constexpr std::size_t bits_of(LaneType type) {
 
 // A block's width is a multiple of one word of a mask, which is a multiple of any vector's lanes.
 inline constexpr std::size_t kWordLanes = 64;
-inline constexpr std::size_t kMaxBlockLanes = 2048;
+inline constexpr std::size_t kMaxBlockLanes = 4096;
 
 // The widest vector that a kernel uses, and the alignment of every register.
 inline constexpr std::size_t kVectorBytes = 64;
@@ -54,14 +55,15 @@ struct Step {
     kCheck,    // tests `source` on a and b, where `guard` and the mask c hold
     kReport,   // tells the observer that `source` drew c from a and b
     kOutput,   // tells the observer that output `index` is c
-    kLoop,     // runs Plan::loops[index] for the trials of `guard`
-    kEndLoop,
+    kLoop,     // runs Plan::loops[index] for the trials of the mask a
+    kEndLoop,  // the trials of the mask a make another pass
   };
 
   Kind kind = Kind::kCompute;
   Operator op = Operator::kAdd;  // for KernelName::kScalarOperator
   std::uint32_t index = 0;
   ValueId source = kFalse;  // the instruction of a draw, a check, a report or a loop
+  std::uint32_t table = 0;  // in Plan::tables, for a kernel that has one
   Kernel kernel = nullptr;
   Register out;
   Register a;
@@ -81,9 +83,10 @@ struct LoopPlan {
     Register inside;
   };
 
-  std::size_t end = 0;  // the kEndLoop step, whose `a` marks the trials that make another pass
+  std::size_t end = 0;  // the kEndLoop step
   std::uint32_t limit = 0;
   std::size_t pass_steps = 0;   // what a pass counts against the limit on steps; at least 1
+  std::size_t pass_bits = 0;    // about what a pass costs, in bits written for each lane
   Register active;              // the trials still in the loop
   Register origins;             // once packed, each lane's lane outside the loop
   std::vector<Link> captures;   // copied in at the start
@@ -99,6 +102,7 @@ struct Plan {
   std::vector<Step> steps;
   std::vector<LoopPlan> loops;
   std::vector<Constant> constants;
+  std::vector<Table> tables;
   std::size_t constants_bytes = kMaskConstantsBytes;
   std::uint32_t variables = 0;
   std::uint32_t streams = 0;

@@ -59,6 +59,7 @@ Ziggurat::Ziggurat() {
   for (std::size_t i = 1; i + 1 < kLayers; ++i) {
     widths_[i + 1] = std::sqrt(-2 * std::log(density(widths_[i]) + area / widths_[i]));
   }
+  std::ranges::transform(widths_, heights_.begin(), density);
 }
 
 double Ziggurat::draw_by_rejection(std::size_t layer, double x, Xoshiro& spare) const {
@@ -68,8 +69,8 @@ double Ziggurat::draw_by_rejection(std::size_t layer, double x, Xoshiro& spare) 
       return std::copysign(kTailStart + beyond, x);
     }
   }
-  const double bottom = density(widths_[layer]);
-  const double height = bottom + positive_uniform(spare) * (density(widths_[layer + 1]) - bottom);
+  const double bottom = heights_[layer];
+  const double height = bottom + positive_uniform(spare) * (heights_[layer + 1] - bottom);
   return height < density(x) ? x : draw(spare.next(), spare);
 }
 

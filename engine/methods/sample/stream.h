@@ -2,6 +2,7 @@
 // Blackman and Vigna, "Scrambled linear pseudorandom number generators", ACM TOMS 47(4), 2021.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -43,13 +44,18 @@ struct Xoshiro {
   bool chance(double p);
 };
 
+// The first 16 bits of a chance. One of 1 or more has all of them set.
+inline std::uint16_t leading_bits(double p) {
+  return static_cast<std::uint16_t>(std::clamp(p * 0x1p16, 0.0, 65535.0));
+}
+
 // A program with more draws than this shares streams among them, which bounds its state.
 inline constexpr std::uint32_t kMaxStreams = 64;
 
 // The random numbers of one draw in one chunk of trials.
 struct alignas(64) Stream {
   // Generators that take turns, a word each. The number is fixed whatever the CPU's vector width.
-  static constexpr std::size_t kGenerators = 8;
+  static constexpr std::size_t kGenerators = 16;
 
   std::array<std::array<std::uint64_t, kGenerators>, 4> states{};  // by word, then by generator
 
@@ -71,11 +77,15 @@ class Ziggurat {
   // `word` picks the layer with its low bits and the point with its high ones. About one value in
   // 70 needs more from `spare`.
   double draw(std::uint64_t word, Xoshiro& spare) const {
-    const std::size_t layer = word % kLayers;
-    const double x =
-        static_cast<double>(static_cast<std::int64_t>(word) >> 11) * 0x1p-52 * widths_[layer];
-    return std::abs(x) < widths_[layer + 1] ? x : draw_by_rejection(layer, x, spare);
+    const double* const width = widths(word);
+    const double two_to_four =
+        std::bit_cast<double>((word >> 12) | std::bit_cast<std::uint64_t>(2.0));
+    const double x = (two_to_four - 3) * width[0];
+    return std::abs(x) < width[1] ? x : draw_by_rejection(word % kLayers, x, spare);
   }
+
+  // The width of the layer that `word` picks, followed by that of the layer above.
+  const double* widths(std::uint64_t word) const { return &widths_[word % kLayers]; }
 
  private:
   static constexpr std::size_t kLayers = 256;
@@ -85,6 +95,7 @@ class Ziggurat {
 
   // The layers' widths, from the bottom up. The bottom one is widened by the area of the tail.
   std::array<double, kLayers + 1> widths_{};
+  std::array<double, kLayers + 1> heights_{};  // of the density at each width
 };
 
 }  // namespace truehit::sample

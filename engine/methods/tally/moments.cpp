@@ -77,8 +77,7 @@ struct Moments::Sums {
 
 void Moments::add(std::span<const double> values) {
   if (values.empty()) return;
-  // Summing distances from the first value avoids cancellation in the variance of large, close
-  // values. Scaling by a power of two keeps their squares from overflowing or underflowing.
+  // Scaling by a power of two keeps the squares from overflowing or underflowing.
   double largest = 0;
   for (const double value : values) largest = std::max(largest, std::abs(value));
   const int scale = largest == 0 ? 0 : std::clamp(std::ilogb(largest), -1000, 1000);
@@ -91,11 +90,16 @@ void Moments::add(std::span<const double> values) {
     sums[i % 4] += distance;
     squares[i % 4] += distance * distance;
   }
-  const Dyadic sum = dyadic((sums[0] + sums[1]) + (sums[2] + sums[3]), scale);
-  const Dyadic square = dyadic((squares[0] + squares[1]) + (squares[2] + squares[3]), 2 * scale);
-  const Dyadic first = dyadic(origin, scale);
-  const Dyadic total = sum + first * Dyadic{values.size()};
-  add(values.size(), {total, square + first * (sum + total)});
+  add({values.size(), origin, (sums[0] + sums[1]) + (sums[2] + sums[3]),
+       (squares[0] + squares[1]) + (squares[2] + squares[3]), scale});
+}
+
+void Moments::add(const BatchSums& batch) {
+  if (batch.count == 0) return;
+  const Dyadic sum = dyadic(batch.distances, batch.scale);
+  const Dyadic first = dyadic(batch.origin, batch.scale);
+  const Dyadic total = sum + first * Dyadic{batch.count};
+  add(batch.count, {total, dyadic(batch.squares, 2 * batch.scale) + first * (sum + total)});
 }
 
 void Moments::add(std::span<const Histogram::Bin> bins) {

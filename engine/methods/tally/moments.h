@@ -11,12 +11,23 @@
 
 namespace truehit {
 
+// The sums of a batch of values, as doubles. They are of distances from one of the values, which
+// avoids cancellation in the variance of large, close ones.
+struct BatchSums {
+  std::uint64_t count = 0;
+  double origin = 0;
+  double distances = 0;
+  double squares = 0;
+  int scale = 0;  // the values were divided by 2 to this power
+};
+
 // The sums are integers wide enough for any double, so merging rounds nothing. Threads, machines
 // and resumed runs can therefore merge in any order and still agree to the bit.
 class Moments {
  public:
   // Adds a batch, whose own sums are rounded as doubles. Equal batches always round alike.
   void add(std::span<const double> values);
+  void add(const BatchSums& batch);
 
   // Adds exact values with their counts, and rounds nothing.
   void add(std::span<const Histogram::Bin> bins);

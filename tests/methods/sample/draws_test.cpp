@@ -85,12 +85,19 @@ TEST_CASE("continuous draws show no grid and never reach an end, in either sampl
 TEST_CASE("a uniform draw that is only compared has its chance") {
   check_rate("uniform(20, 140) > uniform(4, 28)", 1 - 32.0 / (120 * 24), 1 << 22);
   check_rate("uniform(-3, 5) <= -1", 0.25, 1 << 22);
+  check_rate("0.2 < uniform(0, 1)", 0.8, 1 << 22);
+  // Only ties can give the rare answer of these.
+  check_rate("uniform(0, 1e5) < uniform(0, 1)", 0.5e-5, 1 << 28);
+  check_rate("uniform(0, 1e5) > uniform(0, 1)", 1 - 0.5e-5, 1 << 28);
+  check_rate("uniform(0, 1) > uniform(0.999, 2)", 0.5e-6 / 1.001, 1 << 29);
 }
 
 TEST_CASE("a chance is right below one part in 65536, where ties decide it") {
   check_rate("chance(3e-6)", 3e-6, 1 << 28);
   check_rate("chance(1 - 3e-6)", 1 - 3e-6, 1 << 28);
   check_rate("chance(randint(1, 3) * 2e-6)", 4e-6, 1 << 26);
+  check_rate("chance(uniform(0, 8e-6))", 4e-6, 1 << 26);
+  check_rate("chance(uniform(-1, 3))", 2.5 / 4, 1 << 20);
   check_rate("chance(randint(-1, 4) / 2)", 3.5 / 6, 1 << 20);
 }
 

@@ -28,7 +28,7 @@ TEST_CASE("generated rules give the walk's values, trial by trial") {
   for (std::uint64_t seed = 0; seed < rules; ++seed) {
     CAPTURE(seed);
     // Some span two blocks, and none fills its last word.
-    finished += check_replay(test::generate_rule(seed, {}), seed % 10 == 0 ? 2300 : 300);
+    finished += check_replay(test::generate_rule(seed, {}), seed % 20 == 0 ? 4300 : 300);
   }
   CHECK(finished > rules / 2);
   CHECK(finished < rules);
@@ -52,7 +52,7 @@ TEST_CASE("every operator gives the walk's bits at the edges, on every instructi
       5 => 2147483647.5
       6 => 1e-320
       7 => 1e30
-      8 => 0
+      8 => randint(0, 1) * 3.4028235677973362e38
       9 => randint(2147483640, 2147483650)
       else => uniform(0, 3)
     }
@@ -139,7 +139,7 @@ TEST_CASE("a value that tabulating turns into a constant fills the whole block")
       text += fmt::format("output o{} = {}\n", outputs++, fmt::format(fmt::runtime(use), x));
     }
   }
-  CHECK(check_replay(text, 2300));
+  CHECK(check_replay(text, 4300));
 }
 
 TEST_CASE("loops keep each trial's values apart when they pack their lanes") {
@@ -161,6 +161,76 @@ TEST_CASE("loops keep each trial's values apart when they pack their lanes") {
     output flip = flip
     output inner_passes = inner_passes given odd)";
   test::on_each_target([&] { CHECK(check_replay(text, 3000)); });
+}
+
+TEST_CASE("long loops keep each trial's values apart through many packings") {
+  const std::string text = R"(
+    let tag = uniform(0, 1)
+    var tries = 0
+    var sum = 0
+    var even = true
+    while chance(0.99) limit 300 {
+      tries += 1
+      sum += tag
+      even = not even
+    }
+    output tries = tries
+    output sum = sum
+    output even = even)";
+  test::on_each_target([&] { CHECK(check_replay(text, 2100)); });
+}
+
+TEST_CASE("a loop's variable that its branches bound gives the walk's values") {
+  Xoshiro random{{1, 2, 3, 4}};
+  const auto one_of = [&](std::initializer_list<const char*> texts) {
+    return texts.begin()[random.below(texts.size())];
+  };
+  const auto condition = [&] {
+    const std::string simple = fmt::format(
+        fmt::runtime(one_of({"x {0} {1}", "{1} {0} x", "x + 1 {0} {1}"})),
+        one_of({"<", "<=", ">", ">=", "!="}), one_of({"0", "1", "3", "-2", "y", "2.5", "40000"}));
+    return fmt::format(fmt::runtime(one_of({"{}", "not ({})", "{} and chance(0.5)",
+                                            "chance(0.5) or {}", "not ({} or y > 2)"})),
+                       simple);
+  };
+  const auto change = [&] {
+    return one_of({"x += 1", "x -= 1", "x -= y", "x = 3 - x", "x = x + 9000", "y = min(x, 5)",
+                   "x = abs(x) - 2", "x = floor(x / 2)", "y += x > 0", "x = x"});
+  };
+  for (std::uint64_t i = 0; i < test::rules_to_try(400); ++i) {
+    std::string text = "var x = randint(0, 2)\nvar y = randint(0, 4)\nwhile ";
+    text += one_of({"chance(0.9) limit 40 {", "x < 6 limit 25 {", "chance(0.8) {"});
+    for (int branch = 0; branch < 2; ++branch) {
+      text += fmt::format("\nif {}", condition());
+      text += fmt::format(" {{ {} }}", change());
+      text += fmt::format(" else if {}", condition());
+      text += fmt::format(" {{ {} }}", change());
+    }
+    CHECK(check_replay(text + "\n}\noutput x = x\noutput y = y", 100));
+  }
+}
+
+TEST_CASE("a short deal gives the walk's cards") {
+  const std::string deck =
+      GENERATE("[4 for rank in 1..13]", "[1 for card in 1..52]", "[3, 0, 5, 1]", "[0, 2, 2, 2]",
+               "[2, 2, 2, 0]", "[40000, 1, 40000]");
+  const std::string size = GENERATE("2", "5", "randint(0, 5)");
+  const std::string text = fmt::format(
+      "let hand = deal({}, {})\noutput cards = sum(hand[i] * pow(53, i) for i in 1..len(hand))",
+      size, deck);
+  CHECK(check_replay(text, 500));
+}
+
+TEST_CASE("whole outputs are counted alike whether they have few values or many") {
+  std::string text;
+  for (const int size : {2, 12, 13, 24, 25, 48, 49, 96, 97, 300}) {
+    text += fmt::format(
+        "output a{0} = randint(1, {0}) - 20\noutput b{0} = 40000 + randint(1, {0}) given "
+        "chance(0.6)\n"
+        "output c{0} = {0} * randint(0, 1) + 2 * chance(0.0003) - 5\n",
+        size);
+  }
+  test::on_each_target([&] { CHECK(check_replay(text, 4300)); });
 }
 
 // The tally, or else the failure.

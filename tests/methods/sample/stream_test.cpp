@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/methods/sample/kernels.h"
+#include "tests/methods/sample/scalar_stream.h"
 #include "tests/methods/sample/targets.h"
 
 namespace truehit::sample {
@@ -23,18 +24,15 @@ TEST_CASE("the generators give their published outputs") {
   CHECK(split_mix(1477776061723855037, 2) == 13511426838097143398ULL);
 }
 
-TEST_CASE("the vector generator is eight scalar ones taking turns") {
-  test::on_each_target([] {
+TEST_CASE("the vector generator is sixteen scalar ones taking turns") {
+  const auto expected = test::ScalarStream({7, 9}).next<std::uint64_t>(160);
+  test::on_each_target([&] {
     Stream stream;
-    stream.seed({7, 9}, 3, 1);
-    std::array<Xoshiro, Stream::kGenerators> scalars;
-    for (std::size_t i = 0; i < 4 * scalars.size(); ++i) {
-      scalars[i / 4].state[i % 4] = stream.states[i % 4][i / 4];
-    }
-    alignas(kVectorBytes) std::array<std::uint64_t, 80> words{};
-    generate_words(stream, words.data(), 24);
-    generate_words(stream, words.data() + 24, 56);
-    for (std::size_t i = 0; i < words.size(); ++i) REQUIRE(words[i] == scalars[i % 8].next());
+    stream.seed({7, 9}, 0, 0);
+    alignas(kVectorBytes) std::array<std::uint64_t, 160> words{};
+    generate_words(stream, words.data(), 48);
+    generate_words(stream, words.data() + 48, 112);
+    CHECK(std::vector(words.begin(), words.end()) == expected);
   });
 }
 
@@ -46,7 +44,7 @@ TEST_CASE("neighbouring seeds, cases, chunks and draws share no state") {
     for (const auto& row : stream.states) words.insert(row.begin(), row.end());
     words.insert(stream.spare.state.begin(), stream.spare.state.end());
   }
-  CHECK(words.size() == std::size_t{256} * 36);
+  CHECK(words.size() == std::size_t{256} * 68);
 }
 
 // From the state {0, 0, 0, s}, the next output is s rotated left by 23.

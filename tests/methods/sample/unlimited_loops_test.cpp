@@ -41,6 +41,8 @@ TEST_CASE(
   CHECK(lanes_of(kRareDrop) == LaneType::kInt32);
   CHECK(lanes_of("output x = explode(10)") == LaneType::kInt32);
   CHECK(lanes_of("var n = 0\nwhile chance(0.5) { n += 50 }\noutput n = n") == LaneType::kReal);
+  CHECK(lanes_of("var n = 0\nwhile n < 9 { if chance(0.5) { n += 1 } else if n > 0 { n -= 1 } }\n"
+                 "output n = n") == LaneType::kInt16);
 }
 
 TEST_CASE("an endless loop is an error that names it, and not a loop inside it") {
