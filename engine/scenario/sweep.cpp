@@ -35,8 +35,8 @@ std::int64_t checked_product(std::optional<std::int64_t> units, std::int64_t fac
   throw InputError("this range needs more than 18 digits.", "Round its ends and its step.");
 }
 
-RangePart parse_range_part(const Input& input, std::string_view text) {
-  check_percent_sign(input.name, input.type, text);
+RangePart parse_range_part(const Rule& rule, const Input& input, std::string_view text) {
+  check_percent_sign(rule, input.name, input.type, text);
   const std::optional<double> value = parse_number_or_fraction(text);
   if (!value) {
     throw InputError(fmt::format("expected a number in the range, but found {}.",
@@ -82,9 +82,9 @@ ExactRange exact_range(const RangePart& from, const RangePart& to, const RangePa
 Axis range_axis(const Rule& rule, std::size_t index, std::string_view from, std::string_view to,
                 std::string_view step) {
   const Input& input = rule.inputs[index];
-  const RangePart first = parse_range_part(input, from);
-  const RangePart last = parse_range_part(input, to);
-  const ExactRange range = exact_range(first, last, parse_range_part(input, step));
+  const RangePart first = parse_range_part(rule, input, from);
+  const RangePart last = parse_range_part(rule, input, to);
+  const ExactRange range = exact_range(first, last, parse_range_part(rule, input, step));
   // If the first two values are whole and both ends are in bounds, so are all the rest.
   for (const std::size_t i : {std::size_t{0}, std::size_t{1}, range.size - 1}) {
     if (i < range.size) parse_input(rule, input, number_text(range[i]));

@@ -92,7 +92,8 @@ Symbol parse_choice(const Rule& rule, std::span<const Symbol> choices, std::stri
   throw InputError(backticked(text) + " is not one of the choices.", hint);
 }
 
-void check_percent_sign(std::string_view name, const ScalarType& type, std::string_view text) {
+void check_percent_sign(const Rule& rule, std::string_view name, const ScalarType& type,
+                        std::string_view text) {
   text = trimmed(text);
   if (!text.ends_with('%')) return;
   const auto refuse = [&](std::string_view reason, const std::string& hint) {
@@ -102,8 +103,11 @@ void check_percent_sign(std::string_view name, const ScalarType& type, std::stri
   };
   const bool is_named_percent = name.find("percent") != std::string_view::npos;
   const std::optional<double> share = parse_number(text);
-  if (type.kind == ScalarType::Kind::kReal && type.bounds.low == 0 && type.bounds.high == 100 &&
-      share) {
+  // In a user's own rule, such a number may be a factor, for which 150% is right.
+  const bool is_out_of_100 = rule.sources.front().built_in &&
+                             type.kind == ScalarType::Kind::kReal && type.bounds.low == 0 &&
+                             type.bounds.high == 100;
+  if (is_out_of_100 && share) {
     refuse("runs from 0 to 100",
            fmt::format("Write {0} for {0} out of 100, or {1} if you do mean {1} out of 100.",
                        printable(trimmed(text.substr(0, text.size() - 1))), number_text(*share)));
@@ -115,7 +119,7 @@ void check_percent_sign(std::string_view name, const ScalarType& type, std::stri
 double parse_scalar(const Rule& rule, std::string_view name, const ScalarType& type,
                     std::string_view text, Fractions fractions) {
   if (type.kind == ScalarType::Kind::kChoice) return parse_choice(rule, type.choices, text);
-  check_percent_sign(name, type, text);
+  check_percent_sign(rule, name, type, text);
   const bool is_refused =
       fractions == Fractions::kRefused && text.find('/') != std::string_view::npos;
   const std::optional<double> value = is_refused ? std::nullopt : parse_of_kind(type.kind, text);

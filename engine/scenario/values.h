@@ -38,8 +38,9 @@ inline constexpr std::string_view kPointsHint =
     "Work out how many points you mean, and write that number.";
 
 // 100% is 1, not 100 points. This refuses a percent sign for an input that counts points: an `int`,
-// a `real 0..100`, or one with `percent` in its name.
-void check_percent_sign(std::string_view name, const ScalarType& type, std::string_view text);
+// a built-in rule's `real 0..100`, or one with `percent` in its name.
+void check_percent_sign(const Rule& rule, std::string_view name, const ScalarType& type,
+                        std::string_view text);
 
 // The value of the input or field `name`.
 double parse_scalar(const Rule& rule, std::string_view name, const ScalarType& type,

@@ -40,19 +40,14 @@ TEST_CASE("a slash is no fraction in a choice, or in a cell that may hold a date
                     "expected a number, but found `3/4`.");
 }
 
-TEST_CASE("a real from 0 to 100 refuses a percent sign, and gives both spellings") {
-  const auto read = [](const std::string& range, const std::string& assignment) {
-    return inputs_of(parse_scenario(
-        R"({"rule": ["input fuel: real )" + range + R"(", "output low = fuel < 1"]})", "a.json",
-        {.assignments = {assignment}}));
-  };
-  for (const char* assignment : {"fuel=80%", "fuel=20,80%", "fuel=0..80%:0.1"}) {
-    CHECK_THROWS_WITH(read("0..100", assignment),
+TEST_CASE("only a built-in rule's real from 0 to 100 refuses a percent sign") {
+  for (const char* value : {"80%", "20,80%", "0..80%:0.1"}) {
+    CHECK_THROWS_WITH(parse_scenario(R"({"rule": "kancolle-night-hit"})", "a.json",
+                                     {.assignments = {std::string("target.fuel=") + value}}),
                       ContainsSubstring("Write 80 for 80 out of 100, or 0.8 if"));
   }
-  CHECK(read("0..100", "fuel=80") == "fuel=80");
-  CHECK(read("0..100%", "fuel=80%") == "fuel=0.8");
-  CHECK(read("0..10", "fuel=80%") == "fuel=0.8");
+  CHECK(inputs_of(parse_scenario(R"({"rule": ["input boost: real 0..100", "output x = boost"],
+                                     "inputs": {"boost": "150%"}})")) == "boost=1.5");
 }
 
 TEST_CASE("setting one record of a list is refused, with where that can be done") {

@@ -49,7 +49,7 @@ Unknown parse_unknown(const Hypothesis& hypothesis, std::string_view text) {
   const auto narrow = [&](double& end, std::string_view typed) {
     if (trimmed(typed).empty()) return;
     ScalarType unbounded{.kind = input.type.kind};
-    check_percent_sign(input.name, input.type, typed);
+    check_percent_sign(rule, input.name, input.type, typed);
     end = std::clamp(parse_scalar(rule, input.name, unbounded, typed), input.type.bounds.low,
                      input.type.bounds.high);
   };
