@@ -50,9 +50,9 @@ const Program& Evaluation::program() {
   return *program_;
 }
 
-void Evaluation::evaluate_formulas() {
+void Evaluation::evaluate_formulas(std::optional<std::size_t> only_output) {
   inputs_read_.reserve(2 * rule_.inputs.size());  // a fit comes here for each row of its log
-  formulas_ = closed_forms(rule_, inputs_, &inputs_read_);
+  formulas_ = closed_forms(rule_, inputs_, &inputs_read_, nullptr, only_output);
 }
 
 std::unique_ptr<Sampler> Evaluation::make_sampler(SamplerKind kind) {

@@ -24,7 +24,7 @@ class Evaluation {
   Evaluation(const Rule& rule, const Inputs& inputs) : rule_(rule), inputs_(inputs) {}
 
   const Program& program();  // bound when it is first needed
-  void evaluate_formulas();
+  void evaluate_formulas(std::optional<std::size_t> only_output = {});
   std::unique_ptr<Sampler> make_sampler(SamplerKind kind);
 
   // The Evaluator fills these in. A run also gets trials from its checkpoint and from other ranks.

@@ -139,10 +139,10 @@ Interval reach_of(const Rule& rule, const Inputs& inputs, double value, const Re
 Interval reach_of_formula(const Rule& rule, const Inputs& inputs, std::size_t output,
                           double value) {
   if (rule.outputs[output].formula->value.kind == ExprKind::kConstant) return {value, value};
-  return reach_of(rule, inputs, value,
-                  [&](const Rule& version, const Inputs& values, const Reround* reround) {
-                    return closed_forms(version, values, nullptr, reround)[output].value_or(value);
-                  });
+  return reach_of(
+      rule, inputs, value, [&](const Rule& version, const Inputs& values, const Reround* reround) {
+        return closed_forms(version, values, nullptr, reround, output)[output].value_or(value);
+      });
 }
 
 Interval reach_of_query(const Rule& rule, const Inputs& inputs, const Query& query, double value) {

@@ -156,9 +156,34 @@ Trial walk_trial(const Rule& rule, const Inputs& inputs, DrawSource& draws) {
 
 std::vector<std::optional<double>> closed_forms(const Rule& rule, const Inputs& inputs,
                                                 std::vector<std::uint32_t>* inputs_read,
-                                                const Reround* reround) {
-  return reference::Walker(rule, inputs, {.inputs_read = inputs_read, .reround = reround})
-      .closed_forms();
+                                                const Reround* reround,
+                                                std::optional<std::size_t> only_output) {
+  // A short walk costs less than finding out what it can leave out.
+  constexpr std::size_t kShortWalk = 10'000;
+  reference::Hooks hooks{.inputs_read = inputs_read, .reround = reround, .most_steps = kShortWalk};
+  try {
+    return reference::Walker(rule, inputs, hooks).closed_forms();
+  } catch (const reference::LongWalk&) {
+    hooks.most_steps.reset();
+  }
+  const reference::Needless needless =
+      reference::find_needless(rule, inputs, only_output, inputs_read);
+  hooks.needless = &needless;
+  return reference::Walker(rule, inputs, hooks).closed_forms();
+}
+
+std::optional<std::size_t> unrolled_steps(const Rule& rule, const Inputs& inputs,
+                                          std::size_t most) {
+  reference::Walker walker(rule, inputs, {.most_steps = most, .loops_once = true});
+  BoostDraws draws({}, 0);
+  try {
+    walker.trial(draws);
+  } catch (const reference::LongWalk&) {
+    return std::nullopt;
+  } catch (const InputError&) {
+    return walker.steps();  // the fault is for the methods to report
+  }
+  return walker.steps();
 }
 
 double evaluate_query(const Rule& rule, const Inputs& inputs, const Query& query,
@@ -166,8 +191,11 @@ double evaluate_query(const Rule& rule, const Inputs& inputs, const Query& query
   return reference::Walker(rule, inputs, {.reround = reround}).query(query) + 0.0;
 }
 
-double effective_input(const Rule& rule, const Inputs& inputs, std::size_t index) {
-  return reference::Walker(rule, inputs).input(index, rule.inputs[index].at) + 0.0;
+double effective_input(const Rule& rule, const Inputs& inputs, std::size_t index,
+                       std::vector<std::uint32_t>* inputs_read) {
+  return reference::Walker(rule, inputs, {.inputs_read = inputs_read})
+             .input(index, rule.inputs[index].at) +
+         0.0;
 }
 
 InputValue effective_list(const Rule& rule, const Inputs& inputs, std::size_t index) {

@@ -64,16 +64,23 @@ Trial walk_trial(const Rule& rule, const Inputs& inputs, DrawSource& draws);
 using Reround = std::function<double(Operator op, double a, double b, double result)>;
 
 // The value of each output's `formula`, where it has one. Adds each input that it reads to
-// `inputs_read`, if given. No other input can change the values.
+// `inputs_read`, if given. No other input can change the values. With `only_output`, the others
+// may be left empty, though their faults still count.
 std::vector<std::optional<double>> closed_forms(const Rule& rule, const Inputs& inputs,
                                                 std::vector<std::uint32_t>* inputs_read = nullptr,
-                                                const Reround* reround = nullptr);
+                                                const Reround* reround = nullptr,
+                                                std::optional<std::size_t> only_output = {});
+
+// The steps of one trial in which each `while` that a draw steers makes one pass, or nothing if
+// they pass `most`. The case's program is about as long, and takes far longer to bind.
+std::optional<std::size_t> unrolled_steps(const Rule& rule, const Inputs& inputs, std::size_t most);
 
 double evaluate_query(const Rule& rule, const Inputs& inputs, const Query& query,
                       const Reround* reround = nullptr);
 
 // The value that a scalar input has in this case: the one given, or else its default.
-double effective_input(const Rule& rule, const Inputs& inputs, std::size_t index);
+double effective_input(const Rule& rule, const Inputs& inputs, std::size_t index,
+                       std::vector<std::uint32_t>* inputs_read = nullptr);
 
 // The same for a list, with the fields that its records leave out filled in.
 InputValue effective_list(const Rule& rule, const Inputs& inputs, std::size_t index);

@@ -117,6 +117,7 @@ template <class Take>
 void Walker::for_each_term(const Expr& generator, const Take& take) {
   const std::vector<Expr>& operands = generator.operands;
   const Sequence elements = sequence(operands[0]);
+  expect_passes(elements.size);
   for (std::size_t i = 0; i < elements.size; ++i) {
     check_limits(generator.at);
     set(generator.index, elements[i]);

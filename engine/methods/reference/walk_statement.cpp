@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "engine/methods/reference/bounds.h"
 #include "engine/methods/reference/walker.h"
 #include "engine/rule/faults.h"
 #include "engine/rule/limits.h"
@@ -30,6 +33,7 @@ std::vector<std::optional<double>> Walker::closed_forms() {
   for (const FormulaPoint& point : rule_.formula_points) {
     run(body.subspan(done, point.statements_above - done));
     done = point.statements_above;
+    if (hooks_.needless && hooks_.needless->formulas.contains(point.output)) continue;
     forms[point.output] = scalar(rule_.outputs[point.output].formula->value) + 0.0;
   }
   run(body.subspan(done));
@@ -53,10 +57,8 @@ void Walker::run(std::span<const Statement> statements) {
 
 void Walker::run(const Statement& statement) {
   ++steps_;
-  // Whatever a skipped statement would set is random too, so nothing that is run will read it.
-  if (draws_ == nullptr && (statement.value.random || statement.kind == StatementKind::kOutput)) {
-    return;
-  }
+  if (draws_ == nullptr && !is_drawless(statement)) return;
+  if (hooks_.needless && hooks_.needless->statements.contains(&statement)) return;
   switch (statement.kind) {
     case StatementKind::kDeclare:
     case StatementKind::kAssign: assign(statement); break;
@@ -89,6 +91,9 @@ Value Walker::value_for(const Statement& statement) {
 
 void Walker::run_for(const Statement& loop) {
   const Sequence elements = sequence(loop.value);
+  if (draws_ == nullptr && std::ranges::none_of(loop.body, is_drawless)) return;
+  if (hooks_.needless && hooks_.needless->passes.contains(&loop)) return;
+  expect_passes(elements.size);
   for (std::size_t i = 0; i < elements.size; ++i) {
     check_limits(loop.at);
     set(loop.index, elements[i]);
@@ -102,7 +107,7 @@ static_assert(kMaxWalkSteps < kNoLimit);
 void Walker::run_while(const Statement& loop) {
   const RunningLoop outer = longest_;
   for (std::uint32_t passes = 0; scalar(loop.value) != 0; ++passes) {
-    if (passes == loop.index) {
+    if (passes == loop.index || (hooks_.loops_once && loop.value.random && passes == 1)) {
       trial_.cut_off = true;
       break;
     }
@@ -111,6 +116,13 @@ void Walker::run_while(const Statement& loop) {
     run(loop.body);
   }
   longest_ = outer;
+}
+
+void Walker::expect_passes(std::size_t passes) const {
+  constexpr std::size_t kFewestStepsInPass = 3;
+  if (hooks_.most_steps && steps_ + kFewestStepsInPass * passes > *hooks_.most_steps) {
+    throw LongWalk();
+  }
 }
 
 // Called at each pass of a loop, each call and each list, since only they make a walk longer than
@@ -122,6 +134,7 @@ void Walker::check_limits(Position at) {
     }
     throw endless_loop_error(quoted_parts(), longest_.loop->at, longest_.passes);
   }
+  expect_passes(0);
   // Every value that is held took an operation to make.
   if (top_ + held_ > kMaxOperations) throw too_many_operations_error(quoted_parts(), at);
   if (hooks_.stop && hooks_.stop->load(std::memory_order_relaxed)) throw Stopped();

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/methods/reference/needs.h"
 #include "engine/methods/reference/reference.h"
 #include "engine/methods/reference/value.h"
 #include "engine/rule/list_faults.h"
@@ -19,12 +20,18 @@ namespace truehit::reference {
 // Thrown out of a trial once the walker's `stop` is set.
 struct Stopped : std::exception {};
 
-// The ways for a caller to stop, watch or perturb a walk.
+// Thrown out of a walk that would pass Hooks::most_steps.
+struct LongWalk : std::exception {};
+
+// The ways for a caller to stop, shorten, watch or perturb a walk.
 struct Hooks {
   const std::atomic<bool>* stop = nullptr;
   WalkObserver* observer = nullptr;
   std::vector<std::uint32_t>* inputs_read = nullptr;
   const Reround* reround = nullptr;
+  const Needless* needless = nullptr;
+  std::optional<std::size_t> most_steps;
+  bool loops_once = false;  // whether a `while` that a draw steers is cut off after one pass
 };
 
 // After it has thrown, a walker is of no further use.
@@ -72,6 +79,7 @@ class Walker {
   void set(std::uint32_t index, Value value) { slot(index) = std::move(value); }
   Value value_for(const Statement& statement);
   void check_limits(Position at);
+  void expect_passes(std::size_t passes) const;
 
   // walk_expression.cpp
   double scalar(const Expr& expr);
