@@ -71,6 +71,17 @@ void Evaluator::roll(Evaluation& evaluation, const Methods& methods) const {
   evaluation.tally() = std::move(*tally);
 }
 
+double Evaluator::rolling_seconds(Evaluation& evaluation, const Methods& methods) const {
+  constexpr std::uint64_t kPilotTrials = 1024;
+  const std::uint64_t pilot = std::min(kPilotTrials, methods.trials);
+  if (pilot == 0) return 0;
+  const std::optional<double> work =
+      evaluation.make_sampler(SamplerKind::kVector)
+          ->counted_seconds(pilot_key(methods.key), pilot, control_.stop_flag());
+  if (!work) throw Interrupted();
+  return *work * static_cast<double>(methods.trials) / static_cast<double>(pilot);
+}
+
 std::vector<Reading> Evaluator::read(const Rule& rule, const Inputs& inputs,
                                      std::span<const Quantity> quantities, const Methods& methods) {
   constexpr double kBriefShare = 0.004;
@@ -93,18 +104,22 @@ std::vector<Reading> Evaluator::read(const Rule& rule, const Inputs& inputs,
     return std::ranges::any_of(quantities, lacks_value) || evaluation.has_unmeasured_cut_off();
   };
 
+  const auto only =
+      quantities.size() == 1 ? std::optional(quantities.front().output) : std::nullopt;
   if (methods.exact) {
-    const auto only =
-        quantities.size() == 1 ? std::optional(quantities.front().output) : std::nullopt;
     // The solver spends its budget on a long loop's table before it settles for the mean. A reading
     // needs no table, so a small budget goes first.
     const bool tries_briefly =
         std::ranges::any_of(quantities, is_mean) && has_unlimited_loop(evaluation.program());
-    if (tries_briefly) solve_exactly(evaluation, kBriefShare, only);
-    if (!tries_briefly || lacks_any()) solve_exactly(evaluation, 1, only);
+    double share = methods.first_share.value_or(tries_briefly ? kBriefShare : 1);
+    solve_exactly(evaluation, share, only);
+    while (share < 1 && lacks_any()) {
+      share = methods.first_share ? std::min(1.0, 4 * share) : 1;
+      solve_exactly(evaluation, share, only);
+    }
   }
   if (methods.formula && std::ranges::any_of(quantities, needs_formula)) {
-    evaluation.evaluate_formulas();
+    evaluation.evaluate_formulas(only);
   }
   if (methods.trials > 0 && lacks_any()) roll(evaluation, methods);
   std::vector<Reading> readings(quantities.size());
@@ -126,7 +141,7 @@ Chances Evaluator::chances(const Rule& rule, const Inputs& inputs, std::size_t o
   Evaluation evaluation(rule, inputs);
   const bool is_rate = rule.outputs[output].kind == OutputKind::kRate;
   if (use_formula && is_rate && rule.outputs[output].formula) {
-    evaluation.evaluate_formulas();
+    evaluation.evaluate_formulas(output);
     const double chance = evaluation.evidence(output).formula.value_or(0);
     // A formula that has left 0..1 lacks a cap that the rule's draw has, so the solver takes over.
     if (chance >= 0 && chance <= 1) {

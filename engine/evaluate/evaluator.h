@@ -46,7 +46,8 @@ struct Methods {
   RolledCallback rolled;         // for progress, if it is wanted
   std::optional<double> target;  // a number that Reading::admits() will be asked about
   double seconds = 0;            // if above 0, `trials` is a default that is lowered to this work
-  LoweredTrials* lowered = nullptr;  // is told when that happens
+  LoweredTrials* lowered = nullptr;   // is told when that happens
+  std::optional<double> first_share;  // of the solver's budget, to try before the whole of it
 };
 
 // The chance of each value of one output.
@@ -74,6 +75,9 @@ class Evaluator {
   void solve_exactly(Evaluation& evaluation, double budget_share = 1,  // of the budget's time
                      std::optional<std::size_t> only_output = {});
   void roll(Evaluation& evaluation, const Methods& methods) const;
+
+  // The counted work of the trials that `methods` asks for, judged from a few others.
+  double rolling_seconds(Evaluation& evaluation, const Methods& methods) const;
 
   // One for each quantity. Where a loop could be cut off, it measures how often that happens, even
   // if the figures need no more work.

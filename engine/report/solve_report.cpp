@@ -75,23 +75,35 @@ std::string shortfall(const SolveResult& result, const Answer& answer, Spelling 
       result.goal.name, figure_at(result, nearest));
 }
 
-std::string method(const SolveResult& result, const Answer& answer) {
+// Of the scan of a real input.
+double widest_step(const SolveResult& result, const Answer& answer) {
   const Interval bounds = result.domain.bounds;
-  std::string text = "Tried " + counted(result.domain.size(), "value");
+  return (bounds.high / kScanSteps - bounds.low / kScanSteps) * static_cast<double>(answer.stride);
+}
+
+std::string method(const SolveResult& result, const Answer& answer, Spelling spelling) {
+  const Interval bounds = result.domain.bounds;
+  std::string text = "Tried " + counted(answer.tried, "value");
   if (result.domain.is_number())
     text += " from " + number_text(bounds.low) + " to " + number_text(bounds.high);
   text += answer.basis == Basis::kExact     ? ", on exact values."
           : answer.basis == Basis::kFormula ? ", on the formula."
                                             : ", on simulations (~).";
   if (result.domain.is_real() && bounds.low < bounds.high) {
-    const double step = bounds.high / kScanSteps - bounds.low / kScanSteps;
-    text += " A range or gap narrower than " + rounded_text(step) + " can be missed.";
+    text += " A range or gap narrower than " + rounded_text(widest_step(result, answer)) +
+            " can be missed.";
+    if (answer.stride > 1) {
+      text +=
+          fmt::format(" Each value is costly, so the steps are wide. A narrower {} looks closer.",
+                      spelling({"for"}));
+    }
   }
   return text;
 }
 
 // A sentence for each kind of value that the answer leaves out, and for trials that it does.
-std::vector<std::string> omissions(const Answer& answer, Spelling spelling) {
+std::vector<std::string> omissions(const SolveResult& result, const Answer& answer,
+                                   Spelling spelling) {
   std::vector<std::string> lines;
   if (answer.undecided > 0) {
     lines.push_back(fmt::format("Left out as too near to tell: {}. More {} would narrow that.",
@@ -105,6 +117,13 @@ std::vector<std::string> omissions(const Answer& answer, Spelling spelling) {
     lines.push_back("A loop's limit cuts trials off at " + counted(answer.cut_off, "value") +
                     ". Those are left out, and may meet the target too. To try them, " +
                     answer.cut_off_advice + '.');
+  }
+  if (!answer.unchecked.empty()) {
+    lines.push_back(fmt::format(
+        "The rule is too long to check the formula by at {}, the lowest being {} = {}. A larger {} "
+        "checks more.",
+        counted(answer.unchecked.size(), "value"), result.domain.name,
+        text_at(result, answer.unchecked.front(), Basis::kFormula), spelling({"exact-budget"})));
   }
   if (answer.trials_lowered_to) {
     const std::string how = "to as few as " + count_text(*answer.trials_lowered_to) + " a value";
@@ -144,8 +163,8 @@ void describe(const SolveResult& result, const Answer& answer, Spelling spelling
   }
   if (!answer.passed())
     blocks.emplace_back(Paragraph{shortfall(result, answer, spelling), Tone::kBad});
-  blocks.emplace_back(Paragraph{method(result, answer), Tone::kFaint});
-  for (const std::string& line : omissions(answer, spelling)) {
+  blocks.emplace_back(Paragraph{method(result, answer, spelling), Tone::kFaint});
+  for (const std::string& line : omissions(result, answer, spelling)) {
     blocks.emplace_back(Paragraph{line, Tone::kDoubtful});
   }
   if (result.domain.is_number() && answer.curve.size() > 1)
@@ -156,7 +175,7 @@ void describe(const SolveResult& result, const Answer& answer, Spelling spelling
 void record(const SolveResult& result, const Answer& answer, Spelling spelling, Table& data,
             Document& document) {
   const std::string failure = answer.passed() ? "" : shortfall(result, answer, spelling);
-  const std::string left_out = fmt::to_string(fmt::join(omissions(answer, spelling), " "));
+  const std::string left_out = fmt::to_string(fmt::join(omissions(result, answer, spelling), " "));
   const std::string warning = failure + (failure.empty() || left_out.empty() ? "" : " ") + left_out;
   const auto add_row = [&](std::vector<Cell> row) {
     row.insert(row.begin(), {answer.id});
@@ -252,7 +271,9 @@ void write_answer(const SolveResult& result, JsonWriter& json, const Answer& ans
   write_ranges(result, json, common_ranges({&answer, 1}));
   json.key("figure");
   answer.ranges.empty() ? json.null() : json.value(answer.ranges.front().low.reading.value);
-  json.field("basis", name_of(answer.basis)).field("tried", result.domain.size());
+  json.field("basis", name_of(answer.basis)).field("tried", answer.tried);
+  if (result.domain.is_real()) json.field("step", widest_step(result, answer));
+  if (!answer.unchecked.empty()) json.field("unchecked", answer.unchecked.size());
   json.field("skipped", answer.skipped);
   json.field_if_any("first_skipped", answer.first_skip.spelled(spelling));
   json.field("undecided", answer.undecided).field("cut_off", answer.cut_off);

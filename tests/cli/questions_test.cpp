@@ -26,6 +26,16 @@ TEST_CASE("solve serves several cases at once, and fails if one has no answer") 
   CHECK(JsonDocument("out", one.out).root().at("value").is(JsonKind::kNull));
 }
 
+TEST_CASE("solve's JSON gives the step of a real scan, and counts unchecked values") {
+  const auto field = [](const std::string& question, std::string_view key) {
+    const JsonDocument json("out", run_shell("truehit solve --format json " + question).out);
+    return json.root().at("cases").at(0).at(key).number();
+  };
+  CHECK(field("wager --set gain=3 --set risk=1 --for p --want 'value = 0'", "step") == 0.0005);
+  CHECK(field("attempts --set p=0.01 --for n=20000..20010 --want 'any >= 50%' --trials 100",
+              "unchecked") == 10);
+}
+
 // 21 misses in a row have a chance below 1e-9 from an aim of 63 on.
 TEST_CASE("solve's CSV counts the values that were cut off") {
   const TempDir folder;

@@ -1,17 +1,25 @@
 // Checks the formula that an answer of `solve` rests on, against the rule itself.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
+#include <set>
 #include <vector>
 
 #include "engine/commands/solve/prober.h"
 #include "engine/evaluate/scheduler.h"
+#include "engine/methods/reference/reference.h"
 
 namespace truehit {
 namespace {
 
 constexpr std::size_t kMostAtEnds = 40;
 constexpr std::size_t kMostSpread = 256;
+
+// In steps of a rule with its loops unrolled: the longest that is checked at every place, and the
+// total for the places where it is longer.
+constexpr double kShortRule = 10'000;
+constexpr double kLongRulesInAll = 100'000;
 
 // The answer rests on the ends of its ranges and on the values just outside them. A real end may
 // sit on a step, where the last bit decides, so the check stands a little way off.
@@ -41,6 +49,34 @@ std::vector<double> spread_places(const Domain& domain) {
     places[index] = domain.is_real() ? at : std::round(at);
   }
   return places;
+}
+
+// Whether to check each place, of which the first `ends` are at ends. A loop of 100,000 passes
+// takes a second to check once, so a long rule is checked only beside the crossings, at the
+// answer itself, and at a few more places.
+std::vector<bool> affordable(const Prober& prober, std::span<const double> places, std::size_t ends,
+                             double scale) {
+  const auto in_all = static_cast<std::size_t>(std::min(scale * kLongRulesInAll, kMaxWhole));
+  std::vector<std::optional<std::size_t>> steps(places.size());
+  for_each_index(places.size(), [&](std::size_t index) {
+    steps[index] = unrolled_steps(*prober.question.rule, prober.inputs_at(places[index]), in_all);
+  });
+  const double last = prober.question.domain.bounds.high;
+  std::vector<bool> chosen(places.size());
+  for (std::size_t index = 0; index < places.size(); ++index) {
+    const bool is_vital = index < ends && (index == 0 || places[index] < last);
+    chosen[index] =
+        is_vital || (steps[index] && static_cast<double>(*steps[index]) <= scale * kShortRule);
+  }
+  std::size_t left = in_all;
+  for (std::size_t stride = std::bit_ceil(places.size()); stride > 0; stride /= 2) {
+    for (std::size_t index = 0; index < places.size(); index += stride) {
+      if (chosen[index] || steps[index].value_or(left + 1) > left) continue;
+      chosen[index] = true;
+      left -= steps[index].value_or(0);
+    }
+  }
+  return chosen;
 }
 
 // At an end any difference counts. Elsewhere it must change the answer, and rest on a sound test.
@@ -85,7 +121,9 @@ FormulaCheck check_formula(const Prober& prober, const Answer& answer, Methods m
   quick_methods.seconds /= 10;
 
   std::vector<FormulaCheck> found(places.size());
+  const std::vector<bool> chosen = affordable(prober, places, ends, effort(settings));
   for_each_index(places.size(), [&](std::size_t index) {
+    if (!chosen[index]) return;
     found[index] = index < ends ? check_place(prober, methods, places[index], true)
                                 : check_place(quick, quick_methods, places[index], false);
   });
@@ -94,6 +132,11 @@ FormulaCheck check_formula(const Prober& prober, const Answer& answer, Methods m
     all.is_baseless = all.is_baseless || one.is_baseless;
     if (!all.disagreement) all.disagreement = one.disagreement;
   }
+  std::set<double> unchecked(places.begin(), places.end());
+  for (std::size_t index = 0; index < places.size(); ++index) {
+    if (chosen[index]) unchecked.erase(places[index]);
+  }
+  all.unchecked.assign(unchecked.begin(), unchecked.end());
   return all;
 }
 

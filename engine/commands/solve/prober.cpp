@@ -39,17 +39,21 @@ bool is_about_certainty(const Goal& goal) {
   return goal.kind != OutputKind::kMean && distance_to_certainty(goal) < 1e-12;
 }
 
+double effort(const Settings& settings) {
+  return std::max(1.0, settings.budget.seconds / ExactBudget{}.seconds);
+}
+
 Inputs Prober::inputs_at(double at) const {
   Inputs inputs = source.inputs;
   inputs[question.domain.input] = InputValue{question.domain.value(at)};
   return inputs;
 }
 
-bool Prober::is_settled(double at) const {
+bool Prober::is_settled(double at, double budget_share) const {
   const Inputs inputs = inputs_at(at);
   Evaluation evaluation(*question.rule, inputs);
   try {
-    evaluator.solve_exactly(evaluation, 1, question.goal.quantity.output);
+    evaluator.solve_exactly(evaluation, budget_share, question.goal.quantity.output);
   } catch (const InputError&) {
     return true;
   }

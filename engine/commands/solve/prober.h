@@ -19,6 +19,9 @@ bool meets(const Goal& goal, const Reading& reading);
 // Whether the target is a chance so near 0 or 1 that a formula's rounding could decide it.
 bool is_about_certainty(const Goal& goal);
 
+// A larger budget for the solver buys a finer scan and a wider check too, in the same proportion.
+double effort(const Settings& settings);
+
 struct Prober {
   Evaluator& evaluator;
   const SolveResult& question;
@@ -28,7 +31,7 @@ struct Prober {
   Reading read(const Methods& methods, double at, Message* refusal = nullptr) const;
 
   // Whether the solver settles a value: it works the output out, or the rule refuses the value.
-  bool is_settled(double at) const;
+  bool is_settled(double at, double budget_share = 1) const;
 
   Inputs inputs_at(double at) const;
 };
@@ -36,6 +39,7 @@ struct Prober {
 struct FormulaCheck {
   std::optional<Disagreement> disagreement;
   bool is_baseless = false;  // the answer rests on a value at which only the formula has a figure
+  std::vector<double> unchecked;  // as in an Answer
 };
 
 // Holds an answer that rests on the formula against the rule itself: against its exact values, or

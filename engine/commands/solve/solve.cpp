@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <bit>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
+#include "engine/commands/solve/crossing.h"
 #include "engine/commands/solve/prober.h"
+#include "engine/commands/solve/scan.h"
 #include "engine/commands/subject.h"
 #include "engine/evaluate/rounding.h"
 #include "engine/evaluate/scheduler.h"
@@ -27,45 +27,35 @@ constexpr double kSearchShare = 0.01;  // of a run's work for each value, where 
 constexpr int kMostCrossingsInStep = 4;
 constexpr std::size_t kCurvePoints = 400;
 
-// Halfway by the count of doubles, so that 64 halvings reach neighbours from any two ends.
-double double_between(double a, double b) {
-  const auto rank = [](double x) {
-    const auto magnitude = std::bit_cast<std::int64_t>(std::abs(x));
-    return x < 0 ? -magnitude : magnitude;
-  };
-  const std::int64_t middle = std::midpoint(rank(a), rank(b));
-  return std::copysign(std::bit_cast<double>(std::abs(middle)), static_cast<double>(middle));
-}
-
 // The search of one case.
 class Search {
  public:
-  Search(const Prober& prober, Methods methods)
+  Search(const Prober& prober, Methods methods, ScanBudget budget)
       : prober_(prober),
         domain_(prober.question.domain),
         goal_(prober.question.goal),
-        methods_(std::move(methods)) {
+        methods_(std::move(methods)),
+        budget_(budget) {
     methods_.target = goal_.target;
     // A formula is quicker than the solver, but cannot show how often a loop is cut off, nor tell
     // "nearly always" from "always".
     methods_.exact =
         (!methods_.formula || has_loop(*prober.question.rule) || is_about_certainty(goal_)) &&
         worth_solving();
+    set_pace();
   }
 
   // From here on the formula stands only where the rule itself can be run.
   void distrust_formula() {
     methods_.exact = worth_solving();
     rolls_beside_formula_ = true;
+    set_pace();
   }
 
-  // Calls `scanned` from any thread, once for each place of the domain.
-  Answer answer(const auto& scanned) const {
-    std::vector<Probe> probes(domain_.size());
-    for_each_index(probes.size(), [&](std::size_t index) {
-      probes[index] = probe(domain_.place(index));
-      scanned();
-    });
+  // Calls `scanned` from any thread, with numbers of places that add up to the domain's.
+  Answer answer(const std::function<void(std::size_t)>& scanned) const {
+    std::vector<Probe> probes = scan(
+        domain_, goal_, pace_.stride, [&](double at) { return probe(at); }, scanned);
     Answer answer = summary_of(probes);
     if (domain_.is_real()) add_crossings(probes);
     bool in_range = false;
@@ -101,6 +91,15 @@ class Search {
   }
 
  private:
+  void set_pace() {
+    Methods costly = methods_;
+    if (methods_.formula && !rolls_beside_formula_ && !has_loop(*prober_.question.rule)) {
+      costly.trials = 0;
+    }
+    pace_ = pace_of(prober_, costly, budget_);
+    methods_.first_share = pace_.first_share;
+  }
+
   void mark_rounding(Probe& probe) const {
     const double value = probe.reading.value;
     if (probe.reading.basis != Basis::kFormula || (value != 0 && value != 1)) return;
@@ -148,7 +147,7 @@ class Search {
   }
 
   Answer summary_of(std::span<const Probe> probes) const {
-    Answer answer{.id = prober_.source.id};
+    Answer answer{.id = prober_.source.id, .tried = probes.size(), .stride = pace_.stride};
     double least_cut = HUGE_VAL;
     for (std::size_t index = 0; index < probes.size(); ++index) {
       const Probe& probe = probes[index];
@@ -183,16 +182,16 @@ class Search {
   Side side(const Probe& probe) const { return side_of(goal_, probe.reading); }
   bool meets(const Probe& probe) const { return truehit::meets(goal_, probe.reading); }
 
-  // Narrows two probes until they are neighbours. `holds` is true of the first and false of the
-  // other.
-  template <class Predicate>
-  ProbeRange bisect(Probe inside, Probe outside, const Predicate& holds) const {
-    for (;;) {
-      const double middle = double_between(inside.at, outside.at);
-      if (middle == inside.at || middle == outside.at) return {inside, outside};
-      const Probe found = probe(middle);
-      (holds(found) ? inside : outside) = found;
+  // Narrows two probes until they are neighbours. A costly figure is worth aiming at, and its
+  // simulated crossing has few digits to find.
+  ProbeRange narrow(const Probe& inside, const Probe& outside, Crossing crossing) const {
+    constexpr double kSimulatedShareOfStep = 1.0 / 32;
+    if (pace_.stride == 1) {
+      crossing.distance = nullptr;
+    } else if (weaker(inside.reading.basis, outside.reading.basis) == Basis::kSimulation) {
+      crossing.width = kSimulatedShareOfStep * (domain_.place(1) - domain_.place(0));
     }
+    return narrowed({inside, outside}, crossing, [&](double at) { return probe(at); });
   }
 
   // From below the target to above it there are two crossings, and between them it may be met.
@@ -202,8 +201,14 @@ class Search {
       Probe from = probes[step];
       const Probe& to = probes[step + 1];
       for (int i = 0; i < kMostCrossingsInStep && side(from) != side(to); ++i) {
+        // A figure changes side where an end of the values that it cannot be told from does.
+        const bool at_top =
+            side(from) == Side::kBelow || (side(from) == Side::kOn && side(to) == Side::kBelow);
+        const auto distance = [&](const Reading& reading) {
+          return (at_top ? reading.range().high : reading.range().low) - goal_.target;
+        };
         const ProbeRange edge =
-            bisect(from, to, [&](const Probe& p) { return side(p) == side(from); });
+            narrow(from, to, {[&](const Probe& p) { return side(p) == side(from); }, distance});
         found[step].insert(found[step].end(), {edge.low, edge.high});
         from = edge.high;
       }
@@ -223,7 +228,8 @@ class Search {
     const double reach = inwards * (1e-6 * std::abs(end.at) + 1e-12) * (goal_.is_strict ? -1 : 1);
     const Probe other = probe(std::clamp(end.at + reach, domain_.bounds.low, domain_.bounds.high));
     if (holds(end) != goal_.is_strict || holds(other) == holds(end)) return end;
-    return (goal_.is_strict ? bisect(end, other, holds) : bisect(other, end, holds)).low;
+    const Crossing crossing{holds, [&](const Reading& at) { return at.value - goal_.target; }};
+    return (goal_.is_strict ? narrow(end, other, crossing) : narrow(other, end, crossing)).low;
   }
 
   // A step that ends just short of 17 must not be shown as reaching 17, where the figure differs.
@@ -244,6 +250,8 @@ class Search {
   const Domain& domain_;
   const Goal& goal_;
   Methods methods_;
+  ScanBudget budget_;
+  Pace pace_;
   bool rolls_beside_formula_ = false;
 };
 
@@ -290,18 +298,20 @@ SolveResult solve(const SolveRequest& request, const Settings& settings, const C
       LoweredTrials lowered;
       methods.lowered = &lowered;
       const Prober prober{evaluator, result, chosen.source};
-      Search search(prober, methods);
+      Search search(prober, methods,
+                    {request.scan_seconds * effort(settings), settings.budget.seconds});
       const auto checked = [&](Answer& answer) {
         if (answer.basis != Basis::kFormula) return true;
         const FormulaCheck check =
             check_formula(prober, answer, methods, alpha / 2, settings, control);
         answer.disagreement = check.disagreement;
+        answer.unchecked = check.unchecked;
         return !check.is_baseless;
       };
-      Answer answer = search.answer([&] { report(1); });
+      Answer answer = search.answer(report);
       if (!checked(answer)) {
         search.distrust_formula();
-        answer = search.answer([&] { report(0); });
+        answer = search.answer([&](std::size_t /*places*/) { report(0); });
         checked(answer);
       }
       answer.trials_lowered_to = lowered.fewest();

@@ -16,7 +16,7 @@
 
 namespace truehit {
 
-// A real input is scanned in this many equal steps.
+// A real input is scanned in this many equal steps, or at some of them if its figure is costly.
 inline constexpr std::size_t kScanSteps = 2000;
 
 // The significant digits in which the end of a real range is shown.
@@ -28,6 +28,7 @@ struct SolveRequest {
   std::string vary;                      // "aim" or "aim=0..200"
   std::string want;                      // "hit >= 90%"
   bool formula = true;                   // whether a closed form may stand in for the exact value
+  double scan_seconds = 2;  // the counted work that one case's scan of a real input may plan on
 };
 
 // A target for a figure.
@@ -54,7 +55,7 @@ struct Domain {
   bool is_real() const { return type.kind == ScalarType::Kind::kReal; }
   bool is_number() const { return is_real() || type.kind == ScalarType::Kind::kInt; }
 
-  // The number of places that are scanned.
+  // The number of places that a full scan has.
   std::size_t size() const {
     if (is_real() && bounds.low < bounds.high) return kScanSteps + 1;
     return static_cast<std::size_t>(bounds.high - bounds.low) + 1;
@@ -107,6 +108,8 @@ struct Answer {
   std::vector<ProbeRange>
       ranges;                    // ascending. Choices have no order, so each is a range by itself.
   std::optional<Probe> nearest;  // if there are no ranges
+  std::size_t tried = 0;         // the values scanned, of the Domain's places
+  std::size_t stride = 1;        // the most places from one of those to the next
   std::vector<Probe> curve;      // a few hundred of the values scanned, at most
   std::uint64_t skipped = 0;     // of those scanned: refused by the rule, or without a figure
   Message first_skip;            // why the lowest of them was
@@ -115,6 +118,7 @@ struct Answer {
   std::uint64_t undecided = 0;  // too near the target for the simulation to tell
   std::optional<double> first_blank;  // the lowest value that is not refused, but has no figure
   std::optional<Disagreement> disagreement;
+  std::vector<double> unchecked;  // ascending: where the rule is too long to check its formula by
   std::optional<std::uint64_t> trials_lowered_to;  // the fewest at any value, if they were lowered
 
   bool passed() const { return !ranges.empty() && !disagreement; }
