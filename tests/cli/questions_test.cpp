@@ -29,7 +29,7 @@ TEST_CASE("solve serves several cases at once, and fails if one has no answer") 
 TEST_CASE("solve's JSON gives the step of a real scan, and counts unchecked values") {
   const auto field = [](const std::string& question, std::string_view key) {
     const JsonDocument json("out", run_shell("truehit solve --format json " + question).out);
-    return json.root().at("cases").at(0).at(key).number();
+    return json.root().at("cases").elements().front().at(key).number();
   };
   CHECK(field("wager --set gain=3 --set risk=1 --for p --want 'value = 0'", "step") == 0.0005);
   CHECK(field("attempts --set p=0.01 --for n=20000..20010 --want 'any >= 50%' --trials 100",
