@@ -10,6 +10,9 @@ namespace {
 // Most of a 32 KB first-level cache. Random bits and counts need the rest.
 constexpr std::size_t kCacheBytes = std::size_t{24} << 10;
 
+// Half of a small second-level cache, for registers that miss the first at any fast width.
+constexpr std::size_t kSecondCacheBytes = std::size_t{256} << 10;
+
 // In narrower blocks, the cost of starting each step outweighs that of missing the cache.
 constexpr std::size_t kMinFastLanes = 512;
 
@@ -83,8 +86,10 @@ Slots assign_slots(Plan& plan) {
 std::size_t block_lanes_for(const std::vector<LaneType>& slots, std::size_t least_fast) {
   std::size_t bits = 0;
   for (const LaneType type : slots) bits += bits_of(type);
+  const std::size_t cache =
+      kMinFastLanes * bits / 8 <= kCacheBytes ? kCacheBytes : kSecondCacheBytes;
   std::size_t lanes = kMaxBlockLanes;
-  while (lanes > least_fast && lanes * bits / 8 > kCacheBytes) lanes /= 2;
+  while (lanes > least_fast && lanes * bits / 8 > cache) lanes /= 2;
   while (lanes > kWordLanes && lanes * bits / 8 > kMaxBytes) lanes /= 2;
   return lanes;
 }

@@ -52,11 +52,7 @@ void unary(const Step& step, Block& block) {
 template <KernelName kName, class T>
 void binary(const Step& step, Block& block) {
   const Tag<T> d;
-  const Reader<T> a(block, step.a);
-  const Reader<T> b(block, step.b);
-  const auto compute = [=](At at) HWY_ATTR {
-    const auto x = a.load(d, at);
-    const auto y = b.load(d, at);
+  const auto apply = [](auto x, auto y) HWY_ATTR {
     if constexpr (kName == KernelName::kAdd) return hn::Add(x, y);
     if constexpr (kName == KernelName::kSubtract) return hn::Sub(x, y);
     if constexpr (kName == KernelName::kMultiply) return hn::Mul(x, y);
@@ -72,11 +68,14 @@ void binary(const Step& step, Block& block) {
     if constexpr (kName == KernelName::kLess) return hn::Lt(x, y);
     if constexpr (kName == KernelName::kLessEqual) return hn::Not(hn::Lt(y, x));
   };
-  if constexpr (std::is_same_v<decltype(compute(At{})), hn::Vec<Tag<T>>>) {
-    write_numbers(d, block, step.out, compute);
-  } else {
-    write_mask(d, block, step.out, compute);
-  }
+  with_vectors_of(d, block, step.a, step.b, [&](auto a, auto b) HWY_ATTR {
+    const auto compute = [=](At at) HWY_ATTR { return apply(a(at), b(at)); };
+    if constexpr (std::is_same_v<decltype(compute(At{})), hn::Vec<Tag<T>>>) {
+      write_numbers(d, block, step.out, compute);
+    } else {
+      write_mask(d, block, step.out, compute);
+    }
+  });
 }
 
 void not_finite(const Step& step, Block& block) {
@@ -90,10 +89,10 @@ template <class T>
 void select(const Step& step, Block& block) {
   const Tag<T> d;
   const auto* const condition = block.data<std::uint64_t>(step.a);
-  const Reader<T> if_true(block, step.b);
-  const Reader<T> if_false(block, step.c);
-  write_numbers(d, block, step.out, [=](At at) HWY_ATTR {
-    return hn::IfThenElse(load_mask(d, condition, at), if_true.load(d, at), if_false.load(d, at));
+  with_vectors_of(d, block, step.b, step.c, [&](auto if_true, auto if_false) HWY_ATTR {
+    write_numbers(d, block, step.out, [=](At at) HWY_ATTR {
+      return hn::IfThenElse(load_mask(d, condition, at), if_true(at), if_false(at));
+    });
   });
 }
 

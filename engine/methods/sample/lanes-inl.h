@@ -37,6 +37,22 @@ class Reader {
   std::size_t lane_mask_;
 };
 
+// Calls use(read), where read(at) gives a vector of the register. A constant stays in the CPU's
+// registers, which is worth the copies of the code in the commonest kernels.
+template <class D, class Use>
+HWY_INLINE void with_vectors_of(D d, const Block& block, Register where, const Use& use) {
+  const auto* const data = block.data<hn::TFromD<D>>(where);
+  if (where.constant) return use([d, value = *data](At) HWY_ATTR { return hn::Set(d, value); });
+  use([=](At at) HWY_ATTR { return hn::Load(d, data + at.lane()); });
+}
+
+template <class D, class Use>
+HWY_INLINE void with_vectors_of(D d, const Block& block, Register a, Register b, const Use& use) {
+  with_vectors_of(d, block, a, [&](auto read_a) HWY_ATTR {
+    with_vectors_of(d, block, b, [&](auto read_b) HWY_ATTR { use(read_a, read_b); });
+  });
+}
+
 // Calls visit(at) for each vector of a word of lanes.
 template <class D, class Visit>
 HWY_INLINE void for_each_vector(D d, std::size_t word, const Visit& visit) {
@@ -48,8 +64,18 @@ template <class D>
 HWY_INLINE auto load_mask(D d, const std::uint64_t* words, At at) {
   const auto* const bits = reinterpret_cast<const std::uint8_t*>(words + at.word) + at.offset / 8;
   if (hn::Lanes(d) >= 8) return hn::LoadMaskBits(d, bits);
-  const std::uint8_t part[8] = {static_cast<std::uint8_t>(*bits >> (at.offset % 8))};
-  return hn::LoadMaskBits(d, part);
+  // Only doubles and 32-bit numbers come so few to a vector.
+  const hn::RebindToUnsigned<D> du;
+  using U = hn::TFromD<decltype(du)>;
+  constexpr std::size_t kBits = 8 * sizeof(U);
+  alignas(kVectorBytes) static constexpr auto kLaneBits = [] {
+    std::array<U, kBits> each{};
+    for (std::size_t i = 0; i < kBits; ++i) each[i] = static_cast<U>(U{1} << i);
+    return each;
+  }();
+  const auto part = static_cast<U>(words[at.word] >> (at.offset / kBits * kBits));
+  return hn::RebindMask(
+      d, hn::TestBit(hn::Set(du, part), hn::Load(du, &kLaneBits[at.offset % kBits])));
 }
 
 // Writes one vector's bits of a mask, and leaves the others.

@@ -80,13 +80,14 @@ void count_wholes(const Step& step, Block& block) {
   if (size <= few || (size <= 2 * few && has_gaps_and_few())) {
     return count_few_values<T>(step, block, low, size, counts);
   }
+  const std::ptrdiff_t lowest = low;
   for (std::size_t first = 0; first < block.width; first += kWordLanes) {
     std::uint64_t bits = block.live(step.guard, first / kWordLanes);
     if (bits == ~std::uint64_t{0}) {
-      HWY_UNROLL(8)
-      for (std::size_t i = 0; i < kWordLanes; ++i) ++counts[values[first + i] - low];
+      HWY_UNROLL(16)
+      for (std::size_t i = 0; i < kWordLanes; ++i) ++counts[values[first + i] - lowest];
     } else {
-      for (; bits != 0; bits &= bits - 1) ++counts[values[first + std::countr_zero(bits)] - low];
+      for (; bits != 0; bits &= bits - 1) ++counts[values[first + std::countr_zero(bits)] - lowest];
     }
   }
 }

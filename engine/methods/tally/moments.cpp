@@ -103,16 +103,26 @@ void Moments::add(const BatchSums& batch) {
 }
 
 void Moments::add(std::span<const Histogram::Bin> bins) {
+  // Most bins are small whole numbers. With 64 bits of counts, their squares add up within 128.
+  boost::multiprecision::int128_t small_values = 0;
+  boost::multiprecision::int128_t small_squares = 0;
   Sums sums;
   std::uint64_t count = 0;
   for (const Histogram::Bin& bin : bins) {
     count += bin.count;
-    if (bin.value == 0) continue;
+    if (std::abs(bin.value) < 0x1p31 && bin.value == std::floor(bin.value)) {
+      const auto whole = static_cast<std::int64_t>(bin.value);
+      const auto total = boost::multiprecision::int128_t(bin.count) * whole;
+      small_values += total;
+      small_squares += total * whole;
+      continue;
+    }
     const Dyadic value = dyadic(bin.value);
     const Dyadic total = value * Dyadic{bin.count};
     sums = {sums.values + total, sums.squares + total * value};
   }
-  if (count > 0) add(count, sums);
+  if (count == 0) return;
+  add(count, {sums.values + Dyadic{small_values}, sums.squares + Dyadic{small_squares}});
 }
 
 void Moments::add(std::uint64_t count, const Sums& sums) {
