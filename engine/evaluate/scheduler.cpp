@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <exception>
 #include <map>
 #include <mutex>
@@ -93,7 +94,8 @@ void work_alongside(const std::function<void()>& own, const std::function<void()
 std::optional<Tally> roll_in_parallel(const Sampler& sampler, StreamKey key, TrialRange range,
                                       const std::atomic<bool>& stop, const RolledCallback& rolled) {
   using Clock = std::chrono::steady_clock;
-  static constexpr std::chrono::duration<double> kSliceTime{0.02};
+  // Each slice starts its histograms anew, which can take milliseconds.
+  static constexpr std::chrono::duration<double> kSliceTime{0.1};
   const std::uint64_t chunks = (range.count + kChunkTrials - 1) / kChunkTrials;
   std::mutex mutex;  // guards the next three
   std::uint64_t next_chunk = 0;
@@ -127,8 +129,8 @@ std::optional<Tally> roll_in_parallel(const Sampler& sampler, StreamKey key, Tri
       if (!tally) return;
       own.merge(*tally);
       const double growth = std::min(kSliceTime / (Clock::now() - start), 16.0);
-      wanted =
-          static_cast<std::uint64_t>(growth * static_cast<double>(slice->count)) / kChunkTrials;
+      wanted = static_cast<std::uint64_t>(
+          std::ceil(growth * static_cast<double>(slice->count) / kChunkTrials));
       if (rolled) rolled(slice->count);
     }
     const std::scoped_lock lock(mutex);

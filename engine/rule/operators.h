@@ -30,7 +30,7 @@ enum class Operator : std::uint8_t {
   kMultiply,
   kDivide,
   kMod,  // r = fmod(a, b), plus b if r is not 0 and its sign differs from b's
-  kPow,
+  kPow,  // a * a if b is 2, and otherwise the C library's
   kMin,
   kMax,
   kEqual,

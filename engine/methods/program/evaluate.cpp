@@ -35,7 +35,7 @@ double evaluate(Operator op, double a, double b) {
     case Operator::kMultiply: return a * b;
     case Operator::kDivide: return a / b;
     case Operator::kMod: return mod_with_divisors_sign(a, b);
-    case Operator::kPow: return std::pow(a, b);
+    case Operator::kPow: return b == 2 ? a * a : std::pow(a, b);
     case Operator::kMin: return std::min(a, b);
     case Operator::kMax: return std::max(a, b);
     case Operator::kEqual: return a == b;

@@ -6,7 +6,9 @@
 // value, so a method may skip it or compute it anyway, whichever is cheaper.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -60,6 +62,12 @@ struct Range : Interval {
   bool whole = false;
 
   bool is_bool() const { return whole && low >= 0 && high <= 1; }
+
+  // For a value worked out whether or not its guard holds, which may then be anything, or NaN.
+  double confine(double value) const {
+    return std::clamp(std::isfinite(value) ? value : 0, low, high);
+  }
+
   bool operator==(const Range&) const = default;
 };
 

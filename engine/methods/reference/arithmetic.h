@@ -30,7 +30,7 @@ inline double apply(Operator op, double a, double b) {
       const double rest = std::fmod(a, b);
       return (rest < 0 && b > 0) || (rest > 0 && b < 0) ? rest + b : rest;
     }
-    case Operator::kPow: return std::pow(a, b);
+    case Operator::kPow: return b == 2 ? a * a : std::pow(a, b);
     case Operator::kMin: return b < a ? b : a;
     case Operator::kMax: return b > a ? b : a;
     case Operator::kEqual: return a == b ? 1 : 0;

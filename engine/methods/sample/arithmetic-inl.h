@@ -59,7 +59,6 @@ void binary(const Step& step, Block& block) {
     if constexpr (kName == KernelName::kDivide) return hn::Div(x, y);
     if constexpr (kName == KernelName::kMin) return hn::Min(x, y);
     if constexpr (kName == KernelName::kMax) return hn::Max(x, y);
-    // A quotient of 32-bit numbers is never rounded onto a whole one, so every step is exact.
     if constexpr (kName == KernelName::kModOfWholes) {
       return hn::Sub(x, hn::Mul(hn::Floor(hn::Div(x, y)), y));
     }

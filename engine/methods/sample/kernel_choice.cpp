@@ -93,7 +93,8 @@ class KernelChooser {
       case Operator::kMin: return binary(kMin, narrowest);
       case Operator::kMax: return binary(kMax, narrowest);
       case Operator::kDivide: return binary(kDivide, kReal);
-      case Operator::kMod: return binary(operands == kReal ? kScalarOperator : kModOfWholes, kReal);
+      case Operator::kMod:
+        return binary(has_exact_quotient() ? kModOfWholes : kScalarOperator, kReal);
       case Operator::kFloor: return binary(kFloor, kReal);
       case Operator::kCeil: return binary(kCeil, kReal);
       case Operator::kTrunc: return binary(kTrunc, kReal);
@@ -101,13 +102,25 @@ class KernelChooser {
       case Operator::kRoundEven: return binary(kRoundEven, kReal);
       case Operator::kSqrt: return binary(kSqrt, kReal);
       case Operator::kF32: return binary(kF32, kReal);
+      case Operator::kPow:
+        // A failure's message needs the operation's own operands.
+        if (instruction_.may_fail || !program_.is_constant(b_) || program_.constant(b_) != 2) break;
+        return binary(kMultiply, kReal, a_, a_);
       // A function with no vector kernel needs only to be listed here.
       case Operator::kExp:
       case Operator::kLog:
-      case Operator::kErf:
-      case Operator::kPow: break;
+      case Operator::kErf: break;
     }
     return binary(kScalarOperator, kReal);
+  }
+
+  // A quotient x / y that is not whole lies 1 / y or more from a whole number. While the sizes of x
+  // and y add up to less than 2^53, that is more than its rounding, so its floor is exact.
+  bool has_exact_quotient() const {
+    const auto is_modest = [](const Range& x) {
+      return x.whole && std::max(-x.low, x.high) < 0x1p52;
+    };
+    return is_modest(range(a_)) && is_modest(range(b_));
   }
 
   KernelChoice comparison(KernelName kernel, ValueId a, ValueId b) const {

@@ -98,8 +98,8 @@ Kernel whole_kernel(KernelName name) {
 Kernel real_kernel(KernelName name) {
   switch (name) {
     case kCount: return count_reals<double>;
-    case kRandint: return wide_draw<Draw::kRandint>;
-    case kDice: return wide_draw<Draw::kDice>;
+    case kRandint: return wide_randint;
+    case kDice: return lone_dice<double>;
     case kChance: return chance;
     case kUniform: return uniform;
     case kFixedChance: return fixed_chance;

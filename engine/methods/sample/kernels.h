@@ -59,7 +59,7 @@ enum class KernelName : std::uint8_t {
   kTrunc,
   kRound,
   kRoundEven,
-  kModOfWholes,  // of 32-bit whole numbers
+  kModOfWholes,  // of whole numbers below 2^52 in size
   kNotFinite,
   kScalarOperator,  // Step::op by evaluate(), one live lane at a time
   kUniform,

@@ -76,9 +76,7 @@ Lookups::Function Lookups::function_for(ValueId id) const {
                          : code == Code::kOr      ? a != 0 || b != 0
                          : a != 0                 ? b
                                                   : in_row(instruction.operands[2], row);
-    // Only a row in which the guard is false can leave the range.
-    const Range& range = instruction.range;
-    function.rows[row] = std::clamp(std::isfinite(value) ? value : 0, range.low, range.high);
+    function.rows[row] = instruction.range.confine(value);
   }
   return function;
 }

@@ -21,9 +21,9 @@ Program tabulate(Program program);
 // could tell the two apart: floor(0.7 * x) stays, since 0.7 * 90 falls just short of 63.
 Program clear_fractions(Program program);
 
-// Narrows the ranges that follow from loops, by the tests of their branches. A loop with no limit
-// allows for 2^53 passes, which takes doubles, but the limit on steps ends a trial while a counter
-// still fits in 32 bits.
+// In a program with loops, narrows whole numbers by the tests of their branches. A loop with no
+// limit allows for 2^53 passes, which takes doubles, but the limit on steps ends a trial while a
+// counter still fits in 32 bits.
 Program narrow_loops(Program program);
 
 inline Program optimize(Program program) {

@@ -44,7 +44,9 @@ void RealCounter::count(std::span<const double> values, const std::uint32_t* slo
     const std::size_t last = cache_.size() / 2 - 1;
     count_in_slots(values, [=](std::size_t, std::uint64_t bits) { return scrambled(bits) & last; });
   }
-  if (listed_.size() < list_room_) return;
+  const bool needs_wider_cells =
+      half_bins_per_unit_ == 0 && slots_taken_ > Histogram::kMaxWholeValues;
+  if (listed_.size() < list_room_ && !needs_wider_cells) return;
   empty_into_histogram();
   renew_cache();
   list_room_ = std::min(4 * list_room_, most_listed_);
@@ -93,9 +95,13 @@ void RealCounter::renew_cache() {
   const double width = tally_.histogram.width();
   grid_ = CellGrid(width);
   half_bins_per_unit_ = width > 0 ? 2 / width : 0;
+  if (width > 0) return cache_.assign(2 * std::size_t{kSlots}, {});
+  // Whole numbers that have seldom repeated will soon need wider bins, and a cache of another kind.
+  const std::size_t values = tally_.histogram.cells().size();
+  if (4 * values > 3 * tally_.histogram.total()) return cache_.clear();
   // Hashed values seldom meet in a cache that is mostly empty.
-  const std::size_t for_values = std::bit_ceil(8 * tally_.histogram.cells().size());
-  cache_.assign(2 * (width > 0 ? kSlots : std::clamp<std::size_t>(for_values, 2048, 65536)), {});
+  const std::size_t most_slots = std::max<std::size_t>(kSlots, most_listed_);
+  cache_.assign(2 * std::clamp<std::size_t>(std::bit_ceil(8 * values), 2048, most_slots), {});
 }
 
 void RealCounter::end_batch() {

@@ -18,7 +18,7 @@ class RealCounter {
   // The number of slots that values of a histogram with wide bins are counted in.
   static constexpr std::uint32_t kSlots = 8192;
 
-  // The list is tallied before it grows much past `most_listed` values.
+  // The list is tallied before it grows much past `most_listed` values, a power of two.
   explicit RealCounter(std::size_t most_listed);
 
   // How many half bins make 1. While this is 0, count() takes no slots.

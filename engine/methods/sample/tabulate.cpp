@@ -130,8 +130,9 @@ class Tabulator {
     table.rows.resize(std::size_t{1} << table.conditions.size());
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
       const auto operand = [&](int i) { return operands[i]->in_row(table.conditions, row); };
-      table.rows[row] = is_select ? operand(operand(0) != 0 ? 1 : 2)
-                                  : evaluate(instruction.op, operand(0), operand(1));
+      table.rows[row] =
+          instruction.range.confine(is_select ? operand(operand(0) != 0 ? 1 : 2)
+                                              : evaluate(instruction.op, operand(0), operand(1)));
     }
     return table;
   }

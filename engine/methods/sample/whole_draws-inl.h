@@ -66,6 +66,23 @@ void randint(const Step& step, Block& block) {
   roll_wholes(step, block, step.a, step.a, step.b, block.data<U>(step.out));
 }
 
+template <class T>
+void lone_dice(const Step& step, Block& block) {
+  Xoshiro& generator = block.streams[step.index].spare;
+  auto* const out = block.data<T>(step.out);
+  const Reader<T> wanted(block, step.a);
+  const Reader<T> sides(block, step.b);
+  block.for_each_live(step.guard, [&](std::size_t i) {
+    const auto dice = static_cast<std::size_t>(wanted[i]);
+    block.dice = std::max(block.dice, dice);
+    std::uint64_t total = dice;
+    for (std::size_t die = 0; die < dice; ++die) {
+      total += generator.below(static_cast<std::uint64_t>(sides[i]));
+    }
+    out[i] = static_cast<T>(total);
+  });
+}
+
 // Every lane rolls as many dice as any lane needs, and adds its own number. step.c holds 1.
 template <class T>
 void dice(const Step& step, Block& block) {
@@ -82,8 +99,15 @@ void dice(const Step& step, Block& block) {
     if (wanted[0] > 0) return;
   }
   T most = 0;
-  block.for_each_live(step.guard, [&](std::size_t i) { most = std::max(most, wanted[i]); });
+  std::size_t in_all = 0;
+  block.for_each_live(step.guard, [&](std::size_t i) {
+    most = std::max(most, wanted[i]);
+    in_all += wanted[i];
+  });
   block.dice = most;
+  // Where a rare trial rolls far more than the rest, dice rolled one by one cost less.
+  constexpr std::size_t kLanesForLoneDie = 16;
+  if (kLanesForLoneDie * in_all < block.width * most) return lone_dice<T>(step, block);
   write_numbers(d, block, step.out, [=](At) HWY_ATTR { return hn::Zero(d); });
   const Reader<T> total(block, step.out);
   // One die's random bits fill at most half of the scratch, so the faces go in the other half.
@@ -99,23 +123,13 @@ void dice(const Step& step, Block& block) {
 }
 
 // Whole numbers too wide for 32-bit lanes are drawn one by one.
-template <Draw kDraw>
-void wide_draw(const Step& step, Block& block) {
+void wide_randint(const Step& step, Block& block) {
   Xoshiro& generator = block.streams[step.index].spare;
   auto* const out = block.data<double>(step.out);
-  const Reader<double> a(block, step.a);
-  const Reader<double> b(block, step.b);
-  const auto below = [&](double count) {
-    return static_cast<double>(generator.below(static_cast<std::uint64_t>(count)));
-  };
+  const Reader<double> low(block, step.a);
+  const Reader<double> high(block, step.b);
   block.for_each_live(step.guard, [&](std::size_t i) {
-    if constexpr (kDraw == Draw::kRandint) {
-      out[i] = a[i] + below(b[i] - a[i] + 1);
-    } else {
-      const auto dice = static_cast<std::size_t>(a[i]);
-      block.dice = std::max(block.dice, dice);
-      out[i] = a[i];
-      for (std::size_t die = 0; die < dice; ++die) out[i] += below(b[i]);
-    }
+    const auto count = static_cast<std::uint64_t>(high[i] - low[i] + 1);
+    out[i] = low[i] + static_cast<double>(generator.below(count));
   });
 }

@@ -44,6 +44,7 @@ TEST_CASE("whole draws reach both their ends and nothing beyond") {
       {"randint(9007199254740980, 9007199254740992)", 9007199254740980, 9007199254740992},
       {"randint(randint(-9, -3), randint(4, 8))", -9, 8},
       {"dice(3, 4)", 3, 12},
+      {"dice(chance(0.01) + 0, 3)", 0, 3},
       {"dice(randint(0, 2), randint(1, 5))", 0, 10},
   }));
   CAPTURE(expression);
@@ -117,6 +118,13 @@ TEST_CASE("dice, uniform and normal have their means and variances") {
   CHECK_THAT(moments.mean(), WithinAbs(mean, 5 * std::sqrt(variance / kTrials)));
   // None has heavier tails than a normal, whose sample variance has this error.
   CHECK_THAT(moments.variance(), WithinRel(variance, 5 * std::sqrt(2 / kTrials)));
+}
+
+// 500 dice come to 1,750 on average, and to less than that as often as to more.
+TEST_CASE("a rare great number of dice is rolled in full, and so are the usual few") {
+  const std::string total = "dice(if chance(0.001) then 500 else 2, 6)";
+  check_rate(total + " == 7", 0.999 / 6, 1 << 20);
+  check_rate(total + " + chance(0.5) > 1750", 0.001 / 2, 1 << 22);
 }
 
 TEST_CASE("a normal draw has the right tails") {

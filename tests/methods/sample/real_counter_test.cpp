@@ -28,6 +28,22 @@ TEST_CASE("real outputs of every shape are tallied as their values are, on every
   test::on_each_target([&] { CHECK(test::replay_trials(rule, 12'345)); });
 }
 
+TEST_CASE("whole numbers are counted once each as they go from repeating to all new") {
+  const std::size_t repeating = GENERATE(0U, 2048U, 40'000U);
+  const std::size_t fresh = GENERATE(14'000U, 40'000U);
+  std::vector<double> values(repeating + fresh);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i] = 1e6 + static_cast<double>(i < repeating ? i % 1000 : i);
+  }
+  RealCounter counter(GENERATE(2048U, 65536U));
+  const std::vector<std::uint32_t> slots(16);
+  for (std::size_t i = 0; i < values.size(); i += 16) counter.count({&values[i], 16}, slots.data());
+  counter.moments().add(values);
+  OutputTally expected;
+  expected.add(values);
+  CHECK((counter.finish() == expected));
+}
+
 TEST_CASE("a histogram does not depend on the slots that its values are given") {
   const std::uint64_t slots_used = GENERATE(1U, 100U, RealCounter::kSlots);
   Xoshiro random{{1, 2, 3, slots_used}};

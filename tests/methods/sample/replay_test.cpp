@@ -41,6 +41,36 @@ TEST_CASE("generated reads of pools and deals give the walk's values, trial by t
   }
 }
 
+// A loop anywhere in a rule lets a branch's test narrow its values, and tables have rows outside
+// it.
+TEST_CASE("a function that only its branch makes safe gives the walk's values") {
+  const std::string bonus =
+      GENERATE("(if chance(0.5) then 3 else 0) + (if chance(0.5) then 2 else 0)", "randint(0, 5)");
+  const std::string part =
+      GENERATE("floor(10 * sqrt(bonus - 1))", "mod(7, 2 * bonus)", "log(2 * bonus)",
+               "floor(60 / (2 * bonus))", "pow(bonus - 1, 0.5)");
+  CAPTURE(bonus, part);
+  CHECK(check_replay("let bonus = " + bonus + R"(
+    var tries = 1
+    while chance(0.5) limit 100 { tries += 1 }
+    output tries = tries
+    output x = if bonus > 0 then )" +
+                         part + " + randint(1, 6) else 0",
+                     300));
+}
+
+TEST_CASE("squares, and remainders of wide whole numbers, give the walk's bits") {
+  const Rule rule = test::rule_from(R"(
+    fn wide() = randint(-1, 1) * 4503599627370000 + randint(-495, 495)
+    output square = pow(normal(0, 1e9), 2)
+    output square_of_whole = pow(randint(-70000, 70000), 2)
+    output small_divisor = mod(wide(), randint(1, 7))
+    output negative_divisor = mod(wide(), -randint(1, 3000000000))
+    output near_divisor = mod(wide(), 4503599627370000 + randint(-3, 3))
+  )");
+  test::on_each_target([&] { CHECK(test::replay_trials(rule, 3000)); });
+}
+
 TEST_CASE("every operator gives the walk's bits at the edges, on every instruction set") {
   const std::string edges = R"(
     fn edge() = (if chance(0.5) then 1 else -1) * match randint(0, 11) {
