@@ -242,15 +242,22 @@ void conclude(const SolveResult& result, Document& document) {
     return;
   }
   std::string rank = result.domain.is_number() ? "the lowest" : "the first";
-  if (is_partial || has_blank(common.front().low)) {
+  const double start = common.front().low;
+  const auto is_unchecked_before = [&](const Answer& answer) {
+    return !answer.unchecked.empty() && answer.unchecked.front() < start;
+  };
+  const char* const doubt = is_partial         ? "values were cut off"
+                            : has_blank(start) ? "values before it have no figure"
+                            : std::ranges::any_of(answers, is_unchecked_before)
+                                ? "the formula is unchecked at values before it"
+                                : nullptr;
+  if (doubt != nullptr) {
     document.verdict = {"Met", Tone::kDoubtful};
-    rank =
-        fmt::format("but {}, so it may not be {}",
-                    is_partial ? "values were cut off" : "values before it have no figure", rank);
+    rank = fmt::format("but {}, so it may not be {}", doubt, rank);
   }
   document.summary = fmt::format("at {} = {}, {} that {}gives {}{}.", result.domain.name,
-                                 text_at(result, shown_start(result, common.front().low), basis),
-                                 rank, is_unclear ? "clearly " : "", result.goal.text,
+                                 text_at(result, shown_start(result, start), basis), rank,
+                                 is_unclear ? "clearly " : "", result.goal.text,
                                  answers.size() > 1 ? " in every case" : "");
 }
 

@@ -36,6 +36,14 @@ TEST_CASE("solve's JSON gives the step of a real scan, and counts unchecked valu
               "unchecked") == 10);
 }
 
+TEST_CASE("solve does not call an answer the lowest if its formula is unchecked below it") {
+  const CommandResult result =
+      run_shell("truehit solve attempts --set p=0.0001 --for n=6000..7000 --want 'any >= 50%'");
+  CHECK(result.status == 0);
+  // log(0.5) / log(0.9999) is 6931.1.
+  CHECK_THAT(result.out, ContainsSubstring("Met at n = 6932, but the formula is unchecked"));
+}
+
 // 21 misses in a row have a chance below 1e-9 from an aim of 63 on.
 TEST_CASE("solve's CSV counts the values that were cut off") {
   const TempDir folder;

@@ -54,17 +54,20 @@ std::vector<double> spread_places(const Domain& domain) {
 // Whether to check each place, of which the first `ends` are at ends. A loop of 100,000 passes
 // takes a second to check once, so a long rule is checked only beside the crossings, at the
 // answer itself, and at a few more places.
-std::vector<bool> affordable(const Prober& prober, std::span<const double> places, std::size_t ends,
-                             double scale) {
+std::vector<bool> affordable(const Prober& prober, const Answer& answer,
+                             std::span<const double> places, std::size_t ends, double scale) {
   const auto in_all = static_cast<std::size_t>(std::min(scale * kLongRulesInAll, kMaxWhole));
   std::vector<std::optional<std::size_t>> steps(places.size());
   for_each_index(places.size(), [&](std::size_t index) {
     steps[index] = unrolled_steps(*prober.question.rule, prober.inputs_at(places[index]), in_all);
   });
   const double last = prober.question.domain.bounds.high;
+  // A range that runs on to the end of the domain has no crossing there.
+  const bool runs_on = !answer.ranges.empty() && answer.ranges.back().low.at < last &&
+                       answer.ranges.back().high.at == last;
   std::vector<bool> chosen(places.size());
   for (std::size_t index = 0; index < places.size(); ++index) {
-    const bool is_vital = index < ends && (index == 0 || places[index] < last);
+    const bool is_vital = index < ends && (!runs_on || places[index] < last);
     chosen[index] =
         is_vital || (steps[index] && static_cast<double>(*steps[index]) <= scale * kShortRule);
   }
@@ -121,7 +124,7 @@ FormulaCheck check_formula(const Prober& prober, const Answer& answer, Methods m
   quick_methods.seconds /= 10;
 
   std::vector<FormulaCheck> found(places.size());
-  const std::vector<bool> chosen = affordable(prober, places, ends, effort(settings));
+  const std::vector<bool> chosen = affordable(prober, answer, places, ends, effort(settings));
   for_each_index(places.size(), [&](std::size_t index) {
     if (!chosen[index]) return;
     found[index] = index < ends ? check_place(prober, methods, places[index], true)

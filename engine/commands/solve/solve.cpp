@@ -27,6 +27,14 @@ constexpr double kSearchShare = 0.01;  // of a run's work for each value, where 
 constexpr int kMostCrossingsInStep = 4;
 constexpr std::size_t kCurvePoints = 400;
 
+bool are_within_noise(const Reading& a, const Reading& b) {
+  const auto noise = [](const Reading& reading) {
+    return reading.range().high - reading.range().low;
+  };
+  return a.is_sound() && b.is_sound() &&
+         std::abs(a.value - b.value) <= std::min(noise(a), noise(b)) / 8;
+}
+
 // The search of one case.
 class Search {
  public:
@@ -191,7 +199,11 @@ class Search {
     } else if (weaker(inside.reading.basis, outside.reading.basis) == Basis::kSimulation) {
       crossing.width = kSimulatedShareOfStep * (domain_.place(1) - domain_.place(0));
     }
-    return narrowed({inside, outside}, crossing, [&](double at) { return probe(at); });
+    const auto probe_at = [&](double at) { return probe(at); };
+    const ProbeRange ends = narrowed({inside, outside}, crossing, probe_at);
+    if (crossing.width == 0 || are_within_noise(ends.low.reading, ends.high.reading)) return ends;
+    // The figure is so steep here that it could meet the target unseen between the two.
+    return narrowed(ends, {crossing.holds}, probe_at);
   }
 
   // From below the target to above it there are two crossings, and between them it may be met.

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <boost/align/aligned_allocator_adaptor.hpp>
 #include <optional>
 #include <vector>
 
@@ -52,6 +53,12 @@ class Machine {
     std::uint32_t passes = 0;
   };
 
+  // Before 2.38, glibc does not reuse what its own aligned allocations free, and a long batch's
+  // heap can grow by kilobytes a case.
+  template <class T>
+  using AlignedVector =
+      std::vector<T, boost::alignment::aligned_allocator_adaptor<std::allocator<T>>>;
+
   bool stopped() const { return stop_.load(std::memory_order_relaxed); }
   void roll_block(std::size_t trials);
   void run(std::size_t first, std::size_t end, Frame& frame);
@@ -66,8 +73,8 @@ class Machine {
   const Plan& plan_;
   const std::atomic<bool>& stop_;
   Observer* observer_;
-  std::vector<Line> memory_;
-  std::vector<Stream> streams_;
+  AlignedVector<Line> memory_;
+  AlignedVector<Stream> streams_;
   std::vector<Counter> counters_;
   Frame top_;
   Mask active_{};

@@ -138,6 +138,13 @@ TEST_CASE("a costly simulation gets a wide scan too") {
   CHECK(Interval{0, 0.02}.contains(answer.ranges[0].low.at));
 }
 
+TEST_CASE("a simulated figure that is steep for its range is still followed to its target") {
+  const Answer answer =
+      scanned("input x: real 0..10000\noutput y = normal(0, 1) * normal(0, 1) < x - 21", "y = 50%",
+              kNoWork);
+  check_near(met_in(answer), {{21, 21}}, 0.01);
+}
+
 TEST_CASE("a smooth crossing takes few values, and a step hardly more than halving does") {
   const auto values_for = [](double (*figure)(double), double crossing_at) {
     int count = 0;
@@ -174,6 +181,15 @@ TEST_CASE("a wrong formula is caught at a crossing, however long the rule is the
       "output y = won\nformula y = x / 20000",
       "y >= 55%", SolveRequest{}.scan_seconds);
   CHECK(answer.disagreement.value_or(Disagreement{}).at == 11000);
+}
+
+TEST_CASE("a long rule's formula is checked beside a crossing at the top of the range") {
+  const Answer answer = scanned(
+      "input x: int 0..100\nvar hits = 0\nfor i in 1..20000 { hits += chance(1e-15) }\n"
+      "output y = hits > 0 or chance(if x == 100 then 0.9 else 1 - x / 199)\nformula y = 1 - pow(1 "
+      "- 1e-15, 20000) * x / 199",
+      "y >= 50%", SolveRequest{}.scan_seconds);
+  CHECK(answer.disagreement.value_or(Disagreement{}).at == 100);
 }
 
 }  // namespace truehit::test

@@ -32,7 +32,7 @@ constexpr double kMostOutlasting = 1e-15;
 
 // A trial rounds each gain to the last bit of its total, and the same way each time. The chain does
 // not, so the two differ if the total starts out far larger than its gains.
-bool start_swamps_gains(const Range& start, const Chain& chain, std::size_t reward) {
+bool start_swamps_gains(const Interval& start, const Chain& chain, std::size_t reward) {
   constexpr double kMostRatio = 1e7;
   double largest = 0;
   for (std::size_t t = 0; t < chain.transitions(); ++t) {
