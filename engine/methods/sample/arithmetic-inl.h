@@ -77,6 +77,17 @@ void binary(const Step& step, Block& block) {
   });
 }
 
+template <class T>
+void multiply_add(const Step& step, Block& block) {
+  const Tag<T> d;
+  const T factor = *block.data<T>(step.b);
+  with_vectors_of(d, block, step.a, step.c, [&](auto a, auto c) HWY_ATTR {
+    write_numbers(d, block, step.out, [=](At at) HWY_ATTR {
+      return hn::Add(hn::Mul(a(at), hn::Set(d, factor)), c(at));
+    });
+  });
+}
+
 void not_finite(const Step& step, Block& block) {
   const Tag<double> d;
   const Reader<double> a(block, step.a);

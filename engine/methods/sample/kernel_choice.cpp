@@ -141,7 +141,7 @@ class KernelChooser {
     return choice;
   }
 
-  // A step on reals is bound by its loads and stores, so two common sequences are fused: x * b + c,
+  // A step is bound by its loads and stores, so two common sequences are fused: x * b + c,
   // and floor(x + b) into whole lanes. A fused kernel rounds just as its parts would.
   KernelChoice fused_operation() const {
     const LaneType result = number_type(instruction_.range);
@@ -154,11 +154,28 @@ class KernelChooser {
       return {kernel, kReal, result, {operand(x, kReal), real(offset)}};
     }
     if (const std::optional<KernelChoice> counting = count_of_bool()) return *counting;
+    if (const std::optional<KernelChoice> fused = whole_multiply_add()) return *fused;
     const auto [product, offset] = split(program_, id_, Operator::kAdd, 0);
     const auto [x, factor] = split(program_, product, Operator::kMultiply, 1);
     if (result != kReal || x == id_) return operation();
     const LaneType type = number_type(range(x));
     return {kScale, type, result, {Operand{x, type}, real(factor), real(offset)}};
+  }
+
+  std::optional<KernelChoice> whole_multiply_add() const {
+    const LaneType type = number_type(range(a_), range(b_), instruction_.range);
+    if (instruction_.op != Operator::kAdd || type == kReal) return std::nullopt;
+    for (const auto& [product, rest] : {std::pair(b_, a_), std::pair(a_, b_)}) {
+      const auto [x, factor] = split(program_, product, Operator::kMultiply, 1);
+      const Range factors{{factor, factor}, factor == std::floor(factor)};
+      if (x == product || range(x).is_bool() || type < number_type(range(x), factors)) continue;
+      return KernelChoice{
+          kMultiplyAdd,
+          type,
+          type,
+          {operand(x, type), Operand{.type = type, .number = factor}, operand(rest, type)}};
+    }
+    return std::nullopt;
   }
 
   // A bool that is added or subtracted stays a mask.

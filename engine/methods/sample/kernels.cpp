@@ -85,6 +85,7 @@ template <class T>
 Kernel whole_kernel(KernelName name) {
   switch (name) {
     case kCount: return count_wholes<T>;
+    case kMultiplyAdd: return multiply_add<T>;
     case kRandint: return randint<T>;
     case kDice: return dice<T>;
     case kFromTable: return from_table;

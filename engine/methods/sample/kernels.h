@@ -37,7 +37,8 @@ enum class KernelName : std::uint8_t {
   kToInt16,
   kToInt32,
   kToReal,
-  kScale,  // a * b + c as a real, for the constant reals b and c
+  kScale,        // a * b + c as a real, for the constant reals b and c
+  kMultiplyAdd,  // a * b + c of whole numbers, for a constant b
   kRandint,
   kDice,
   // On 16-bit lanes.
