@@ -37,20 +37,23 @@ class Reader {
   std::size_t lane_mask_;
 };
 
-// Calls use(read), where read(at) gives a vector of the register. A constant stays in the CPU's
-// registers, which is worth the copies of the code in the commonest kernels.
-template <class D, class Use>
-HWY_INLINE void with_vectors_of(D d, const Block& block, Register where, const Use& use) {
-  const auto* const data = block.data<hn::TFromD<D>>(where);
-  if (where.constant) return use([d, value = *data](At) HWY_ATTR { return hn::Set(d, value); });
-  use([=](At at) HWY_ATTR { return hn::Load(d, data + at.lane()); });
-}
-
+// Calls use(read_a, read_b), where read(at) gives a vector of its register. In 16-bit lanes, which
+// most steps have, a constant stays in the CPU's registers. That takes four copies of the code.
 template <class D, class Use>
 HWY_INLINE void with_vectors_of(D d, const Block& block, Register a, Register b, const Use& use) {
-  with_vectors_of(d, block, a, [&](auto read_a) HWY_ATTR {
-    with_vectors_of(d, block, b, [&](auto read_b) HWY_ATTR { use(read_a, read_b); });
-  });
+  using T = hn::TFromD<D>;
+  const auto any = [&](Register where) HWY_ATTR {
+    return [d, reader = Reader<T>(block, where)](At at) HWY_ATTR { return reader.load(d, at); };
+  };
+  if constexpr (sizeof(T) == 2) {
+    const auto constant = [&](Register where) HWY_ATTR {
+      return [d, value = *block.data<T>(where)](At) HWY_ATTR { return hn::Set(d, value); };
+    };
+    if (a.constant && b.constant) return use(constant(a), constant(b));
+    if (a.constant) return use(constant(a), any(b));
+    if (b.constant) return use(any(a), constant(b));
+  }
+  use(any(a), any(b));
 }
 
 // Calls visit(at) for each vector of a word of lanes.
