@@ -25,6 +25,11 @@ if(CMAKE_UNITY_BUILD)
     support/catch.h <filesystem> <fmt/format.h> <fstream> <map> <set> <span> <variant>)
 endif()
 
+# A test tagged [long] only runs at length what others run briefly, and takes a sanitizer minutes.
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize")
+  set(chosen_tests TEST_SPEC "~[long]")
+endif()
+
 # One program for each folder of tests, named after it: methods/exact gives methods_exact_tests.
 truehit_folders(test_folders *_test.cpp)
 foreach(folder IN LISTS test_folders)
@@ -38,7 +43,7 @@ foreach(folder IN LISTS test_folders)
   if(folder MATCHES "^(api|cli|docs|released)$")
     add_dependencies(${program} truehit)
   endif()
-  catch_discover_tests(${program} TEST_PREFIX "${folder}: "
+  catch_discover_tests(${program} TEST_PREFIX "${folder}: " ${chosen_tests}
     PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
 endforeach()
 

@@ -65,7 +65,7 @@ TEST_CASE("every scenario passes on the vector sampler, with exact values") {
   check_all_exact_and_agreeing(run_acceptance({}, {}));
 }
 
-TEST_CASE("every scenario passes on the reference sampler, with exact values") {
+TEST_CASE("every scenario passes on the reference sampler, with exact values", "[long]") {
   check_all_exact_and_agreeing(
       run_acceptance({.trials = 2000}, {.sampler_kind = SamplerKind::kReference}));
 }

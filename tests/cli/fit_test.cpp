@@ -66,7 +66,8 @@ TEST_CASE("fit warns of special night attacks that never miss, and says how many
   CHECK(warnings("attack,critical,trials\ngtr,7,7\n", "critical").empty());
 }
 
-TEST_CASE("real poi logs bear out the study, and its double attack, once scratches are modelled") {
+TEST_CASE("real poi logs bear out the study, and its double attack, once scratches are modelled",
+          "[long]") {
   const std::filesystem::path kancolle = shared_dir() / "kancolle";
   SKIP_UNLESS(std::filesystem::exists(kancolle / "logs/poi"), "the real logs are missing");
   const CommandResult strikes = run_truehit({"import", "kancolle-log", "logs/poi", "--data", "data",

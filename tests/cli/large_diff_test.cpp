@@ -54,7 +54,8 @@ TEST_CASE_METHOD(SweptAttack, "a comparison's memory grows by under 1.5 kB a cas
   }
 }
 
-TEST_CASE_METHOD(SweptAttack, "large results are matched by id, whatever their order and layout") {
+TEST_CASE_METHOD(SweptAttack, "large results are matched by id, whatever their order and layout",
+                 "[long]") {
   shell(sweep(1, 4000, 0) + " --out old.json", 0);
   shell(sweep(3, 4001, 0) + " --out new.json", 0);
   // As a script would save it: indented, with its keys sorted.
@@ -77,7 +78,8 @@ TEST_CASE_METHOD(SweptAttack, "large results are matched by id, whatever their o
   }
 }
 
-TEST_CASE_METHOD(SweptAttack, "a large result that is damaged, or finds no room, is refused") {
+TEST_CASE_METHOD(SweptAttack, "a large result that is damaged, or finds no room, is refused",
+                 "[long]") {
   shell(sweep(1, 4000, 0) + " --out old.json", 0);
   const auto refusal = [&](const std::string& edit) {
     return shell("sed '" + edit + "' old.json | truehit diff - old.json", 2).err;

@@ -47,7 +47,7 @@ TEST_CASE("a file past its size is refused") {
                 "the limit for a scenario is 64 MB");
 }
 
-TEST_CASE("a log of more than ten million rows is refused") {
+TEST_CASE("a log of more than ten million rows is refused", "[long]") {
   const TempDir folder;
   folder.write("coin.rule", "output hit = chance(0.5)");
   folder.write("log.csv", "hit\n" + repeated("1\n", 10'000'001));
@@ -105,7 +105,7 @@ TEST_CASE("too many cases or trials are refused") {
                 "the limit is 1e15 trials");
 }
 
-TEST_CASE("a scenario of the full size is refused before its values fill memory") {
+TEST_CASE("a scenario of the full size is refused before its values fill memory", "[long]") {
   check_refused(
       "a.json",
       R"({"rule": "ohr-engine", "sweep": {"aim": [)" + repeated("1,", 32 * kMegabyte - 50) + "]}}",

@@ -171,7 +171,7 @@ TEST_CASE_METHOD(DiceFolder, "odd names and huge numbers fit the page and stay t
   CHECK(run_json("odd.json", 1)["cases"][0]["id"] == name + "/" + name);
 }
 
-TEST_CASE_METHOD(DiceFolder, "a hundred thousand cases stream through little memory") {
+TEST_CASE_METHOD(DiceFolder, "a hundred thousand cases stream through little memory", "[long]") {
   folder.write("grid.rule", "input x: int\ninput y: int\noutput hit = chance(x / (x + y))");
   const CommandResult result = run_shell(
       "truehit run grid.rule --set x=1..1000 --set y=1..100 --trials 0 --threads 2 "

@@ -100,7 +100,7 @@ const std::vector<Shape>& skewed_shapes() {
 }
 
 // Each run has the whole of alpha to itself, which makes an alarm 13 times likelier than in one.
-TEST_CASE("1,300 correct cases with rare jackpots and normal tails raise no alarm") {
+TEST_CASE("1,300 correct cases with rare jackpots and normal tails raise no alarm", "[long]") {
   std::uint64_t cases = 0;
   std::uint64_t covered = 0;
   for (const auto& [value, mean] : skewed_shapes()) {

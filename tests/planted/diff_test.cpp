@@ -93,7 +93,8 @@ std::optional<bool> must_fail(const Version& old, const Version& now, int a) {
 
 }  // namespace
 
-TEST_CASE("diff and a baseline name the cases of a planted change, and others within alpha") {
+TEST_CASE("diff and a baseline name the cases of a planted change, and others within alpha",
+          "[long]") {
   std::size_t alarms = 0;
   const std::size_t rounds = planted_rounds(80, 3000);
   for (std::size_t round = 0; round < rounds; ++round) {

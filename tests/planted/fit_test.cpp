@@ -113,7 +113,7 @@ TEST_CASE("fit finds a whole number that is taken from damage") {
   });
 }
 
-TEST_CASE("fit finds a multiplier under a floor and a spread") {
+TEST_CASE("fit finds a multiplier under a floor and a spread", "[long]") {
   const std::string unknown = GENERATE("m=0.5..2.5", "m");
   check_recovery(10, [&](Dice& dice) {
     const double m = dice.constant(1, 2);
@@ -125,7 +125,7 @@ TEST_CASE("fit finds a multiplier under a floor and a spread") {
   });
 }
 
-TEST_CASE("fit finds a multiplier together with an armour, or with a critical rate") {
+TEST_CASE("fit finds a multiplier together with an armour, or with a critical rate", "[long]") {
   const bool has_armour = GENERATE(true, false);
   check_recovery(1, [&](Dice& dice) {
     const double m = dice.constant(1, 2);
@@ -154,7 +154,7 @@ TEST_CASE("fit finds the width of a spread") {
   });
 }
 
-TEST_CASE("fit refutes a damage formula of the wrong shape") {
+TEST_CASE("fit refutes a damage formula of the wrong shape", "[long]") {
   const int shape = GENERATE(0, 1, 2);
   check_refutation(2, [&](Dice& dice) {
     const double m = dice.constant(1, 2);
@@ -194,7 +194,7 @@ formula hit = p / 100)",
   return planted;
 }
 
-TEST_CASE("fit finds three constants of a floored and capped hit rate") {
+TEST_CASE("fit finds three constants of a floored and capped hit rate", "[long]") {
   const int attempts = GENERATE(2000, 100'000);
   const bool with_ranges = GENERATE(true, false);
   CAPTURE(attempts, with_ranges);
@@ -209,7 +209,7 @@ TEST_CASE("fit finds three constants of a floored and capped hit rate") {
   });
 }
 
-TEST_CASE("fit refutes a hit rate of the wrong shape") {
+TEST_CASE("fit refutes a hit rate of the wrong shape", "[long]") {
   const int attempts = GENERATE(2000, 100'000);
   check_refutation(1, [&](Dice& dice) {
     return hit_log(dice, attempts, dice.percent(50),

@@ -168,7 +168,8 @@ TEST_CASE("solve never passes on an answer that a wrong formula gave it") {
   CHECK(caught >= rounds / 10);
 }
 
-TEST_CASE("solve by simulation misplaces a value no more often than alpha, and decides the clear") {
+TEST_CASE("solve by simulation misplaces a value no more often than alpha, and decides the clear",
+          "[long]") {
   constexpr double kAlpha = 0.05;
   std::size_t misplaced = 0;
   std::size_t missed = 0;

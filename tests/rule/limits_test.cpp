@@ -63,7 +63,7 @@ TEST_CASE("functions that double their calls have one instance each") {
   CHECK(rule.functions.size() == 61);
 }
 
-TEST_CASE("functions whose kinds of argument double are refused") {
+TEST_CASE("functions whose kinds of argument double are refused", "[long]") {
   const std::string text =
       "fn f0(s) = 1\n" +
       numbered_copies("fn f@(s) = f$(s) + f$(if true then s else \"s@\")\n", 60) +

@@ -78,7 +78,7 @@ TEST_CASE("a fraction is taken wherever a number is") {
         std::vector{1.0 / 6, 1.0 / 3, 0.5});
 }
 
-TEST_CASE("a million cases are allowed, and any of them is at hand") {
+TEST_CASE("a million cases are allowed, and any of them is at hand", "[long]") {
   const Scenario scenario =
       duel(R"("sweep": {"aim": {"from": 1, "to": 1000}, "dodge": {"from": 0, "to": 999}})");
   CHECK(scenario.case_count() == 1'000'000);

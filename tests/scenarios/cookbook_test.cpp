@@ -46,7 +46,7 @@ TEST_CASE("the cookbook passes, and its answers are exact to ten digits") {
   }
 }
 
-TEST_CASE("the cookbook's claims hold on the reference sampler alone") {
+TEST_CASE("the cookbook's claims hold on the reference sampler alone", "[long]") {
   RunOptions options;
   options.sampler_kind = SamplerKind::kReference;
   options.exact = false;

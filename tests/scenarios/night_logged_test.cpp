@@ -184,7 +184,8 @@ TEST_CASE("a logged night Zuiun cut-in is each variant with its chance, given th
   CHECK_THROWS_WITH(matchup.exact("damage"), ContainsSubstring("a carrier's attack"));
 }
 
-TEST_CASE("a planted cut-in factor is recovered from a log whose misses show as scratches") {
+TEST_CASE("a planted cut-in factor is recovered from a log whose misses show as scratches",
+          "[long]") {
   const double planted = GENERATE(1.2, 1.35);
   const std::string log = log_with_torpedo_factor(planted);
   const auto fit_of = [&](const char* rule, const char* outcome, std::vector<std::string> unknown) {

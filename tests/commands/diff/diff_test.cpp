@@ -24,7 +24,7 @@ Move only_move(std::string_view old_rule, std::string_view new_rule, bool old_ex
   return diff.moved.at(0).moves[0];
 }
 
-TEST_CASE("one case in 300 that moved by 0.1 in its mean is named, and no other") {
+TEST_CASE("one case in 300 that moved by 0.1 in its mean is named, and no other", "[long]") {
   const bool exact = GENERATE(true, false);
   const auto members = [](int seed) {
     return fmt::format(
@@ -44,7 +44,7 @@ TEST_CASE("one case in 300 that moved by 0.1 in its mean is named, and no other"
   }
 }
 
-TEST_CASE("200 reseeded reruns raise at most 21 false alarms at alpha 0.05") {
+TEST_CASE("200 reseeded reruns raise at most 21 false alarms at alpha 0.05", "[long]") {
   const bool first_is_exact = GENERATE(true, false);
   const auto roll = [](int seed, bool exact) {
     return stored_run(

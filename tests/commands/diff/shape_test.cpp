@@ -52,7 +52,7 @@ TEST_CASE("a bulk that moves under a long tail is seen alike in a new run and in
   CHECK(fresh.moved.at(0).moves.at(0).change() == move.change());
 }
 
-TEST_CASE("a reseeded skewed output has not moved, with or without its spans") {
+TEST_CASE("a reseeded skewed output has not moved, with or without its spans", "[long]") {
   const char* value = GENERATE("exp(normal(0, 3))", "-exp(normal(0, 6))", "1 / normal(0, 1)",
                                "max(0.3, exp(normal(0, 3)))", "floor(exp(normal(4, 4)))");
   int alarms = 0;

@@ -235,7 +235,8 @@ TEST_CASE("a staircase's interval holds every step that fits, and little more") 
   }
 }
 
-TEST_CASE("over 2,000 small logs, intervals cover a planted constant and a true formula stands") {
+TEST_CASE("over 2,000 small logs, intervals cover a planted constant and a true formula stands",
+          "[long]") {
   ScenarioText planted = rate_of("input aim: int\ninput k: real 0..10 = 1",
                                  "min(floor(k * aim), 97) / 100", {"k=1.13", "aim=20..80:20"});
   int covered = 0;

@@ -102,7 +102,7 @@ TEST_CASE("a spike that leaves no trace is missed by a wide scan, and found by a
   check_near(met_in(scanned(rule, "y > 50%", SolveRequest{}.scan_seconds)), {{0.41, 0.42}}, 1e-15);
 }
 
-TEST_CASE("a wide scan agrees with the full one") {
+TEST_CASE("a wide scan agrees with the full one", "[long]") {
   const std::string chance =
       GENERATE("pow(x, 5)", "erf(9 * x * x)", "floor(31 * x) / 31", "mod(3 * x, 1)",
                "ceil(40 * x * (1 - x)) / 10", "exp(-pow(20 * (x - 0.33), 2))",
@@ -114,7 +114,8 @@ TEST_CASE("a wide scan agrees with the full one") {
   check_near(met_in(scanned(with_chance(chance), want, kNoWork)), met_in(full), 1e-13);
 }
 
-TEST_CASE("a long duel gets a wide scan, whatever the threads, and a short one the full scan") {
+TEST_CASE("a long duel gets a wide scan, whatever the threads, and a short one the full scan",
+          "[long]") {
   const double usual = SolveRequest{}.scan_seconds;
   CHECK(scanned(duel(2), "y >= 50%", usual).tried == 2001);
   const Answer answer = scanned(duel(40), "y >= 50%", usual / 10, {.threads = 1});
@@ -183,7 +184,7 @@ TEST_CASE("a wrong formula is caught at a crossing, however long the rule is the
   CHECK(answer.disagreement.value_or(Disagreement{}).at == 11000);
 }
 
-TEST_CASE("a long rule's formula is checked beside a crossing at the top of the range") {
+TEST_CASE("a long rule's formula is checked beside a crossing at the top of the range", "[long]") {
   const Answer answer = scanned(
       "input x: int 0..100\nvar hits = 0\nfor i in 1..20000 { hits += chance(1e-15) }\n"
       "output y = hits > 0 or chance(if x == 100 then 0.9 else 1 - x / 199)\nformula y = 1 - pow(1 "

@@ -26,7 +26,7 @@ void check_rate(const std::string& condition, double p, std::uint64_t trials) {
 }
 
 // Without redraws, the lanes' bit patterns would fall on the values as unevenly as each note says.
-TEST_CASE("randint has no modulo bias") {
+TEST_CASE("randint has no modulo bias", "[long]") {
   // 0 to 254 would have 257 patterns each but for 0, which would have 258.
   check_rate("randint(0, 254) == 0", 1.0 / 255, 1 << 30);
   // Every third value would have four patterns, and the others three.

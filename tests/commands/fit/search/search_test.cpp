@@ -76,7 +76,7 @@ TEST_CASE("a constant is found although its products fall on a floor's edges") {
   CHECK(result.fit.unknowns.at(0).interval.contains(m));
 }
 
-TEST_CASE("a multiplier is settled beside an unknown chance to miss, in either order") {
+TEST_CASE("a multiplier is settled beside an unknown chance to miss, in either order", "[long]") {
   const ScenarioText missing = scenario_of(R"(input power: int
 input m: real = 1
 input p: real = 0.9
@@ -158,7 +158,8 @@ output dmg = floor(power / k * randint(85, 100) / 100))");
   CHECK(result.fit.unknowns.at(0).interval.contains(k));
 }
 
-TEST_CASE("a ratio of the wrong shape is refuted, although its values turn back at a pole") {
+TEST_CASE("a ratio of the wrong shape is refuted, although its values turn back at a pole",
+          "[long]") {
   const ScenarioText ratio = scenario_of(R"(input power: int
 input k: real = 1
 output dmg = floor(500 * k / (k + power) * randint(85, 100) / 100))");
@@ -174,7 +175,8 @@ TEST_CASE("the widest ranges are searched like any other") {
   CHECK(result.fit.unknowns.at(0).interval.contains(1.64));
 }
 
-TEST_CASE("a power law is found, although ever smaller factors make up for larger exponents") {
+TEST_CASE("a power law is found, although ever smaller factors make up for larger exponents",
+          "[long]") {
   const ScenarioText law = scenario_of(R"(input power: int
 input m: real = 1
 input e: real = 1
@@ -186,7 +188,7 @@ output dmg = floor(m * pow(power, e) * randint(85, 100) / 100))");
   CHECK(result.fit.unknowns.at(1).interval.contains(1.33));
 }
 
-TEST_CASE("a value that one row of a long log tells is found") {
+TEST_CASE("a value that one row of a long log tells is found", "[long]") {
   const ScenarioText secret = rate_of("input level: int\ninput magic: int 0..699 = 0",
                                       "if level == magic then 0.9 else 0.01");
   const int magic = GENERATE(500, 501, 502);
@@ -249,7 +251,7 @@ TEST_CASE("a truth beyond the search of an open range refutes nothing") {
   CHECK(fitted(spread, log, {.unknown = {"m=1..1e9"}}).passed());
 }
 
-TEST_CASE("values that wrap around are never ruled out by the ends of their range") {
+TEST_CASE("values that wrap around are never ruled out by the ends of their range", "[long]") {
   const ScenarioText wrapped = scenario_of(R"(input power: int
 input m: real 1..1000 = 1
 output dmg = mod(floor(power * m), 256) + randint(0, 1))");
@@ -299,7 +301,8 @@ TEST_CASE("an unknown that is read only at some values of another is fitted with
   CHECK_THAT(estimate_of(result.fit.unknowns.at(1)), WithinAbs(0.45, 1e-3));
 }
 
-TEST_CASE("constants a hundredth of their defaults are found in a long log of single attempts") {
+TEST_CASE("constants a hundredth of their defaults are found in a long log of single attempts",
+          "[long]") {
   const ScenarioText line = rate_of("input aim: int\ninput base: real = 50\ninput a: real = 1",
                                     "clamp(floor(base + a * aim), 10, 96) / 100");
   std::mt19937 random(3);
