@@ -200,7 +200,7 @@ class Search {
       crossing.width = kSimulatedShareOfStep * (domain_.place(1) - domain_.place(0));
     }
     const auto probe_at = [&](double at) { return probe(at); };
-    const ProbeRange ends = narrowed({inside, outside}, crossing, probe_at);
+    ProbeRange ends = narrowed({inside, outside}, crossing, probe_at);
     if (crossing.width == 0 || are_within_noise(ends.low.reading, ends.high.reading)) return ends;
     // The figure is so steep here that it could meet the target unseen between the two.
     return narrowed(ends, {crossing.holds}, probe_at);
