@@ -44,13 +44,14 @@ TEST_CASE_METHOD(SweptAttack, "a comparison's memory grows by under 1.5 kB a cas
         // From a pipe, with line ends of DOS and a line for each value.
         shell(R"(sed 's/,"/,\r\n  "/g' old.json | truehit diff - old.json)" + formats, 0)};
   };
-  const auto few = peaks(2000);
-  const auto many = peaks(8000);
-  CHECK_THAT(many[0].out, ContainsSubstring("in 8,000 of 8,000 cases"));
-  CHECK_THAT(many[2].out, ContainsSubstring("Unchanged in 8,000 cases"));
+  // With fewer than 4,000 cases, the spools have not yet filled their fixed buffers.
+  const auto few = peaks(4000);
+  const auto many = peaks(12000);
+  CHECK_THAT(many[0].out, ContainsSubstring("in 12,000 of 12,000 cases"));
+  CHECK_THAT(many[2].out, ContainsSubstring("Unchanged in 12,000 cases"));
   for (std::size_t i = 0; i < few.size(); ++i) {
     CAPTURE(i);
-    CHECK(many[i].peak_memory_mb < few[i].peak_memory_mb + 9);
+    CHECK(many[i].peak_memory_mb < few[i].peak_memory_mb + 12);
   }
 }
 
