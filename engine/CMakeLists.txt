@@ -14,6 +14,7 @@ add_library(truehit_engine STATIC)
 add_library(truehit::engine ALIAS truehit_engine)
 truehit_folders(folders *.cpp)
 truehit_target(truehit_engine ${folders})
+truehit_position_independent(truehit_engine)
 # The two that are only headers are of no concern to a user of the installed library.
 target_link_libraries(truehit_engine PRIVATE $<BUILD_INTERFACE:Boost::headers> TBB::tbb hwy::hwy
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt Iconv::Iconv ZLIB::ZLIB

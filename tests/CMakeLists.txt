@@ -7,7 +7,7 @@ add_compile_options(-O0)
 
 add_library(test_support STATIC)
 truehit_target(test_support support)
-target_link_libraries(test_support PUBLIC truehit_import truehit_internals Catch2::Catch2 ZLIB::ZLIB)
+target_link_libraries(test_support PUBLIC truehit_call truehit_import truehit_internals Catch2::Catch2 ZLIB::ZLIB)
 target_compile_definitions(test_support PRIVATE
   TRUEHIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TRUEHIT_BINARY="$<TARGET_FILE:truehit>")
 

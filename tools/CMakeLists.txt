@@ -4,12 +4,20 @@ find_package(CLI11 2.1 REQUIRED)
 add_library(truehit_import STATIC)
 truehit_target(truehit_import import import/ohr import/kancolle import/kancolle/battle
   import/kancolle/log)
+truehit_position_independent(truehit_import)
 target_link_libraries(truehit_import PRIVATE truehit_internals)
 target_compile_options(truehit_import PRIVATE $<$<CONFIG:Release>:-O1>)
 
+# The commands as every front end sees them.
+add_library(truehit_call STATIC)
+truehit_target(truehit_call call call/commands)
+truehit_position_independent(truehit_call)
+target_link_libraries(truehit_call PRIVATE truehit_import truehit_internals)
+target_compile_options(truehit_call PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Debug>:-O0>)
+
 add_executable(truehit)
-truehit_target(truehit cli cli/commands)
-target_link_libraries(truehit PRIVATE truehit_import truehit_internals CLI11::CLI11)
+truehit_target(truehit cli)
+target_link_libraries(truehit PRIVATE truehit_call truehit_import truehit_internals CLI11::CLI11)
 target_compile_definitions(truehit PRIVATE TRUEHIT_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and CLI11 is slow to optimise.
 target_compile_options(truehit PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Debug>:-O0>)

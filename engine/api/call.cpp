@@ -1,33 +1,10 @@
 #include "engine/api/call.h"
 
 #include "engine/text/error.h"
+#include "engine/text/given_files.h"
 
 namespace truehit::api {
 namespace {
-
-// The caller's files, and behind them the disk.
-class GivenFiles final : public Files {
- public:
-  explicit GivenFiles(const std::map<std::string, std::string>& given) {
-    for (const auto& [path, contents] : given) {
-      given_[std::filesystem::path(path).lexically_normal()] = contents;
-    }
-  }
-
-  Kind kind(const std::filesystem::path& path) const override {
-    return given_.contains(path.lexically_normal()) ? Kind::kFile : Files::kind(path);
-  }
-
-  std::string read(const std::filesystem::path& path, SizeLimit limit) const override {
-    const auto found = given_.find(path.lexically_normal());
-    if (found == given_.end()) return Files::read(path, limit);
-    limit.check(path, found->second.size());
-    return std::string(found->second);
-  }
-
- private:
-  std::map<std::filesystem::path, std::string_view> given_;
-};
 
 InputError published(const truehit::InputError& error) {
   const Place& place = error.diagnostics().front().place;

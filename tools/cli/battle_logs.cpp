@@ -84,17 +84,4 @@ void point_to_deck_import(const Command& command, const InputError& error) {
   throw InputError(std::move(refusals));
 }
 
-void refuse_left_out_strikes(const FitRequest& request) {
-  for (const std::vector<std::string>* options : {&request.where, &request.by, &request.column}) {
-    for (const std::string& option : *options) {
-      if (lowered(option).find("left_out") != std::string::npos) return;
-    }
-  }
-  if (!kancolle::has_left_out_strikes(request.log)) return;
-  throw InputError(
-      Place{request.log},
-      "this table was imported with --all, so it holds strikes that a fit must leave out.",
-      "Add " + setting("where", "left_out=") + " to fit the others.");
-}
-
 }  // namespace truehit::cli

@@ -62,20 +62,21 @@ void OutFile::commit(bool is_whole) {
   });
 }
 
-Console::Console(const SharedOptions& options, const Ranks& process_ranks)
-    : settings(options.settings),
+Console::Console(const call::SharedOptions& options, const Ranks& process_ranks)
+    : FrontEnd(options.settings,
+               {.stop = &catch_interrupts(),
+                .progress = [this](const Progress& progress) { bar.show(progress); },
+                .warn =
+                    [this](const Message& warning) {
+                      bar.erase();
+                      if (ranks.is_first()) print_warning(warning.spelled(flag_spelling));
+                    }},
+               flag_spelling),
       ranks(process_ranks),
       format(format_named(options.format)),
       printed_options{takes_colour(STDOUT_FILENO), options.every_row, flag_spelling},
-      file_options{false, options.every_row, flag_spelling},
-      control{.stop = &catch_interrupts(),
-              .progress = [this](const Progress& progress) { bar.show(progress); },
-              .warn =
-                  [this](const Message& warning) {
-                    bar.erase();
-                    if (ranks.is_first()) print_warning(warning.spelled(flag_spelling));
-                  },
-              .files = &inputs} {
+      file_options{false, options.every_row, flag_spelling} {
+  control.files = &inputs;
   if (!ranks.is_first()) return;
   inputs.outputs = options.out;
   const auto lose = [this, count = options.out.size()](const Error& error) {
@@ -103,6 +104,45 @@ void Console::deliver(const std::function<void(std::ostream&)>& write) {
   control.throw_if_stopped();
   for (OutFile& out : files) out.commit();
   flush();
+}
+
+void Console::take_report(call::Report report) {
+  write_files(report);
+  report(printed, format, printed_options);
+  flush();
+}
+
+void Console::write_files(const call::Report& report) {
+  control.throw_if_stopped();
+  for (OutFile& out : files) {
+    report(out.stream, format_of_file(out.path), file_options);
+    out.commit();
+  }
+}
+
+void Console::show(Document document) {
+  print_document(document);
+}
+
+void Console::note(const Message& line) {
+  bar.erase();
+  write_standard_error(line.spelled(flag_spelling) + '\n');
+}
+
+void Console::complain(const InputError& error) {
+  bar.erase();
+  print_error(error.text().spelled(flag_spelling));
+}
+
+std::vector<std::filesystem::path> Console::out_files() const {
+  std::vector<std::filesystem::path> paths;
+  paths.reserve(files.size());
+  for (const OutFile& out : files) paths.push_back(out.path);
+  return paths;
+}
+
+void Console::allow_reading(const std::filesystem::path& out_file) {
+  std::erase(inputs.outputs, out_file.string());
 }
 
 void Console::flush() {

@@ -10,29 +10,21 @@
 #include <utility>
 #include <vector>
 
-#include "engine/evaluate/control.h"
-#include "engine/report/formats.h"
 #include "engine/text/output_file.h"
+#include "tools/call/command.h"
 #include "tools/cli/progress_bar.h"
 #include "tools/cli/ranks.h"
 #include "tools/cli/streams.h"
 
 namespace truehit::cli {
 
-// The exit statuses, which docs/reference/commands.md promises.
-inline constexpr int kPassed = 0;
-inline constexpr int kFailed = 1;
-inline constexpr int kBadInput = 2;
+using call::kBadInput;
+using call::kFailed;
+using call::kPassed;
+
+// The exit statuses that only a process has.
 inline constexpr int kInterrupted = 130;
 inline constexpr int kClosedPipe = 141;
-
-// The values of the options in options.h.
-struct SharedOptions {
-  Settings settings;
-  std::string format = "table";
-  std::vector<std::string> out;
-  bool every_row = false;
-};
 
 // The disk, except that a file which --out would overwrite cannot be read, under any name.
 class GuardedFiles final : public Files {
@@ -66,52 +58,41 @@ struct OutFile {
   void unless_lost(const std::function<void()>& step);
 };
 
-class Console {
+class Console final : public call::FrontEnd {
  public:
   // Opens the --out files, so that one which cannot be written is found before any work.
-  Console(const SharedOptions& options, const Ranks& process_ranks);
+  Console(const call::SharedOptions& options, const Ranks& process_ranks);
 
-  // Writes a result to each --out file and to standard output, and gives the exit status.
-  template <class Result>
-  int report(const Result& result) {
-    write_files(result);
-    write_report(printed, result, format, printed_options);
-    flush();
-    if constexpr (requires { result.passed(); }) return result.passed() ? kPassed : kFailed;
-    return kPassed;
-  }
+  int run(RunRequest& request) override;
+  void show(Document document) override;
+  // The text goes to the --out file, or else to standard output.
+  void deliver(const std::function<void(std::ostream&)>& write) override;
+  void note(const Message& line) override;
+  void complain(const InputError& error) override;
+  void suggest(const std::string& line) override { note(line); }
+  std::vector<std::filesystem::path> out_files() const override;
+  void allow_reading(const std::filesystem::path& out_file) override;
 
-  template <class Result>
-  void write_files(const Result& result) {
-    control.throw_if_stopped();
-    for (OutFile& out : files) {
-      write_report(out.stream, result, format_of_file(out.path), file_options);
-      out.commit();
-    }
-  }
-
-  // For a command with one thing to write: it goes to the --out file, or else to standard output.
-  void deliver(const std::function<void(std::ostream&)>& write);
-
+  void write_files(const call::Report& report);
   void flush();
 
   // A file that cannot be written does not stop a command that has others, but fails it at the end.
   bool has_lost_file() const { return lost_files_ > 0; }
 
-  const Settings& settings;
   const Ranks& ranks;
   const Format& format;  // of standard output
   const ReportOptions printed_options;
   const ReportOptions file_options;
   ProgressBar bar;
   GuardedFiles inputs;
-  const Control control;
   std::list<OutFile> files;
   ForwardingStream printed{[this](std::string_view text) { print(text); }};
   // Whether the command goes on when standard output is lost, because it has files to finish.
   bool outlasts_printing = false;
 
  private:
+  // Writes a result to each --out file and to standard output.
+  void take_report(call::Report report) override;
   void print(std::string_view text);
 
   std::exception_ptr print_failure_;

@@ -5,12 +5,12 @@
 #include <string>
 
 #include "engine/report/document/document.h"
-#include "tools/cli/command.h"
+#include "tools/cli/parser.h"
 
 namespace truehit::cli {
 
 std::string usage_line(const Command& command);
-std::string help_of(const CLI::Option& argument);
+std::string help_of(const Argument& argument);
 Document help_of(const Command& command);
 
 // The help of every command, as roff.

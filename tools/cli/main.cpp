@@ -4,6 +4,8 @@
 
 #include "engine/text/error.h"
 #include "tools/cli/battle_logs.h"
+#include "tools/cli/console.h"
+#include "tools/cli/examples.h"
 #include "tools/cli/help.h"
 
 namespace truehit::cli {
@@ -16,9 +18,8 @@ void describe_program(Command& program) {
                        "truehit run ohr-engine --set aim=20 --set dodge=16"},
                       {"The rules that are built in", "truehit rules"},
                       {"Where the example scenarios are", "truehit examples"}};
-#define TRUEHIT_COMMAND(name) add_##name(program);
-#include "tools/cli/commands.inc"
-#undef TRUEHIT_COMMAND
+  add_commands(program);
+  add_examples(program);
 }
 
 // An unknown subcommand before --help is still an error.
@@ -30,13 +31,13 @@ bool asks_for_help(const Command& command, std::span<const std::string> words) {
 }
 
 int run_command(Command& program, std::span<const std::string> words, const Ranks& ranks) {
-  Command& command = program.named_by(words);
+  Command& command = command_named_by(program, words);
   if (asks_for_help(command, words)) {
     print_document(help_of(command));
     return kPassed;
   }
   try {
-    command.read(words);
+    read_words(command, words);
   } catch (const InputError& error) {
     point_to_log_import(command, words, error);
     throw InputError(error.text() + "\nSee `" + command.called + " --help`.");

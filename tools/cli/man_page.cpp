@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "tools/cli/console.h"
 #include "tools/cli/help.h"
 
 namespace truehit::cli {
@@ -27,12 +28,12 @@ std::string roff_item(const std::string& term, const std::string& meaning) {
 }
 
 std::string roff_description(const Command& command) {
-  std::string text = roff(command.get_description() + '.');
+  std::string text = roff(command.summary + '.');
   if (!command.details.empty()) text += roff(command.details);
-  for (const CLI::Option* argument : command.get_options()) {
-    text += roff_item(form_of(*argument), help_of(*argument));
+  for (const Argument& argument : command.arguments) {
+    text += roff_item(argument.form, help_of(argument));
   }
-  for (const Example& example : command.examples) {
+  for (const call::Example& example : command.examples) {
     text += ".PP\n" + roff(example.purpose + ':') + ".RS\n.EX\n" + roff(example.line);
     text += ".EE\n.RE\n";
   }
@@ -41,9 +42,9 @@ std::string roff_description(const Command& command) {
 
 std::string roff_subcommands(const Command& parent) {
   std::string text;
-  for (const Command* command : parent.subcommands()) {
-    text += ".SS " + roff(usage_line(*command));
-    text += roff_description(*command) + roff_subcommands(*command);
+  for (const Command& command : parent.subcommands) {
+    text += ".SS " + roff(usage_line(command));
+    text += roff_description(command) + roff_subcommands(command);
   }
   return text;
 }
@@ -52,7 +53,7 @@ std::string roff_subcommands(const Command& parent) {
 
 std::string man_page(const Command& program) {
   std::string page = ".TH TRUEHIT 1 \"\" \"truehit " TRUEHIT_VERSION "\"\n";
-  page += fmt::format(".SH NAME\n{} \\- {}\n", program.called, program.get_description());
+  page += fmt::format(".SH NAME\n{} \\- {}\n", program.called, program.summary);
   page += ".SH SYNOPSIS\n.B " + roff(usage_line(program));
   page += ".SH DESCRIPTION\n" + roff_description(program);
   page += ".SH COMMANDS\n" + roff_subcommands(program);

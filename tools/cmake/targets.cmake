@@ -49,3 +49,10 @@ function(truehit_embed output)
   file(WRITE ${output}.new "${entries}")
   file(COPY_FILE ${output}.new ${output} ONLY_IF_DIFFERENT)
 endfunction()
+
+# Lets the static library `target` go into a shared one, such as the Python module. Its functions
+# still call and inline each other directly.
+function(truehit_position_independent target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+endfunction()

@@ -11,6 +11,7 @@
 #include "engine/commands/run/cluster/leader.h"
 #include "engine/commands/run/cluster/shared_cases.h"
 #include "engine/commands/run/cluster/worker.h"
+#include "engine/commands/run/result_collector.h"
 #include "engine/commands/run/result_file/read.h"
 #include "engine/commands/run/run_case.h"
 #include "engine/evaluate/scheduler.h"
@@ -24,14 +25,6 @@ RunOptions options_of(const RunRequest& request) {
   options.most_trials = request.subject.trials.value_or(options.most_trials);
   return options;
 }
-
-struct Collector final : ResultSink {
-  void begin(const RunFacts& facts) override { results.facts = facts; }
-  void add(const CaseResult& result) override { results.cases.push_back(result); }
-  void end(const RunSummary& summary) override { results.summary = summary; }
-
-  Results results;
-};
 
 // Keeps a run's results for a comparison, and passes them on.
 struct StoringSink final : ResultSink {
@@ -175,7 +168,7 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
 
 Results run(std::span<const Scenario> scenarios, const RunOptions& options,
             const Settings& settings, const Control& control) {
-  Collector collector;
+  ResultCollector collector;
   run(scenarios, options, settings, control, collector);
   return std::move(collector.results);
 }

@@ -25,19 +25,31 @@ bool is_poi_index(std::string_view name) {
 
 // Files::list() would hold a whole path for each file, which takes several times the memory. Like
 // it, this leaves out pipes, devices and links to folders, so that it can neither hang nor circle.
-std::vector<std::string> search_folder(const fs::path& folder, LogFiles& found) {
+std::vector<std::string> search_folder(const fs::path& folder, const Files& files,
+                                       LogFiles& found) {
   FileGroup group{.folder = folder, .was_searched = true};
   std::vector<std::string> subfolders;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    std::string name = entry.path().filename().string();
-    std::error_code unreadable;  // reading it will say so
-    const bool is_folder = entry.is_directory(unreadable);
-    if (is_folder && !entry.is_symlink() && name != "trash" && !name.starts_with('.')) {
+  const auto sort_entry = [&](const fs::path& path, bool is_folder, bool is_file) {
+    std::string name = path.filename().string();
+    if (is_folder && name != "trash" && !name.starts_with('.')) {
       subfolders.push_back(std::move(name));
-    } else if (!is_folder && !entry.is_other(unreadable) && could_be_log(name)) {
+    } else if (is_file && could_be_log(name)) {
       group.names.push_back(std::move(name));
     } else {
       ++found.passed_over;
+    }
+  };
+  if (disk().kind(folder) == Files::Kind::kMissing) {  // so it is in memory
+    for (const fs::path& path : files.list(folder)) {
+      const bool is_folder = files.kind(path) == Files::Kind::kFolder;
+      sort_entry(path, is_folder, !is_folder);
+    }
+  } else {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      std::error_code unreadable;  // reading it will say so
+      const bool is_folder = entry.is_directory(unreadable);
+      sort_entry(entry.path(), is_folder && !entry.is_symlink(),
+                 !is_folder && !entry.is_other(unreadable));
     }
   }
   std::ranges::sort(group.names);
@@ -54,13 +66,15 @@ void search_tree(const fs::path& path, LogFiles& found, const Control& control,
     const fs::path folder = std::move(waiting.back());
     waiting.pop_back();
     try {
-      const std::vector<std::string> inner = search_folder(folder, found);
+      const std::vector<std::string> inner = search_folder(folder, *control.files, found);
       for (auto name = inner.rbegin(); name != inner.rend(); ++name) {
         waiting.push_back(folder / *name);
       }
     } catch (const fs::filesystem_error& error) {
       fail(InputError(Place{folder.string()},
                       "cannot search this folder: " + error.code().message() + "."));
+    } catch (const InputError& error) {
+      fail(error);
     }
   }
 }

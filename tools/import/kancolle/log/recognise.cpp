@@ -1,6 +1,6 @@
 #include "tools/import/kancolle/log/recognise.h"
 
-#include <fstream>
+#include <limits>
 #include <string>
 #include <system_error>
 
@@ -16,21 +16,24 @@ namespace {
 constexpr std::size_t kLookedAtBytes = 1 << 18;
 constexpr int kLookedAtEntries = 50;
 
-std::string start_of(const std::filesystem::path& path) {
-  std::string bytes(kLookedAtBytes, '\0');
-  std::ifstream file(path, std::ios::binary);
-  file.read(bytes.data(), std::ssize(bytes));
-  bytes.resize(file.gcount());
+std::string start_of(const std::filesystem::path& path, const Files& files) {
+  const Pieces pieces = files.open(path, {std::numeric_limits<std::size_t>::max(), "a log"});
+  std::string bytes;
+  for (std::string piece; bytes.size() < kLookedAtBytes && !(piece = pieces()).empty();) {
+    bytes.append(piece, 0, kLookedAtBytes - bytes.size());
+  }
   if (!bytes.starts_with("\x1F\x8B")) return bytes;
-  return gunzip_if_compressed(disk().read(path, kBattleLimit), path, kBattleLimit)
+  return gunzip_if_compressed(files.read(path, kBattleLimit), path, kBattleLimit)
       .substr(0, kLookedAtBytes);
 }
 
-LogKind recognise_file(const std::filesystem::path& path) {
+LogKind recognise_file(const std::filesystem::path& path, const Files& files = disk()) {
   std::error_code unreadable;
-  if (!is_regular_file(path, unreadable)) return LogKind::kNone;
+  if (path == "-" || files.kind(path) != Files::Kind::kFile || is_other(path, unreadable)) {
+    return LogKind::kNone;
+  }
   try {
-    std::string start = start_of(path);
+    std::string start = start_of(path, files);
     if (is_strike_table(start)) return LogKind::kStrikeTable;
     if (has_poi_key(start)) return LogKind::kPoi;
     // Whole lines end in a whole character, in Shift-JIS as well.
@@ -62,9 +65,9 @@ LogKind recognise_log(const std::filesystem::path& path) {
   return logs > others ? LogKind::kFolder : LogKind::kNone;
 }
 
-bool has_left_out_strikes(const std::filesystem::path& path) {
-  if (recognise_file(path) != LogKind::kStrikeTable) return false;
-  const std::string start = start_of(path);
+bool has_left_out_strikes(const std::filesystem::path& path, const Files& files) {
+  if (recognise_file(path, files) != LogKind::kStrikeTable) return false;
+  const std::string start = start_of(path, files);
   return start.find(",left_out") < start.find('\n');
 }
 

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <filesystem>
 
+#include "engine/text/files.h"
+
 namespace truehit::kancolle {
 
 enum class LogKind : std::uint8_t {
@@ -18,6 +20,6 @@ enum class LogKind : std::uint8_t {
 LogKind recognise_log(const std::filesystem::path& path);
 
 // Whether `path` is a table of strikes that has those too which a fit must leave out.
-bool has_left_out_strikes(const std::filesystem::path& path);
+bool has_left_out_strikes(const std::filesystem::path& path, const Files& files = disk());
 
 }  // namespace truehit::kancolle

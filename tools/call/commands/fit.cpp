@@ -1,11 +1,28 @@
 // truehit fit: tests a rule against a log, and estimates its constants.
 #include "engine/commands/fit/fit.h"
 
-#include "engine/report/reports.h"
-#include "tools/cli/battle_logs.h"
-#include "tools/cli/options.h"
+#include "engine/text/strings.h"
+#include "tools/call/options.h"
+#include "tools/import/kancolle/log/recognise.h"
 
-namespace truehit::cli {
+namespace truehit::call {
+namespace {
+
+// A fit must not count the strikes that an import has marked as left out.
+void refuse_left_out_strikes(const FitRequest& request, const Files& files) {
+  for (const std::vector<std::string>* options : {&request.where, &request.by, &request.column}) {
+    for (const std::string& option : *options) {
+      if (lowered(option).find("left_out") != std::string::npos) return;
+    }
+  }
+  if (!kancolle::has_left_out_strikes(request.log, files)) return;
+  throw InputError(
+      Place{request.log},
+      "this table was imported with --all, so it holds strikes that a fit must leave out.",
+      "Add " + setting("where", "left_out=") + " to fit the others.");
+}
+
+}  // namespace
 
 void add_fit(Command& program) {
   Command& command = program.subcommand(
@@ -53,10 +70,10 @@ void add_fit(Command& program) {
                request.exact);
   add_settings(command, {kWork, kAlpha, kConfidence, kEncoding});
   add_report_options(command);
-  command.run = [&request](Console& console) {
-    refuse_left_out_strikes(request);
-    return console.report(fit(request, console.settings, console.control));
+  command.run = [&request](FrontEnd& front) {
+    refuse_left_out_strikes(request, *front.control.files);
+    return front.report(fit(request, front.settings, front.control));
   };
 }
 
-}  // namespace truehit::cli
+}  // namespace truehit::call

@@ -1,10 +1,9 @@
 // truehit solve: finds the values of an input at which a target is met.
 #include "engine/commands/solve/solve.h"
 
-#include "engine/report/reports.h"
-#include "tools/cli/options.h"
+#include "tools/call/options.h"
 
-namespace truehit::cli {
+namespace truehit::call {
 
 void add_solve(Command& program) {
   Command& command =
@@ -22,12 +21,12 @@ void add_solve(Command& program) {
   command
       .option("--for NAME[=LOW..HIGH]",
               "Name the input to vary, by default over its declared range", into(request.vary))
-      ->required();
+      .is_required = true;
   command
       .option("--want TARGET",
               R"(Give the target in quotes, such as "hit >= 90%" or "kind.torpedo > 0.5")",
               into(request.want))
-      ->required();
+      .is_required = true;
   add_set_option(command, request.subject.set);
   add_case_option(command, request.case_name);
   command.flag("--no-formula", "Search on exact values, even where there is a formula",
@@ -36,9 +35,9 @@ void add_solve(Command& program) {
                     request.subject.trials);
   add_settings(command, {kWork, kAlpha, kEncoding});
   add_report_options(command);
-  command.run = [&request](Console& console) {
-    return console.report(solve(request, console.settings, console.control));
+  command.run = [&request](FrontEnd& front) {
+    return front.report(solve(request, front.settings, front.control));
   };
 }
 
-}  // namespace truehit::cli
+}  // namespace truehit::call

@@ -1,4 +1,4 @@
-#include "tools/cli/options.h"
+#include "tools/call/options.h"
 
 #include <fmt/format.h>
 
@@ -14,7 +14,7 @@
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 
-namespace truehit::cli {
+namespace truehit::call {
 namespace {
 
 [[noreturn]] void refuse_value(std::string_view expected, std::string_view typed) {
@@ -137,31 +137,33 @@ void add_tolerance_option(Command& command, double& tolerance) {
 }
 
 void add_report_options(Command& command) {
-  command.choice("--format NAME", "What to print", format_names(), into(command.shared.format));
-  const auto target = [&out = command.shared.out](const std::string& path) {
+  command.choice("--format NAME", "What to print", format_names(), into(command.shared.format))
+      .directs_output = true;
+  const auto target = [&paths = command.shared.out](const std::string& path) {
     format_of_file(path);  // refuses an unknown extension
     refuse_to_replace_scenario(path);
-    out.push_back(path);
+    paths.push_back(path);
   };
-  command
-      .option("--out FILE", "Also write the results to FILE, in the format of its extension",
-              target)
-      ->take_all();
+  Argument& out = command.option(
+      "--out FILE", "Also write the results to FILE, in the format of its extension", target);
+  out.repeats = Argument::Repeats::kAllCount;
+  out.directs_output = true;
 }
 
 void add_delivery_option(Command& command, std::string extension) {
-  command.option("--out FILE", "Write to FILE instead of standard output",
-                 [&out = command.shared.out, extension = std::move(extension)](const auto& typed) {
-                   std::filesystem::path path = typed;
-                   if (path.has_extension() && lowered(path.extension().string()) != extension) {
-                     // As in log.csv.gz.
-                     if (lowered(path.stem().extension().string()) == extension)
-                       path.replace_extension();
-                     throw InputError("this command writes a " + extension + " file.",
-                                      "Try " + setting("out", path.replace_extension(extension)));
-                   }
-                   out.push_back(typed);
-                 });
+  const auto target = [&paths = command.shared.out,
+                       extension = std::move(extension)](const std::string& typed) {
+    std::filesystem::path path = typed;
+    if (path.has_extension() && lowered(path.extension().string()) != extension) {
+      // As in log.csv.gz.
+      if (lowered(path.stem().extension().string()) == extension) path.replace_extension();
+      throw InputError("this command writes a " + extension + " file.",
+                       "Try " + setting("out", path.replace_extension(extension)));
+    }
+    paths.push_back(typed);
+  };
+  command.option("--out FILE", "Write to FILE instead of standard output", target).directs_output =
+      true;
 }
 
-}  // namespace truehit::cli
+}  // namespace truehit::call

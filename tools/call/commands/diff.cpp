@@ -1,10 +1,9 @@
 // truehit diff: says what changed between two results.
 #include "engine/commands/diff/diff.h"
 
-#include "engine/report/reports.h"
-#include "tools/cli/options.h"
+#include "tools/call/options.h"
 
-namespace truehit::cli {
+namespace truehit::call {
 
 void add_diff(Command& program) {
   Command& command = program.subcommand(
@@ -26,9 +25,9 @@ void add_diff(Command& program) {
   add_report_options(command);
   command.flag("--all", "List every change, where a long list would be cut short",
                command.shared.every_row);
-  command.run = [&request](Console& console) {
-    return console.report(diff(request, console.settings, console.control));
+  command.run = [&request](FrontEnd& front) {
+    return front.report(diff(request, front.settings, front.control));
   };
 }
 
-}  // namespace truehit::cli
+}  // namespace truehit::call

@@ -1,4 +1,4 @@
-// truehit run: rolls, solves and judges scenarios.
+// A run on the command line, whose results are written as they come.
 #include "engine/commands/run/run.h"
 
 #include <unistd.h>
@@ -7,11 +7,10 @@
 #include <filesystem>
 #include <list>
 
-#include "engine/commands/names.h"
 #include "engine/report/reports.h"
 #include "engine/text/number_format.h"
+#include "tools/cli/console.h"
 #include "tools/cli/interrupt.h"
-#include "tools/cli/options.h"
 
 namespace truehit::cli {
 namespace {
@@ -69,13 +68,16 @@ class RunReports final : public ResultSink {
     }
   }
 
-  void add_comparison(const DiffResult& comparison) {
+  void add_comparison(DiffResult comparison) {
     if (console_.format.name != "json") {
       if (console_.format.name == "table") console_.printed << '\n';
-      console_.report(comparison);
+      console_.report(std::move(comparison));
       return;
     }
-    console_.write_files(comparison);
+    console_.write_files(
+        [&](std::ostream& out, const Format& format, const ReportOptions& options) {
+          write_report(out, comparison, format, options);
+        });
     ForwardingStream err(write_standard_error);
     write_text(err, document_of(comparison, console_.printed_options), takes_colour(STDERR_FILENO));
     err.flush();
@@ -107,73 +109,24 @@ void refuse_output_on_checkpoint(const std::filesystem::path& checkpoint, const 
   }
 }
 
-int run_scenarios(RunRequest& request, Console& console) {
-  if (console.ranks.are_several() && std::ranges::count(request.subject.paths, "-") > 0) {
-    throw InputError("standard input reaches only one rank.", "Save the scenario to a file.");
-  }
-  if (Worker* worker = console.ranks.worker()) {
-    serve(request, console.settings, console.control, *worker);
-    return kPassed;
-  }
-  if (request.options.checkpoint) refuse_output_on_checkpoint(*request.options.checkpoint, console);
-  request.options.leader = console.ranks.leader();
-  RunReports reports(console, request.baseline);
-  const RunResult result = run(request, console.settings, console.control, reports);
-  if (result.comparison) reports.add_comparison(*result.comparison);
-  console.flush();
-  return result.exit_status();
-}
-
 }  // namespace
 
-void add_run(Command& program) {
-  Command& command = program.subcommand(
-      "run", "Roll scenarios, work out their exact values, and check that the two agree");
-  command.details =
-      "Exits with 0 if every check passed, 1 if one failed, 2 on bad input and 130 if interrupted.";
-  command.examples = {
-      {"One case of a built-in rule", "truehit run ohr-engine --set aim=20 --set dodge=16"},
-      {"A grid of cases, without rolling",
-       "truehit run ohr-engine --set aim=10..50:10 --set dodge=0,20,40 --trials 0"},
-      {"A folder of scenarios, with the results kept",
-       "truehit run scenarios/basics --trials 1e5 --out results.json"}};
-
-  auto& request = command.make<RunRequest>();
-  RunOptions& options = request.options;
-  command.operand("PATH...",
-                  "Give a scenario file, a folder of them, a rule (a built-in name or a .rule "
-                  "file), or - for standard input",
-                  into(request.subject.paths));
-  add_set_option(command, request.subject.set);
-  command.option("--rule FILE", "Run the same cases under this rule instead",
-                 into(request.subject.rule));
-  add_trials_option(command, "Trials for each case, such as 1e9; 0 for analytic values only",
-                    request.subject.trials);
-  command.setting(
-      "--precision X",
-      "Roll each case until its intervals are within X either side; only --trials caps it",
-      positive_number(options.precision));
-  command.option("--checkpoint FILE", "Save progress to FILE, and go on from it if it exists",
-                 into(options.checkpoint));
-  const auto samplers = std::array{name_of(SamplerKind::kVector), name_of(SamplerKind::kReference)};
-  command.choice("--engine NAME", "The sampler, fast or plain", {samplers.begin(), samplers.end()},
-                 [&options](const std::string& name) {
-                   const bool is_vector = name == name_of(SamplerKind::kVector);
-                   options.sampler_kind =
-                       is_vector ? SamplerKind::kVector : SamplerKind::kReference;
-                 });
-  command.flag("--no-exact", "Do not work out exact values", options.exact, false);
-  command.flag("--uncertainty",
-               "Show how far results move within the ranges of uncertain constants",
-               options.uncertainty);
-  command.option("--baseline FILE", "Say which cases moved since this earlier JSON result",
-                 into(request.baseline));
-  add_tolerance_option(command, request.tolerance);
-  add_settings(command, {kWork, kAlpha, kConfidence, kEncoding});
-  add_report_options(command);
-  command.flag("--all", "List every case, where a long sweep or a large batch would be summed up",
-               command.shared.every_row);
-  command.run = [&request](Console& console) { return run_scenarios(request, console); };
+int Console::run(RunRequest& request) {
+  if (ranks.are_several() && std::ranges::count(request.subject.paths, "-") > 0) {
+    throw InputError("standard input reaches only one rank.", "Save the scenario to a file.");
+  }
+  if (Worker* worker = ranks.worker()) {
+    serve(request, settings, control, *worker);
+    return kPassed;
+  }
+  if (request.options.checkpoint) refuse_output_on_checkpoint(*request.options.checkpoint, *this);
+  request.options.leader = ranks.leader();
+  RunReports reports(*this, request.baseline);
+  RunResult result = truehit::run(request, settings, control, reports);
+  const int status = result.exit_status();
+  if (result.comparison) reports.add_comparison(std::move(*result.comparison));
+  flush();
+  return status;
 }
 
 }  // namespace truehit::cli

@@ -1,15 +1,16 @@
 // truehit import kancolle-log: writes KanColle's battle logs as a log for `fit`.
 #include <fmt/format.h>
 
+#include <ostream>
+
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
-#include "tools/cli/battle_logs.h"
-#include "tools/cli/options.h"
+#include "tools/call/options.h"
 #include "tools/import/kancolle/log/import.h"
 #include "tools/import/kancolle/log/recognise.h"
 
-namespace truehit::cli {
+namespace truehit::call {
 namespace {
 
 // "2 files and 1 row", or nothing if all could be read.
@@ -19,44 +20,37 @@ std::string unread_text(const kancolle::LogSummary& summary) {
   return files + (files.empty() || rows.empty() ? "" : " and ") + rows;
 }
 
-int import_battle_logs(const kancolle::LogImportRequest& request, Console& console) {
+int import_battle_logs(const kancolle::LogImportRequest& request, FrontEnd& front) {
   // An earlier import may lie in the folder of logs. It is no input, so it may be replaced.
-  std::erase_if(console.inputs.outputs, [](const std::string& out) {
-    return kancolle::recognise_log(out) == kancolle::LogKind::kStrikeTable;
-  });
-  const auto complain = [&](const InputError& error) {
-    console.bar.erase();
-    print_error(error.text().spelled(flag_spelling));
-  };
+  const std::vector<std::filesystem::path> files = front.out_files();
+  for (const std::filesystem::path& out : files) {
+    if (kancolle::recognise_log(out) == kancolle::LogKind::kStrikeTable) front.allow_reading(out);
+  }
+  const auto complain = [&](const InputError& error) { front.complain(error); };
   kancolle::LogSummary summary;
-  console.deliver([&](std::ostream& out) {
-    summary = kancolle::import_logs(request, out, complain, console.settings, console.control);
-    if (console.files.empty()) console.flush();
-    console.bar.erase();
-    for (const Message& note : summary.notes()) {
-      write_standard_error(note.spelled(flag_spelling) + '\n');
-    }
+  front.deliver([&](std::ostream& out) {
+    summary = kancolle::import_logs(request, out, complain, front.settings, front.control);
+    if (files.empty()) out.flush();
+    for (const Message& note : summary.notes()) front.note(note);
     if (summary.rows > 0) return;
     const std::string unread = unread_text(summary);
     throw InputError("there is no strike to write" +
                          (unread.empty() ? "" : ": " + unread + " could not be read") + ".",
                      summary.left_out.empty() ? "" : "To see those that were left out, add --all.");
   });
-  const std::string place =
-      console.files.empty() ? "" : " to " + printable(console.files.front().path.string());
+  const std::string place = files.empty() ? "" : " to " + printable(files.front().string());
   const std::string fit =
       request.all ? fmt::format(", {} for a fit", count_text(summary.kept)) : "";
-  write_standard_error(
-      fmt::format("Imported {}{}{}.\n", counted(summary.rows, "strike"), place, fit));
+  front.note(fmt::format("Imported {}{}{}.", counted(summary.rows, "strike"), place, fit));
   if (summary.kept > 0) {
-    write_standard_error(
-        fmt::format("Test them with `truehit fit kancolle-night-logged {} --outcome seen{}`.\n",
-                    console.files.empty() ? "LOG" : printable(console.files.front().path.string()),
+    front.suggest(
+        fmt::format("Test them with `truehit fit kancolle-night-logged {} --outcome seen{}`.",
+                    files.empty() ? "LOG" : printable(files.front().string()),
                     request.all ? " --where left_out=" : ""));
   }
   const std::string unread = unread_text(summary);
   if (unread.empty()) return kPassed;
-  print_error(unread + " could not be read. All the rest is imported.");
+  complain(InputError(unread + " could not be read. All the rest is imported."));
   return kBadInput;
 }
 
@@ -82,18 +76,18 @@ void add_kancolle_log(Command& parent) {
   command.operand("PATH...", "Log files, or folders to search",
                   [&request](const std::string& path) { request.paths.push_back(path); });
   command.option("--master FILE", "The game's api_start2 master data", into(request.master))
-      ->required();
+      .is_required = true;
   command
       .option("--data FOLDER", "The community's tables, for enemies' luck and evasion",
               into(request.data))
-      ->required();
+      .is_required = true;
   command.option("--translation FILE", "ElectronicObserver's equipment.json, for English names",
                  into(request.translation));
   command.flag("--all", "Write the strikes that are left out too, with the reason in `left_out`",
                request.all);
   add_settings(command, {kEncoding});
   add_delivery_option(command, ".csv");
-  command.run = [&request](Console& console) { return import_battle_logs(request, console); };
+  command.run = [&request](FrontEnd& front) { return import_battle_logs(request, front); };
 }
 
-}  // namespace truehit::cli
+}  // namespace truehit::call

@@ -1,10 +1,9 @@
 // truehit explain: shows how a case's result comes about.
 #include "engine/commands/explain/explain.h"
 
-#include "engine/report/reports.h"
-#include "tools/cli/options.h"
+#include "tools/call/options.h"
 
-namespace truehit::cli {
+namespace truehit::call {
 
 void add_explain(Command& program) {
   Command& command = program.subcommand(
@@ -24,9 +23,9 @@ void add_explain(Command& program) {
                     request.subject.trials);
   add_settings(command, {kWork, kAlpha, kEncoding});
   add_report_options(command);
-  command.run = [&request](Console& console) {
-    return console.report(explain(request, console.settings, console.control));
+  command.run = [&request](FrontEnd& front) {
+    return front.report(explain(request, front.settings, front.control));
   };
 }
 
-}  // namespace truehit::cli
+}  // namespace truehit::call

@@ -1,10 +1,9 @@
 // truehit rate: shows a count, a percentage or odds in every form.
 #include "engine/commands/rate/rate.h"
 
-#include "engine/report/reports.h"
-#include "tools/cli/options.h"
+#include "tools/call/options.h"
 
-namespace truehit::cli {
+namespace truehit::call {
 
 void add_rate(Command& program) {
   Command& command = program.subcommand(
@@ -19,9 +18,9 @@ void add_rate(Command& program) {
                   });
   add_settings(command, {kConfidence});
   add_report_options(command);
-  command.run = [&request](Console& console) {
-    return console.report(rate(request, console.settings, console.control));
+  command.run = [&request](FrontEnd& front) {
+    return front.report(rate(request, front.settings, front.control));
   };
 }
 
-}  // namespace truehit::cli
+}  // namespace truehit::call

@@ -1,24 +1,25 @@
 // truehit import: writes a game's own files as a scenario.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <ostream>
 
 #include "engine/text/number_format.h"
 #include "engine/text/strings.h"
-#include "tools/cli/battle_logs.h"
-#include "tools/cli/options.h"
+#include "tools/call/options.h"
 #include "tools/import/kancolle/import.h"
 #include "tools/import/ohr/import.h"
 
-namespace truehit::cli {
+namespace truehit::call {
 namespace {
 
-int write_import(const ImportResult& result, Console& console) {
-  for (const std::string& note : result.notes) write_standard_error(printable(note) + '\n');
-  const std::string place =
-      console.files.empty() ? "" : " to " + printable(console.files.front().path.string());
-  console.deliver([&](std::ostream& out) { out << result.scenario; });
-  write_standard_error(fmt::format("Imported {}{}.\n", counted(result.cases, "case"), place));
+int write_import(const ImportResult& result, FrontEnd& front) {
+  for (const std::string& note : result.notes) front.note(printable(note));
+  const std::vector<std::filesystem::path> files = front.out_files();
+  const std::string place = files.empty() ? "" : " to " + printable(files.front().string());
+  front.deliver([&](std::ostream& out) { out << result.scenario; });
+  front.note(fmt::format("Imported {}{}.", counted(result.cases, "case"), place));
   return kPassed;
 }
 
@@ -31,11 +32,11 @@ void refuse_output_in_game(const std::filesystem::path& out, const std::string& 
                    "Choose a place outside it.");
 }
 
-int list_game(const std::string& path, Console& console) {
-  if (!console.files.empty()) throw InputError("--list prints its tables, and has no --out.");
-  const ohr::Game game = ohr::load_game(path);
-  for (const std::string& warning : game.warnings) print_warning(warning);
-  print_document(ohr::contents_of(game, console.settings.encoding));
+int list_game(const std::string& path, FrontEnd& front) {
+  if (!front.out_files().empty()) throw InputError("--list prints its tables, and has no --out.");
+  const ohr::Game game = ohr::load_game(path, *front.control.files);
+  if (front.control.warn) std::ranges::for_each(game.warnings, front.control.warn);
+  front.show(ohr::contents_of(game, front.settings.encoding));
   return kPassed;
 }
 
@@ -53,7 +54,6 @@ void add_ohr(Command& parent) {
        "truehit import ohr scenarios/samples/towel.rpg --hero Bob --min-hit 60% | truehit run -"}};
 
   auto& request = command.make<ohr::ImportRequest>();
-  request.spelling = flag_spelling;
   bool& list = command.make<bool>();
   command.operand("GAME", "Give a .rpg file or a .rpgdir folder", into(request.game));
   command.flag("--list", "Show the heroes, enemies, attacks and items", list);
@@ -77,10 +77,11 @@ void add_ohr(Command& parent) {
   add_set_option(command, request.set);
   add_settings(command, {kEncoding});
   add_delivery_option(command, ".json");
-  command.run = [&request, &list](Console& console) {
-    if (list) return list_game(request.game, console);
-    for (const OutFile& out : console.files) refuse_output_in_game(out.path, request.game);
-    return write_import(ohr::import_game(request, console.settings, console.control), console);
+  command.run = [&request, &list](FrontEnd& front) {
+    if (list) return list_game(request.game, front);
+    for (const auto& out : front.out_files()) refuse_output_in_game(out, request.game);
+    request.spelling = front.spelling;
+    return write_import(ohr::import_game(request, front.settings, front.control), front);
   };
 }
 
@@ -100,12 +101,11 @@ void add_kancolle(Command& parent) {
                        "1503,1502 --swap \"2:1=Torpedo; 2:2=Torpedo\" --out battle.json"}};
 
   auto& request = command.make<kancolle::ImportRequest>();
-  request.spelling = flag_spelling;
   command.operand(
       "DECK", "Deck builder JSON: a file, a predeck= address in quotes, or - for standard input",
       into(request.deck));
   command.option("--master FILE", "The game's api_start2 master data", into(request.master))
-      ->required();
+      .is_required = true;
   command.list("--enemy ID|NAME,...",
                "Fight these enemies; or `sortie` or `cell:N`, from the deck's sortie",
                request.enemies);
@@ -120,8 +120,9 @@ void add_kancolle(Command& parent) {
   add_set_option(command, request.set);
   add_settings(command, {kEncoding});
   add_delivery_option(command, ".json");
-  command.run = [&request](Console& console) {
-    return write_import(kancolle::import_deck(request, console.settings, console.control), console);
+  command.run = [&request](FrontEnd& front) {
+    request.spelling = front.spelling;
+    return write_import(kancolle::import_deck(request, front.settings, front.control), front);
   };
 }
 
@@ -136,4 +137,4 @@ void add_import(Command& program) {
   add_kancolle_log(command);
 }
 
-}  // namespace truehit::cli
+}  // namespace truehit::call

@@ -9,9 +9,9 @@
 #include <string_view>
 
 #include "engine/commands/subject.h"
-#include "tools/cli/command.h"
+#include "tools/call/command.h"
 
-namespace truehit::cli {
+namespace truehit::call {
 
 // `Text` is a string or an optional one.
 template <class Text>
@@ -55,10 +55,10 @@ void add_case_option(Command& command, std::optional<std::string>& name);
 void add_trials_option(Command& command, std::string help, std::optional<std::uint64_t>& trials);
 void add_tolerance_option(Command& command, double& tolerance);
 
-// --format and --out, for Console::report().
+// --format and --out, for FrontEnd::report().
 void add_report_options(Command& command);
 
-// --out, for Console::deliver(). `extension` is as in ".csv".
+// --out, for FrontEnd::deliver(). `extension` is as in ".csv".
 void add_delivery_option(Command& command, std::string extension);
 
-}  // namespace truehit::cli
+}  // namespace truehit::call

@@ -1,10 +1,12 @@
-// truehit examples: says where the example scenarios are.
+#include "tools/cli/examples.h"
+
 #include <filesystem>
+#include <iterator>
 #include <system_error>
 
 #include "engine/text/error.h"
 #include "engine/text/strings.h"
-#include "tools/cli/command.h"
+#include "tools/cli/streams.h"
 
 namespace truehit::cli {
 namespace {
@@ -25,17 +27,20 @@ std::filesystem::path examples_folder() {
 
 }  // namespace
 
-void add_examples(Command& program) {
-  Command& command =
+void add_examples(call::Command& program) {
+  call::Command& command =
       program.subcommand("examples", "Print the folder that holds the example scenarios");
   command.details = "Its folder rules/ has the text of the built-in rules.";
   command.examples = {
       {"Run one of them", R"x(truehit run "$(truehit examples)/ohrrpgce/wiki-example.json")x"},
       {"A copy to change", R"x(cp -r "$(truehit examples)" my-scenarios)x"}};
-  command.run = [](Console& /*unused*/) {
+  command.run = [](call::FrontEnd& /*unused*/) {
     write_standard_output(examples_folder().string() + '\n');
-    return kPassed;
+    return call::kPassed;
   };
+  // The help lists the importers last.
+  auto& commands = program.subcommands;
+  commands.splice(std::prev(commands.end(), 2), commands, std::prev(commands.end()));
 }
 
 }  // namespace truehit::cli

@@ -1,10 +1,11 @@
 // truehit rules: lists the built-in rules, and describes or prints one.
 #include "engine/commands/rules/rules.h"
 
-#include "engine/report/reports.h"
-#include "tools/cli/options.h"
+#include <ostream>
 
-namespace truehit::cli {
+#include "tools/call/options.h"
+
+namespace truehit::call {
 
 void add_rules(Command& program) {
   Command& command = program.subcommand(
@@ -15,23 +16,24 @@ void add_rules(Command& program) {
                       {"The copy at work", "truehit run mine.rule --set aim=20 --set dodge=16"}};
 
   auto& request = command.make<RulesRequest>();
-  command.operand("NAME", "A built-in rule or a .rule file", into(request.name))->required(false);
+  command.operand("NAME", "A built-in rule or a .rule file", into(request.name)).is_required =
+      false;
   command.flag("--source", "Print the rule's text, with the parts that it uses, for editing",
                request.source);
   add_settings(command, {kEncoding});
   add_report_options(command);
-  command.run = [&request](Console& console) {
-    if (request.source && !console.files.empty()) {
+  command.run = [&request, &shared = command.shared](FrontEnd& front) {
+    if (request.source && !shared.out.empty()) {
       throw InputError("--source prints the rule, and has no --out.", "Try > mine.rule");
     }
-    if (request.source && console.format.name != "table") {
-      console.control.warn("--source prints the rule's own text, so --format has no effect.");
+    if (request.source && shared.format != "table") {
+      front.control.warn("--source prints the rule's own text, so --format has no effect.");
     }
-    const RulesResult result = rules(request, console.settings, console.control);
-    if (!result.source) return console.report(result);
-    write_standard_output(*result.source);
+    RulesResult result = rules(request, front.settings, front.control);
+    if (!result.source) return front.report(std::move(result));
+    front.deliver([&](std::ostream& out) { out << *result.source; });
     return kPassed;
   };
 }
 
-}  // namespace truehit::cli
+}  // namespace truehit::call

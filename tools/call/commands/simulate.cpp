@@ -2,9 +2,9 @@
 #include "engine/commands/simulate/simulate.h"
 
 #include "engine/commands/fit/log/log.h"
-#include "tools/cli/options.h"
+#include "tools/call/options.h"
 
-namespace truehit::cli {
+namespace truehit::call {
 
 void add_simulate(Command& program) {
   Command& command = program.subcommand(
@@ -21,11 +21,11 @@ void add_simulate(Command& program) {
                   whole_number(request.rows, 1, kMaxLogRows));
   add_settings(command, {kWork, kEncoding});
   add_delivery_option(command, ".csv");
-  command.run = [&request](Console& console) {
-    console.deliver(
-        [&](std::ostream& out) { simulate(request, console.settings, console.control, out); });
+  command.run = [&request](FrontEnd& front) {
+    front.deliver(
+        [&](std::ostream& out) { simulate(request, front.settings, front.control, out); });
     return kPassed;
   };
 }
 
-}  // namespace truehit::cli
+}  // namespace truehit::call
