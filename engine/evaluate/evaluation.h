@@ -25,6 +25,7 @@ class Evaluation {
 
   const Program& program();  // bound when it is first needed
   void evaluate_formulas(std::optional<std::size_t> only_output = {});
+  void set_formula(std::size_t output, double value) { formulas_.at(output) = value; }  // after it
   std::unique_ptr<Sampler> make_sampler(SamplerKind kind);
 
   // The Evaluator fills these in. A run also gets trials from its checkpoint and from other ranks.

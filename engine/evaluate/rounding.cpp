@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <limits>
 
 #include "engine/methods/reference/reference.h"
 #include "engine/text/error.h"
@@ -134,10 +135,20 @@ Interval reach_of(const Rule& rule, const Inputs& inputs, double value, const Re
   return reach;
 }
 
+// A formula that the caller computed cannot be worked out again, so its value stands as it is. Only
+// a 1 or a 0 may be no more than the nearest double to a chance.
+Interval reach_of_given(double value) {
+  if (value == 1) return {1 - 0x1p-53, 1};
+  return {value, value == 0 ? std::numeric_limits<double>::denorm_min() : value};
+}
+
 }  // namespace
 
 Interval reach_of_formula(const Rule& rule, const Inputs& inputs, std::size_t output,
                           double value) {
+  if (std::ranges::count(rule.formula_points, output, &FormulaPoint::output) == 0) {
+    return reach_of_given(value);
+  }
   if (rule.outputs[output].formula->value.kind == ExprKind::kConstant) return {value, value};
   return reach_of(
       rule, inputs, value, [&](const Rule& version, const Inputs& values, const Reround* reround) {

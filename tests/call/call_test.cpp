@@ -1,5 +1,6 @@
 #include "tools/call/call.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "engine/text/given_files.h"
@@ -59,6 +60,23 @@ TEST_CASE("a call with a baseline fails if a case moved, and keeps both reports"
   CHECK(reply.status == kFailed);
   CHECK(json::parse(reply.written("json"))["cases"].size() == 2);
   CHECK_THAT(reply.written("markdown"), Catch::Contains("in 2 of 2 cases"));
+}
+
+TEST_CASE("a run judges a function that the caller gives, in every case") {
+  const double offset = GENERATE(1.0, 2.0);
+  const auto means = [&](std::span<const GivenFormula::Point> points) {
+    std::vector<double> values(points.size());
+    std::ranges::transform(points, values.begin(), [&](const GivenFormula::Point& point) {
+      return (std::get<double>(std::get<ScalarValue>(point.inputs.at(0).value)) + offset) / 2;
+    });
+    return values;
+  };
+  Call call = kDie;
+  call.prepare_run = [&](RunRequest& request) {
+    request.options.formulas = {{"roll", {{"sides"}}, means}};
+  };
+  const RunSummary summary = perform(call).results->summary;
+  CHECK((offset == 1 ? summary.agree : summary.differ) == 2);
 }
 
 TEST_CASE("a flag is true or false") {

@@ -67,7 +67,8 @@ RunResult run(const RunRequest& request, const Settings& settings, const Control
     throw InputError(setting("tolerance") + " needs a " + setting("baseline") +
                      " to compare with.");
   }
-  const std::vector<Scenario> scenarios = load_subject(request.subject, settings, control);
+  std::vector<Scenario> scenarios = load_subject(request.subject, settings, control);
+  declare_given_formulas(request.options.formulas, scenarios);
   if (!request.baseline) return {run(scenarios, options_of(request), settings, control, sink)};
 
   ResultStore baseline = read_result_store(*request.baseline, control.loader(settings));
@@ -133,6 +134,7 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
     const Batch::Workload workload = batch.check(options.exact, stop, offer_progress);
     facts.tests = workload.tests;
     if (options.precision == 0) all_trials = workload.trials;
+    const GivenValues given_values(options.formulas, batch, control);
     std::unique_ptr<Checkpoint> checkpoint;
     if (options.checkpoint) {
       checkpoint = checkpoint::open_for_run(batch, fingerprint, options, control.loader(settings));
@@ -150,7 +152,8 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
                               .evaluator = evaluator,
                               .trials = trials,
                               .counts = counts,
-                              .offer_progress = offer_progress};
+                              .offer_progress = offer_progress,
+                              .given_values = &given_values};
     if (options.leader != nullptr) {
       share_cases(*options.leader, batch, context, trials, take);
     } else {

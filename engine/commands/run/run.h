@@ -8,6 +8,7 @@
 #include <string>
 
 #include "engine/commands/diff/diff.h"
+#include "engine/commands/run/given_formulas.h"
 #include "engine/commands/run/results.h"
 #include "engine/commands/subject.h"
 #include "engine/evaluate/control.h"
@@ -28,7 +29,8 @@ struct RunOptions {
   bool uncertainty = false;  // whether to move each case's constants through their ranges
   // A file that keeps the trials as they are rolled, and gives back those of an earlier attempt.
   std::optional<std::filesystem::path> checkpoint;
-  Leader* leader = nullptr;  // shares the work out to other processes, which call serve()
+  std::vector<GivenFormula> formulas;  // only through a RunRequest, and with no leader
+  Leader* leader = nullptr;            // shares the work out to other processes, which call serve()
 };
 
 struct RunRequest {

@@ -38,10 +38,13 @@ Levels solve_and_roll(Evaluation& evaluation, CaseRoller& roller, const Case& so
   return context.levels;
 }
 
-void fill_result(const Rule& rule, const Case& source, Evaluation& evaluation, CaseRoller& roller,
+void fill_result(const Batch::Entry& entry, Evaluation& evaluation, CaseRoller& roller,
                  const CaseContext& context, CaseResult& result) {
+  const Rule& rule = entry.rule;
+  const Case& source = entry.source;
   const Program& program = evaluation.program();
   evaluation.evaluate_formulas();
+  if (context.given_values != nullptr) context.given_values->apply(entry.index, rule, evaluation);
   const std::vector<Interval> targets = claim_targets(rule, source);
 
   const Levels levels = solve_and_roll(evaluation, roller, source, context);
@@ -78,7 +81,7 @@ std::optional<CaseResult> run_case(const Batch::Entry& entry, const CaseContext&
   Evaluation evaluation(entry.rule, source.inputs);
   CaseRoller roller(entry, evaluation, context);
   try {
-    fill_result(entry.rule, source, evaluation, roller, context, result);
+    fill_result(entry, evaluation, roller, context, result);
   } catch (const Interrupted&) {
     return std::nullopt;
   } catch (const TrialError& error) {

@@ -38,6 +38,7 @@ struct CaseContext {
   bool solves_first = false;  // since a solver's error could not call off the source's rolling
   RunCounts& counts;
   std::function<void()> offer_progress;
+  const GivenValues* given_values = nullptr;
 };
 
 // Gives nothing if the run was stopped.
