@@ -7,6 +7,7 @@
 #include "engine/methods/program/evaluate.h"
 #include "engine/methods/sample/kernels.h"
 #include "engine/methods/sample/loop_lanes.h"
+#include "engine/methods/sample/record.h"
 #include "engine/methods/sample/work.h"
 #include "engine/rule/faults.h"
 #include "engine/rule/limits.h"
@@ -104,6 +105,8 @@ void Machine::run(std::size_t first, std::size_t end, Frame& frame) {
       run_loop(i, frame);
       if (stopped()) return;
       i = plan_.loops[step.index].end;
+    } else if (step.kind == Step::Kind::kRecord) {
+      record(step, frame.block, columns_[step.index], first_trial_);
     } else if (observer_ != nullptr) {
       report(step, frame);
     }

@@ -5,9 +5,11 @@
 #include <atomic>
 #include <boost/align/aligned_allocator_adaptor.hpp>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "engine/methods/sample/block.h"
+#include "engine/methods/tally/column.h"
 #include "engine/methods/tally/tally.h"
 
 namespace truehit::sample {
@@ -33,6 +35,9 @@ class Machine {
 
   // Rolls the first `trials` in place of roll(), and does what Sampler::counted_seconds() promises.
   std::optional<double> counted_seconds(StreamKey key, std::uint64_t trials);
+
+  // Where the plan's kRecord steps write: a column for each output.
+  void record_to(std::span<const TrialColumn> columns) { columns_ = columns; }
 
   // The number of random words that roll() used, for benchmarks.
   std::uint64_t words_generated() const;
@@ -73,6 +78,7 @@ class Machine {
   const Plan& plan_;
   const std::atomic<bool>& stop_;
   Observer* observer_;
+  std::span<const TrialColumn> columns_;
   AlignedVector<Line> memory_;
   AlignedVector<Stream> streams_;
   std::vector<Counter> counters_;

@@ -51,6 +51,7 @@ struct Step {
     kCompute,  // out = kernel(a, b, c). `out` may be an operand's register.
     kDraw,     // out = kernel(a, b), from stream `index`
     kCount,    // the kernel adds a to the counts of output `index`, where `guard` holds
+    kRecord,   // in place of a kCount: copies a to the column of output `index`
     kSkip,     // passes over the next `index` steps if `guard` holds for no trial
     kCheck,    // tests `source` on a and b, where `guard` and the mask c hold
     kReport,   // tells the observer that `source` drew c from a and b
