@@ -115,12 +115,15 @@ Report report_of(std::shared_ptr<const Results> results) {
   };
 }
 
-std::string Reply::written(std::string_view format) const {
-  if (text) return *text;
+std::string written(const Report& report, std::string_view format, const ReportOptions& options) {
   std::ostringstream out;
   out.exceptions(std::ios::badbit);
   report(out, format_named(format), options);
   return std::move(out).str();
+}
+
+std::string Reply::written(std::string_view format) const {
+  return text ? *text : call::written(report, format, options);
 }
 
 Command& find_command(Command& program, std::string_view name) {

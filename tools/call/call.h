@@ -58,6 +58,9 @@ Command& find_command(Command& program, std::string_view name);
 // Hands each value to its argument's target, or throws an InputError that names the argument.
 void fill_arguments(const Command& command, const Arguments& arguments);
 
+// `format` is one of format_names().
+std::string written(const Report& report, std::string_view format, const ReportOptions& options);
+
 // Writes a run's results again, as they were when they came.
 Report report_of(std::shared_ptr<const Results> results);
 
