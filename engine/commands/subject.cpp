@@ -17,7 +17,12 @@ Scenario without_sweep(Scenario scenario, std::string_view input) {
   std::size_t cases = 0;
   for (CaseEntry& entry : scenario.entries) {
     std::erase_if(entry.axes, [&](const Axis& axis) {
-      return scenario.rule->inputs[axis.input()].name == input;
+      if (scenario.rule->inputs[axis.input()].name != input) return false;
+      if (!axis.leads()) return true;
+      throw InputError(
+          {scenario.path},
+          "other inputs are swept with " + backticked(input) + ", so it cannot vary alone.",
+          "`run` gives the figure at each of its values.");
     });
     entry.first_case = cases;
     entry.case_count = 1;

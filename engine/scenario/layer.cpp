@@ -17,19 +17,48 @@ namespace {
 // Twenty inputs of two values each already pass the limit on cases.
 constexpr std::size_t kMaxAxes = 64;
 
-template <class Element>
-bool has_input(const std::vector<Element>& elements, std::size_t input) {
-  return std::ranges::find(elements, input, &Element::input) != elements.end();
+bool has_followers(JsonValue json) {
+  return json.is(JsonKind::kObject) && json.find("values") && json.find("with");
+}
+
+// The values that a layer gives an input, if it gives no other input values with them.
+std::optional<Axis> bare_values(const Layer& layer, std::size_t input) {
+  const auto axis = std::ranges::find(layer.axes, input, &Axis::input);
+  if (axis != layer.axes.end()) return axis->leads() ? std::nullopt : std::optional(*axis);
+  const auto assignment = std::ranges::find(layer.assignments, input, &Assignment::input);
+  if (assignment == layer.assignments.end()) return std::nullopt;
+  return Axis(input, std::vector{assignment->value});
+}
+
+std::set<std::size_t> inputs_of(const Layer& layer) {
+  std::set<std::size_t> inputs;
+  for (const Assignment& assignment : layer.assignments) inputs.insert(assignment.input);
+  for (const Axis& axis : layer.axes) {
+    inputs.insert(axis.input());
+    for (const Axis& follower : axis.followers()) inputs.insert(follower.input());
+  }
+  return inputs;
 }
 
 }  // namespace
 
-std::vector<Axis> overlaid(std::vector<Axis> axes, const Layer& layer) {
-  std::erase_if(axes, [&](const Axis& axis) {
-    return has_input(layer.axes, axis.input()) || has_input(layer.assignments, axis.input());
-  });
-  axes.insert(axes.end(), layer.axes.begin(), layer.axes.end());
-  return axes;
+std::vector<Axis> overlaid(const Rule& rule, std::vector<Axis> axes, const Layer& layer) {
+  if (axes.empty()) return layer.axes;
+  const std::set<std::size_t> overruled = inputs_of(layer);
+  std::vector<Axis> remaining;
+  for (Axis& axis : axes) {
+    if (overruled.contains(axis.input())) {
+      const std::optional<Axis> wanted = bare_values(layer, axis.input());
+      if (!axis.leads() || !wanted) continue;
+      axis = axis.narrowed_to(rule, *wanted);
+    }
+    for (const std::size_t input : overruled) axis.drop_follower(input);
+    remaining.push_back(std::move(axis));
+  }
+  for (const Axis& axis : layer.axes) {
+    if (std::ranges::count(remaining, axis.input(), &Axis::input) == 0) remaining.push_back(axis);
+  }
+  return remaining;
 }
 
 LayerReader::LayerReader(const Rule& rule) : rule_(rule) {
@@ -52,13 +81,43 @@ Layer LayerReader::read(JsonValue object) const {
     }
     layer.assignments.push_back({mention.input, read_input(rule_, input, mention.json)});
   }
+  std::set<std::size_t> swept;
   for (const Mention& mention : mentions(object, "sweep")) {
     if (layer.axes.size() == kMaxAxes) {
       mention.json.fail_at_key(fmt::format("the limit for a sweep is {} inputs.", kMaxAxes));
     }
-    layer.axes.push_back(read_axis(rule_, mention.input, mention.json));
+    const Axis& axis = layer.axes.emplace_back(has_followers(mention.json)
+                                                   ? read_leading_axis(mention)
+                                                   : read_axis(rule_, mention.input, mention.json));
+    const auto add_once = [&](std::size_t input) {
+      if (swept.insert(input).second) return;
+      mention.json.fail_at_key(backticked(rule_.inputs[input].name) + " is swept twice.",
+                               "Keep one.");
+    };
+    add_once(axis.input());
+    for (const Axis& follower : axis.followers()) add_once(follower.input());
   }
   return layer;
+}
+
+Axis LayerReader::read_leading_axis(const Mention& leader) const {
+  check_keys(leader.json, {"values", "with"});
+  const Input& input = rule_.inputs[leader.input];
+  if (input.is_list()) {
+    leader.json.fail_at_key(
+        "other inputs cannot be swept with a list.",
+        "Put " + backticked(input.name) + " under the `with` of another input.");
+  }
+  Axis axis = read_axis(rule_, leader.input, leader.json.at("values"));
+  std::vector<Axis> followers;
+  for (const Mention& mention : mentions(leader.json, "with")) {
+    const Axis& follower = followers.emplace_back(read_axis(rule_, mention.input, mention.json));
+    if (follower.size() == axis.size()) continue;
+    mention.json.fail(fmt::format("expected a value for each of the {} of {}, but found {}.",
+                                  axis.size(), backticked(input.name), follower.size()));
+  }
+  axis.lead(std::move(followers));
+  return axis;
 }
 
 std::vector<LayerReader::Mention> LayerReader::mentions(JsonValue object,
@@ -81,8 +140,9 @@ void LayerReader::collect(JsonValue group, const std::string& prefix,
     const std::string name = prefix + std::string(member.key());
     const auto input = inputs_.find(name);
     const bool is_input = input != inputs_.end();
-    // A name can be both an input and a group. Then an object is the group, unless it is a range.
-    const bool nested = !is_input || (member.is(JsonKind::kObject) && !member.find("from"));
+    // A name can be both an input and a group. Then an object is the group, unless it is a sweep.
+    const bool nested = !is_input || (member.is(JsonKind::kObject) && !member.find("from") &&
+                                      !has_followers(member));
     if (nested && groups_.contains(name)) {
       collect(member, name + ".", found);
     } else if (is_input) {

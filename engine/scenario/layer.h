@@ -21,8 +21,9 @@ struct Layer {
   std::vector<Axis> axes;
 };
 
-// The axes that remain when `layer` is put over those of the layers under it.
-std::vector<Axis> overlaid(std::vector<Axis> axes, const Layer& layer);
+// The axes that remain when `layer` is put over those of the layers under it. An axis that leads
+// is not replaced by bare values, but narrowed to them.
+std::vector<Axis> overlaid(const Rule& rule, std::vector<Axis> axes, const Layer& layer);
 
 // Reads the `inputs` and the `sweep` of objects, for one rule.
 class LayerReader {
@@ -38,6 +39,7 @@ class LayerReader {
     JsonValue json;
   };
 
+  Axis read_leading_axis(const Mention& leader) const;
   std::vector<Mention> mentions(JsonValue object, std::string_view key) const;
   void collect(JsonValue group, const std::string& prefix, std::vector<Mention>& found) const;
 

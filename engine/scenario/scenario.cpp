@@ -16,13 +16,19 @@ std::size_t entry_of_case(const Scenario& scenario, std::size_t index) {
 }
 
 // A case's number within its entry is read as digits, one for each axis.
-std::vector<Assignment> swept_assignments(const CaseEntry& entry, std::size_t index) {
+std::vector<Assignment> swept_assignments(const CaseEntry& entry, std::size_t index,
+                                          bool with_followers) {
   std::vector<Assignment> swept;
   swept.reserve(entry.axes.size());
   std::size_t stride = entry.case_count;
   for (const Axis& axis : entry.axes) {
     stride /= axis.size();
-    swept.push_back({axis.input(), axis.value((index - entry.first_case) / stride % axis.size())});
+    const std::size_t place = (index - entry.first_case) / stride % axis.size();
+    swept.push_back({axis.input(), axis.value(place)});
+    if (!with_followers) continue;
+    for (const Axis& follower : axis.followers()) {
+      swept.push_back({follower.input(), follower.value(place)});
+    }
   }
   return swept;
 }
@@ -44,7 +50,7 @@ std::string Scenario::case_id(std::size_t index) const {
   if (!entry.name.empty()) id.append("/").append(entry.name);
   if (entry.axes.empty()) return id;
 
-  std::vector<Assignment> swept = swept_assignments(entry, index);
+  std::vector<Assignment> swept = swept_assignments(entry, index, false);
   std::ranges::sort(swept, {}, [&](const Assignment& assignment) {
     return std::string_view(rule->inputs[assignment.input].name);
   });
@@ -76,7 +82,7 @@ Case Scenario::make_case(std::size_t index) const {
     for (const Assignment& assignment : *layer) made.inputs[assignment.input] = assignment.value;
   }
   // An axis that a later layer overrules was dropped when the scenario was read.
-  for (Assignment& assignment : swept_assignments(entry, index)) {
+  for (Assignment& assignment : swept_assignments(entry, index, true)) {
     made.inputs[assignment.input] = std::move(assignment.value);
   }
   return made;

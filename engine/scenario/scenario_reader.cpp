@@ -77,7 +77,8 @@ void read_cases(JsonValue top, const Overrides& overrides, Scenario& scenario) {
   scenario.claims = read_claims(rule, top);
 
   const auto add = [&](JsonValue json, CaseEntry entry) {
-    entry.axes = overlaid(std::move(entry.axes), overriding);
+    entry.axes =
+        reading_setting("set", [&] { return overlaid(rule, std::move(entry.axes), overriding); });
     if (overrides.trials) entry.trials = overrides.trials;
     json.find("sweep").value_or(json).locating([&] { add_entry(scenario, std::move(entry)); });
   };
@@ -91,7 +92,7 @@ void read_cases(JsonValue top, const Overrides& overrides, Scenario& scenario) {
                                          : std::to_string(scenario.entries.size() + 1),
                .note = read_remarks(json),
                .assignments = own.assignments,
-               .axes = overlaid(shared.axes, own),
+               .axes = json.locating([&] { return overlaid(rule, shared.axes, own); }),
                .trials = read_count(json, "trials", parse_trials, trials),
                .budget_share = read_budget_share(json),
                .claims = read_claims(rule, json)});

@@ -1,6 +1,7 @@
 #include "engine/scenario/sweep.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -135,6 +136,49 @@ std::optional<Axis> parse_lists(const Rule& rule, std::size_t input, std::string
 }
 
 }  // namespace
+
+void Axis::lead(std::vector<Axis> followers) {
+  followers_ = std::move(followers);
+  std::map<double, std::size_t> places;
+  for (std::size_t i = 0; i < size(); ++i) places.emplace(value(i).scalar, i);
+  places_ = std::make_shared<const std::map<double, std::size_t>>(std::move(places));
+}
+
+void Axis::drop_follower(std::size_t input) {
+  std::erase_if(followers_, [&](const Axis& follower) { return follower.input() == input; });
+}
+
+Axis Axis::narrowed_to(const Rule& rule, const Axis& wanted) const {
+  const Input& declared = rule.inputs[input_];
+  std::vector<std::size_t> places;
+  places.reserve(wanted.size());
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    const auto found = places_->find(wanted.value(i).scalar);
+    if (found == places_->end()) {
+      constexpr std::size_t kShown = 20;
+      std::vector<std::string> known(std::min(size(), kShown));
+      for (std::size_t k = 0; k < known.size(); ++k) {
+        known[k] = input_text(rule, declared, value(k));
+      }
+      throw InputError(
+          fmt::format("other inputs are swept with {}, and they have no values for {}.",
+                      backticked(declared.name), input_text(rule, declared, wanted.value(i))),
+          fmt::format("Choose from {}{}", fmt::join(known, ", "), size() > kShown ? ", ..." : "."));
+    }
+    places.push_back(found->second);
+  }
+  const auto part_of = [&](const Axis& axis) {
+    std::vector<InputValue> values(places.size());
+    std::ranges::transform(places, values.begin(), [&](std::size_t i) { return axis.value(i); });
+    return Axis(axis.input(), std::move(values));
+  };
+  std::vector<Axis> followers;
+  followers.reserve(followers_.size());
+  for (const Axis& follower : followers_) followers.push_back(part_of(follower));
+  Axis narrowed = part_of(*this);
+  narrowed.lead(std::move(followers));
+  return narrowed;
+}
 
 Axis read_axis(const Rule& rule, std::size_t input, JsonValue json) {
   const bool numeric = is_numeric(rule.inputs[input]);

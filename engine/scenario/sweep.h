@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -41,10 +42,22 @@ class Axis {
   std::size_t size() const { return listed_ ? listed_->size() : range_.size; }
   InputValue value(std::size_t i) const { return listed_ ? (*listed_)[i] : InputValue{range_[i]}; }
 
+  // Makes other inputs move with this one, which is no list. Each follower has size() values.
+  void lead(std::vector<Axis> followers);
+  bool leads() const { return places_ != nullptr; }
+  const std::vector<Axis>& followers() const { return followers_; }
+  void drop_follower(std::size_t input);
+
+  // For an axis that leads: the part of it that has the values of `wanted`, in their order. Throws
+  // an InputError for a value that it lacks, since the followers' values are not known there.
+  Axis narrowed_to(const Rule& rule, const Axis& wanted) const;
+
  private:
   std::size_t input_;
   ExactRange range_;
   std::shared_ptr<const std::vector<InputValue>> listed_;
+  std::vector<Axis> followers_;
+  std::shared_ptr<const std::map<double, std::size_t>> places_;  // of each value, if it leads
 };
 
 // A list of values, or {"from", "to", "step"}.

@@ -21,6 +21,37 @@ TEST_CASE("inputs of every kind can be swept") {
             R"(duel[gear=[{"type":5,"stars":0}],hero.blind=true,hero.stance=rush])"});
 }
 
+TEST_CASE("inputs that are swept with another add no cases, and stay out of the ids") {
+  const Scenario scenario = duel(R"("inputs": {"dodge": 1}, "sweep": {"crit": [0, 1], "aim": {
+      "values": [5, 7], "with": {"dodge": {"from": 8, "to": 9}, "hero": {"blind": [true, false]}}}})");
+  CHECK(ids_of(scenario) == Ids{"duel[aim=5,crit=0]", "duel[aim=7,crit=0]", "duel[aim=5,crit=1]",
+                                "duel[aim=7,crit=1]"});
+  CHECK(inputs_of(scenario, 1) == "aim=7 dodge=9 crit=0 hero.blind=false");
+  CHECK(inputs_of(scenario, 2) == "aim=5 dodge=8 crit=1 hero.blind=true");
+}
+
+TEST_CASE("a later layer chooses among the values that others are swept with") {
+  const std::string sweep =
+      R"("sweep": {"aim": {"values": [1, 2, 3], "with": {"dodge": [10, 20, 30]}}})";
+  const auto set = [&](std::vector<std::string> assignments) {
+    const Scenario scenario = duel(sweep, {.assignments = std::move(assignments)});
+    Ids inputs;
+    for (std::size_t i = 0; i < scenario.case_count(); ++i)
+      inputs.push_back(inputs_of(scenario, i));
+    return inputs;
+  };
+  CHECK(set({"aim=2"}) == Ids{"aim=2 dodge=20"});
+  CHECK(set({"aim=3,1"}) == Ids{"aim=3 dodge=30", "aim=1 dodge=10"});
+  CHECK(set({"aim=2..3", "dodge=5"}) == Ids{"aim=2 dodge=5", "aim=3 dodge=5"});
+  CHECK(set({"aim=2", "dodge=5,6"}) == Ids{"aim=2 dodge=5", "aim=2 dodge=6"});
+  CHECK_THAT(duel_error(sweep, {.assignments = {"aim=4"}}),
+             ContainsSubstring("no values for 4. Choose from 1, 2, 3."));
+  CHECK(inputs_of(duel(sweep + R"(, "cases": [{"inputs": {"aim": 3}}])")) == "aim=3 dodge=30");
+  CHECK_THAT(duel_error(sweep + R"(, "cases": [{"inputs": {"aim": 4}}])"),
+             ContainsSubstring("cases[0]: other inputs are swept with `aim`"));
+  CHECK(ids_of(duel(R"("sweep": {"dodge": [1, 2]}, "cases": [{)" + sweep + "}]")).size() == 3);
+}
+
 TEST_CASE("a range adds in decimal") {
   CHECK(ids_of(duel(R"("sweep": {"crit": {"from": 0.1, "to": 0.3, "step": "10%"}})")) ==
         Ids{"duel[crit=0.1]", "duel[crit=0.2]", "duel[crit=0.3]"});
@@ -98,6 +129,12 @@ TEST_CASE("a bad sweep is refused") {
       {R"("aim": {"from": 1})", "the key `to` is missing"},
       {R"("hp_percent": {"from": 1e-30, "to": 5})", "more than 18 digits"},
       {R"("aim": [])", "no case to run"},
+      {R"("aim": {"values": [1, 2], "with": {"dodge": [1]}})",
+       "each of the 2 of `aim`, but found 1"},
+      {R"("aim": {"values": [1], "with": {"aim": [1]}})", "`aim` is swept twice"},
+      {R"("aim": {"values": [1], "with": {"dodge": [1]}}, "dodge": [2])", "`dodge` is swept twice"},
+      {R"("aim": {"values": [1], "with": {"doge": [1]}})", "Did you mean `dodge`?"},
+      {R"("gear": {"values": [[]], "with": {}})", "cannot be swept with a list"},
       {R"("aim": 5)", "expected a list of values, or a range"},
       {R"("aim": [1, -2])", "sweep.aim[1]: expected a whole number"},
       {R"("aim": [1, 1.0])", "two cases have the id `duel[aim=1]`"},

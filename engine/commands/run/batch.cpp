@@ -67,7 +67,10 @@ std::set<std::size_t> inputs_set_by(const Scenario& scenario) {
   add(scenario.overrides);
   for (const CaseEntry& entry : scenario.entries) {
     add(entry.assignments);
-    for (const Axis& axis : entry.axes) inputs.insert(axis.input());
+    for (const Axis& axis : entry.axes) {
+      inputs.insert(axis.input());
+      for (const Axis& follower : axis.followers()) inputs.insert(follower.input());
+    }
   }
   return inputs;
 }
