@@ -2,6 +2,7 @@
 
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
+#include "tests/support/game_builder.h"
 #include "tests/support/paths.h"
 
 namespace truehit::test {
@@ -77,6 +78,30 @@ TEST_CASE("a name fixes the ids of an import") {
   CHECK_THAT(result.out, ContainsSubstring("mine/"));
 }
 
+TEST_CASE("an edit to a spare weapon fails the gate, or else is said not to be covered") {
+  const TempDir folder;
+  GameBuilder game = marsh_game();
+  game.attack("Cleave", 0);
+  game.item("Axe", 1, {}).set(48, 6).set(66, 0b001);
+  folder.write("old.rpg", game.file());
+  game.attacks.back().set(11, 25);
+  folder.write("new.rpg", game.file());
+  const auto gate = [&](const std::string& options) {
+    const std::string rest = " --name marsh --fights --level 15 --enemy Newt " + options;
+    return run_shell("truehit import ohr old.rpg" + rest + " | truehit run - --out r.json >&2 && " +
+                         "truehit import ohr new.rpg" + rest + " | truehit run - --baseline r.json",
+                     {.folder = folder.path()});
+  };
+  const CommandResult wide = gate("--all-weapons");
+  CHECK(wide.status == 1);
+  CHECK_THAT(wide.out.substr(wide.out.find("Passed")),
+             ContainsSubstring("marsh/Bob #0 (Axe #3) vs Newt #0"));
+  const CommandResult narrow = gate("");
+  CHECK(narrow.status == 0);
+  CHECK_THAT(narrow.out, ContainsSubstring("only default weapons"));
+  CHECK_THAT(narrow.out, ContainsSubstring("other weapons (--all-weapons)"));
+}
+
 TEST_CASE("a bad import exits with 2, says why, and leaves its input alone") {
   const std::string start = "truehit import ";
   const auto [line, reason] = GENERATE_COPY(table<std::string, std::string>({
@@ -86,6 +111,13 @@ TEST_CASE("a bad import exits with 2, says why, and leaves its input alone") {
       {start + "ohr .", "not an OHRRPGCE game"},
       {start + "ohr gone.rpg", "cannot read it"},
       {start + "ohr towel.rpg --min-hit 60", "such as 60%"},
+      {start + "ohr towel.rpg --level 1..200", "--level: expected a whole number from 0 to 99"},
+      {start + "ohr towel.rpg --fights --uses 15", "--uses: expected a range of uses"},
+      {start + "ohr towel.rpg --uses 2..15", "Add --fights"},
+      {start + "ohr towel.rpg --all-attacks --attack 1", "--all-attacks cannot go with --attack"},
+      {start + "ohr towel.rpg --level 1,5 | truehit run - --set level=3", "Choose from 1, 5."},
+      {start + "ohr towel.rpg --level 1,5 | truehit solve - --for level --want 'hit >= 90%'",
+       "cannot vary alone"},
       {start + "ohr towel.rpg --out ./towel.rpg", "Try --out ./towel.json"},
       {start + "ohr gone.rpg --out game.txt", "Try --out game.json"},
       {"ln -s towel.rpg link; " + start + "ohr towel.rpg --out link", "would overwrite"},

@@ -144,6 +144,7 @@ void consume_import(const std::string& bytes) {
     checked_result(ohr::scenario_of(
         game, {.spells = true, .enemies_attack = enemies_attack, .fights = enemies_attack}));
   }
+  checked_result(ohr::scenario_of(game, {.levels = {0, 1}, .all_attacks = true, .fights = true}));
 }
 
 void import_fleet(const std::string& deck, const std::string& master) {

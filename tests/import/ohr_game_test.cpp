@@ -21,11 +21,13 @@ ohr::Game read_with_lump(const std::string& name, const std::string& bytes) {
 
 }  // namespace
 
-TEST_CASE("the sample game is the one that the tests build") {
-  const auto path = source_dir() / "scenarios/samples/towel.rpg";
-  if (std::getenv("TRUEHIT_REWRITE_SAMPLES") != nullptr) replace_file(path, towel_game().file());
+TEST_CASE("the sample games are the ones that the tests build") {
+  const bool is_towel = GENERATE(true, false);
+  const auto path = source_dir() / "scenarios/samples" / (is_towel ? "towel.rpg" : "marsh.rpg");
+  const std::string built = (is_towel ? towel_game() : marsh_game()).file();
+  if (std::getenv("TRUEHIT_REWRITE_SAMPLES") != nullptr) replace_file(path, built);
   INFO("Set TRUEHIT_REWRITE_SAMPLES=1 to write it anew.");
-  CHECK((read_file(path) == towel_game().file()));
+  CHECK((read_file(path) == built));
 }
 
 TEST_CASE("a game reads alike from a file and from a folder, in any letter case") {

@@ -39,7 +39,7 @@ TEST_CASE("a hero's stats follow the level, the equipment and the caps") {
   game.items[0].set(54 + ohr::kAim, 3);
   game.item("Curse", 3, {0, 0, 0, -500});
   const auto aim = [&](int level, std::vector<std::string> equipment) {
-    return input_of(import_built(game, {.equipment = std::move(equipment), .level = level}), 0,
+    return input_of(import_built(game, {.equipment = std::move(equipment), .levels = {level}}), 0,
                     "aim");
   };
   CHECK(aim(50, {}) == "56");  // 1.8 * 50 * 100 / 275.222 + 20.1 is 52.8
@@ -146,8 +146,8 @@ TEST_CASE("a hero's battle menu adds attacks, and what it lacks is noted") {
 TEST_CASE("game settings that the figures leave out are noted") {
   GameBuilder game = towel_game();
   game.general.set(87, 30);
-  CHECK_THAT(notes_of(import_built(game, {.level = 30})), !ContainsSubstring("level cap"));
-  CHECK_THAT(notes_of(import_built(game, {.level = 31})), ContainsSubstring("stop at level 30"));
+  CHECK_THAT(notes_of(import_built(game, {.levels = {30}})), !ContainsSubstring("level cap"));
+  CHECK_THAT(notes_of(import_built(game, {.levels = {31}})), ContainsSubstring("stop at level 30"));
   game.general.bit(101, 9);
   CHECK_THAT(notes_of(import_built(game)), ContainsSubstring("level-up bug"));
   game.enemies[0].bit(74, 58);
@@ -238,11 +238,7 @@ TEST_CASE("what the rules do not model is skipped and counted, or noted on its c
       {[](Words& a) { a.bit(20, 51); }, "Skipped 1 pairing: the attack shows damage"},
       {[](Words& a) { a.bit(20, 57); }, "Skipped 1 pairing: the attack refills"},
       {[](Words& a) { a.bit(20, 5 + 1); }, "Skipped 1 pairing: the target absorbs"},
-      {[](Words& a) {
-         a.set(12, {2, 50});
-       },
-       "On 1 case: The attack can chain"},
-      {[](Words& a) { a.set(111, 2); }, "On 1 case: The attack can chain"},
+      {[](Words& a) { a.set(12, 2).set(13, 50).set(101, 1); }, "On 1 case: A chain has a cond"},
       {[](Words& a) { a.bit(65, 1); }, "On 1 case: The attack has a fail condition"},
       {[](Words& a) { a.set(121 + 3 * 2, 1); }, "On 1 case: The attack has a fail condition"},
       {[](Words& a) { a.set(4, 1).bit(20, 1); }, "On 1 case: The attack's damage depends"},

@@ -104,7 +104,7 @@ void check_attack(const ohr::Attack& a, JsonValue expected) {
   }
   CHECK(assignments == Numbers{a.aim_math, a.damage_math, a.base_attack, a.base_defence,
                                a.extra_damage, a.hits, a.target_stat, a.target_class,
-                               a.target_setting, a.randomization, a.chain, a.chain_rate});
+                               a.target_setting, a.randomization, a.chain.attack, a.chain.rate});
   std::map<std::string_view, bool> flags;
   for (const JsonValue flag : expected.at("flags").elements()) flags[flag.string()] = true;
   CHECK(std::vector{flags["cure"], flags["divide_spread"], flags["ignore_extra_hits"],
@@ -125,11 +125,12 @@ std::size_t check_hit_chances(const ohr::Game& game, JsonValue top, bool enemies
   const std::vector<JsonValue> chances = list ? list->elements() : std::vector<JsonValue>{};
   for (const JsonValue expected : chances) {
     const auto id = [&](const char* key) { return std::string(expected.at(key).text()); };
-    const ImportedScenario scenario = ohr::scenario_of(game, {.heroes = {id("hero")},
-                                                              .enemies = {id("enemy")},
-                                                              .attacks = {id("attack")},
-                                                              .level = whole(expected.at("level")),
-                                                              .enemies_attack = enemies_attack});
+    const ImportedScenario scenario =
+        ohr::scenario_of(game, {.heroes = {id("hero")},
+                                .enemies = {id("enemy")},
+                                .attacks = {id("attack")},
+                                .levels = {whole(expected.at("level"))},
+                                .enemies_attack = enemies_attack});
     CHECK_THAT(exact_of(solved(scenario).cases.at(0), "hit"),
                WithinAbs(expected.at("engine_decimal").number(), 1e-11));
   }

@@ -124,6 +124,25 @@ GameBuilder towel_game() {
   return game;
 }
 
+GameBuilder marsh_game() {
+  GameBuilder game;
+  game.attack("Swing", 0);
+  game.attack("Thrust", 0).set(111, {3, 0, 10});
+  game.attack("Skewer", 3).set(11, 100);
+  game.attack("Stab", 0).set(12, {5, 50}).bit(65, 7);
+  game.attack("Twist", 3).set(11, -50);
+  game.item("Club", 1, {0, 0, 2}).set(48, 1).set(66, 0b011);
+  game.item("Pike", 1, {0, 0, 4}).set(48, 2).set(66, 0b011);
+  game.item("Dirk", 1, {}).set(48, 4).set(66, 0b100);
+  game.hero("Bob", 0, {80, 900, 0, 0, 22, 850, 20, 300, 8, 90, 10, 60});
+  game.hero("Ada", 1, {60, 700, 0, 0, 20, 860, 24, 360, 6, 70, 14, 90});
+  game.hero("Cy", 2, {50, 600, 0, 0, 19, 840, 30, 400, 5, 60, 20, 120});
+  game.enemy("Newt", {260, 0, 14, 12, 10, 16}).set(92, 1);
+  game.enemy("Wisp", {220, 0, 10, 20, 4, 90}).set(92, 1);
+  game.enemy("Golem", {400, 0, 30, 10, 72, 4}).set(92, 1);
+  return game;
+}
+
 std::string ReloadWriter::encode(std::string_view name, const std::string& value,
                                  const std::vector<std::string>& children) {
   if (std::ranges::count(names_, name) == 0) names_.emplace_back(name);

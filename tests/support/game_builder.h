@@ -50,7 +50,10 @@ std::string lump_bytes(std::string_view name, std::string_view data);
 // The game of scenarios/samples/towel.rpg.
 GameBuilder towel_game();
 
-// The same, but hero 1 is in heroes.reld, and hero 0 only in the older lump.
+// The game of scenarios/samples/marsh.rpg, which has chains and a choice of weapons.
+GameBuilder marsh_game();
+
+// The towel game, but hero 1 is in heroes.reld, and hero 0 only in the older lump.
 GameBuilder game_with_newer_hero();
 
 class ReloadWriter {

@@ -23,6 +23,15 @@ Member::Value member_value(const Rule& rule, const Input& input, const InputValu
 
 }  // namespace
 
+const Member::Value* find_member(const Members& members, std::string_view key) {
+  const auto found = std::ranges::find(members, key, &Member::key);
+  return found == members.end() ? nullptr : &found->value;
+}
+
+void erase_member(Members& members, std::string_view key) {
+  std::erase_if(members, [&](const Member& member) { return member.key == key; });
+}
+
 void RemarkCounts::add(std::string_view remark) {
   const auto known =
       std::ranges::find_if(counts_, [&](const auto& count) { return count.first == remark; });
@@ -55,9 +64,12 @@ void apply_assignments(ImportedScenario& imported, std::span<const std::string> 
       {.assignments = {assignments.begin(), assignments.end()}});
   const Rule& rule = *bare.rule;
   const auto take_over = [&](std::size_t index) -> const Input& {
-    const auto is_set = [&](const Member& member) { return member.key == rule.inputs[index].name; };
-    std::erase_if(imported.inputs, is_set);
-    for (ImportedCase& entry : imported.cases) std::erase_if(entry.inputs, is_set);
+    const std::string& name = rule.inputs[index].name;
+    erase_member(imported.inputs, name);
+    for (ImportedCase& entry : imported.cases) {
+      erase_member(entry.inputs, name);
+      std::erase_if(entry.together, [&](const SweptInput& swept) { return swept.name == name; });
+    }
     return rule.inputs[index];
   };
 
@@ -68,10 +80,11 @@ void apply_assignments(ImportedScenario& imported, std::span<const std::string> 
   }
   for (const Axis& axis : layer.axes) {
     const Input& input = take_over(axis.input());
-    auto& values = imported.sweep.emplace_back(input.name, axis.size()).second;
+    std::vector<Member::Value> values(axis.size());
     for (std::size_t i = 0; i < axis.size(); ++i) {
       values[i] = member_value(rule, input, axis.value(i));
     }
+    imported.sweep.push_back({input.name, std::move(values)});
   }
 }
 
@@ -84,7 +97,11 @@ ImportResult checked_result(const ImportedScenario& imported, const Settings& se
     Batch({&loaded, 1}, options).check(false, control.stop_flag(), [] {});
   });
   control.throw_if_stopped();
-  return {std::move(text), imported.notes, imported.cases.size()};
+  std::size_t cases = 0;
+  for (const ImportedCase& entry : imported.cases) {
+    cases += entry.together.empty() ? 1 : entry.together.front().values.size();
+  }
+  return {std::move(text), imported.notes, cases};
 }
 
 }  // namespace truehit

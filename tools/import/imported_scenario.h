@@ -22,6 +22,8 @@ using Members = std::vector<Member>;  // a JSON object
 // A value that the user typed, once the engine has checked it and written it as JSON.
 struct JsonText {
   std::string json;
+
+  bool operator==(const JsonText&) const = default;
 };
 
 struct Member {
@@ -29,6 +31,17 @@ struct Member {
 
   std::string key;
   Value value;
+
+  bool operator==(const Member&) const = default;
+};
+
+// Null if there is no such member.
+const Member::Value* find_member(const Members& members, std::string_view key);
+void erase_member(Members& members, std::string_view key);
+
+struct SweptInput {
+  std::string name;
+  std::vector<Member::Value> values;
 };
 
 struct ImportedCase {
@@ -37,15 +50,17 @@ struct ImportedCase {
   std::vector<std::string> notes;       // what the rule leaves out of this case
   std::optional<std::uint64_t> trials;  // in place of the scenario's
   std::optional<double> budget_share;
+  std::vector<SweptInput> together;  // one swept input, and then those that move with it
 };
 
 struct ImportedScenario {
   std::string name;
-  std::vector<std::string> rule;   // a built-in name, or the lines of a rule
-  std::vector<std::string> notes;  // what was assumed and skipped, a line each
+  std::vector<std::string> description;  // what it covers
+  std::vector<std::string> rule;         // a built-in name, or the lines of a rule
+  std::vector<std::string> notes;        // what was assumed and skipped, a line each
   std::uint64_t trials = 0;
   Members inputs;
-  std::vector<std::pair<std::string, std::vector<Member::Value>>> sweep;
+  std::vector<SweptInput> sweep;
   std::vector<Members> claims;
   std::vector<ImportedCase> cases;
 };

@@ -26,6 +26,7 @@ class ScenarioWriter {
 
   void write(const ImportedScenario& imported) {
     json_.open_object().new_line().field("name", imported.name);
+    write_lines("description", imported.description);
     write_lines("note", imported.notes);
     write_lines("rule", imported.rule);
     json_.new_line().field("trials", imported.trials);
@@ -68,15 +69,29 @@ class ScenarioWriter {
   }
 
   void write(const ImportedCase& entry) {
-    const bool on_lines = !entry.notes.empty() || !fits_on_line(entry.inputs);
+    const bool on_lines =
+        !entry.notes.empty() || !entry.together.empty() || !fits_on_line(entry.inputs);
     json_.open_object();
     line_if(on_lines).field("name", entry.name);
     line_if(on_lines).key("inputs");
     write(entry.inputs);
+    if (!entry.together.empty()) write_together(entry.together);
     if (entry.trials) line_if(on_lines).field("trials", *entry.trials);
     if (entry.budget_share) line_if(on_lines).field("budget_share", *entry.budget_share);
     write_lines("note", entry.notes);
     line_if(on_lines).close_object();
+  }
+
+  void write_together(const std::vector<SweptInput>& inputs) {
+    json_.new_line().key("sweep").open_object().key(inputs.front().name).open_object();
+    json_.key("values");
+    write_list(inputs.front().values, false);
+    json_.key("with").open_object();
+    for (std::size_t i = 1; i < inputs.size(); ++i) {
+      json_.key(inputs[i].name);
+      write_list(inputs[i].values, false);
+    }
+    json_.close_object().close_object().close_object();
   }
 
   template <class Element>

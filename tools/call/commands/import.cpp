@@ -51,7 +51,10 @@ void add_ohr(Command& parent) {
   command.examples = {
       {"What a game holds", "truehit import ohr scenarios/samples/towel.rpg --list"},
       {"Whether Bob hits every enemy at least 60% of the time",
-       "truehit import ohr scenarios/samples/towel.rpg --hero Bob --min-hit 60% | truehit run -"}};
+       "truehit import ohr scenarios/samples/towel.rpg --hero Bob --min-hit 60% | truehit run -"},
+      {"Whether every weapon wins in 2 to 15 uses, at two levels",
+       "truehit import ohr scenarios/samples/marsh.rpg --fights --all-weapons --level 15,20 --uses "
+       "2..15 | truehit run -"}};
 
   auto& request = command.make<ohr::ImportRequest>();
   bool& list = command.make<bool>();
@@ -62,12 +65,19 @@ void add_ohr(Command& parent) {
   command.list("--attack ID|NAME", "Use this attack in place of the attacker's own",
                request.attacks);
   command.flag("--spells", "Add the spells that each hero knows", request.spells);
-  command.option("--level N", "The heroes' level (default: each one's starting level)",
-                 whole_number(request.level, 0, 99));
+  command.flag("--all-weapons", "Try each hero with every weapon that they may equip",
+               request.all_weapons);
+  command.flag("--all-attacks", "Try every attack that a hero can come by", request.all_attacks);
+  command.option(
+      "--level N", "The heroes' level, or several as 1,5,10 or 1..20:5 (default: starting)",
+      [&request](const std::string& typed) { request.levels = ohr::parse_levels(typed); });
   command.list("--equip ID|NAME", "Give each hero this item; a weapon replaces their own",
                request.equipment);
   command.flag("--enemies-attack", "Let the enemies attack the heroes", request.enemies_attack);
   command.flag("--fights", "Count the uses that it takes to kill", request.fights);
+  command.option(
+      "--uses LOW..HIGH", "Claim that each fight's mean uses are in this range",
+      [&request](const std::string& typed) { request.uses = ohr::parse_use_bounds(typed); });
   command.option("--min-hit P", "Claim that every pairing hits at least this often, such as 60%",
                  [&request](const std::string& typed) {
                    request.min_hit = parse_real_number(typed, "a chance such as 60% or 0.6",

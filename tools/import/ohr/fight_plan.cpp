@@ -6,11 +6,14 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "engine/evaluate/evaluation.h"
 #include "engine/scenario/load.h"
 #include "engine/scenario/values.h"
 #include "engine/text/number_format.h"
+#include "tools/import/ohr/chains.h"
+#include "tools/import/ohr/levels.h"
 
 namespace truehit::ohr {
 namespace {
@@ -25,8 +28,9 @@ constexpr double kSmallBudgetShare = 0.001;
 struct FightWork {
   double solver_seconds = 0;
   double swings = 0;  // in one trial
-  bool cannot_be_killed = false;
-  bool outlasts_max_uses = false;
+  // The levels at which it is so, or a 0 if there is no sweep of levels.
+  std::set<int> cannot_be_killed;
+  std::set<int> outlasts_max_uses;
 };
 
 // The solver carries each HP that the target can have through each use, and on into the tail of
@@ -38,25 +42,28 @@ double solver_seconds(double uses, double hp, double damage_span) {
   return std::min(ticks / 1e9, ExactBudget{}.seconds);
 }
 
-void add_work(const Rule& rule, const Case& fight, FightWork& work) {
+void add_work(const Rule& rule, const ImportedCase& entry, const Case& fight, FightWork& work) {
   const auto input = [&](std::string_view name, double usual) {
     const std::optional<InputValue>& value = fight.inputs[input_named(rule, name)];
     return value ? value->scalar : usual;
   };
+  const int level = entry.together.empty() ? 0 : static_cast<int>(input(kLevelInput, 0));
   // No draw reaches the estimate, so binding the case works it out.
   Evaluation evaluation(rule, fight.inputs);
   const Program& program = evaluation.program();
   const ProgramOutput estimate = program.outputs[output_named(rule, "uses_estimate")];
   if (estimate.given == kFalse) {
-    work.cannot_be_killed = true;
+    work.cannot_be_killed.insert(level);
     return;
   }
   const double uses = std::min(program.constant(estimate.value), input("max_uses", HUGE_VAL));
   const Range& damage = program[program.outputs[output_named(rule, "damage")].value].range;
   const double most_swings = input("hits", 1) + std::max(input("extra_hits", 0), 0.0);
-  work.outlasts_max_uses |= program.outputs[output_named(rule, "uses")].given == kFalse;
+  if (program.outputs[output_named(rule, "uses")].given == kFalse) {
+    work.outlasts_max_uses.insert(level);
+  }
   work.solver_seconds += solver_seconds(uses, input("hp", 1), damage.high - damage.low);
-  work.swings += uses * std::clamp(most_swings, 1.0, 20.0);
+  work.swings += uses * (std::clamp(most_swings, 1.0, 20.0) + chained_hits(entry));
 }
 
 std::vector<FightWork> work_of(const ImportedScenario& imported, const Control& control) {
@@ -66,7 +73,7 @@ std::vector<FightWork> work_of(const ImportedScenario& imported, const Control& 
     control.throw_if_stopped();
     const Case fight = scenario.make_case(index);
     try {
-      add_work(*scenario.rule, fight, work[fight.entry]);
+      add_work(*scenario.rule, imported.cases[fight.entry], fight, work[fight.entry]);
     } catch (const InputError&) {
       continue;  // checked_result() gives the refusal, with the case's name
     }
@@ -75,19 +82,25 @@ std::vector<FightWork> work_of(const ImportedScenario& imported, const Control& 
 }
 
 void note_fights_without_uses(ImportedScenario& imported, const std::vector<FightWork>& work,
-                              bool FightWork::*applies, const std::string& remark) {
+                              std::set<int> FightWork::*applies, const std::string& remark) {
   constexpr std::size_t kNamed = 3;
   std::vector<std::string> names;
   std::size_t count = 0;
   for (std::size_t i = 0; i < work.size(); ++i) {
-    if (!(work[i].*applies)) continue;
-    imported.cases[i].notes.push_back(
-        (imported.sweep.empty() ? "" : "In some or all of the sweep: ") + remark);
+    const std::set<int>& levels = work[i].*applies;
+    if (levels.empty()) continue;
+    ImportedCase& entry = imported.cases[i];
+    entry.notes.push_back(imported.sweep.empty()
+                              ? at_levels(entry, {levels.begin(), levels.end()}, remark)
+                              : "In some or all of the sweep: " + remark);
     if (++count <= kNamed) names.push_back(imported.cases[i].name);
   }
   if (count == 0) return;
-  imported.notes.push_back(fmt::format("On {}: {} ({}{})", counted(count, "case"), remark,
-                                       fmt::join(names, "; "), count > kNamed ? "; ..." : ""));
+  const std::string where = imported.cases.front().together.empty()
+                                ? counted(count, "case")
+                                : counted(count, "pairing") + ", at some or all levels";
+  imported.notes.push_back(fmt::format("On {}: {} ({}{})", where, remark, fmt::join(names, "; "),
+                                       count > kNamed ? "; ..." : ""));
 }
 
 // The cheapest go first, so that as many as possible are solved.

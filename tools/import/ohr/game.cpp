@@ -188,6 +188,17 @@ class GameReader {
     }
   }
 
+  // The arguments are the words that hold the chain's parts.
+  static Chain read_chain(const Record& record, int attack, int rate, int condition, int bits) {
+    const bool has_test = record.word(condition) != 0;
+    return {.attack = record.word(attack) - 1,
+            .rate = record.word(rate),
+            .is_conditional = has_test || record.bit(bits, 0),
+            .is_switched_off = !has_test && record.bit(bits, 4),
+            .skips_delay = record.bit(bits, 1),
+            .is_nonblocking = record.bit(bits, 2)};
+  }
+
   Attack read_attack(const Record& record) const {
     // Before version 4, bits 2, 21 to 58 and 60 to 63 held junk, or had other meanings.
     const bool is_early = game_.format_version < 4;
@@ -208,9 +219,9 @@ class GameReader {
                   .extra_damage = record.word(11),
                   .hits = record.word(17),
                   .randomization = has(kRandomization) ? record.word(337) : usual_randomization,
-                  .chain = record.word(12) - 1,
-                  .chain_rate = record.word(13),
-                  .has_other_chain = record.word(105) > 0 || record.word(111) > 0,
+                  .instead_chain = read_chain(record, 111, 113, 112, 116),
+                  .chain = read_chain(record, 12, 13, 101, 104),
+                  .else_chain = read_chain(record, 105, 107, 106, 110),
                   .cures = record.bit(20, 0),
                   .divides_among_targets = record.bit(20, 1),
                   .ignores_extra_hits = flag(49),
@@ -224,7 +235,13 @@ class GameReader {
                   // By flight, by victory or by a loss.
                   .ends_battle = flag(63) || record.bit(65, 21) || record.bit(65, 22),
                   .bars_every_enemy_slot = all_flags(37, 44),
-                  .bars_every_hero_slot = all_flags(45, 48)};
+                  .bars_every_hero_slot = all_flags(45, 48),
+                  .chains_only_on_hit = record.bit(65, 7),
+                  .picks_own_target = record.word(4) == 3 || record.word(19) > 0,
+                  .stores_target = flag(52),
+                  .forgets_stored_targets = flag(53),
+                  .has_delay = record.word(16) > 0 || record.word(319) > 0,
+                  .is_nonblocking = record.bit(65, 20)};
     if (attack.target_stat == kHp && record.bit(20, 60)) attack.target_stat = kMp;
     for (int status = 1; status <= 4; ++status) attack.can_fail |= record.bit(65, status);
     for (int element = 0; element < game_.element_count; ++element) {
@@ -269,10 +286,15 @@ class GameReader {
   }
 
   static Item read_item(const Record& record) {
-    return {.name = record.text(1, record.word(0), 8),
-            .slots = read_slots(record),
-            .weapon_attack = record.word(48) - 1,
-            .bonuses = record.stats(54)};
+    Item item{.name = record.text(1, record.word(0), 8),
+              .slots = read_slots(record),
+              .weapon_attack = record.word(48) - 1,
+              .bonuses = record.stats(54),
+              .battle_attack = record.word(47) - 1};
+    for (std::size_t hero = 0; hero < item.wearers.size(); ++hero) {
+      item.wearers[hero] = record.bit(66, hero);
+    }
+    return item;
   }
 
   const Lumps& lumps_;

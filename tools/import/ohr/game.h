@@ -73,6 +73,18 @@ struct Enemy {
   bool is_blank() const { return name.empty() && stats == Stats{}; }
 };
 
+// The way from one attack to another.
+struct Chain {
+  int attack = -1;
+  int rate = 0;                  // in percent
+  bool is_conditional = false;   // on tags, stats or the attacks that the attacker knows
+  bool is_switched_off = false;  // by inverting "no special conditions"
+  bool skips_delay = false;
+  bool is_nonblocking = false;
+
+  bool can_happen() const { return attack >= 0 && rate > 0 && !is_switched_off; }
+};
+
 struct Attack {
   std::string name;
   // The editor's choices, by their numbers.
@@ -86,9 +98,9 @@ struct Attack {
   int extra_damage = 0;
   int hits = 0;
   int randomization = 0;
-  int chain = -1;
-  int chain_rate = 0;
-  bool has_other_chain = false;  // an "else" or an "instead" chain
+  Chain instead_chain;  // tried first, and takes the attack's place
+  Chain chain;
+  Chain else_chain;  // tried if `chain` is not taken
   std::vector<int> elements;
   bool can_fail = false;  // on the target's status or elements
   bool cures = false;
@@ -104,6 +116,12 @@ struct Attack {
   bool ends_battle = false;
   bool bars_every_enemy_slot = false;
   bool bars_every_hero_slot = false;
+  bool chains_only_on_hit = false;
+  bool picks_own_target = false;  // as a chained attack: at random, or by a preference
+  bool stores_target = false;
+  bool forgets_stored_targets = false;
+  bool has_delay = false;
+  bool is_nonblocking = false;  // the attacker acts again during the delay
 };
 
 // The weapon's slot, then four of armour.
@@ -114,6 +132,8 @@ struct Item {
   Slots slots;  // where it can be worn
   int weapon_attack = -1;
   Stats bonuses{};
+  int battle_attack = -1;
+  std::bitset<60> wearers;  // by hero id. Those of later heroes are not read.
 
   bool is_weapon() const { return slots[0]; }
 };

@@ -6,12 +6,17 @@
 #include <algorithm>
 
 #include "engine/report/run/case_grid.h"
+#include "engine/scenario/layer.h"
 #include "engine/text/error.h"
 #include "engine/text/number_format.h"
 #include "engine/text/strings.h"
+#include "tools/import/ohr/arsenal.h"
+#include "tools/import/ohr/chains.h"
+#include "tools/import/ohr/coverage.h"
 #include "tools/import/ohr/equipment.h"
 #include "tools/import/ohr/fight_plan.h"
 #include "tools/import/ohr/heroes.h"
+#include "tools/import/ohr/levels.h"
 #include "tools/import/ohr/names.h"
 #include "tools/import/ohr/pairing.h"
 
@@ -28,31 +33,37 @@ constexpr int kMaxUses = 100'000;
 
 // About as many as the largest scenario file holds.
 constexpr std::size_t kMostPairings = 400'000;
+constexpr std::size_t kMostChainedAttacks = 2'000'000;
 
-// The first way to come by an attack is the one that counts.
-void add_once(std::vector<KnownAttack>& attacks, KnownAttack attack) {
-  if (std::ranges::count(attacks, attack.id, &KnownAttack::id) == 0) attacks.push_back(attack);
-}
+// A hero with one weapon, or an enemy.
+struct Entrant {
+  std::vector<Fighter> by_level;  // just one, unless it is a hero at several levels
+  std::string weapon;             // its label, if the names of cases need it
 
-// The weapon's attack, and with `spells` all others that the hero has at `level`.
-std::vector<KnownAttack> attacks_of(const Hero& hero, int weapon_attack, int level, bool spells) {
-  std::vector<KnownAttack> attacks;
-  std::vector<int> off_menu;
-  const auto add = [&](int id, bool is_on_menu, Access access) {
-    is_on_menu ? add_once(attacks, {id, access}) : off_menu.push_back(id);
-  };
-  add(weapon_attack, hero.menu.has_weapon, Access::kDirect);
-  if (spells) {
-    for (const int id : hero.menu.attacks) add_once(attacks, {id});
-    for (std::size_t list = 0; list < hero.spell_lists.size(); ++list) {
-      for (const Spell& spell : hero.spell_lists[list].spells) {
-        if (spell.level < 0 || spell.level > level) continue;
-        add(spell.attack, hero.menu.spell_lists[list], Access::kSpellList);
-      }
-    }
+  const Fighter& at(std::size_t step) const { return by_level[by_level.size() > 1 ? step : 0]; }
+};
+
+void check_request(const ImportRequest& request) {
+  if (request.uses && !request.fights) {
+    throw InputError(setting("uses") + " bounds the length of fights.",
+                     "Add " + setting("fights") + ".");
   }
-  for (const int id : off_menu) add_once(attacks, {id, Access::kOffMenu});
-  return attacks;
+  const auto refuse_both = [](const char* first, const char* second, const char* reason) {
+    throw InputError(setting(first) + " cannot go with " + setting(second) + ", " + reason,
+                     "Leave one out.");
+  };
+  if (request.enemies_attack && (request.all_weapons || request.all_attacks)) {
+    refuse_both(request.all_weapons ? "all-weapons" : "all-attacks", "enemies-attack",
+                "since it chooses the heroes' attacks.");
+  }
+  if (request.all_attacks && !request.attacks.empty()) {
+    refuse_both("all-attacks", "attack", "since both choose the attacks.");
+  }
+  for (const std::string& assignment : request.set) {
+    if (assigned_name(assignment) != kLevelInput) continue;
+    throw InputError(setting("set") + " cannot give the level, since stats change with it.",
+                     "Use " + setting("level") + ".");
+  }
 }
 
 class GameImporter {
@@ -71,12 +82,14 @@ class GameImporter {
   }
 
   ImportedScenario build() && {
+    check_request(request_);
     imported_ = {.name = request_.name ? *request_.name
                                        : scenario_name(request_.game, control_.loader(settings_)),
+                 .description = coverage_of(request_),
                  .notes = game_.warnings};
     choose_rule();
-    std::vector<Fighter> attackers = heroes();
-    std::vector<Fighter> targets = enemies();
+    std::vector<Entrant> attackers = heroes();
+    std::vector<Entrant> targets = enemies();
     if (request_.enemies_attack) std::swap(attackers, targets);
     pair_up(attackers, targets);
     if (imported_.cases.empty()) {
@@ -93,53 +106,81 @@ class GameImporter {
  private:
   void note(std::string line) { imported_.notes.push_back(std::move(line)); }
 
+  bool sweeps_level() const { return request_.levels.size() > 1; }
+
   void choose_rule() {
     if (const auto least = request_.min_hit) {
       imported_.claims = {{{"of", "hit"}, {"min", *least}}};
     }
-    imported_.rule = {request_.fights ? "ohr-fight" : "ohr-engine"};
+    if (const auto bounds = request_.uses) {
+      Members& claim = imported_.claims.emplace_back(Members{{"of", "uses"}});
+      if (bounds->fewest) claim.push_back({"min", *bounds->fewest});
+      if (bounds->most) claim.push_back({"max", *bounds->most});
+    }
+    const std::string built_in = request_.fights ? "ohr-fight" : "ohr-engine";
+    imported_.rule = {"use \"" + built_in + '"'};
+    // A built-in rule cannot declare it, since the rules that use one may have that name already.
+    if (sweeps_level()) imported_.rule.push_back(fmt::format("input {}: int 0..99", kLevelInput));
+    if (request_.fights && request_.min_hit) {
+      imported_.rule.emplace_back("output hit = lands(roll_kind, offence, evasion)");
+    }
+    if (imported_.rule.size() == 1) imported_.rule = {built_in};
     imported_.trials = request_.fights ? kFightTrials : kHitTrials;
     if (!request_.fights) return;
 
-    if (request_.min_hit) {
-      imported_.rule = {"use \"ohr-fight\"", "output hit = lands(roll_kind, offence, evasion)"};
-    }
     imported_.inputs = {{"max_uses", kMaxUses},
                         {"damage_cap", game_.damage_cap},
                         {"zero_damage_when_immune", game_.zero_damage_when_immune}};
     note("The target stands still: its attacks and counterattacks, and scripts, are not counted.");
   }
 
-  Fighter hero_fighter(int id, std::string label, const Equipment& equipment) {
+  void add_hero(int id, const std::string& label, const Equipment& equipment,
+                const std::vector<int>& other_weapons, std::vector<Entrant>& entrants) {
     const Hero& hero = game_.heroes[id];
-    const int level = request_.level.value_or(std::clamp(hero.default_level, 0, game_.max_level));
-    const int weapon = equipment.weapon.value_or(hero.weapon);
-    std::vector<int> items{weapon};
-    std::vector<std::string> gear{item_names_.label(weapon)};
+    std::vector<int> levels = request_.levels;
+    if (levels.empty()) levels = {std::clamp(hero.default_level, 0, game_.max_level)};
+    const auto add_with = [&](int weapon, Repertoire repertoire, bool names_weapon) {
+      std::vector<int> items = equipment.armour;
+      items.push_back(weapon);
+      Entrant& entrant = entrants.emplace_back();
+      if (names_weapon) entrant.weapon = item_names_.label(weapon);
+      for (const int level : levels) {
+        entrant.by_level.push_back({.label = label,
+                                    .stats = battle_stats(game_, hero, level, items),
+                                    .element_factors = hero.element_factors,
+                                    .is_hero = true,
+                                    .attacks = attacks_of(game_, hero, weapon, level, repertoire)});
+      }
+    };
+    const int own = equipment.weapon.value_or(hero.weapon);
+    const Repertoire usual = request_.spells ? Repertoire::kLearnt : Repertoire::kWeapon;
+    add_with(own, request_.all_attacks ? Repertoire::kAll : usual, request_.all_weapons);
+    std::vector<std::string> others;
+    for (const int weapon : other_weapons) {
+      if (weapon == own) continue;
+      add_with(weapon, Repertoire::kWeapon, true);
+      others.push_back(item_names_.label(weapon));
+    }
+
+    std::vector<std::string> gear{item_names_.label(own)};
     for (const int item : equipment.armour) {
-      items.push_back(item);
       gear.push_back(item_names_.label(item) + (game_.items[item].is_weapon() ? " as armour" : ""));
     }
-    Fighter fighter{
-        .label = std::move(label),
-        .stats = battle_stats(game_, hero, level, items),
-        .element_factors = hero.element_factors,
-        .is_hero = true,
-        .attacks = attacks_of(hero, weapon_attack(game_, weapon), level, request_.spells)};
-    const bool is_guess = !request_.level && hero.default_level < 0;
+    const bool is_guess = request_.levels.empty() && hero.default_level < 0;
     note(fmt::format(
-        "{}: level {}{}, with {}.", fighter.label, level,
+        "{}: {}{}, with {}.{}", label, levels_text(levels),
         is_guess ? (" (assumed: see " + setting("level") + ")").spelled(request_.spelling) : "",
-        fmt::join(gear, ", ")));
-    return fighter;
+        fmt::join(gear, ", "),
+        others.empty() ? "" : fmt::format(" Other weapons: {}.", fmt::join(others, ", "))));
   }
 
-  std::vector<Fighter> heroes() {
-    if (request_.level > game_.max_level) {
+  std::vector<Entrant> heroes() {
+    const int highest = request_.levels.empty() ? 0 : request_.levels.back();
+    if (highest > game_.max_level) {
       throw InputError(setting("level") +
                        fmt::format(": the game's maximum level is {}.", game_.max_level));
     }
-    if (request_.level > game_.level_cap) {
+    if (highest > game_.level_cap) {
       note(fmt::format("Heroes stop at level {}, unless a script raises the game's level cap.",
                        game_.level_cap));
     }
@@ -153,13 +194,23 @@ class GameImporter {
     }
     const Equipment equipment =
         reading_setting("equip", [this] { return equip(game_, item_names_, request_.equipment); });
-    std::vector<Fighter> fighters;
-    fighters.reserve(ids.size());
-    for (const int id : ids) fighters.push_back(hero_fighter(id, names.label(id), equipment));
-    return fighters;
+    const bool tries_weapons = request_.all_weapons || request_.all_attacks;
+    const std::vector<int> spare = tries_weapons ? weapons_of_nobody(game_) : std::vector<int>();
+    if (!spare.empty()) {
+      note("The game lets no hero equip " + counted(spare.size(), "weapon") +
+           ", which a script could still hand out, so each hero is tried with those too.");
+    }
+    std::vector<Entrant> entrants;
+    for (const int id : ids) {
+      const std::vector<int> weapons =
+          tries_weapons ? weapons_of(game_, id, spare) : std::vector<int>();
+      check_size(entrants.size() + weapons.size());
+      add_hero(id, names.label(id), equipment, weapons, entrants);
+    }
+    return entrants;
   }
 
-  std::vector<Fighter> enemies() {
+  std::vector<Entrant> enemies() {
     const Names names("enemy", game_.enemies, settings_.encoding);
     std::vector<int> ids = names.select(request_.enemies);
     if (ids.empty()) {
@@ -170,63 +221,98 @@ class GameImporter {
         note("Left out " + counted(blanks, "enemy slot") + " with no name and no stats.");
       }
     }
-    std::vector<Fighter> fighters;
+    std::vector<Entrant> entrants;
     for (const int id : ids) {
       const Enemy& enemy = game_.enemies[id];
-      Fighter& fighter = fighters.emplace_back(Fighter{.label = names.label(id),
-                                                       .stats = enemy.stats,
-                                                       .element_factors = enemy.element_factors,
-                                                       .harmed_by_cure = enemy.harmed_by_cure,
-                                                       .dies_without_boss = enemy.dies_without_boss,
-                                                       .untargetable = enemy.untargetable_by_heroes,
-                                                       .is_requested = !request_.enemies.empty()});
-      for (const std::vector<int>& list : enemy.attacks) {
-        for (const int attack : list) add_once(fighter.attacks, {attack});
-      }
+      entrants.emplace_back().by_level.push_back({.label = names.label(id),
+                                                  .stats = enemy.stats,
+                                                  .element_factors = enemy.element_factors,
+                                                  .harmed_by_cure = enemy.harmed_by_cure,
+                                                  .dies_without_boss = enemy.dies_without_boss,
+                                                  .untargetable = enemy.untargetable_by_heroes,
+                                                  .is_requested = !request_.enemies.empty(),
+                                                  .attacks = attacks_of(enemy)});
     }
-    return fighters;
+    return entrants;
   }
 
-  void pair_up(const std::vector<Fighter>& attackers, const std::vector<Fighter>& targets) {
+  std::size_t level_count() const { return std::max<std::size_t>(request_.levels.size(), 1); }
+
+  static InputError too_many(std::size_t limit, std::string_view noun) {
+    return InputError("the limit is " + counted(limit, noun) + '.',
+                      "Choose fewer with " + setting("hero") + " or " + setting("enemy") + ".");
+  }
+
+  void check_size(std::size_t pairings) const {
+    if (pairings > kMostPairings) throw too_many(kMostPairings, "pairing");
+    if (pairings * level_count() > kMaxCases) throw too_many(kMaxCases, "case");
+  }
+
+  const std::vector<KnownAttack>& attacks_used_by(const Fighter& attacker) const {
+    return chosen_attacks_.empty() ? attacker.attacks : chosen_attacks_;
+  }
+
+  void pair_up(const std::vector<Entrant>& attackers, const std::vector<Entrant>& targets) {
     // A lone weapon attack stays out of the name, so that a new weapon keeps the ids of a baseline.
-    const bool names_attack =
-        request_.enemies_attack || request_.spells || !chosen_attacks_.empty();
+    const bool names_attack = request_.enemies_attack || request_.spells || request_.all_attacks ||
+                              !chosen_attacks_.empty();
     std::size_t pairings = 0;
-    for (const Fighter& attacker : attackers) {
-      const std::vector<KnownAttack>& attacks =
-          chosen_attacks_.empty() ? attacker.attacks : chosen_attacks_;
-      if (attacks.empty()) skipped_attackers_.add("it has no attacks.");
-      pairings += attacks.size() * targets.size();
-      if (pairings > kMostPairings) {
-        throw InputError("the limit is " + counted(kMostPairings, "pairing") + '.',
-                         "Choose fewer with " + setting("hero") + " or " + setting("enemy") + ".");
-      }
-      for (const KnownAttack attack : attacks) {
+    for (const Entrant& attacker : attackers) {
+      // No attack is lost with a level, so the highest has them all.
+      pairings += attacks_used_by(attacker.by_level.back()).size() * targets.size();
+    }
+    check_size(pairings);
+    for (const Entrant& attacker : attackers) {
+      const Fighter& strongest = attacker.by_level.back();
+      if (attacks_used_by(strongest).empty()) skipped_attackers_.add("it has no attacks.");
+      for (const KnownAttack attack : attacks_used_by(strongest)) {
+        control_.throw_if_stopped();
+        std::vector<std::string> means;
+        if (!attacker.weapon.empty()) means.push_back(attacker.weapon);
+        if (names_attack) means.push_back(attack_names_.label(attack.id));
         const std::string who =
-            attacker.label + (names_attack ? " (" + attack_names_.label(attack.id) + ")" : "");
-        for (const Fighter& target : targets) add_case(who, attacker, attack, target);
+            means.empty() ? strongest.label
+                          : fmt::format("{} ({})", strongest.label, fmt::join(means, ", "));
+        for (const Entrant& target : targets) add_pairing(who, attacker, attack.id, target);
       }
     }
     skipped_attackers_.write("Skipped", "attacker", imported_.notes);
     skipped_pairings_.write("Skipped", "pairing", imported_.notes);
-    caveats_.write("On", "case", imported_.notes);
+    skipped_levels_.write("Skipped some levels of", "pairing", imported_.notes);
+    caveats_.write("On", sweeps_level() ? "pairing" : "case", imported_.notes);
   }
 
-  void add_case(const std::string& who, const Fighter& attacker, KnownAttack attack,
-                const Fighter& target) {
-    if (attack.id < 0 || attack.id >= std::ssize(game_.attacks)) {
+  void add_pairing(const std::string& who, const Entrant& attacker, int attack,
+                   const Entrant& target) {
+    if (attack < 0 || attack >= std::ssize(game_.attacks)) {
       skipped_pairings_.add("the attack does not exist.");
       return;
     }
-    const Pairing pairing{game_,  attacker,      game_.attacks[attack.id],
-                          target, attack.access, request_.fights};
-    if (const auto reason = reason_to_skip(pairing)) {
-      skipped_pairings_.add(*reason);
-      return;
+    std::vector<CaseAtLevel> cases;
+    std::optional<std::string_view> skipped;
+    for (std::size_t step = 0; step < level_count(); ++step) {
+      const std::vector<KnownAttack>& known = attacks_used_by(attacker.at(step));
+      const auto found = std::ranges::find(known, attack, &KnownAttack::id);
+      if (found == known.end()) continue;
+      const Pairing pairing{game_,           attacker.at(step), game_.attacks[attack],
+                            target.at(step), found->access,     request_.fights};
+      if (const auto reason = reason_to_skip(pairing)) {
+        skipped = reason;
+        continue;
+      }
+      cases.push_back({sweeps_level() ? request_.levels[step] : 0, case_of(pairing)});
+      if (request_.fights) chained_attacks_ += add_chains(pairing, cases.back().found);
     }
-    ImportedCase& entry = imported_.cases.emplace_back(case_of(pairing));
-    entry.name = fmt::format("{}{}{}", who, report::kMatchupSeparator, target.label);
-    for (const std::string& caveat : entry.notes) caveats_.add(caveat);
+    if (chained_attacks_ > kMostChainedAttacks) {
+      throw too_many(kMostChainedAttacks, "chained attack");
+    }
+    if (skipped) (cases.empty() ? skipped_pairings_ : skipped_levels_).add(*skipped);
+    if (cases.empty()) return;
+
+    for (const std::string& caveat : distinct_notes(cases)) caveats_.add(caveat);
+    ImportedCase& entry = imported_.cases.emplace_back(
+        sweeps_level() ? swept_over_levels(cases) : std::move(cases.front().found));
+    entry.name = fmt::format("{}{}{}", who, report::kMatchupSeparator, target.at(0).label);
   }
 
   const Game& game_;
@@ -239,7 +325,9 @@ class GameImporter {
   ImportedScenario imported_;
   RemarkCounts skipped_attackers_;
   RemarkCounts skipped_pairings_;
+  RemarkCounts skipped_levels_;
   RemarkCounts caveats_;
+  std::size_t chained_attacks_ = 0;
 };
 
 }  // namespace

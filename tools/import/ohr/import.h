@@ -8,6 +8,7 @@
 #include "engine/report/document/document.h"
 #include "tools/import/imported_scenario.h"
 #include "tools/import/ohr/game.h"
+#include "tools/import/ohr/ranges.h"
 
 namespace truehit::ohr {
 
@@ -19,11 +20,14 @@ struct ImportRequest {
   std::vector<std::string> enemies;
   std::vector<std::string> attacks;
   std::vector<std::string> equipment;
-  std::optional<int> level;  // otherwise each hero's starting level
-  bool spells = false;       // besides the weapon's attack
+  std::vector<int> levels;  // ascending. With none, each hero's starting level.
+  bool spells = false;      // besides the weapon's attack
+  bool all_weapons = false;
+  bool all_attacks = false;
   bool enemies_attack = false;
   bool fights = false;
   std::optional<double> min_hit;
+  std::optional<UseBounds> uses;
   std::vector<std::string> set;          // "aim=20", or a sweep such as "dodge=0,8,16"
   Spelling spelling = library_spelling;  // of the settings that notes name
   std::optional<std::string> name;       // of the scenario; otherwise the stem of the game's file

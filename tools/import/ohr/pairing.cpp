@@ -102,7 +102,9 @@ std::optional<std::string_view> reason_never_used(const Pairing& pairing) {
   if (on_hero ? attack.bars_every_hero_slot : attack.bars_every_enemy_slot) {
     return "the attack cannot target any slot of the other side.";
   }
-  if (pairing.access == Access::kSpellList && !attack.castable_in_battle) {
+  const bool is_spell =
+      pairing.access == Access::kSpellList || pairing.access == Access::kLaterSpell;
+  if (is_spell && !attack.castable_in_battle) {
     return "the spell is not usable in battle.";
   }
   return std::nullopt;
@@ -179,9 +181,7 @@ void add_damage(const Pairing& pairing, Members& inputs) {
   add_unless(0, "extra_damage", attack.extra_damage);
   add_elements(pairing, inputs);
   add_unless(1, "hits", std::max(attack.hits, 0));
-  if (!attack.ignores_extra_hits && !pairing.game.ignores_extra_hits) {
-    add_unless(0, "extra_hits", pairing.attacker.stats[kExtraHits]);
-  }
+  add_unless(0, "extra_hits", extra_hits_of(pairing).value_or(0));
   if (attack.ignores_damage_cap) add_unless(pairing.game.damage_cap, "damage_cap", 0);
   if (attack.randomization != 20) {
     inputs.push_back({"damage_spread", attack.randomization / 100.0});
@@ -192,7 +192,8 @@ void add_damage(const Pairing& pairing, Members& inputs) {
 std::vector<std::string> caveats(const Pairing& pairing) {
   const Attack& attack = pairing.attack;
   std::vector<std::string> notes;
-  if ((attack.chain >= 0 && attack.chain_rate > 0) || attack.has_other_chain) {
+  if (!pairing.is_fight && (attack.instead_chain.can_happen() || attack.chain.can_happen() ||
+                            attack.else_chain.can_happen())) {
     notes.emplace_back("The attack can chain to another, which is not counted.");
   }
   if (attack.can_fail) {
@@ -202,6 +203,10 @@ std::vector<std::string> caveats(const Pairing& pairing) {
   if (pairing.access == Access::kOffMenu) {
     notes.emplace_back("The hero's battle menu does not offer the attack.");
   }
+  if (pairing.access == Access::kLaterSpell) {
+    notes.emplace_back("The hero learns the spell only at a higher level, or from an item.");
+  }
+  if (pairing.access == Access::kItem) notes.emplace_back("The attack is that of an item.");
   if (pairing.access == Access::kRequested && pairing.attacker.is_hero &&
       !attack.castable_in_battle) {
     notes.emplace_back("The attack is not usable in battle from a spell list.");
@@ -225,6 +230,11 @@ std::vector<std::string> caveats(const Pairing& pairing) {
 }
 
 }  // namespace
+
+std::optional<int> extra_hits_of(const Pairing& pairing) {
+  if (pairing.attack.ignores_extra_hits || pairing.game.ignores_extra_hits) return std::nullopt;
+  return pairing.attacker.stats[kExtraHits];
+}
 
 bool deals_no_damage(const Attack& attack) {
   return attack.damage_math == kNoDamage;

@@ -12,10 +12,12 @@ namespace truehit::ohr {
 
 // How a fighter comes to use an attack.
 enum class Access : std::uint8_t {
-  kDirect,     // as a weapon's, from the battle menu, or from an enemy's lists
-  kSpellList,  // from one that is on the battle menu
-  kOffMenu,    // as a weapon's or a spell that the battle menu does not offer
-  kRequested,  // by the user
+  kDirect,      // as a weapon's, from the battle menu, or from an enemy's lists
+  kSpellList,   // from one that is on the battle menu
+  kLaterSpell,  // the same, but learnt at a higher level or from an item
+  kItem,        // by using one in battle
+  kOffMenu,     // as a weapon's or a spell that the battle menu does not offer
+  kRequested,   // by the user
 };
 
 struct KnownAttack {
@@ -48,12 +50,15 @@ struct Pairing {
 // Why the rule would refuse a pairing or give a wrong number for it; nothing if it is covered.
 std::optional<std::string_view> reason_to_skip(const Pairing& pairing);
 
-// The inputs and notes of a pairing that is covered.
+// The inputs and notes of a pairing that is covered, apart from a fight's chains.
 ImportedCase case_of(const Pairing& pairing);
 
 // The rule's word for an attack's kind of math, or nothing if it has none.
 std::optional<std::string_view> aim_math_name(const Attack& attack);
 std::optional<std::string_view> damage_math_name(const Attack& attack);
+
+// The attacker's Extra Hits, if the attack and the game count them.
+std::optional<int> extra_hits_of(const Pairing& pairing);
 
 // An attack whose damage math is "No Damage" skips the hit roll.
 bool deals_no_damage(const Attack& attack);

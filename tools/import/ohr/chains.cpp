@@ -1,0 +1,221 @@
+#include "tools/import/ohr/chains.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+namespace truehit::ohr {
+namespace {
+
+constexpr const char* kChainInput = "chained_attacks";
+
+// Chains can branch three ways at each attack, so their number needs a limit.
+constexpr std::size_t kLongestChain = 20;
+
+// Whom an attack is aimed at, in a fight of one against one.
+enum class Mark : std::uint8_t { kNobody, kTarget, kOwnSide, kUnknown };
+
+// Target classes, by the editor's numbers.
+constexpr std::array kFoeClasses{0, 16};
+constexpr std::array kOwnSideClasses{1, 2, 4};
+constexpr int kPreviousTarget = 8;
+constexpr int kStoredTarget = 9;
+
+// What a use has come to, as an attack starts.
+struct Progress {
+  int number = 0;  // of the attack, in `chained_attacks`
+  Mark mark = Mark::kTarget;
+  Mark previous = Mark::kUnknown;  // that of the last attack that was made
+  Mark stored = Mark::kNobody;     // by this use
+  bool is_nonblocking = false;
+  std::vector<const Attack*> path;  // ends with the attack
+};
+
+Mark mark_of(const Attack& attack, const Progress& before) {
+  const Attack& source = *before.path.back();
+  if (attack.target_class == source.target_class &&
+      attack.target_setting == source.target_setting && !attack.picks_own_target) {
+    return before.mark;
+  }
+  if (std::ranges::count(kFoeClasses, attack.target_class) > 0) return Mark::kTarget;
+  if (std::ranges::count(kOwnSideClasses, attack.target_class) > 0) return Mark::kOwnSide;
+  if (attack.target_class == kPreviousTarget) return before.previous;
+  if (attack.target_class == kStoredTarget && before.stored != Mark::kNobody) return before.stored;
+  return Mark::kUnknown;
+}
+
+bool share_defence(const Attack& a, const Attack& b) {
+  const auto is_magic = [](const Attack& attack) { return attack.base_attack == 1; };
+  return a.base_defence == b.base_defence && (a.base_defence > 0 || is_magic(a) == is_magic(b));
+}
+
+class ChainFollower {
+ public:
+  ChainFollower(const Pairing& first, ImportedCase& entry) : first_(first), entry_(entry) {}
+
+  std::size_t add_all() && {
+    follow({.is_nonblocking = first_.attack.is_nonblocking, .path = {&first_.attack}}, true);
+    // The last attack has nothing after it, so if it neither harms nor replaces, it is idle.
+    while (!links_.empty() && find_member(links_.back(), "no_damage") != nullptr &&
+           find_member(links_.back(), "instead") == nullptr) {
+      links_.pop_back();
+    }
+    if (!links_.empty()) entry_.inputs.push_back({kChainInput, links_});
+    return links_.size();
+  }
+
+ private:
+  void note(const std::string& line) {
+    if (std::ranges::count(entry_.notes, line) == 0) entry_.notes.push_back(line);
+  }
+
+  Pairing pairing_of(const Attack& attack) const {
+    return {first_.game, first_.attacker, attack, first_.target, Access::kDirect, true};
+  }
+
+  // `is_counted` says whether the rule rolls the attack that `progress` has come to.
+  void follow(Progress progress, bool is_counted) {
+    const Attack& attack = *progress.path.back();
+    const bool is_always_replaced =
+        add_link(attack.instead_chain, progress, "instead") && attack.instead_chain.rate >= 100;
+    if (is_always_replaced || !(attack.chain.can_happen() || attack.else_chain.can_happen())) {
+      return;
+    }
+
+    progress.previous = progress.mark;
+    if (attack.stores_target && progress.stored != progress.mark) {
+      progress.stored = progress.stored == Mark::kNobody ? progress.mark : Mark::kUnknown;
+    }
+    if (attack.forgets_stored_targets) progress.stored = Mark::kNobody;
+
+    // Without a swing, the engine goes by the success of some earlier attack.
+    const int extra = extra_hits_of(pairing_of(attack)).value_or(0);
+    const bool always_swings = attack.hits + std::min(extra + 1, 0) >= 1;
+    const bool can_fail = attack.can_fail && !deals_no_damage(attack);
+    const bool can_miss = !deals_no_damage(attack) && aim_math_name(attack) != "never_misses";
+    if (attack.chains_only_on_hit && (!always_swings || can_fail || (can_miss && !is_counted))) {
+      note("A chain waits on a success that is not modelled, so it is not counted.");
+      return;
+    }
+    const char* flag = attack.chains_only_on_hit && can_miss ? "needs_hit" : nullptr;
+    const bool leaves_room = !attack.chain.can_happen() ||
+                             (add_link(attack.chain, progress, flag) && attack.chain.rate < 100);
+    if (leaves_room) add_link(attack.else_chain, progress, flag);
+  }
+
+  // Returns whether the chain is followed. `flag` is a field to turn on, or null.
+  bool add_link(const Chain& chain, const Progress& before, const char* flag) {
+    if (!chain.can_happen()) return false;
+    if (const char* reason = reason_to_stop(chain, before)) {
+      note(reason);
+      return false;
+    }
+    const Attack& attack = first_.game.attacks[chain.attack];
+    Progress progress = before;
+    progress.mark = mark_of(attack, before);
+    progress.is_nonblocking |= chain.is_nonblocking || attack.is_nonblocking;
+    progress.path.push_back(&attack);
+
+    Members link;
+    if (before.number > 0) link.push_back({"from", before.number});
+    if (flag != nullptr) link.push_back({flag, true});
+    if (chain.rate < 100) link.push_back({"rate", chain.rate});
+    const bool is_counted = progress.mark == Mark::kTarget && !deals_no_damage(attack) &&
+                            !attack.can_fail && !reason_to_skip(pairing_of(attack));
+    if (is_counted) {
+      add_settings(attack, link);
+    } else {
+      link.push_back({"no_damage", true});
+      if (!deals_no_damage(attack)) {
+        note(
+            "A chained attack is no plain damage to the target, or can fail, so it is not "
+            "counted.");
+      }
+    }
+    if (progress.is_nonblocking && attack.has_delay && !chain.skips_delay) {
+      note("A chained attack waits while the attacker goes on, but is counted at once.");
+    }
+    links_.push_back(std::move(link));
+    progress.number = static_cast<int>(links_.size());
+    follow(std::move(progress), is_counted);
+    return true;
+  }
+
+  const char* reason_to_stop(const Chain& chain, const Progress& before) const {
+    if (chain.is_conditional) return "A chain has a condition, so it is not counted.";
+    if (chain.attack >= std::ssize(first_.game.attacks)) {
+      return "A chain leads to an attack that does not exist, so it is not counted.";
+    }
+    const Attack& attack = first_.game.attacks[chain.attack];
+    if (std::ranges::count(before.path, &attack) > 0) {
+      return "A chain leads back to an earlier attack, and its repeats are not counted.";
+    }
+    if (links_.size() == kLongestChain) return "Chained attacks after the 20th are not counted.";
+    if (attack.ends_battle || attack.transforms_enemy) {
+      return "A chain ends the battle or transforms an enemy, so it is not counted.";
+    }
+    if (mark_of(attack, before) == Mark::kUnknown) {
+      return "A chained attack's target is not certain, so it is not counted.";
+    }
+    return nullptr;
+  }
+
+  // A field that is left out takes the first attack's value, and so moves with that input. It is
+  // left out where both attacks read the same stat.
+  void add_settings(const Attack& attack, Members& link) {
+    const Pairing pairing = pairing_of(attack);
+    ImportedCase own = case_of(pairing);
+    for (const std::string& caveat : own.notes) note(caveat);
+    for (const char* stat : {"aim", "dodge", "magic", "will", "hp"}) {
+      const Member::Value* value = find_member(own.inputs, stat);
+      if (value != nullptr && find_member(entry_.inputs, stat) == nullptr) {
+        entry_.inputs.push_back({stat, *value});
+      }
+      erase_member(own.inputs, stat);
+    }
+    const Attack& first = first_.attack;
+    const bool first_harms = !deals_no_damage(first);
+    if (first_harms && attack.base_attack == first.base_attack) erase_member(own.inputs, "power");
+    if (find_member(entry_.inputs, "defence") != nullptr && share_defence(attack, first)) {
+      erase_member(own.inputs, "defence");
+    }
+    erase_member(own.inputs, "extra_hits");
+    const std::optional<int> extra_hits = extra_hits_of(pairing);
+    if (extra_hits.has_value() != (first_harms && extra_hits_of(first_).has_value())) {
+      own.inputs.push_back({"extra_hits", extra_hits.value_or(0)});
+    }
+    erase_member(own.inputs, "damage_cap");
+    if (attack.ignores_damage_cap != (first_harms && first.ignores_damage_cap)) {
+      own.inputs.push_back({"damage_cap", attack.ignores_damage_cap ? 0 : first_.game.damage_cap});
+    }
+    link.insert(link.end(), own.inputs.begin(), own.inputs.end());
+  }
+
+  const Pairing& first_;
+  ImportedCase& entry_;
+  std::vector<Members> links_;
+};
+
+}  // namespace
+
+std::size_t add_chains(const Pairing& pairing, ImportedCase& entry) {
+  return ChainFollower(pairing, entry).add_all();
+}
+
+int chained_hits(const ImportedCase& entry) {
+  const auto swept = std::ranges::find(entry.together, kChainInput, &SweptInput::name);
+  const Member::Value* links = swept != entry.together.end()
+                                   ? &swept->values.back()
+                                   : find_member(entry.inputs, kChainInput);
+  if (links == nullptr) return 0;
+  int total = 0;
+  for (const Members& link : std::get<std::vector<Members>>(*links)) {
+    const Member::Value* hits = find_member(link, "hits");
+    total += hits != nullptr ? std::min(std::get<int>(*hits), 20) : 1;
+  }
+  return total;
+}
+
+}  // namespace truehit::ohr
