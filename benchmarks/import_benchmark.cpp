@@ -26,6 +26,7 @@ void import_vikings(benchmark::State& state, std::vector<std::string> arguments,
 
 TRUEHIT_BENCHMARK(import_vikings, hit_chances, 3, {}, 3);
 TRUEHIT_BENCHMARK(import_vikings, fights, 1, {"--fights", "--level", "20"}, 15);
+TRUEHIT_BENCHMARK(import_vikings, five_levels, 1, {"--fights", "--level", "1,5,10,15,20"}, 120);
 
 }  // namespace
 }  // namespace truehit::bench
