@@ -36,7 +36,7 @@ Case published(const CaseResult& result) {
       .id = result.id, .passed = result.passed(), .trials = result.trials, .error = result.error};
   for (const OutputResult& output : result.outputs) copy.outputs.push_back(published(output));
   for (const ClaimResult& claim : result.claims) {
-    copy.claims.push_back({claim.of, std::string(name_of(claim.verdict)), claim.passed()});
+    copy.claims.push_back({claim.subject(), std::string(name_of(claim.verdict)), claim.passed()});
   }
   return copy;
 }
@@ -83,12 +83,16 @@ const Output& Case::output(const std::string& name) const {
 Results run(const Run& request, const Options& options) {
   Results results;
   call(options, [&](const Settings& settings, const Control& control) {
-    RunRequest inner{.baseline = unless_empty(request.baseline), .tolerance = request.tolerance};
+    RunRequest inner{.baseline = unless_empty(request.baseline),
+                     .tolerance = request.tolerance,
+                     .case_name = unless_empty(request.case_name)};
     inner.subject = {request.paths, options.set, options.trials, unless_empty(request.rule)};
     inner.options = {.exact = options.exact,
                      .precision = request.precision,
                      .uncertainty = request.uncertainty,
-                     .checkpoint = unless_empty(request.checkpoint)};
+                     .checkpoint = unless_empty(request.checkpoint),
+                     .sort = unless_empty(request.sort),
+                     .distribution = request.distribution};
     Publisher publisher(results, options.format);
     const RunResult result = truehit::run(inner, settings, control, publisher);
     results.passed = result.passed();

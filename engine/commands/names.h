@@ -34,6 +34,17 @@ constexpr std::string_view name_of(ClaimVerdict verdict) {
   return {};
 }
 
+constexpr std::string_view name_of(Gap gap) {
+  switch (gap) {
+    case Gap::kClear: return "clear";
+    case Gap::kNone: return "equal";
+    case Gap::kWithinNoise: return "within_noise";
+    case Gap::kWithinRounding: return "within_rounding";
+    case Gap::kUnknown: return "unknown";
+  }
+  return {};
+}
+
 constexpr std::string_view name_of(Basis basis) {
   switch (basis) {
     case Basis::kExact: return "exact";

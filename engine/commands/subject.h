@@ -29,16 +29,20 @@ std::vector<Scenario> load_subject(const Subject& subject, const Settings& setti
 Scenario load_one_scenario(const Subject& subject, const Settings& settings,
                            const Control& control);
 
+// The scenarios with only the cases that `name` picks: by their id, with or without the scenario's
+// name and the swept values, or else by a start that just one name has. Throws an InputError if
+// there are none.
+std::vector<Scenario> cases_named(std::span<const Scenario> scenarios, const std::string& name);
+
 // A case that `solve` or `explain` is asked about.
 struct ChosenCase {
   std::shared_ptr<const Rule> rule;
   Case source;
 };
 
-// Every case, or those that `name` picks: by their id, with or without the scenario's name and the
-// swept values. A sweep of the input `unswept` is dropped, since its cases would all be one.
-// Throws an InputError if there are none, or too many to answer one by one.
-std::vector<ChosenCase> choose_cases(std::span<const Scenario> scenarios,
+// Every case, or those of cases_named(). A sweep of the input `unswept` is dropped, since its cases
+// would all be one. Throws an InputError if there are too many to answer one by one.
+std::vector<ChosenCase> choose_cases(std::vector<Scenario> scenarios,
                                      const std::optional<std::string>& name,
                                      std::string_view unswept = {});
 

@@ -119,6 +119,9 @@ struct DistributionResult {
   std::optional<DistributionSummary> exact;
   std::vector<Outcome> table;     // the exact one, ascending; empty if there is none
   std::optional<double> p_value;  // of the whole histogram against the table
+  // Whether the far tail of a long loop, which the table leaves out, may lie beyond its ends.
+  bool goes_lower = false;
+  bool goes_higher = false;
 
   bool operator==(const DistributionResult&) const = default;
 };

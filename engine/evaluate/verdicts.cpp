@@ -87,6 +87,9 @@ void judge_distribution(const Evidence& evidence, Levels levels, OutputResult& r
   if (!tail_decides_deviation(*evidence.exact)) {
     distribution.exact = summarize(table);
     distribution.table = table;
+    const bool is_partial = evidence.exact->left_out > 0;
+    distribution.goes_lower = is_partial && evidence.bounds.low < table.front().value;
+    distribution.goes_higher = is_partial && evidence.bounds.high > table.back().value;
   }
   if (result.n == 0) return;
   // A bin that is an interval would hide an impossible value beside a possible one.

@@ -114,6 +114,11 @@ std::string estimate_text(double value, OutputKind kind, Basis basis, bool is_ro
   return is_near ? near_certainty_text(value) : quantity_text(value, kind);
 }
 
+std::string best_text(const Figure& figure, OutputKind kind) {
+  const std::optional<double> best = figure.best();
+  return best ? estimate_text(*best, kind, figure.basis(), figure.rounded_formula) : "";
+}
+
 std::string near_certainty_text(double chance) {
   return chance == 0 ? "<0.0000001%" : ">99.9999999%";
 }

@@ -30,6 +30,9 @@ std::string quantity_text(double value, OutputKind kind);
 // rounding has moved can show a chance of 0% or 100%.
 std::string estimate_text(double value, OutputKind kind, Basis basis, bool is_rounded);
 
+// The same for a figure's best value. Empty if it has none.
+std::string best_text(const Figure& figure, OutputKind kind);
+
 // A chance that came out as 0 or 1, and may not be quite that.
 std::string near_certainty_text(double chance);
 

@@ -30,14 +30,14 @@ std::string text_at(const SolveResult& result, double at, Basis basis) {
   return rounded_text(at, basis == Basis::kSimulation ? 4 : kShownDigits);
 }
 
-std::string figure_at(const SolveResult& result, const Probe& probe) {
+std::string figure_at(const Goal& goal, const Probe& probe) {
   const bool simulated = probe.reading.basis == Basis::kSimulation;
-  const double target = result.goal.target;
+  const double target = goal.target;
   // A mean of 1e-17 reads better as the 0 that was asked for.
   const bool on_target =
-      !simulated && result.goal.kind == OutputKind::kMean && probe.reading.admits(target);
-  return estimate_text(on_target ? target : probe.reading.value, result.goal.kind,
-                       probe.reading.basis, probe.is_rounded);
+      !simulated && goal.kind == OutputKind::kMean && probe.reading.admits(target);
+  return estimate_text(on_target ? target : probe.reading.value, goal.kind, probe.reading.basis,
+                       probe.is_rounded);
 }
 
 std::vector<Cell> row_of(const SolveResult& result, const ProbeRange& range, const Answer& answer) {
@@ -47,8 +47,8 @@ std::vector<Cell> row_of(const SolveResult& result, const ProbeRange& range, con
   };
   return {place(range.low),
           place(range.high),
-          {figure_at(result, range.low), range.low.reading.value},
-          {figure_at(result, range.high), range.high.reading.value}};
+          {figure_at(result.goals[answer.goal], range.low), range.low.reading.value},
+          {figure_at(result.goals[answer.goal], range.high), range.high.reading.value}};
 }
 
 std::string disagreement_text(const SolveResult& result, const Disagreement& found,
@@ -71,8 +71,8 @@ std::string shortfall(const SolveResult& result, const Answer& answer, Spelling 
   return fmt::format(
       "No {} {} {}. The nearest is {} = {}, where {} is {}.", result.domain.name,
       answer.undecided + answer.cut_off > 0 || answer.first_blank ? "clearly gives" : "gives",
-      result.goal.text, result.domain.name, text_at(result, nearest.at, answer.basis),
-      result.goal.name, figure_at(result, nearest));
+      result.goals[answer.goal].text, result.domain.name, text_at(result, nearest.at, answer.basis),
+      result.goals[answer.goal].name, figure_at(result.goals[answer.goal], nearest));
 }
 
 // Of the scan of a real input.
@@ -132,12 +132,25 @@ std::vector<std::string> omissions(const SolveResult& result, const Answer& answ
   return lines;
 }
 
+// The case, and the goal too if there are several.
+std::string title_of(const SolveResult& result, const Answer& answer) {
+  return result.goals.size() == 1 ? answer.id : answer.id + ": " + result.goals[answer.goal].text;
+}
+
+std::string wanted_text(const SolveResult& result) {
+  std::string text;
+  for (const Goal& goal : result.goals)
+    text.append(text.empty() ? "" : kGoalSeparator) += goal.text;
+  return text;
+}
+
 LineChart chart(const SolveResult& result, const Answer& answer) {
-  LineChart chart{.title = answer.id,
-                  .x = {result.domain.name},
-                  .y = {result.goal.name, result.goal.kind != OutputKind::kMean},
-                  .series = {{result.goal.name}},
-                  .y_levels = {{"target", result.goal.target}}};
+  LineChart chart{
+      .title = title_of(result, answer),
+      .x = {result.domain.name},
+      .y = {result.goals[answer.goal].name, result.goals[answer.goal].kind != OutputKind::kMean},
+      .series = {{result.goals[answer.goal].name}},
+      .y_levels = {{"target", result.goals[answer.goal].target}}};
   for (const Probe& probe : answer.curve) {
     chart.series.front().points.push_back({probe.at, probe.reading.value});
   }
@@ -146,11 +159,11 @@ LineChart chart(const SolveResult& result, const Answer& answer) {
 
 void describe(const SolveResult& result, const Answer& answer, Spelling spelling,
               std::vector<Block>& blocks) {
-  blocks.emplace_back(Heading{answer.id});
+  blocks.emplace_back(Heading{title_of(result, answer)});
   const std::span ranges = answer.ranges;
   Table table{{{result.domain.name, Align::kRight},
                {"up to", Align::kRight},
-               {result.goal.name, Align::kRight},
+               {result.goals[answer.goal].name, Align::kRight},
                {"at the end", Align::kRight}}};
   for (const ProbeRange& range : ranges.first(std::min(ranges.size(), kMostRangesShown))) {
     std::vector<Cell>& row = table.rows.emplace_back(row_of(result, range, answer));
@@ -183,28 +196,93 @@ void record(const SolveResult& result, const Answer& answer, Spelling spelling, 
                            {"", static_cast<double>(answer.cut_off)},
                            {value_text(answer.passed())},
                            {warning}});
+    if (result.goals.size() > 1) row.push_back({result.goals[answer.goal].text});
     data.rows.push_back(std::move(row));
   };
   for (const ProbeRange& range : answer.ranges) add_row(row_of(result, range, answer));
   if (answer.ranges.empty()) add_row(std::vector<Cell>(4));
 
   using Outcome = JunitCheck::Outcome;
+  const std::string title = title_of(result, answer);
   document.checks.push_back(
-      {document.title, answer.id, answer.passed() ? Outcome::kPassed : Outcome::kFailed, warning});
+      {document.title, title, answer.passed() ? Outcome::kPassed : Outcome::kFailed, warning});
   if (answer.passed() && !left_out.empty()) {
     document.checks.push_back(
-        {document.title, answer.id + ": values left out", Outcome::kSkipped, left_out});
+        {document.title, title + ": values left out", Outcome::kSkipped, left_out});
   }
 }
 
-// A range that all cases share starts where one of theirs does.
-double shown_start(const SolveResult& result, double at) {
+// A range that several answers share ends where one of theirs does.
+double shown_end(const SolveResult& result, double at) {
   for (const Answer& answer : result.answers) {
     for (const ProbeRange& range : answer.ranges) {
       if (range.low.at == at && range.low.shown) return *range.low.shown;
+      if (range.high.at == at && range.high.shown) return *range.high.shown;
     }
   }
   return at;
+}
+
+Basis weakest_basis(std::span<const Answer> answers) {
+  Basis basis = Basis::kExact;
+  for (const Answer& answer : answers) basis = weaker(basis, answer.basis);
+  return basis;
+}
+
+// "dodge 0 to 77", "p = 0.25" or "aim 1 to 3, 7 and 9 to 12"
+std::string ranges_text(const SolveResult& result, std::span<const Interval> ranges, Basis basis) {
+  constexpr std::size_t kMostNamed = 4;
+  std::vector<std::string> parts;
+  bool has_span = false;
+  for (const Interval& range : ranges.first(std::min(ranges.size(), kMostNamed))) {
+    const std::string low = text_at(result, shown_end(result, range.low), basis);
+    const std::string high = text_at(result, shown_end(result, range.high), basis);
+    has_span = has_span || low != high;
+    parts.push_back(low == high ? low : fmt::format("{} to {}", low, high));
+  }
+  if (ranges.size() > kMostNamed) {
+    parts.push_back(counted(ranges.size() - kMostNamed,
+                            result.domain.is_number() ? "more range" : "more choice"));
+  }
+  const std::string last = parts.back();
+  parts.pop_back();
+  return fmt::format("{} {}{}{}{}", result.domain.name, has_span ? "" : "= ",
+                     fmt::join(parts, ", "), parts.empty() ? "" : " and ", last);
+}
+
+// What meets all of one case's goals at once.
+void combine(const SolveResult& result, std::size_t case_index, Table& data, Document& document) {
+  const std::span<const Answer> answers = result.answers_of(case_index);
+  const std::vector<Interval> common = common_ranges(answers);
+  const Basis basis = weakest_basis(answers);
+  const bool is_met = result.is_met_in(case_index);
+  const std::string text = common.empty()
+                               ? "No " + result.domain.name + " meets all of the targets."
+                               : "All are met for " + ranges_text(result, common, basis) + '.';
+  const std::string title = answers.front().id + ": all targets";
+  document.blocks.insert(document.blocks.end(),
+                         {Heading{title}, Paragraph{text, is_met ? Tone::kPlain : Tone::kBad}});
+  document.checks.push_back({document.title, title,
+                             is_met ? JunitCheck::Outcome::kPassed : JunitCheck::Outcome::kFailed,
+                             text});
+  const auto place = [&](double at) {
+    return Cell{text_at(result, at, basis),
+                result.domain.is_number() ? std::optional(at) : std::nullopt};
+  };
+  const auto add_row = [&](Cell from, Cell to) {
+    data.rows.push_back({{answers.front().id},
+                         std::move(from),
+                         std::move(to),
+                         {},
+                         {},
+                         {std::string(name_of(basis))},
+                         {},
+                         {value_text(is_met)},
+                         {common.empty() ? text : ""},
+                         {wanted_text(result)}});
+  };
+  for (const Interval& range : common) add_row(place(range.low), place(range.high));
+  if (common.empty()) add_row({}, {});
 }
 
 void conclude(const SolveResult& result, Document& document) {
@@ -216,7 +294,8 @@ void conclude(const SolveResult& result, Document& document) {
         answers, [&](const Answer& answer) { return answer.first_blank.value_or(below) < below; });
   };
   if (!result.passed()) {
-    const auto failed = std::ranges::count(answers, false, &Answer::passed);
+    std::size_t failed = 0;
+    for (std::size_t i = 0; i < result.case_count(); ++i) failed += result.is_met_in(i) ? 0 : 1;
     const bool doubted = std::ranges::any_of(
         answers, [](const Answer& answer) { return answer.disagreement.has_value(); });
     const char* where = is_partial            ? "by any value that is not cut off."
@@ -224,15 +303,15 @@ void conclude(const SolveResult& result, Document& document) {
                                               : "by any value tried.";
     document.verdict = {doubted ? "Formula differs" : "Not met", Tone::kBad};
     const auto is_open = [](const Answer& one) { return one.passed() || one.undecided > 0; };
-    if (!doubted && std::ranges::all_of(answers, is_open))
+    if (!doubted && is_unclear && std::ranges::all_of(answers, is_open))
       document.verdict.text = "Not clearly met";
-    document.summary = answers.size() == 1
-                           ? (doubted ? "from the rule, so its answer cannot be trusted." : where)
-                           : fmt::format("in {} of {}.", failed, counted(answers.size(), "case"));
+    document.summary =
+        result.case_count() == 1
+            ? (doubted ? "from the rule, so its answer cannot be trusted." : where)
+            : fmt::format("in {} of {}.", failed, counted(result.case_count(), "case"));
     return;
   }
-  Basis basis = Basis::kExact;
-  for (const Answer& answer : answers) basis = weaker(basis, answer.basis);
+  const Basis basis = weakest_basis(answers);
   const std::vector<Interval> common = common_ranges(answers);
   document.verdict = {basis == Basis::kSimulation ? "Estimated" : "Solved", Tone::kGood};
   if (is_partial) document.verdict = {"Met", Tone::kDoubtful};
@@ -241,7 +320,6 @@ void conclude(const SolveResult& result, Document& document) {
                                    is_partial ? "that is not cut off " : "");
     return;
   }
-  std::string rank = result.domain.is_number() ? "the lowest" : "the first";
   const double start = common.front().low;
   const auto is_unchecked_before = [&](const Answer& answer) {
     return !answer.unchecked.empty() && answer.unchecked.front() < start;
@@ -251,14 +329,11 @@ void conclude(const SolveResult& result, Document& document) {
                             : std::ranges::any_of(answers, is_unchecked_before)
                                 ? "the formula is unchecked at values before it"
                                 : nullptr;
-  if (doubt != nullptr) {
-    document.verdict = {"Met", Tone::kDoubtful};
-    rank = fmt::format("but {}, so it may not be {}", doubt, rank);
-  }
-  document.summary = fmt::format("at {} = {}, {} that {}gives {}{}.", result.domain.name,
-                                 text_at(result, shown_start(result, start), basis), rank,
-                                 is_unclear ? "clearly " : "", result.goal.text,
-                                 answers.size() > 1 ? " in every case" : "");
+  if (doubt != nullptr) document.verdict = {"Met", Tone::kDoubtful};
+  document.summary = fmt::format("for {}, which {}gives {}{}.", ranges_text(result, common, basis),
+                                 is_unclear ? "clearly " : "", wanted_text(result),
+                                 result.case_count() > 1 ? " in every case" : "");
+  if (doubt != nullptr) document.summary += fmt::format(" But {}, so more may.", doubt);
 }
 
 void write_ranges(const SolveResult& result, JsonWriter& json,
@@ -275,6 +350,7 @@ void write_ranges(const SolveResult& result, JsonWriter& json,
 void write_answer(const SolveResult& result, JsonWriter& json, const Answer& answer,
                   Spelling spelling) {
   json.open_object().field("id", answer.id);
+  if (result.goals.size() > 1) json.field("want", result.goals[answer.goal].text);
   write_ranges(result, json, common_ranges({&answer, 1}));
   json.key("figure");
   answer.ranges.empty() ? json.null() : json.value(answer.ranges.front().low.reading.value);
@@ -298,10 +374,20 @@ void write_answer(const SolveResult& result, JsonWriter& json, const Answer& ans
   json.close_object();
 }
 
+void write_case(const SolveResult& result, JsonWriter& json, std::span<const Answer> answers,
+                Spelling spelling) {
+  if (answers.size() == 1) return write_answer(result, json, answers.front(), spelling);
+  json.open_object().field("id", answers.front().id);
+  write_ranges(result, json, common_ranges(answers));
+  json.field("basis", name_of(weakest_basis(answers))).key("wants").open_array();
+  for (const Answer& answer : answers) write_answer(result, json, answer, spelling);
+  json.close_array().close_object();
+}
+
 }  // namespace
 
 Document document_of(const SolveResult& result, const ReportOptions& options) {
-  Document document{.title = result.domain.name + " for " + result.goal.text};
+  Document document{.title = result.domain.name + " for " + wanted_text(result)};
   Table data{{{"case"},
               {"from"},
               {"to"},
@@ -311,9 +397,13 @@ Document document_of(const SolveResult& result, const ReportOptions& options) {
               {"cut off"},
               {"passed"},
               {"warning"}}};
-  for (const Answer& answer : result.answers) {
-    describe(result, answer, options.spelling, document.blocks);
-    record(result, answer, options.spelling, data, document);
+  if (result.goals.size() > 1) data.columns.push_back({"want"});
+  for (std::size_t index = 0; index < result.case_count(); ++index) {
+    for (const Answer& answer : result.answers_of(index)) {
+      describe(result, answer, options.spelling, document.blocks);
+      record(result, answer, options.spelling, data, document);
+    }
+    if (result.goals.size() > 1) combine(result, index, data, document);
   }
   document.data = std::move(data);
   conclude(result, document);
@@ -323,11 +413,12 @@ Document document_of(const SolveResult& result, const ReportOptions& options) {
 void write_json(std::ostream& out, const SolveResult& result, const ReportOptions& options) {
   JsonWriter json(out);
   json.open_object().field("format", kJsonFormat).field("for", result.domain.name);
-  json.field("want", result.goal.text);
+  json.field("want", wanted_text(result));
   write_ranges(result, json, common_ranges(result.answers));
   json.field("passed", result.passed()).key("cases").open_array();
-  for (const Answer& answer : result.answers)
-    write_answer(result, json.new_line(), answer, options.spelling);
+  for (std::size_t index = 0; index < result.case_count(); ++index) {
+    write_case(result, json.new_line(), result.answers_of(index), options.spelling);
+  }
   json.close_array().close_object().finish();
 }
 

@@ -2,10 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include "engine/scenario/keys.h"
 #include "engine/scenario/values.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
+#include "engine/text/suggest.h"
 
 namespace truehit {
 namespace {
@@ -52,20 +56,62 @@ void read_about(JsonValue about, Claim& claim) {
   claim.target = {from_units(*tenths - 5, tenth), from_units(*tenths + 5, tenth)};
 }
 
-void read_bounds(JsonValue json, bool is_share, Claim& claim) {
+void read_bounds(const Rule& rule, JsonValue json, Claim& claim) {
   claim.kind = Claim::Kind::kBounds;
-  const auto read_bound = [&](JsonValue bound) {
-    if (is_share && bound.number() > 1) {
-      bound.fail("a rate is never above 1.",
-                 "Did you mean \"" + number_text(bound.number()) + "%\"?");
+  const auto read_bound = [&](JsonValue bound, double& end, std::optional<Query>& expression) {
+    if (bound.is(JsonKind::kString) && !parse_number_or_fraction(bound.text())) {
+      expression = bound.locating([&] {
+        return compile_query(rule, {"claim", std::string(bound.text())});
+      });
+      return;
     }
-    return bound.number();
+    end = bound.number();
+    if (claim.is_chance(rule) && end > 1) {
+      bound.fail("a rate is never above 1.", "Did you mean \"" + number_text(end) + "%\"?");
+    }
   };
-  if (const std::optional<JsonValue> min = json.find("min")) claim.target.low = read_bound(*min);
+  if (const std::optional<JsonValue> min = json.find("min")) {
+    read_bound(*min, claim.target.low, claim.min_expression);
+  }
   const std::optional<JsonValue> max = json.find("max");
   if (!max) return;
-  claim.target.high = read_bound(*max);
+  read_bound(*max, claim.target.high, claim.max_expression);
   if (claim.target.low > claim.target.high) max->fail("`max` is below `min`.", "Swap them.");
+}
+
+// The names that a claim's `above` or `below` may have, and the one that it may not.
+struct CaseNames {
+  std::span<const std::string> all;
+  std::string_view own;
+};
+
+std::string read_other_case(JsonValue other, CaseNames names) {
+  std::string name(other.is(JsonKind::kNumber) ? other.text() : other.string());
+  const auto [first, last] = std::equal_range(names.all.begin(), names.all.end(), name);
+  if (first == last) {
+    other.fail("this scenario has no case " + backticked(name) + ".",
+               parse_number(name)  ? "For a bound, use `min` or `max`."
+               : names.all.empty() ? "List the cases under `cases`, each with a `name`."
+                                   : spelling_hint(name, names.all));
+  }
+  if (last - first > 1) other.fail("several cases have this name.", "Give each its own.");
+  if (name == names.own || names.all.size() == 1) {
+    other.fail("a case is never above or below itself.", "Name another case.");
+  }
+  return name;
+}
+
+Measure read_measure(const Rule& rule, JsonValue json) {
+  const JsonValue of = json.at("of");
+  const std::string_view text = trimmed(of.string());
+  if (!has_comparison(text)) {
+    const std::size_t output = of.locating([&] { return output_named(rule, text); });
+    return {output, read_claimed_value(rule, rule.outputs[output], json)};
+  }
+  if (const std::optional<JsonValue> value = json.find("value")) {
+    value->fail_at_key("`of` has a comparison, so the claim takes no `value`.", "Remove one.");
+  }
+  return of.locating([&] { return parse_measure(rule, text); });
 }
 
 bool read_expect_refuted(JsonValue expect) {
@@ -74,24 +120,30 @@ bool read_expect_refuted(JsonValue expect) {
   return verdict == "refuted";
 }
 
-Claim read_claim(const Rule& rule, JsonValue json) {
-  check_keys(json, {"of", "value", "is", "about", "min", "max", "expect"});
-  const JsonValue of = json.at("of");
-  const std::string_view name = trimmed(of.string());
-  Claim claim{.output = of.locating([&] { return output_named(rule, name); }),
-              .note = read_remarks(json)};
-  const Output& output = rule.outputs[claim.output];
-  claim.value = read_claimed_value(rule, output, json);
+Claim read_claim(const Rule& rule, JsonValue json, CaseNames names) {
+  check_keys(json, {"of", "value", "is", "about", "min", "max", "above", "below", "expect"});
+  Claim claim{read_measure(rule, json)};
+  claim.note = read_remarks(json);
 
   const std::optional<JsonValue> is = json.find("is");
   const std::optional<JsonValue> about = json.find("about");
+  const std::optional<JsonValue> above = json.find("above");
+  const std::optional<JsonValue> below = json.find("below");
   const bool bounded = json.find("min") || json.find("max");
-  if (int{is.has_value()} + int{about.has_value()} + int{bounded} != 1) {
-    json.fail("a claim needs exactly one of `is`, `about` and a target (`min`, `max` or both).");
+  const std::array forms{is.has_value(), about.has_value(), above.has_value(), below.has_value(),
+                         bounded};
+  if (std::ranges::count(forms, true) != 1) {
+    json.fail(
+        "a claim needs exactly one of `is`, `about`, `above`, `below` and a target (`min`, `max` "
+        "or both).");
   }
   if (is) read_is(rule, *is, claim);
   if (about) read_about(*about, claim);
-  if (bounded) read_bounds(json, output.kind == OutputKind::kRate || claim.value, claim);
+  if (bounded) read_bounds(rule, json, claim);
+  if (above || below) {
+    claim.kind = above ? Claim::Kind::kAbove : Claim::Kind::kBelow;
+    claim.written = read_other_case(above ? *above : *below, names);
+  }
 
   if (const std::optional<JsonValue> expect = json.find("expect")) {
     claim.expect_refuted = read_expect_refuted(*expect);
@@ -101,11 +153,12 @@ Claim read_claim(const Rule& rule, JsonValue json) {
 
 }  // namespace
 
-Claims read_claims(const Rule& rule, JsonValue object) {
+Claims read_claims(const Rule& rule, JsonValue object, std::span<const std::string> cases,
+                   std::string_view own) {
   Claims claims;
   if (const std::optional<JsonValue> list = object.find("claims")) {
     for (const JsonValue claim : list->elements()) {
-      claims.push_back(std::make_shared<const Claim>(read_claim(rule, claim)));
+      claims.push_back(std::make_shared<const Claim>(read_claim(rule, claim, {cases, own})));
     }
   }
   return claims;

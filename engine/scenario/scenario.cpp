@@ -6,6 +6,7 @@
 
 #include "engine/scenario/values.h"
 #include "engine/text/numbers.h"
+#include "engine/text/strings.h"
 
 namespace truehit {
 namespace {
@@ -33,6 +34,52 @@ std::vector<Assignment> swept_assignments(const CaseEntry& entry, std::size_t in
   return swept;
 }
 
+std::string id_of(const Scenario& scenario, const CaseEntry& entry, std::size_t index) {
+  const Rule& rule = *scenario.rule;
+  std::string id = scenario.name;
+  if (!entry.name.empty()) id.append("/").append(entry.name);
+  if (entry.axes.empty()) return id;
+
+  std::vector<Assignment> swept = swept_assignments(entry, index, false);
+  std::ranges::sort(swept, {}, [&](const Assignment& assignment) {
+    return std::string_view(rule.inputs[assignment.input].name);
+  });
+  id += '[';
+  for (const Assignment& assignment : swept) {
+    const Input& input = rule.inputs[assignment.input];
+    id += input.name + '=';
+    id += input_text(rule, input, assignment.value) + ',';
+  }
+  id.back() = ']';
+  return id;
+}
+
+// It has no claims yet.
+Case case_of(const Scenario& scenario, const CaseEntry& entry, std::size_t index) {
+  Case made{.id = id_of(scenario, entry, index),
+            .inputs = Inputs(scenario.rule->inputs.size()),
+            .trials = entry.trials.value_or(kDefaultTrials),
+            .trials_are_default = !entry.trials,
+            .budget_share = entry.budget_share,
+            .seed = scenario.seed,
+            .note = entry.note};
+  for (const std::vector<Assignment>* layer :
+       {&scenario.assignments, &entry.assignments, &scenario.overrides}) {
+    for (const Assignment& assignment : *layer) made.inputs[assignment.input] = assignment.value;
+  }
+  // An axis that a later layer overrules was dropped when the scenario was read.
+  for (Assignment& assignment : swept_assignments(entry, index, true)) {
+    made.inputs[assignment.input] = std::move(assignment.value);
+  }
+  return made;
+}
+
+// The inputs that move with the axis keep their values there.
+Axis axis_at(const Rule& rule, const Axis& axis, const InputValue& value) {
+  const Axis one(axis.input(), std::vector{value});
+  return axis.leads() ? axis.narrowed_to(rule, one) : one;
+}
+
 }  // namespace
 
 void check_case_count(double count, const Place& place) {
@@ -46,46 +93,55 @@ void check_case_count(double count, const Place& place) {
 
 std::string Scenario::case_id(std::size_t index) const {
   const CaseEntry& entry = entries[entry_of_case(*this, index)];
-  std::string id = name;
-  if (!entry.name.empty()) id.append("/").append(entry.name);
-  if (entry.axes.empty()) return id;
-
-  std::vector<Assignment> swept = swept_assignments(entry, index, false);
-  std::ranges::sort(swept, {}, [&](const Assignment& assignment) {
-    return std::string_view(rule->inputs[assignment.input].name);
-  });
-  id += '[';
-  for (const Assignment& assignment : swept) {
-    const Input& input = rule->inputs[assignment.input];
-    id += input.name + '=';
-    id += input_text(*rule, input, assignment.value) + ',';
-  }
-  id.back() = ']';
-  return id;
+  return id_of(*this, entry, index);
 }
 
 Case Scenario::make_case(std::size_t index) const {
   const std::size_t entry_index = entry_of_case(*this, index);
   const CaseEntry& entry = entries[entry_index];
-  Case made{.id = case_id(index),
-            .entry = entry_index,
-            .inputs = Inputs(rule->inputs.size()),
-            .trials = entry.trials.value_or(kDefaultTrials),
-            .trials_are_default = !entry.trials,
-            .budget_share = entry.budget_share,
-            .seed = seed,
-            .note = entry.note,
-            .claims = claims};
+  Case made = case_of(*this, entry, index);
+  made.entry = entry_index;
+  // A claim that every case is above one of them is about the others.
+  for (const auto& claim : claims) {
+    if (!claim->is_between_cases() || claim->written != entry.name) made.claims.push_back(claim);
+  }
   made.claims.insert(made.claims.end(), entry.claims.begin(), entry.claims.end());
-
-  for (const std::vector<Assignment>* layer : {&assignments, &entry.assignments, &overrides}) {
-    for (const Assignment& assignment : *layer) made.inputs[assignment.input] = assignment.value;
-  }
-  // An axis that a later layer overrules was dropped when the scenario was read.
-  for (Assignment& assignment : swept_assignments(entry, index, true)) {
-    made.inputs[assignment.input] = std::move(assignment.value);
-  }
   return made;
+}
+
+Case Scenario::counterpart(const Case& own, const std::string& entry_name) const {
+  CaseEntry entry = compared.at(entry_name);
+  for (Axis& axis : entry.axes) {
+    const std::optional<InputValue>& value = own.inputs[axis.input()];
+    if (!value) {
+      throw InputError("a claim compares it with " + backticked(entry_name) + ", which sweeps " +
+                           backticked(rule->inputs[axis.input()].name) +
+                           ", so that name stands for several cases.",
+                       "Set or sweep that input here too.");
+    }
+    axis = axis_at(*rule, axis, *value);
+  }
+  entry.case_count = 1;
+  return case_of(*this, entry, entry.first_case);
+}
+
+CaseEntry Scenario::entry_of_one_case(std::size_t index) const {
+  CaseEntry entry = entries[entry_of_case(*this, index)];
+  const std::vector<Assignment> swept = swept_assignments(entry, index, false);
+  for (std::size_t i = 0; i < swept.size(); ++i) {
+    entry.axes[i] = axis_at(*rule, entry.axes[i], swept[i].value);
+  }
+  return entry;
+}
+
+void Scenario::renumber() {
+  std::size_t cases = 0;
+  for (CaseEntry& entry : entries) {
+    entry.first_case = cases;
+    entry.case_count = 1;
+    for (const Axis& axis : entry.axes) entry.case_count *= axis.size();
+    cases += entry.case_count;
+  }
 }
 
 }  // namespace truehit

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -67,12 +68,24 @@ struct Scenario {
   std::vector<Assignment> overrides;    // for every case, whatever its entry says
   Claims claims;                        // for every case
   std::vector<CaseEntry> entries;       // at least one
+  // The entries that claims are held against, by name. They stay when `entries` are narrowed down.
+  std::map<std::string, CaseEntry> compared;
 
   std::size_t case_count() const { return entries.back().first_case + entries.back().case_count; }
 
   // `index` is below case_count().
   Case make_case(std::size_t index) const;
   std::string case_id(std::size_t index) const;
+
+  // The case of compared[entry_name] whose swept inputs have the values that they have in `own`.
+  // Throws an InputError if `own` does not set one of them, or the entry cannot take its value.
+  Case counterpart(const Case& own, const std::string& entry_name) const;
+
+  // Keeps only this case of its entry.
+  CaseEntry entry_of_one_case(std::size_t index) const;
+
+  // Numbers the cases anew, after a change to `entries`.
+  void renumber();
 };
 
 }  // namespace truehit

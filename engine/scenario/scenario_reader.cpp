@@ -66,6 +66,35 @@ std::string name_from_path(const std::filesystem::path& path, const Loader& load
   return loader.decode("the name of " + path.string(), path.stem().string());
 }
 
+std::string name_of_case(JsonValue json, std::size_t index) {
+  return json.find("name") ? read_name(json.at("name")) : std::to_string(index + 1);
+}
+
+std::vector<std::string> sorted_case_names(JsonValue top) {
+  std::vector<std::string> names;
+  if (const std::optional<JsonValue> cases = top.find("cases")) {
+    for (const JsonValue json : cases->elements()) {
+      check_keys(json, {"name", "inputs", "sweep", "claims", "trials", "budget_share"});
+      names.push_back(name_of_case(json, names.size()));
+    }
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+void keep_compared_entries(Scenario& scenario) {
+  const auto note = [&](const Claims& claims) {
+    for (const auto& claim : claims) {
+      if (claim->is_between_cases()) scenario.compared.try_emplace(claim->written);
+    }
+  };
+  note(scenario.claims);
+  for (const CaseEntry& entry : scenario.entries) note(entry.claims);
+  for (const CaseEntry& entry : scenario.entries) {
+    if (scenario.compared.contains(entry.name)) scenario.compared[entry.name] = entry;
+  }
+}
+
 void read_cases(JsonValue top, const Overrides& overrides, Scenario& scenario) {
   const Rule& rule = *scenario.rule;
   const LayerReader layers(rule);
@@ -74,7 +103,8 @@ void read_cases(JsonValue top, const Overrides& overrides, Scenario& scenario) {
   const std::optional<std::uint64_t> trials = read_count(top, "trials", parse_trials);
   scenario.assignments = shared.assignments;
   scenario.overrides = overriding.assignments;
-  scenario.claims = read_claims(rule, top);
+  const std::vector<std::string> names = sorted_case_names(top);
+  scenario.claims = read_claims(rule, top, names);
 
   const auto add = [&](JsonValue json, CaseEntry entry) {
     entry.axes =
@@ -86,20 +116,20 @@ void read_cases(JsonValue top, const Overrides& overrides, Scenario& scenario) {
   if (!cases) return add(top, {.axes = shared.axes, .trials = trials});
 
   for (const JsonValue json : cases->elements()) {
-    check_keys(json, {"name", "inputs", "sweep", "claims", "trials", "budget_share"});
     const Layer own = layers.read(json);
-    add(json, {.name = json.find("name") ? read_name(json.at("name"))
-                                         : std::to_string(scenario.entries.size() + 1),
+    const std::string name = name_of_case(json, scenario.entries.size());
+    add(json, {.name = name,
                .note = read_remarks(json),
                .assignments = own.assignments,
                .axes = json.locating([&] { return overlaid(rule, shared.axes, own); }),
                .trials = read_count(json, "trials", parse_trials, trials),
                .budget_share = read_budget_share(json),
-               .claims = read_claims(rule, json)});
+               .claims = read_claims(rule, json, names, name)});
   }
   if (scenario.entries.empty()) {
     cases->fail("there is no case to run.", "Add one, or remove `cases`.");
   }
+  keep_compared_entries(scenario);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <ostream>
+#include <utility>
 
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
@@ -48,9 +49,12 @@ CsvWriter& CsvWriter::count(std::uint64_t value) {
 }
 
 void CsvWriter::end_row() {
+  out_ << take_row() << '\n';
+}
+
+std::string CsvWriter::take_row() {
   if (!row_.empty()) row_.pop_back();
-  out_ << row_ << '\n';
-  row_.clear();
+  return std::exchange(row_, {});
 }
 
 }  // namespace truehit

@@ -22,6 +22,7 @@ class CsvWriter {
   CsvWriter& number(std::optional<double> value);  // with every bit; empty if there is none
   CsvWriter& count(std::uint64_t value);
   void end_row();
+  std::string take_row();  // its fields so far, in place of writing them
 
  private:
   std::ostream& out_;

@@ -65,6 +65,14 @@ TEST_CASE("a file and options give the JSON that the command line gives") {
   CHECK_FALSE(results.cases.at(1).passed);
 }
 
+TEST_CASE("a run can pick, rank and tabulate its cases") {
+  const Results results =
+      run({.paths = {"die.json"}, .case_name = "d", .sort = "top", .distribution = true},
+          {.set = {"sides=8,6"}, .files = {{"die.json", kDie}}});
+  CHECK_THAT(results.json, ContainsSubstring(R"("ranking":["die[sides=6]","die[sides=8]"])") &&
+                               ContainsSubstring("at_least"));
+}
+
 TEST_CASE("bad input throws, and a faulty trial ends only its case") {
   CHECK_THROWS_WITH(run_file("wagre"), ContainsSubstring("Did you mean `wager`?"));
   CHECK_THROWS_AS(run_text("{"), std::runtime_error);

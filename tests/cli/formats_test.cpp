@@ -79,7 +79,7 @@ TEST_CASE_METHOD(FormatsFolder, "cases get a heat map if all are named as matchu
                                second + R"("}]})");
     return shell("truehit run m.json --format html").out;
   };
-  CHECK_THAT(page("Ada vs Bat"), ContainsSubstring("opponent = Bat, side = Ada: 50%"));
+  CHECK_THAT(page("Ada vs Bat"), ContainsSubstring("<td>Ada</td><td class=\"n on-"));
   CHECK_THAT(page("Ada alone"), !ContainsSubstring("by matchup"));
 }
 

@@ -55,7 +55,8 @@ TEST_CASE("an import's notes name options as the command line spells them") {
 TEST_CASE("the HTML report draws each hero against each enemy") {
   const CommandResult result =
       run_among_samples("truehit import ohr towel.rpg | truehit run - --trials 0 --format html");
-  CHECK_THAT(result.out, ContainsSubstring("opponent = Towel #0, side = Bob #0: 99.4"));
+  CHECK_THAT(result.out,
+             ContainsSubstring("<span>Bob #0</span>") && ContainsSubstring(">99.4%</td>"));
 }
 
 TEST_CASE("a deck may be a file, piped in or pasted") {

@@ -69,7 +69,7 @@ TEST_CASE("no option of any command takes an empty value") {
 TEST_CASE("a repeat that would drop part of the question is an error") {
   const auto [start, option] = GENERATE(table<std::string, std::string>({
       {"solve wager --want value=0", "--for p"},
-      {"solve wager --for p", "--want value=0"},
+      {"run wager", "--sort value"},
       {"explain wager", "--case a"},
       {"fit wager log.csv", "--outcome value"},
       {"import ohr a.rpg", "--level 3"},

@@ -41,7 +41,9 @@ TEST_CASE("solve does not call an answer the lowest if its formula is unchecked 
       run_shell("truehit solve attempts --set p=0.0001 --for n=6000..7000 --want 'any >= 50%'");
   CHECK(result.status == 0);
   // log(0.5) / log(0.9999) is 6931.1.
-  CHECK_THAT(result.out, ContainsSubstring("Met at n = 6932, but the formula is unchecked"));
+  CHECK_THAT(result.out,
+             ContainsSubstring(
+                 "Met for n 6932 to 7000, which gives any >= 50%. But the formula is unchecked"));
 }
 
 // 21 misses in a row have a chance below 1e-9 from an aim of 63 on.
@@ -89,8 +91,10 @@ TEST_CASE("solve calls no value the lowest while a lower one has no figure") {
   const auto out = [&](const char* range, const char* want) {
     return run_truehit({"solve", path, "--for", range, "--want", want}).out;
   };
-  CHECK_THAT(out("n", "y < 8"), ContainsSubstring("Met at n = 3, but values before it have no"));
-  CHECK_THAT(out("n=3..", "y < 8"), ContainsSubstring("Solved at n = 3, the lowest"));
+  CHECK_THAT(
+      out("n", "y < 8"),
+      ContainsSubstring("Met for n 3 to 5, which gives y < 8. But values before it have no"));
+  CHECK_THAT(out("n=3..", "y < 8"), ContainsSubstring("Solved for n 3 to"));
   CHECK_THAT(out("n", "y < 3"), ContainsSubstring("Not met by any value that has a figure"));
 }
 

@@ -20,7 +20,7 @@ TEST_CASE("a slip on the command line exits with 2 and says what to try") {
       {"run ++", "++: no such file"},
       {"run wager examples", "examples: no such file"},
       {"run wager -- -b.json", "-b.json: no such file"},
-      {"solve wager --for p", "--want is missing. Give the target"},
+      {"solve wager --for p", "--want is missing. Give a target"},
       {"import", "a command is missing. Expected `ohr`"},
       {"import kancole", "Did you mean `kancolle`?"},
       {"run wager --encoding klingon", "--encoding: "},

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <filesystem>
 #include <map>
+#include <numbers>
 #include <span>
 #include <sstream>
 #include <unordered_map>
@@ -20,13 +21,39 @@
 namespace truehit {
 namespace {
 
-double size_of_move(const Move& move) {
-  return std::abs(move.change());
+// The standard deviation of one trial's value, if a result has it.
+std::optional<double> stored_deviation(const OutputResult& output) {
+  if (!output.distribution) return std::nullopt;
+  const DistributionResult& found = *output.distribution;
+  if (!found.exact && !found.sampled) return std::nullopt;
+  return (found.exact ? found.exact : found.sampled)->deviation;
+}
+
+// A move over the deviation of a trial that is drawn from either side, which has no unit and is at
+// most 2. A figure with no known spread is held against its own size.
+double size_of_move(const Move& move, const OutputResult& old, const OutputResult& now) {
+  const double before = move.before.value;
+  const double after = move.after.value;
+  const double half = std::abs(after / 2 - before / 2);
+  double spread = std::max(std::abs(before), std::abs(after));
+  if (half == 0) return 0;
+  const double relative = half / spread;
+  const std::optional<double> old_deviation = stored_deviation(old);
+  const std::optional<double> new_deviation = stored_deviation(now);
+  if (move.is_chance) {
+    const double pooled = std::clamp(before / 2 + after / 2, 0.0, 1.0);
+    spread = std::max(std::sqrt(pooled * (1 - pooled)), half);
+  } else if (old_deviation && new_deviation) {
+    spread = std::hypot(*old_deviation / std::numbers::sqrt2, *new_deviation / std::numbers::sqrt2,
+                        half);
+  }
+  constexpr double kTieBreak = 1e-9;  // all moves of constants come to 2
+  return 2 * (half / spread) + kTieBreak * relative;
 }
 
 double size_of_change(const CaseChange& change) {
   const bool is_broken = std::ranges::any_of(change.status_changes, &StatusChange::fails);
-  return is_broken ? HUGE_VAL : size_of_move(change.moves.front());
+  return is_broken ? HUGE_VAL : change.moves.front().size;
 }
 
 void compare_outputs(const diffing::CasePair& cases, CaseChange& change,
@@ -42,12 +69,16 @@ void compare_outputs(const diffing::CasePair& cases, CaseChange& change,
           {Kind::kKindChanged, old.name,
            fmt::format("{} to {}", name_of(old.kind), name_of(now->kind))});
     } else {
+      const std::size_t first = change.moves.size();
       switch (diffing::compare_figures(old, *now, cases, thresholds, change.moves)) {
         case diffing::Compared::kAnalytically: break;
         case diffing::Compared::kBySample: ++totals.sampled; break;
         case diffing::Compared::kNot: ++totals.uncompared; break;
         case diffing::Compared::kValueLost:
           change.status_changes.push_back({Kind::kValueLost, old.name});
+      }
+      for (Move& move : std::span(change.moves).subspan(first)) {
+        move.size = size_of_move(move, old, *now);
       }
     }
   }
@@ -56,7 +87,7 @@ void compare_outputs(const diffing::CasePair& cases, CaseChange& change,
       change.status_changes.push_back({Kind::kOutputAdded, now.name});
     }
   }
-  std::ranges::stable_sort(change.moves, std::greater{}, size_of_move);
+  std::ranges::stable_sort(change.moves, std::greater{}, &Move::size);
 }
 
 std::vector<InputChange> changed_inputs(std::span<const NamedInput> before,

@@ -53,6 +53,7 @@ struct Move {
   std::string choice;        // of a share
   double at = 0;             // of a distribution
   bool approximate = false;  // whether an approximate test found the move
+  double size = 0;           // in standard deviations of the output, to rank moves by
 
   double change() const { return after.value - before.value; }
 };

@@ -6,7 +6,7 @@ namespace truehit {
 
 auto packed_fields(MaybeConst<Move> auto& move) {
   return std::tie(move.output, move.kind, move.before, move.after, move.is_chance, move.choice,
-                  move.at, move.approximate);
+                  move.at, move.approximate, move.size);
 }
 
 auto packed_fields(MaybeConst<StatusChange> auto& status) {

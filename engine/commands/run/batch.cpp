@@ -15,12 +15,16 @@
 namespace truehit {
 namespace {
 
-std::vector<Diagnostic> refusal_of(const Rule& rule, const Case& source) {
+std::vector<Diagnostic> refusal_of(const Scenario& scenario, const Case& source) {
+  const Rule& rule = *scenario.rule;
   try {
     Evaluation evaluation(rule, source.inputs);
     evaluation.program();
     evaluation.evaluate_formulas();
     claim_targets(rule, source);
+    for (const auto& claim : source.claims) {
+      if (claim->is_between_cases()) scenario.counterpart(source, claim->written);
+    }
   } catch (const TrialError&) {
     return {};  // it ends this case alone, when its turn comes
   } catch (const InputError& error) {
@@ -31,7 +35,10 @@ std::vector<Diagnostic> refusal_of(const Rule& rule, const Case& source) {
 
 // Counted before anything is solved, so a test that proves needless still has its share.
 std::uint64_t tests_of(const Rule& rule, const Case& source, bool with_exact) {
-  if (source.trials == 0) return 0;
+  if (source.trials == 0) {  // the other case of a claim may have some
+    return std::ranges::count_if(source.claims,
+                                 [](const auto& claim) { return claim->is_between_cases(); });
+  }
   std::uint64_t tests = 0;
   for (const Output& output : rule.outputs) tests += count_tests(output, with_exact);
   for (const auto& claim : source.claims) tests += may_need_test(rule, *claim) ? 1 : 0;
@@ -46,7 +53,7 @@ void explain_refusals(const Scenario& scenario, std::span<const std::uint8_t> re
   for (std::size_t index = 0; index < refused.size(); ++index) {
     if (refused[index] == 0 || ++count > kShown) continue;
     const Case source = scenario.make_case(index);
-    Error refusal(refusal_of(*scenario.rule, source));
+    Error refusal(refusal_of(scenario, source));
     refusal.add_context(
         printable(fmt::format("{}: case {} cannot be run:", scenario.path, source.id)));
     faults.insert(faults.end(), refusal.diagnostics().begin(), refusal.diagnostics().end());
@@ -89,6 +96,24 @@ Batch::Batch(std::span<const Scenario> scenarios, const RunOptions& options)
     : scenarios_(scenarios), starts_{0} {
   if (options.precision > 0) trials_ = options.most_trials;
   for (const Scenario& scenario : scenarios) starts_.push_back(size() + scenario.case_count());
+  if (!options.sort) return;
+  for (const Scenario& scenario : scenarios) {
+    const Rule& rule = *scenario.rule;
+    sorted_by_.push_back(reading_setting("sort", [&] {
+      Measure measure = parse_measure(rule, *options.sort);
+      if (sorted_by_.empty() ||
+          measure.is_chance(rule) == sorted_by_.front().is_chance(*scenarios.front().rule)) {
+        return measure;
+      }
+      throw InputError(
+          backticked(*options.sort) + " is a rate in one rule and a number in another.",
+          "Sort each scenario by itself.");
+    }));
+  }
+}
+
+std::string Batch::sort_name() const {
+  return sorted_by_.empty() ? "" : measure_name(*scenarios_.front().rule, sorted_by_.front());
 }
 
 std::size_t Batch::scenario_of(std::size_t index) const {
@@ -98,7 +123,8 @@ std::size_t Batch::scenario_of(std::size_t index) const {
 Batch::Entry Batch::operator[](std::size_t index) const {
   const std::size_t which = scenario_of(index);
   const Scenario& scenario = scenarios_[which];
-  Entry entry{index, which, *scenario.rule, scenario.make_case(index - starts_[which])};
+  Entry entry{index, which, *scenario.rule, scenario.make_case(index - starts_[which]), scenario};
+  if (!sorted_by_.empty()) entry.sorted_by = &sorted_by_[which];
   if (trials_) {
     entry.source.trials = *trials_;
     entry.source.trials_are_default = false;
@@ -113,7 +139,7 @@ Batch::Workload Batch::check(bool with_exact, const std::atomic<bool>& stop,
   for_each_index(size(), [&](std::size_t index) {
     if (stop) return;
     const Entry entry = (*this)[index];
-    refused[index] = refusal_of(entry.rule, entry.source).empty() ? 0 : 1;
+    refused[index] = refusal_of(entry.whole, entry.source).empty() ? 0 : 1;
     tests += tests_of(entry.rule, entry.source, with_exact);
     checked();
   });

@@ -16,7 +16,8 @@ namespace truehit {
 
 class Batch {
  public:
-  // If a precision is sought, a case's `trials` is the most that it may roll.
+  // If a precision is sought, a case's `trials` is the most that it may roll. Throws an InputError
+  // if a rule lacks the figure to sort by.
   Batch(std::span<const Scenario> scenarios, const RunOptions& options);
 
   struct Entry {
@@ -24,12 +25,17 @@ class Batch {
     std::size_t scenario = 0;
     const Rule& rule;
     Case source;
+    const Scenario& whole;
+    const Measure* sorted_by = nullptr;
   };
 
   std::size_t size() const { return starts_.back(); }
   Entry operator[](std::size_t index) const;
   std::size_t scenario_of(std::size_t index) const;
   std::span<const Scenario> scenarios() const { return scenarios_; }
+
+  std::string sort_name() const;  // empty unless the run is sorted
+  double share_of(double alpha) const { return alpha / static_cast<double>(size()); }
 
   struct Workload {
     std::uint64_t tests = 0;  // the most that can raise a false alarm
@@ -45,6 +51,7 @@ class Batch {
   std::span<const Scenario> scenarios_;
   std::optional<std::uint64_t> trials_;  // in place of every case's own
   std::vector<std::size_t> starts_;      // each scenario's first case, then the size
+  std::vector<Measure> sorted_by_;       // for each scenario, if the run is sorted
 };
 
 // What a run's reports need to know of a scenario before its first case.

@@ -18,8 +18,41 @@ namespace truehit {
 
 enum class ClaimVerdict : std::uint8_t { kHolds, kRefuted, kUndecided };
 
+// One figure of a case, as it is held against that of another.
+struct Standing {
+  Basis basis = Basis::kNothing;
+  double value = 0;
+  Interval range{0, 0};  // the values that it cannot be told from
+  bool is_chance = false;
+  bool approximate = false;  // whether `range` is
+  bool is_cut_off = false;
+  bool is_rounded = false;  // whether it is a formula's 0 or 1 that rounding may have made
+
+  bool is_sound() const { return basis != Basis::kNothing && !is_cut_off; }
+  bool operator==(const Standing&) const = default;
+};
+
+enum class Gap : std::uint8_t {
+  kClear,
+  kNone,            // two analytic values match
+  kWithinNoise,     // of a sample
+  kWithinRounding,  // two chances are too near 0 or 1 to be told apart
+  kUnknown,         // one has no figure, or is cut off
+};
+
+// What a claim of `above` or `below` is held against.
+struct OtherCase {
+  bool is_claimed_lower = true;  // with `above`
+  std::string name;              // as the claim has it
+  std::string id;
+  Standing standing;
+  Gap gap = Gap::kUnknown;
+
+  bool operator==(const OtherCase&) const = default;
+};
+
 struct ClaimResult {
-  std::string of;
+  std::string of;                    // the output's name
   std::optional<ScalarValue> value;  // if about one value's share
   std::optional<double> is;
   std::string is_text;  // the expression that gave `is`; empty for a plain number
@@ -36,6 +69,12 @@ struct ClaimResult {
   bool rounded = false;  // whether `actual` is a formula's 0 or 1 that rounding may have made
   ClaimVerdict verdict = ClaimVerdict::kUndecided;
 
+  std::string tail;      // if about the share of trials that meet a comparison, as in "<= 8"
+  std::string min_text;  // as `is_text`
+  std::string max_text;
+  std::optional<OtherCase> other;
+
+  std::string subject() const { return tail.empty() ? of : of + ' ' + tail; }
   bool passed() const {
     return verdict == (expect_refuted ? ClaimVerdict::kRefuted : ClaimVerdict::kHolds);
   }
@@ -119,6 +158,7 @@ struct CaseResult {
   std::optional<PrecisionResult> precision;  // if one was asked for
   std::optional<Uncertainty> uncertainty;    // if the run asked for it
   std::string error;  // a faulty trial or closed form, which leaves no outputs or claims
+  Standing standing;  // if the run is sorted
 
   bool is_cut_off() const { return CutOff{cut_off, trials, cut_off_chance}.biases(); }
   bool passed() const {
@@ -169,6 +209,15 @@ struct RunFacts {
   std::uint64_t cases = 0;
   std::uint64_t tests = 0;  // a p-value rejects at or below alpha / tests
   std::vector<ScenarioFacts> scenarios;
+  std::string sorted_by;            // the name of a figure; empty unless the run is sorted
+  bool with_distributions = false;  // whether its reports give each number's table
+};
+
+struct RankedCase {
+  std::uint64_t place = 0;  // among the cases that were finished
+  std::size_t scenario = 0;
+  std::string id;
+  Standing standing;
 };
 
 // Counts over the cases that were finished.
@@ -188,8 +237,9 @@ struct RunSummary {
   std::uint64_t imprecise = 0;       // cases that ended short of the precision asked for
   std::uint64_t trials_lowered = 0;  // cases whose default trials were lowered
   std::uint64_t without_figure =
-      0;                      // unchecked outputs with no value at all; only reports count it
-  double resumed_trials = 0;  // taken from a checkpoint
+      0;                            // unchecked outputs with no value at all; only reports count it
+  double resumed_trials = 0;        // taken from a checkpoint
+  std::vector<RankedCase> ranking;  // of a sorted run, from the highest figure to the lowest
 
   void add(const CaseResult& result) {
     ++cases;

@@ -11,6 +11,7 @@
 #include "engine/commands/run/cluster/leader.h"
 #include "engine/commands/run/cluster/shared_cases.h"
 #include "engine/commands/run/cluster/worker.h"
+#include "engine/commands/run/ranking.h"
 #include "engine/commands/run/result_collector.h"
 #include "engine/commands/run/result_file/read.h"
 #include "engine/commands/run/run_case.h"
@@ -24,6 +25,13 @@ RunOptions options_of(const RunRequest& request) {
   RunOptions options = request.options;
   options.most_trials = request.subject.trials.value_or(options.most_trials);
   return options;
+}
+
+std::vector<Scenario> load_cases(const RunRequest& request, const Settings& settings,
+                                 const Control& control) {
+  std::vector<Scenario> scenarios = load_subject(request.subject, settings, control);
+  if (request.case_name) scenarios = cases_named(scenarios, *request.case_name);
+  return scenarios;
 }
 
 // Keeps a run's results for a comparison, and passes them on.
@@ -67,7 +75,12 @@ RunResult run(const RunRequest& request, const Settings& settings, const Control
     throw InputError(setting("tolerance") + " needs a " + setting("baseline") +
                      " to compare with.");
   }
-  std::vector<Scenario> scenarios = load_subject(request.subject, settings, control);
+  if (request.case_name && request.baseline) {
+    throw InputError(setting("baseline") + " compares whole runs, so with " + setting("case") +
+                         " every other case would count as removed.",
+                     "Leave out one of the two.");
+  }
+  std::vector<Scenario> scenarios = load_cases(request, settings, control);
   declare_given_formulas(request.options.formulas, scenarios);
   if (!request.baseline) return {run(scenarios, options_of(request), settings, control, sink)};
 
@@ -81,7 +94,7 @@ RunResult run(const RunRequest& request, const Settings& settings, const Control
 
 void serve(const RunRequest& request, const Settings& settings, const Control& control,
            Worker& worker) {
-  worker.serve(load_subject(request.subject, settings, control), options_of(request), settings);
+  worker.serve(load_cases(request, settings, control), options_of(request), settings);
 }
 
 RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
@@ -99,7 +112,9 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
                  .threads = settings.thread_count(),
                  .alpha = settings.alpha,
                  .confidence = settings.confidence,
-                 .cases = batch.size()};
+                 .cases = batch.size(),
+                 .sorted_by = batch.sort_name(),
+                 .with_distributions = options.distribution};
   for (const Scenario& scenario : scenarios) facts.scenarios.push_back(describe_scenario(scenario));
 
   Fingerprint fingerprint;
@@ -124,6 +139,9 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
   const auto take = [&](const CaseResult& result) {
     {
       const auto paused = reporter.pause();
+      if (options.sort) {
+        summary.ranking.push_back({summary.cases, result.scenario, result.id, result.standing});
+      }
       summary.add(result);
       sink.add(result);
     }
@@ -148,6 +166,7 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
     const CaseContext context{.options = options,
                               .levels = {level, 1 - settings.confidence},
                               .trial_seconds = settings.trial_seconds,
+                              .ranking_level = batch.share_of(settings.alpha),
                               .stop = stop,
                               .evaluator = evaluator,
                               .trials = trials,
@@ -165,6 +184,7 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
   summary.interrupted = summary.cases < facts.cases;
   summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   summary.resumed_trials = static_cast<double>(counts.trials_resumed);
+  put_in_order(summary.ranking);
   sink.end(summary);
   return summary;
 }

@@ -30,14 +30,17 @@ struct RunOptions {
   // A file that keeps the trials as they are rolled, and gives back those of an earlier attempt.
   std::optional<std::filesystem::path> checkpoint;
   std::vector<GivenFormula> formulas;  // only through a RunRequest, and with no leader
+  std::optional<std::string> sort;     // the figure to rank the cases by, as in "hit"
+  bool distribution = false;           // whether the reports give each number's table
   Leader* leader = nullptr;            // shares the work out to other processes, which call serve()
 };
 
 struct RunRequest {
   Subject subject;  // with a precision, its `trials` takes the place of `most_trials`
   RunOptions options;
-  std::optional<std::string> baseline;  // the path of an earlier result to compare with
-  double tolerance = 0;                 // a drift from the baseline that is accepted
+  std::optional<std::string> baseline;   // the path of an earlier result to compare with
+  double tolerance = 0;                  // a drift from the baseline that is accepted
+  std::optional<std::string> case_name;  // every case, if there is none
 };
 
 struct RunResult {

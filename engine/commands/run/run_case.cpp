@@ -5,6 +5,7 @@
 #include "engine/commands/run/case_roller.h"
 #include "engine/commands/run/claims.h"
 #include "engine/commands/run/precision.h"
+#include "engine/commands/run/questions.h"
 #include "engine/evaluate/describe.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/text/error.h"
@@ -55,10 +56,17 @@ void fill_result(const Batch::Entry& entry, Evaluation& evaluation, CaseRoller& 
   result.cut_off_chance = cut_off.chance;
   result.cut_off_advice = cut_off.advice;
   result.outputs = evaluation.judge_outputs(levels, roller.missed());
+  const Questions questions(entry, evaluation, context);
   for (std::size_t i = 0; i < targets.size(); ++i) {
-    const Claim& claim = *source.claims[i];
-    result.claims.push_back(
-        judge_claim(rule, claim, targets[i], evaluation.evidence(claim.output), levels.test));
+    result.claims.push_back(questions.judge(*source.claims[i], targets[i], levels.test));
+  }
+  for (std::size_t i = 0; context.options.distribution && i < result.outputs.size(); ++i) {
+    if (auto& distribution = result.outputs[i].distribution)
+      questions.settle_ends(i, *distribution);
+  }
+  if (entry.sorted_by != nullptr) {
+    const double share_of_look = levels.test / context.levels.test;  // below 1 with a precision
+    result.standing = questions.standing(*entry.sorted_by, share_of_look * context.ranking_level);
   }
   const double precision = context.options.precision;
   if (precision > 0) result.precision = {precision, reaches_precision(result.outputs, precision)};
@@ -86,6 +94,8 @@ std::optional<CaseResult> run_case(const Batch::Entry& entry, const CaseContext&
     return std::nullopt;
   } catch (const TrialError& error) {
     result.error = error.what();
+    result.outputs.clear();
+    result.claims.clear();
     roller.give_up();
   }
   return result;

@@ -32,6 +32,7 @@ struct CaseContext {
   const RunOptions& options;
   Levels levels;
   double trial_seconds = 0;  // as in Settings
+  double ranking_level = 0;  // of each case's interval in a ranking, which decides no verdict
   const std::atomic<bool>& stop;
   Evaluator& evaluator;
   TrialSource& trials;

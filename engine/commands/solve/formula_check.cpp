@@ -59,9 +59,9 @@ std::vector<bool> affordable(const Prober& prober, const Answer& answer,
   const auto in_all = static_cast<std::size_t>(std::min(scale * kLongRulesInAll, kMaxWhole));
   std::vector<std::optional<std::size_t>> steps(places.size());
   for_each_index(places.size(), [&](std::size_t index) {
-    steps[index] = unrolled_steps(*prober.question.rule, prober.inputs_at(places[index]), in_all);
+    steps[index] = unrolled_steps(*prober.goal.rule, prober.inputs_at(places[index]), in_all);
   });
-  const double last = prober.question.domain.bounds.high;
+  const double last = prober.domain.bounds.high;
   // A range that runs on to the end of the domain has no crossing there.
   const bool runs_on = !answer.ranges.empty() && answer.ranges.back().low.at < last &&
                        answer.ranges.back().high.at == last;
@@ -84,7 +84,7 @@ std::vector<bool> affordable(const Prober& prober, const Answer& answer,
 
 // At an end any difference counts. Elsewhere it must change the answer, and rest on a sound test.
 FormulaCheck check_place(const Prober& prober, const Methods& methods, double at, bool is_end) {
-  const Goal& goal = prober.question.goal;
+  const Goal& goal = prober.goal;
   const Reading formula = prober.read({.exact = false}, at);
   if (!formula.is_sound()) return {};
   Message refusal;
@@ -106,9 +106,9 @@ FormulaCheck check_place(const Prober& prober, const Methods& methods, double at
 
 FormulaCheck check_formula(const Prober& prober, const Answer& answer, Methods methods,
                            double alpha, const Settings& settings, const Control& control) {
-  std::vector<double> places = places_at_ends(prober.question.domain, answer);
+  std::vector<double> places = places_at_ends(prober.domain, answer);
   const std::size_t ends = places.size();
-  const std::vector<double> spread = spread_places(prober.question.domain);
+  const std::vector<double> spread = spread_places(prober.domain);
   places.insert(places.end(), spread.begin(), spread.end());
   methods.exact = true;
   methods.formula = false;
@@ -118,7 +118,7 @@ FormulaCheck check_formula(const Prober& prober, const Answer& answer, Methods m
   Settings thrifty = settings;
   thrifty.budget.seconds /= 4.0 * kMostSpread;
   Evaluator quick_evaluator(thrifty, control);
-  const Prober quick{quick_evaluator, prober.question, prober.source};
+  const Prober quick{quick_evaluator, prober.domain, prober.goal, prober.source};
   Methods quick_methods = methods;
   quick_methods.trials /= 10;
   quick_methods.seconds /= 10;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/commands/solve/solve.h"
+#include "engine/scenario/measure.h"
 #include "engine/scenario/values.h"
 #include "engine/text/error.h"
 #include "engine/text/numbers.h"
@@ -18,27 +19,48 @@ constexpr std::uint64_t kMostWholeValues = 2'000'000;
 
 constexpr auto kSigns = std::to_array<std::string_view>({"<=", ">=", "==", "<", ">", "="});
 
-// "hit" or "kind.torpedo". The choice may also follow a space or a colon, or stand in brackets.
-Quantity parse_quantity(const Rule& rule, std::string_view text) {
-  const std::size_t split = std::min(text.find_first_of(".:[( "), text.size());
-  const std::string_view name = text.substr(0, split);
-  Quantity quantity{output_named(rule, name)};
-  const Output& output = rule.outputs[quantity.output];
-  std::string_view choice = text.substr(split);
-  choice.remove_prefix(std::min(choice.find_first_not_of(".:[( \"'"), choice.size()));
-  choice = choice.substr(0, choice.find_last_not_of("])\"'") + 1);
-  if (output.kind != OutputKind::kShares) {
-    if (split == text.size()) return quantity;
-    throw InputError(fmt::format("expected a comparison after {}, but got {}.", backticked(name),
-                                 backticked(text.substr(split))));
+// Where the first sign of a comparison stands outside any brackets, or else the end.
+std::size_t find_sign(std::string_view text) {
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    depth += int{text[at] == '('} - int{text[at] == ')'};
+    if (depth <= 0 && has_comparison(text.substr(at, 1))) return at;
   }
-  if (choice.empty()) {
+  return text.size();
+}
+
+Goal parse_goal(const std::shared_ptr<const Rule>& rule, std::string_view text) {
+  const std::size_t at = find_sign(text);
+  const auto sign = std::ranges::find_if(
+      kSigns, [&](std::string_view one) { return text.substr(at).starts_with(one); });
+  const std::string_view rest = sign == kSigns.end() ? "" : text.substr(at + sign->size());
+  const std::optional<double> target = parse_number_or_fraction(rest);
+  if (!target) {
+    const bool is_about_share = has_comparison(rest) || text.starts_with("chance");
     throw InputError(
-        fmt::format("{} is a choice. Say whose share is meant, as in \"{}.{} >= 50%\".",
-                    backticked(name), name, printable(rule.symbols[output.choices.front()])));
+        "expected an output, one of >= <= > < =, and a number, but got " + backticked(text) + ".",
+        is_about_share ? "For a share of trials, write " +
+                             setting("want", "\"chance(rounds <= 8) >= 90%\"") + "."
+                       : "Put it in quotes, as in " + setting("want", "\"hit >= 90%\"") + ".");
   }
-  quantity.choice = parse_choice(rule, output.choices, choice);
-  return quantity;
+  const Measure measure = parse_measure(*rule, text.substr(0, at));
+  Goal goal{
+      .text = std::string(text),
+      .name = measure_name(*rule, measure),
+      .rule = measure.tail ? std::make_shared<const Rule>(rule_of_share(*rule, measure)) : rule,
+      .quantity = {measure.output},
+      .kind = measure.is_chance(*rule) ? OutputKind::kRate : OutputKind::kMean,
+      .target = *target,
+      .wants_less = sign->starts_with('<'),
+      .wants_more = sign->starts_with('>'),
+      .is_strict = !sign->ends_with('=')};
+  if (measure.value) goal.quantity.choice = static_cast<Symbol>(*measure.value);
+  if (goal.kind != OutputKind::kMean && (*target < 0 || *target > 1)) {
+    throw InputError(fmt::format(
+        "{} is a chance, so the target must be from 0 to 1. A percentage needs its % sign.",
+        backticked(goal.name)));
+  }
+  return goal;
 }
 
 Interval narrowed(const Rule& rule, const Input& input, std::string_view range) {
@@ -60,33 +82,19 @@ Interval narrowed(const Rule& rule, const Input& input, std::string_view range) 
 
 }  // namespace
 
-Goal parse_goal(const Rule& rule, std::string_view text) {
-  const std::size_t at = std::min(text.find_first_of("<>="), text.size());
-  const auto sign = std::ranges::find_if(
-      kSigns, [&](std::string_view one) { return text.substr(at).starts_with(one); });
-  const std::optional<double> target =
-      sign == kSigns.end() ? std::nullopt
-                           : parse_number_or_fraction(text.substr(at + sign->size()));
-  if (!target) {
-    throw InputError(
-        "expected an output, one of >= <= > < =, and a number, but got " + backticked(text) + ".",
-        "Put it in quotes, as in " + setting("want", "\"hit >= 90%\"") + ".");
+std::vector<Goal> parse_goals(const std::shared_ptr<const Rule>& rule, std::string_view text) {
+  constexpr std::size_t kMostGoals = 20;
+  std::vector<Goal> goals;
+  for (;;) {
+    // A choice may have the word in its name, but no number has.
+    const std::size_t end = text.find(kGoalSeparator, find_sign(text));
+    goals.push_back(parse_goal(rule, text.substr(0, end)));
+    if (end == std::string_view::npos) return goals;
+    text.remove_prefix(end + kGoalSeparator.size());
+    if (goals.size() == kMostGoals) {
+      throw InputError(fmt::format("there are more than {} targets, the limit.", kMostGoals));
+    }
   }
-  const Quantity quantity = parse_quantity(rule, trimmed(text.substr(0, at)));
-  const Output& output = rule.outputs[quantity.output];
-  if (output.kind != OutputKind::kMean && (*target < 0 || *target > 1)) {
-    throw InputError(fmt::format(
-        "{} is a chance, so the target must be from 0 to 1. A percentage needs its % sign.",
-        backticked(output.name)));
-  }
-  return {.text = std::string(text),
-          .name = output.name + (quantity.choice ? '.' + rule.symbols[*quantity.choice] : ""),
-          .quantity = quantity,
-          .kind = output.kind,
-          .target = *target,
-          .wants_less = sign->starts_with('<'),
-          .wants_more = sign->starts_with('>'),
-          .is_strict = !sign->ends_with('=')};
 }
 
 std::string_view domain_name(std::string_view text) {

@@ -45,25 +45,25 @@ double effort(const Settings& settings) {
 
 Inputs Prober::inputs_at(double at) const {
   Inputs inputs = source.inputs;
-  inputs[question.domain.input] = InputValue{question.domain.value(at)};
+  inputs[domain.input] = InputValue{domain.value(at)};
   return inputs;
 }
 
 bool Prober::is_settled(double at, double budget_share) const {
   const Inputs inputs = inputs_at(at);
-  Evaluation evaluation(*question.rule, inputs);
+  Evaluation evaluation(*goal.rule, inputs);
   try {
-    evaluator.solve_exactly(evaluation, budget_share, question.goal.quantity.output);
+    evaluator.solve_exactly(evaluation, budget_share, goal.quantity.output);
   } catch (const InputError&) {
     return true;
   }
-  return evaluation.evidence(question.goal.quantity.output).exact != nullptr;
+  return evaluation.evidence(goal.quantity.output).exact != nullptr;
 }
 
 Reading Prober::read(const Methods& methods, double at, Message* refusal) const {
   const Inputs inputs = inputs_at(at);
   try {
-    return evaluator.read(*question.rule, inputs, {&question.goal.quantity, 1}, methods).front();
+    return evaluator.read(*goal.rule, inputs, {&goal.quantity, 1}, methods).front();
   } catch (const InputError& error) {
     if (refusal != nullptr) *refusal = error.text();
     return {};

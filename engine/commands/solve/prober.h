@@ -24,7 +24,8 @@ double effort(const Settings& settings);
 
 struct Prober {
   Evaluator& evaluator;
-  const SolveResult& question;
+  const Domain& domain;
+  const Goal& goal;
   const Case& source;
 
   // A value that the rule refuses has no figure, and `refusal` gets the reason.

@@ -41,7 +41,7 @@ Cost cost_at(const Prober& prober, const Methods& methods, ScanBudget budget, do
   Cost cost{.solving = methods.exact ? budget.solver : 0};
   if (methods.trials == 0) return cost;
   const Inputs inputs = prober.inputs_at(at);
-  Evaluation evaluation(*prober.question.rule, inputs);
+  Evaluation evaluation(*prober.goal.rule, inputs);
   try {
     cost.rolling = prober.evaluator.rolling_seconds(evaluation, methods);
   } catch (const InputError&) {
@@ -85,7 +85,7 @@ std::vector<std::size_t> places_to_add(const Goal& goal, const std::vector<std::
 }  // namespace
 
 Pace pace_of(const Prober& prober, const Methods& methods, ScanBudget budget) {
-  const Domain& domain = prober.question.domain;
+  const Domain& domain = prober.domain;
   if (!domain.is_real() || domain.size() == 1 || std::isinf(budget.scan)) return {};
   std::array<Cost, kPilotPlaces.size()> costs;
   for_each_index(costs.size(), [&](std::size_t i) {

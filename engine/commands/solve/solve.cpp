@@ -40,15 +40,15 @@ class Search {
  public:
   Search(const Prober& prober, Methods methods, ScanBudget budget)
       : prober_(prober),
-        domain_(prober.question.domain),
-        goal_(prober.question.goal),
+        domain_(prober.domain),
+        goal_(prober.goal),
         methods_(std::move(methods)),
         budget_(budget) {
     methods_.target = goal_.target;
     // A formula is quicker than the solver, but cannot show how often a loop is cut off, nor tell
     // "nearly always" from "always".
     methods_.exact =
-        (!methods_.formula || has_loop(*prober.question.rule) || is_about_certainty(goal_)) &&
+        (!methods_.formula || has_loop(*prober.goal.rule) || is_about_certainty(goal_)) &&
         worth_solving();
     set_pace();
   }
@@ -101,7 +101,7 @@ class Search {
  private:
   void set_pace() {
     Methods costly = methods_;
-    if (methods_.formula && !rolls_beside_formula_ && !has_loop(*prober_.question.rule)) {
+    if (methods_.formula && !rolls_beside_formula_ && !has_loop(*prober_.goal.rule)) {
       costly.trials = 0;
     }
     pace_ = pace_of(prober_, costly, budget_);
@@ -111,8 +111,8 @@ class Search {
   void mark_rounding(Probe& probe) const {
     const double value = probe.reading.value;
     if (probe.reading.basis != Basis::kFormula || (value != 0 && value != 1)) return;
-    probe.is_rounded = is_rounded(reach_of_formula(
-        *prober_.question.rule, prober_.inputs_at(probe.at), goal_.quantity.output, value));
+    probe.is_rounded = is_rounded(reach_of_formula(*prober_.goal.rule, prober_.inputs_at(probe.at),
+                                                   goal_.quantity.output, value));
   }
 
   Reading read(double at, Message* refusal = nullptr) const {
@@ -143,7 +143,7 @@ class Search {
 
   // Only the rule can say what its `given` means, so the output's comment is quoted.
   Message why_no_figure(double at) const {
-    std::string help = prober_.question.rule->outputs[goal_.quantity.output].help;
+    std::string help = prober_.goal.rule->outputs[goal_.quantity.output].help;
     std::ranges::replace(help, '\n', ' ');
     const std::string quoted = help.empty() ? "" : " The rule says: " + printable(help);
     if (methods_.exact && prober_.is_settled(at)) {
@@ -267,10 +267,38 @@ class Search {
   bool rolls_beside_formula_ = false;
 };
 
+Answer checked_answer(const Prober& prober, const Methods& methods, ScanBudget budget, double alpha,
+                      const std::function<void(std::uint64_t)>& report, const Settings& settings,
+                      const Control& control) {
+  Search search(prober, methods, budget);
+  const auto checked = [&](Answer& answer) {
+    if (answer.basis != Basis::kFormula) return true;
+    const FormulaCheck check = check_formula(prober, answer, methods, alpha / 2, settings, control);
+    answer.disagreement = check.disagreement;
+    answer.unchecked = check.unchecked;
+    return !check.is_baseless;
+  };
+  Answer answer = search.answer(report);
+  if (!checked(answer)) {
+    search.distrust_formula();
+    answer = search.answer([&](std::size_t /*places*/) { report(0); });
+    checked(answer);
+  }
+  return answer;
+}
+
 }  // namespace
 
+bool SolveResult::is_met_in(std::size_t case_index) const {
+  const std::span<const Answer> own = answers_of(case_index);
+  return std::ranges::all_of(own, &Answer::passed) && !common_ranges(own).empty();
+}
+
 bool SolveResult::passed() const {
-  return std::ranges::all_of(answers, &Answer::passed);
+  for (std::size_t index = 0; index < case_count(); ++index) {
+    if (!is_met_in(index)) return false;
+  }
+  return true;
 }
 
 SolveResult solve(const SolveRequest& request, const Settings& settings, const Control& control) {
@@ -284,48 +312,38 @@ SolveResult solve(const SolveRequest& request, const Settings& settings, const C
     throw InputError("these cases have different rules.",
                      "Give one scenario, or pick with " + setting("case") + ".");
   }
-  SolveResult result{cases.front().rule,
-                     reading_setting("for", [&] { return parse_domain(rule, request.vary); }),
-                     reading_setting("want", [&] { return parse_goal(rule, request.want); })};
+  SolveResult result{
+      cases.front().rule, reading_setting("for", [&] { return parse_domain(rule, request.vary); }),
+      reading_setting("want", [&] { return parse_goals(cases.front().rule, request.want); })};
 
   const std::size_t places = result.domain.size();
+  const std::size_t searches = cases.size() * result.goals.size();
   ProgressReporter reporter(control);
   std::atomic<std::uint64_t> scanned = 0;
   const auto report = [&](std::uint64_t more) {
     scanned += more;
-    reporter.offer([&] { return Progress{"value", scanned, cases.size() * places}; });
+    reporter.offer([&] { return Progress{"value", scanned, searches * places}; });
   };
-  // A case spends its share on its search if that is simulated, and else on checking the formula,
-  // which it may do twice.
-  const double alpha = settings.alpha / static_cast<double>(cases.size());
-  Methods methods{.formula = request.formula && rule.outputs[result.goal.quantity.output].formula,
-                  .trials = request.subject.trials.value_or(kSearchTrials),
+  // A search spends its share on its values if those are simulated, and else on checking the
+  // formula, which it may do twice.
+  const double alpha = settings.alpha / static_cast<double>(searches);
+  Methods methods{.trials = request.subject.trials.value_or(kSearchTrials),
                   .level = alpha / static_cast<double>(places),
                   .rolled = [&](std::uint64_t /*trials*/) { report(0); },
                   .seconds = request.subject.trials ? 0 : kSearchShare * settings.trial_seconds};
+  const ScanBudget budget{request.scan_seconds * effort(settings), settings.budget.seconds};
   Evaluator evaluator(settings, control);
   with_threads(settings.thread_count(), [&] {
-    for (const ChosenCase& chosen : cases) {
-      methods.key = stream_key(chosen.source.seed, chosen.source.id);
+    for (std::size_t search = 0; search < searches; ++search) {
+      const Case& source = cases[search / result.goals.size()].source;
+      const Goal& goal = result.goals[search % result.goals.size()];
       LoweredTrials lowered;
+      methods.formula = request.formula && goal.rule->outputs[goal.quantity.output].formula;
+      methods.key = stream_key(source.seed, source.id);
       methods.lowered = &lowered;
-      const Prober prober{evaluator, result, chosen.source};
-      Search search(prober, methods,
-                    {request.scan_seconds * effort(settings), settings.budget.seconds});
-      const auto checked = [&](Answer& answer) {
-        if (answer.basis != Basis::kFormula) return true;
-        const FormulaCheck check =
-            check_formula(prober, answer, methods, alpha / 2, settings, control);
-        answer.disagreement = check.disagreement;
-        answer.unchecked = check.unchecked;
-        return !check.is_baseless;
-      };
-      Answer answer = search.answer(report);
-      if (!checked(answer)) {
-        search.distrust_formula();
-        answer = search.answer([&](std::size_t /*places*/) { report(0); });
-        checked(answer);
-      }
+      Answer answer = checked_answer({evaluator, result.domain, goal, source}, methods, budget,
+                                     alpha, report, settings, control);
+      answer.goal = search % result.goals.size();
       answer.trials_lowered_to = lowered.fewest();
       result.answers.push_back(std::move(answer));
     }

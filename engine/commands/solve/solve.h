@@ -22,19 +22,22 @@ inline constexpr std::size_t kScanSteps = 2000;
 // The significant digits in which the end of a real range is shown.
 inline constexpr int kShownDigits = 12;
 
+inline constexpr std::string_view kGoalSeparator = " and ";
+
 struct SolveRequest {
   Subject subject;
   std::optional<std::string> case_name;  // every case, if there is none
   std::string vary;                      // "aim" or "aim=0..200"
-  std::string want;                      // "hit >= 90%"
-  bool formula = true;                   // whether a closed form may stand in for the exact value
+  std::string want;         // "hit >= 90%", or several targets with kGoalSeparator between them
+  bool formula = true;      // whether a closed form may stand in for the exact value
   double scan_seconds = 2;  // the counted work that one case's scan of a real input may plan on
 };
 
 // A target for a figure.
 struct Goal {
   std::string text;  // as typed
-  std::string name;  // of the figure: "hit" or "kind.torpedo"
+  std::string name;  // of the figure: "hit", "kind.torpedo" or "chance(rounds <= 8)"
+  std::shared_ptr<const Rule> rule;  // for a tail, one in which that is the output
   Quantity quantity;
   OutputKind kind = OutputKind::kRate;
   double target = 0;
@@ -74,7 +77,7 @@ struct Domain {
 };
 
 // These parsers throw an InputError that says what they expected.
-Goal parse_goal(const Rule& rule, std::string_view text);      // "hit >= 90%", "kind.torpedo > 0.5"
+std::vector<Goal> parse_goals(const std::shared_ptr<const Rule>& rule, std::string_view text);
 Domain parse_domain(const Rule& rule, std::string_view text);  // "aim", "aim=0..200", "aim=0.."
 
 // The input's name in a domain's text.
@@ -102,8 +105,10 @@ struct Disagreement {
   Reading own;  // the rule's figure there: exact, or else simulated
 };
 
+// To one goal, in one case.
 struct Answer {
   std::string id;
+  std::size_t goal = 0;         // in SolveResult::goals
   Basis basis = Basis::kExact;  // the weakest of those that were needed
   std::vector<ProbeRange>
       ranges;                    // ascending. Choices have no order, so each is a range by itself.
@@ -127,9 +132,14 @@ struct Answer {
 struct SolveResult {
   std::shared_ptr<const Rule> rule;
   Domain domain;
-  Goal goal;
-  std::vector<Answer> answers;  // one for each case
+  std::vector<Goal> goals;      // which must all hold
+  std::vector<Answer> answers;  // for each case, one to each goal
 
+  std::size_t case_count() const { return answers.size() / goals.size(); }
+  std::span<const Answer> answers_of(std::size_t case_index) const {
+    return std::span(answers).subspan(case_index * goals.size(), goals.size());
+  }
+  bool is_met_in(std::size_t case_index) const;
   bool passed() const;
 };
 

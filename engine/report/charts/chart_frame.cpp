@@ -34,6 +34,20 @@ Interval with_margin(Interval range, bool is_chance) {
   return {std::max(wider.low, 0.0), std::min(wider.high, 1.0)};
 }
 
+Scale log_scale(const ChartAxis& axis, Interval range, double most) {
+  const auto first = static_cast<int>(std::floor(std::log10(range.low)));
+  const auto last = static_cast<int>(std::ceil(std::log10(range.high)));
+  const auto stride = static_cast<int>(std::ceil((last - first) / most));
+  Scale scale{.label = axis.label + " (log scale)",
+              .low = std::pow(10, first),
+              .high = std::pow(10, last),
+              .is_log = true};
+  for (int power = first; power <= last; power += stride) {
+    scale.ticks.push_back({std::pow(10, power), axis_text(axis, std::pow(10, power))});
+  }
+  return scale;
+}
+
 std::string tip_element(std::string_view tip) {
   return tip.empty() ? "" : "<title>" + markup_text(tip) + "</title>";
 }
@@ -49,7 +63,14 @@ void widen(Interval& range, double value) {
   range = {std::min(range.low, value), std::max(range.high, value)};
 }
 
+void widen_to_cells(Interval& range, const HeatMap& map) {
+  for (const HeatCell& cell : map.cells) {
+    if (cell.value) widen(range, *cell.value);
+  }
+}
+
 double Scale::fraction(double value) const {
+  if (is_log) return std::log(std::clamp(value, low, high) / low) / std::log(high / low);
   return (std::clamp(value, low, high) - low) / (high - low);
 }
 
@@ -67,6 +88,11 @@ std::string axis_text(const ChartAxis& axis, double value, int digits) {
 }
 
 Scale make_scale(const ChartAxis& axis, Interval range, double most, Ends ends, bool whole) {
+  constexpr double kWideRatio = 200;
+  if (axis.may_be_log && range.low > 1e-100 && range.high < 1e100 &&
+      range.high > kWideRatio * range.low) {
+    return log_scale(axis, range, most);
+  }
   const bool is_named = !axis.names.empty();
   range = is_named ? Interval{-0.5, static_cast<double>(axis.names.size()) - 0.5}
                    : with_margin(range, axis.percent);

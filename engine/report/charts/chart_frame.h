@@ -15,6 +15,9 @@ inline constexpr Interval kNoValues{std::numeric_limits<double>::infinity(),
                                     -std::numeric_limits<double>::infinity()};
 
 void widen(Interval& range, double value);
+void widen_to_cells(Interval& range, const HeatMap& map);
+
+inline constexpr double kVerticalTicks = 6;
 
 struct Tick {
   double value = 0;
@@ -27,6 +30,7 @@ struct Scale {
   double low = 0;
   double high = 1;  // above `low`
   std::vector<Tick> ticks;
+  bool is_log = false;
 
   // From 0 at the low end to 1 at the high end.
   double fraction(double value) const;

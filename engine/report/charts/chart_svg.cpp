@@ -2,16 +2,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "engine/report/charts/bins.h"
 #include "engine/report/charts/chart_frame.h"
+#include "engine/report/charts/heat_map.h"
 
 namespace truehit::report {
 namespace {
-
-constexpr double kVerticalTicks = 6;
 
 void add_step(std::string& steps, double x, double y) {
   steps += fmt::format("{}{:.1f} {:.1f}", steps.empty() ? 'M' : 'L', x, y);
@@ -29,13 +27,12 @@ std::string band_steps(const ChartFrame& frame, const std::vector<ChartPoint>& p
 }
 
 void draw_series(ChartFrame& frame, const LineChart& chart, std::size_t index) {
-  constexpr std::size_t kColours = 6;
   constexpr std::size_t kMostDots = 60;  // on a line
   const Series& series = chart.series[index];
   std::vector<ChartPoint> points = series.points;
   if (points.empty()) return;
   std::ranges::sort(points, {}, &ChartPoint::x);
-  const std::string colour = fmt::format(" c{}", index % kColours);
+  const std::string colour = fmt::format(" c{}", series.colour.value_or(index) % kMostSeries);
   const bool is_dots = series.style == Series::Style::kPoints || points.size() == 1;
   const std::string style = (is_dots                                  ? "dot"
                              : series.style == Series::Style::kDashed ? "line dashed"
@@ -45,7 +42,12 @@ void draw_series(ChartFrame& frame, const LineChart& chart, std::size_t index) {
   if (!is_dots) {
     frame.path("band" + colour, band_steps(frame, points));
     std::string steps;
-    for (const ChartPoint& point : points) add_step(steps, frame.x(point.x), frame.y(point.y));
+    for (const ChartPoint& point : points) {
+      if (series.style == Series::Style::kSteps && !steps.empty()) {
+        steps += fmt::format("V{:.1f}", frame.y(point.y));
+      }
+      add_step(steps, frame.x(point.x), frame.y(point.y));
+    }
     frame.path(style, steps);
     if (series.style == Series::Style::kDashed || points.size() > kMostDots) return;
   }
@@ -56,8 +58,8 @@ void draw_series(ChartFrame& frame, const LineChart& chart, std::size_t index) {
                  frame.y(point.interval->high));
     }
     frame.dot("dot" + colour, x, frame.y(point.y), is_dots ? 3 : 2.5,
-              fmt::format("{} = {}: {}", chart.x.label, axis_text(chart.x, point.x),
-                          axis_text(chart.y, point.y)));
+              fmt::format("{}{} = {}: {}", chart.series.size() > 1 ? series.name + ", " : "",
+                          chart.x.label, axis_text(chart.x, point.x), axis_text(chart.y, point.y)));
   }
 }
 
@@ -104,79 +106,8 @@ std::string draw_chart(const LineChart& chart) {
   return frame.figure(chart.title);
 }
 
-// A colour between five of viridis (van der Walt and Smith), whose lightness rises evenly, so that
-// it reads in grey and with any kind of colour blindness.
-std::string heat_fill(double fraction) {
-  constexpr std::array<std::array<double, 3>, 5> kStops{
-      {{68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 201, 98}, {253, 231, 37}}};
-  const double place = fraction * (kStops.size() - 1);
-  const std::size_t stop = std::min(static_cast<std::size_t>(place), kStops.size() - 2);
-  const auto channel = [&](std::size_t i) {
-    return std::lround(
-        std::lerp(kStops[stop][i], kStops[stop + 1][i], place - static_cast<double>(stop)));
-  };
-  return fmt::format("fill=\"#{:02x}{:02x}{:02x}\"", channel(0), channel(1), channel(2));
-}
-
-void draw_colour_bar(ChartFrame& frame, const Scale& colours) {
-  constexpr int kSteps = 48;
-  const double left = frame.right() + 10;
-  const auto y = [&](double part) { return std::lerp(frame.bottom(), ChartFrame::top(), part); };
-  for (int i = 0; i < kSteps; ++i) {
-    frame.box(heat_fill((i + 0.5) / kSteps), left, y((i + 1.0) / kSteps), left + 10,
-              y(1.0 * i / kSteps));
-  }
-  for (const Tick& tick : colours.ticks) {
-    frame.text("start", left + 14, y(colours.fraction(tick.value)) + 4, tick.label);
-  }
-  frame.vertical_text(ChartFrame::kWidth - 4, colours.label);
-}
-
 std::string draw_chart(const HeatMap& chart) {
-  Interval values = kNoValues;
-  for (const HeatCell& cell : chart.cells) {
-    if (cell.value) widen(values, *cell.value);
-  }
-  const Scale colours = make_scale(chart.colour, values, kVerticalTicks, Ends::kAtTicks);
-  ChartFrame frame(
-      chart.x, kNoValues, true, make_scale(chart.y, kNoValues, 12, Ends::kAtData),
-      {.right_margin = 44 + ChartFrame::kCharacter * colours.widest_label(), .has_grid = false});
-  for (const HeatCell& cell : chart.cells) {
-    const auto column = static_cast<double>(cell.column);
-    const auto row = static_cast<double>(cell.row);
-    const double left = frame.x(column - 0.5);
-    const double right = frame.x(column + 0.5);
-    const double top = frame.y(row + 0.5);
-    const double bottom = frame.y(row - 0.5);
-    const std::string tip =
-        fmt::format("{} = {}, {} = {}: ", chart.x.label, axis_text(chart.x, column), chart.y.label,
-                    axis_text(chart.y, row));
-    if (!cell.value) {
-      frame.box(R"(fill="#888" opacity="0.25")", left, top, right, bottom, tip + "no figure");
-      continue;
-    }
-    const double figure = *cell.value;
-    const double fraction = colours.fraction(figure);
-    constexpr double kOverlap = 0.05;  // so that rounding leaves no gaps between cells
-    frame.box(heat_fill(fraction), left, top, right + kOverlap, bottom + kOverlap,
-              tip + axis_text(chart.colour, figure));
-    // 99.96% must not read as certain.
-    const bool is_nearly_all = chart.colour.percent && figure >= 0.9995 && figure < 1;
-    const std::string value = is_nearly_all ? ">99.9%" : axis_text(chart.colour, figure, 3);
-    const double width = ChartFrame::kCharacter * static_cast<double>(value.size());
-    if (right - left >= std::max(width, 36.0) && bottom - top >= 14) {
-      frame.text(fraction < 0.55 ? "on-dark" : "on-light", frame.x(column), frame.y(row) + 3.5,
-                 value);
-    }
-  }
-  for (const HeatCell& cell : chart.cells) {
-    if (!cell.flagged) continue;
-    const auto column = static_cast<double>(cell.column);  // to one side of any text
-    frame.cross(std::min(frame.x(column), frame.x(column - 0.5) + 5),
-                frame.y(static_cast<double>(cell.row)));
-  }
-  draw_colour_bar(frame, colours);
-  return frame.figure(chart.title);
+  return heat_map_figure(chart);
 }
 
 std::string draw_chart(const HistogramChart& chart) {

@@ -2,6 +2,7 @@
 // whatever a reader must not miss. Every number is finite.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,11 +15,13 @@
 namespace truehit {
 
 inline constexpr double kLargestPlotted = 1e300;  // so that no span overflows
+inline constexpr std::size_t kMostSeries = 8;     // that have colours of their own
 
 struct ChartAxis {
   std::string label;
   bool percent = false;            // its values are chances, from 0 to 1
   std::vector<std::string> names;  // if there are any, the values 0, 1, 2... stand for them
+  bool may_be_log = false;         // if its values are positive, and span several powers of ten
 };
 
 struct ChartPoint {
@@ -29,17 +32,20 @@ struct ChartPoint {
 };
 
 struct Series {
-  enum class Style : std::uint8_t { kLine, kDashed, kPoints };
+  enum class Style : std::uint8_t { kLine, kDashed, kPoints, kSteps };  // a step holds up to its x
 
   std::string name;  // for the legend
   Style style = Style::kLine;
-  std::vector<ChartPoint> points;  // in any order
+  std::vector<ChartPoint> points;     // in any order
+  std::optional<std::size_t> colour;  // to keep a case's from chart to chart; else by its place
 };
 
 // A line across the chart, such as a target or an answer.
 struct Level {
   std::string label;
   double value = 0;
+
+  bool operator==(const Level&) const = default;
 };
 
 struct LineChart {
@@ -64,6 +70,8 @@ struct HeatMap {
   ChartAxis y;
   ChartAxis colour;
   std::vector<HeatCell> cells;
+  std::optional<Interval> colour_range;  // to share with other maps; else that of its cells
+  bool has_long_names = false;           // so it is drawn as a table, as wide as the page
 };
 
 // Bars, and an outline to hold them against. Either may be empty. Where the values are many, both

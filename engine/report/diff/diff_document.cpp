@@ -126,7 +126,7 @@ class DiffBlocks {
     for (const CaseChange& change : diff_.moved) {
       for (const Move& move : change.moves) add_row(list, [&] { return move_row(change, move); });
     }
-    add_table({"Moved", "largest first"}, std::move(list));
+    add_table({"Moved", "largest first, for each output's own spread"}, std::move(list));
   }
 
   // A chart for each output, since only its own figures share a scale.

@@ -56,12 +56,19 @@ struct Table {
   // terminal nests them as an outline.
   std::size_t name_columns = 1;
   std::string caption;
+  bool is_card = false;  // on a page it stands beside its like, and shows fewer rows at first
+  bool is_snug = false;  // on a page it is no wider than it needs to be
 };
 
 struct Heading {
+  // On a page, what follows a folded heading is hidden until it is opened, up to the next heading.
+  // kEndOfFold has no text.
+  enum class Level : std::uint8_t { kSection, kPart, kFolded, kEndOfFold };
+
   std::string text;
   std::string remark;  // beside the text, and fainter
   Tone tone = Tone::kStrong;
+  Level level = Level::kSection;
 };
 
 using Paragraph = StyledText;
@@ -81,6 +88,7 @@ struct JunitCheck {
   std::string name;   // the writer tells apart those that repeat
   Outcome outcome = Outcome::kPassed;
   std::string message;  // why it did not pass
+  std::string output;   // lines of text that go with it
 };
 
 struct Document {
@@ -98,6 +106,7 @@ struct Document {
   std::vector<std::string> aside;  // wordings of a minor fact; the first that fits is shown
   std::vector<Paragraph> remarks;
   std::vector<Block> highlights;  // what a reader must not miss, such as the failures
+  std::string scope;              // what the verdict rests on, which a file says under it
 };
 
 // Of an error, the first line is its message without the line that it quotes.

@@ -71,9 +71,12 @@ void write_html_row(std::ostream& out, const Table& table, const TableRow& row,
 }
 
 void write_html_block(std::ostream& out, const Heading& heading) {
-  out << "<h2>" << markup_text(heading.text);
+  constexpr std::array<std::string_view, 3> kElements{"h2", "h3", "summary"};
+  if (heading.level == Heading::Level::kEndOfFold) return;
+  const std::string_view element = kElements.at(static_cast<std::size_t>(heading.level));
+  out << '<' << element << '>' << markup_text(heading.text);
   if (!heading.remark.empty()) out << " <small>" << markup_text(heading.remark) << "</small>";
-  out << "</h2>\n";
+  out << "</" << element << ">\n";
 }
 
 void write_html_block(std::ostream& out, const Paragraph& paragraph) {
@@ -89,9 +92,10 @@ void write_html_block(std::ostream& out, const Table& table) {
   const auto is_general = [](const TableRow& row) {
     return report::is_note(row) && report::subject_of(row).empty();
   };
+  if (table.is_card) out << "<section class=\"card\">\n";
   if (!table.caption.empty()) write_html_block(out, Paragraph{table.caption});
   if (const std::vector<std::size_t> columns = report::used_columns(table); !columns.empty()) {
-    out << "<div class=\"table\"><table>\n<thead><tr>";
+    out << "<div class=\"table" << (table.is_snug ? " snug" : "") << "\"><table>\n<thead><tr>";
     for (const std::size_t at : columns) {
       out << "<th" << class_attribute(Tone::kPlain, table.columns[at].align) << '>'
           << markup_text(table.columns[at].heading) << "</th>";
@@ -105,22 +109,31 @@ void write_html_block(std::ostream& out, const Table& table) {
   for (const TableRow& row : table.rows) {
     if (is_general(row)) write_html_block(out, Paragraph{row.back().text, row.back().tone});
   }
+  if (table.is_card) out << "</section>\n";
 }
 
 void write_html_block(std::ostream& out, const Chart& chart) {
   out << chart_figure(chart);
 }
 
-// Neighbouring charts share an element, which sets them side by side.
+// Neighbouring charts and cards share an element, which sets them side by side.
 void write_html_blocks(std::ostream& out, const std::vector<Block>& blocks) {
-  bool is_in_charts = false;
+  bool is_in_row = false;
+  bool is_in_fold = false;
   for (const Block& block : blocks) {
-    const bool is_chart = std::holds_alternative<Chart>(block);
-    if (is_chart != is_in_charts) out << (is_chart ? "<div class=\"charts\">\n" : "</div>\n");
-    is_in_charts = is_chart;
+    const auto* table = std::get_if<Table>(&block);
+    const bool is_tile = table != nullptr ? table->is_card : std::holds_alternative<Chart>(block);
+    if (is_tile != is_in_row) out << (is_tile ? "<div class=\"charts\">\n" : "</div>\n");
+    is_in_row = is_tile;
+    if (const auto* heading = std::get_if<Heading>(&block)) {
+      if (is_in_fold) out << "</details>\n";
+      is_in_fold = heading->level == Heading::Level::kFolded;
+      if (is_in_fold) out << "<details>";
+    }
     std::visit([&](const auto& one) { write_html_block(out, one); }, block);
   }
-  if (is_in_charts) out << "</div>\n";
+  if (is_in_row) out << "</div>\n";
+  if (is_in_fold) out << "</details>\n";
 }
 
 }  // namespace
@@ -128,9 +141,11 @@ void write_html_blocks(std::ostream& out, const std::vector<Block>& blocks) {
 void write_html(std::ostream& out, const Document& document) {
   out << fmt::format(kPageStart, markup_text(document.title), page_part("style"), TRUEHIT_VERSION);
   if (!document.verdict.text.empty() || !document.summary.empty()) {
-    out << fmt::format("<p id=\"verdict\"{}><strong>{}</strong> <span>{}</span></p>\n",
-                       class_attribute(document.verdict.tone), markup_text(document.verdict.text),
-                       markup_text(document.summary));
+    out << fmt::format(
+        "<p id=\"verdict\"{}><strong>{}</strong> <span>{}</span>{}</p>\n",
+        class_attribute(document.verdict.tone), markup_text(document.verdict.text),
+        markup_text(document.summary),
+        document.scope.empty() ? "" : " <small>" + markup_text(document.scope) + "</small>");
   }
   if (!document.aside.empty()) write_html_block(out, Paragraph{document.aside[0], Tone::kFaint});
   for (const Paragraph& remark : document.remarks) write_html_block(out, remark);

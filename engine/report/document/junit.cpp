@@ -48,14 +48,21 @@ void write_test_case(std::ostream& out, const JunitCheck& check) {
   constexpr std::array<std::string_view, 4> kElements{"", "failure", "error", "skipped"};
   out << fmt::format(R"(    <testcase classname="{}" name="{}")", markup_text(check.suite),
                      markup_text(check.name));
-  if (check.outcome == JunitCheck::Outcome::kPassed) {
+  if (check.outcome == JunitCheck::Outcome::kPassed && check.output.empty()) {
     out << "/>\n";
     return;
   }
-  // Some services show the attribute, and others the content.
-  out << fmt::format(">\n      <{0} message=\"{1}\">{2}</{0}>\n    </testcase>\n",
-                     kElements.at(static_cast<std::size_t>(check.outcome)),
-                     markup_text(first_line(check.message)), markup_text(check.message));
+  out << ">\n";
+  if (check.outcome != JunitCheck::Outcome::kPassed) {
+    // Some services show the attribute, and others the content.
+    out << fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n",
+                       kElements.at(static_cast<std::size_t>(check.outcome)),
+                       markup_text(first_line(check.message)), markup_text(check.message));
+  }
+  if (!check.output.empty()) {
+    out << "      <system-out>" << markup_text(check.output) << "</system-out>\n";
+  }
+  out << "    </testcase>\n";
 }
 
 }  // namespace

@@ -58,7 +58,9 @@ struct MarkdownBlocks {
   std::ostream& out;
 
   void operator()(const Heading& heading) const {
-    out << "\n## " << inline_markdown(heading.text) << '\n';
+    if (heading.level == Heading::Level::kEndOfFold) return;
+    out << (heading.level == Heading::Level::kSection ? "\n## " : "\n### ")
+        << inline_markdown(heading.text) << '\n';
     (*this)(Paragraph{heading.remark});
   }
 
@@ -121,6 +123,7 @@ void write_markdown(std::ostream& out, const Document& document) {
   verdict += inline_markdown(document.summary);
   if (!verdict.empty()) out << '\n' << markdown_line(verdict) << '\n';
   const MarkdownBlocks write{out};
+  write(Paragraph{document.scope});
   if (!document.aside.empty()) write(Paragraph{document.aside.front()});
   for (const Paragraph& remark : document.remarks) write(remark);
   for (const Block& block : document.highlights) std::visit(write, block);

@@ -98,6 +98,7 @@ void Terminal::paragraph(const StyledText& text, std::size_t indent, std::size_t
 // A blank line sets off a heading, and whatever follows a table or a listing.
 void Terminal::show(const Block& block) {
   if (const auto* heading = std::get_if<Heading>(&block)) {
+    if (heading->level == Heading::Level::kEndOfFold) return;
     if (std::exchange(last_, Last::kText) != Last::kNothing) line();
     print_heading(*this, *heading);
   } else if (const auto* text = std::get_if<Paragraph>(&block)) {

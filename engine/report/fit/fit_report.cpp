@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "engine/stats/binomial.h"
 #include "engine/stats/poisson_binomial.h"
@@ -156,6 +157,7 @@ void add_impossible_rows(Document& document, const HypothesisFit& fit) {
 }
 
 void add_reading_notes(Document& document, const FitResult& result, Spelling spelling) {
+  constexpr std::size_t kFewDefaults = 5;
   std::vector<std::string> defaults;
   std::vector<std::string> assignments;
   for (const FilledInput& input : result.fit.filled) {
@@ -194,7 +196,6 @@ void add_reading_notes(Document& document, const FitResult& result, Spelling spe
   list("Left out", left_out);
   list("Columns ignored", log.ignored_columns);
   list("Settings used", assignments);
-  list("Defaults used", defaults);
   if (const std::optional<FormulaMismatch>& mismatch = result.fit.mismatch) {
     add_warning(document, "closed form",
                 fmt::format("The rule's closed form was tested, but at line {} it gives {} where "
@@ -202,6 +203,11 @@ void add_reading_notes(Document& document, const FitResult& result, Spelling spe
                             mismatch->line, percent_text(mismatch->formula, 3),
                             percent_text(mismatch->exact, 3), spelling({"exact"})));
   }
+  if (defaults.size() > kFewDefaults) {
+    document.blocks.emplace_back(
+        Heading{.text = counted(defaults.size(), "default"), .level = Heading::Level::kFolded});
+  }
+  list("Defaults used", defaults);
 }
 
 // Three digits, and more where the interval is too narrow for three to show it.
@@ -430,8 +436,12 @@ Document document_of(const FitResult& result, const ReportOptions& options) {
   add_reading_notes(document, result, options.spelling);
   add_count_tests(document, result);
   add_impossible_rows(document, result.fit);
+
+  // The estimates and the rivals are the answer, so a file opens with them.
+  std::vector<Block> evidence = std::exchange(document.blocks, {});
   add_unknowns(document, result, options.spelling);
   add_rivals(document, result);
+  document.highlights = std::exchange(document.blocks, std::move(evidence));
   std::stable_partition(document.data->rows.begin(), document.data->rows.end(),
                         [](const TableRow& row) { return row.front().text != "warning"; });
   std::ranges::stable_sort(document.checks, std::greater{}, &JunitCheck::suite);  // total first

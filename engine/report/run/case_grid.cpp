@@ -31,11 +31,15 @@ std::string grid_value(const OutputResult& output) {
 
 bool is_of_matchups(const ScenarioFacts& scenario) {
   const auto is_matchup = [&](const GroupFacts& group) {
-    return group.cases == 1 &&
-           case_label(group.name, scenario.name).find(kMatchupSeparator) != std::string::npos;
+    return case_label(group.name, scenario.name).find(kMatchupSeparator) != std::string::npos;
   };
   const std::size_t cases = scenario.groups.size();
   return cases >= 2 && cases <= 20'000 && std::ranges::all_of(scenario.groups, is_matchup);
+}
+
+std::pair<std::string, std::string> sides_of_matchup(const std::string& name) {
+  const std::size_t split = name.find(kMatchupSeparator);
+  return {name.substr(0, split), name.substr(split + kMatchupSeparator.size())};
 }
 
 const ScalarValue* scalar_input(const CaseResult& result, const std::string& name) {
@@ -70,20 +74,29 @@ CaseGrid::CaseGrid(const ScenarioFacts& scenario, const CaseResult& first, Axis 
 void CaseGrid::take_outputs(const CaseResult& result) {
   for (const OutputResult& output : result.outputs) {
     if (output.kind == OutputKind::kShares) continue;
-    outputs_.push_back({{output.name, output.kind == OutputKind::kRate}, early_errors_});
+    const bool is_chance = output.kind == OutputKind::kRate;
+    outputs_.push_back(
+        {{.label = output.name, .percent = is_chance, .may_be_log = !is_chance}, early_errors_});
   }
 }
 
 std::optional<CaseGrid> CaseGrid::of_sweep(const ScenarioFacts& scenario, const CaseResult& first,
-                                           std::uint64_t most_rows, std::uint64_t most_columns,
-                                           bool awaits_outputs) {
+                                           std::uint64_t most_rows, std::uint64_t most_columns) {
   std::vector<AxisFacts> axes = varying_axes(scenario, first);
   if (axes.size() != 2) return std::nullopt;
+  CaseGrid grid =
+      of_axes(scenario, first, case_label(scenario.groups[first.group].name, scenario.name),
+              std::move(axes), most_rows, most_columns);
+  return grid.outputs_.empty() ? std::nullopt : std::optional(std::move(grid));
+}
+
+CaseGrid CaseGrid::of_axes(const ScenarioFacts& scenario, const CaseResult& first,
+                           std::string label, std::vector<AxisFacts> axes, std::uint64_t most_rows,
+                           std::uint64_t most_columns) {
   if (axes[1].size > most_columns && axes[0].size < axes[1].size) std::swap(axes[0], axes[1]);
   CaseGrid grid(scenario, first, {axes[0], most_rows}, {axes[1], most_columns});
-  grid.sweep_label_ = case_label(scenario.groups[first.group].name, scenario.name);
-  if (awaits_outputs && !first.error.empty()) return grid;
-  return grid.outputs_.empty() ? std::nullopt : std::optional(std::move(grid));
+  grid.sweep_label_ = std::move(label);
+  return grid;
 }
 
 CaseGrid CaseGrid::of_matchups(const ScenarioFacts& scenario, const CaseResult& first) {
@@ -99,9 +112,7 @@ std::pair<std::string, std::string> CaseGrid::coordinates(const CaseResult& resu
     };
     return {text(rows_), text(columns_)};
   }
-  const std::string name = case_label(scenario_->groups[result.group].name, scenario_->name);
-  const std::size_t split = name.find(kMatchupSeparator);
-  return {name.substr(0, split), name.substr(split + kMatchupSeparator.size())};
+  return sides_of_matchup(case_label(scenario_->groups[result.group].name, scenario_->name));
 }
 
 bool CaseGrid::add(const CaseResult& result) {

@@ -19,8 +19,9 @@ namespace truehit::report {
 // at the first separator. Scenario files rely on this, those that importers wrote among them.
 inline constexpr std::string_view kMatchupSeparator = " vs ";
 
-// Whether a scenario has from 2 to 20,000 cases, all matchups and none swept.
+// Whether a scenario has from 2 to 20,000 groups of cases, all matchups.
 bool is_of_matchups(const ScenarioFacts& scenario);
+std::pair<std::string, std::string> sides_of_matchup(const std::string& name);
 
 // Null if the case does not set the input, or if the input is a list.
 const ScalarValue* scalar_input(const CaseResult& result, const std::string& name);
@@ -30,11 +31,13 @@ std::vector<AxisFacts> varying_axes(const ScenarioFacts& scenario, const CaseRes
 
 class CaseGrid {
  public:
-  // Nothing unless just two inputs vary in the group of `first`, and it has a rate or a mean. With
-  // `awaits_outputs`, a `first` that ended in an error will do, and a later case gives the outputs.
+  // Nothing unless just two inputs vary in the group of `first`, and it has a rate or a mean.
   static std::optional<CaseGrid> of_sweep(const ScenarioFacts& scenario, const CaseResult& first,
-                                          std::uint64_t most_rows, std::uint64_t most_columns,
-                                          bool awaits_outputs = false);
+                                          std::uint64_t most_rows, std::uint64_t most_columns);
+  // For any two inputs. If `first` ended in an error, a later case gives the outputs.
+  static CaseGrid of_axes(const ScenarioFacts& scenario, const CaseResult& first, std::string label,
+                          std::vector<AxisFacts> axes, std::uint64_t most_rows,
+                          std::uint64_t most_columns);
   static CaseGrid of_matchups(const ScenarioFacts& scenario, const CaseResult& first);
 
   // Returns false if thinning leaves the case without a cell.

@@ -9,6 +9,7 @@
 
 #include "engine/commands/names.h"
 #include "engine/report/figure_text.h"
+#include "engine/report/run/ranking_text.h"
 #include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 
@@ -79,14 +80,14 @@ std::string mismatch_reason(Mismatch mismatch, const OutputResult& output, std::
   return {};
 }
 
-OutputKind kind_of_claim(const ClaimResult& claim, const CaseResult& result) {
-  const auto output = std::ranges::find(result.outputs, claim.of, &OutputResult::name);
-  return claim.value || output == result.outputs.end() ? OutputKind::kRate : output->kind;
-}
-
 // "hit is at least 50% and at most 90%"
 std::string claim_statement(const ClaimResult& claim, OutputKind kind) {
   const auto write = kind == OutputKind::kMean ? number_text : plain_percent_text;
+  const auto bound = [&](double value, const std::string& expression) {
+    if (expression.empty()) return write(value);
+    return expression + " = " +
+           (kind == OutputKind::kMean ? rounded_text(value) : rounded_text(100 * value) + '%');
+  };
   std::vector<std::string> parts;
   if (!claim.is_text.empty()) {
     parts.push_back(claim.is_text);
@@ -94,16 +95,40 @@ std::string claim_statement(const ClaimResult& claim, OutputKind kind) {
     parts.push_back(write(*claim.is));
   }
   if (!claim.about.empty()) parts.push_back("about " + claim.about);
-  if (claim.min) parts.push_back("at least " + write(*claim.min));
-  if (claim.max) parts.push_back("at most " + write(*claim.max));
-  const std::string subject =
-      claim.value ? fmt::format("the share of {} = {}", claim.of, value_text(*claim.value))
-      : kind == OutputKind::kMean ? "the mean of " + claim.of
-                                  : claim.of;
-  return fmt::format("{} is {}", subject, fmt::join(parts, " and "));
+  if (claim.min) parts.push_back("at least " + bound(*claim.min, claim.min_text));
+  if (claim.max) parts.push_back("at most " + bound(*claim.max, claim.max_text));
+  if (claim.other) {
+    parts.push_back(fmt::format("{} that of {}", claim.other->is_claimed_lower ? "above" : "below",
+                                claim.other->name));
+  }
+  const char* what = claim.value || !claim.tail.empty() ? "the share of "
+                     : kind == OutputKind::kMean        ? "the mean of "
+                                                        : "";
+  return fmt::format("{}{} is {}", what, claimed_figure(claim), fmt::join(parts, " and "));
+}
+
+// "62.100% against 58.300%"
+std::string comparison_evidence(const ClaimResult& claim, const OtherCase& other, OutputKind kind) {
+  if (!claim.actual) return "there is no value to judge it on";
+  const Standing& theirs = other.standing;
+  if (!theirs.is_sound()) {
+    return other.name + (theirs.is_cut_off ? " is cut off" : " has no value to judge it on");
+  }
+  std::string own = estimate_text(*claim.actual, kind, claim.basis, claim.rounded);
+  std::string its = standing_text(theirs);
+  if (own == its && other.gap == Gap::kClear) {
+    std::tie(own, its) = told_apart(*claim.actual, theirs.value, kind);
+  }
+  if (other.gap == Gap::kNone) return "both are " + own;
+  return own + " against " + its +
+         (other.gap == Gap::kWithinNoise      ? ", which is within the noise"
+          : other.gap == Gap::kWithinRounding ? ", too near a certainty to tell"
+                                              : "") +
+         (claim.approximate || theirs.approximate ? ", by an approximate t test" : "");
 }
 
 std::string claim_evidence(const ClaimResult& claim, OutputKind kind, std::uint64_t trials) {
+  if (claim.other) return comparison_evidence(claim, *claim.other, kind);
   if (!claim.actual) return "there is no value to judge it on";
   if (claim.basis == Basis::kSimulation) {
     const Figure figure{.empirical = claim.actual,
@@ -155,6 +180,21 @@ std::string case_label(std::string_view id, std::string_view scenario_name) {
   return std::string(id);
 }
 
+std::string name_in_run(const RunFacts& run, std::size_t scenario, const std::string& id) {
+  const std::string label = case_label(id, run.scenarios[scenario].name);
+  return label.empty() || run.scenarios.size() > 1 ? id : label;
+}
+
+std::string claimed_figure(const ClaimResult& claim) {
+  return claim.value ? claim.of + " = " + value_text(*claim.value) : claim.subject();
+}
+
+OutputKind kind_of_claim(const ClaimResult& claim, const CaseResult& result) {
+  const auto output = std::ranges::find(result.outputs, claim.of, &OutputResult::name);
+  const bool is_share = claim.value || !claim.tail.empty() || output == result.outputs.end();
+  return is_share ? OutputKind::kRate : output->kind;
+}
+
 std::string labelled(const std::string& label, const std::string& text) {
   return label.empty() ? text : label + ": " + text;
 }
@@ -174,7 +214,8 @@ std::string claim_finding(const ClaimResult& claim, const CaseResult& result) {
   text += ": " + claim_statement(claim, kind);
   if (is_unshown) {
     text += " (" + certainty_evidence(claim, result) + ")";
-  } else if (claim.verdict != ClaimVerdict::kHolds || claim.expect_refuted) {
+  } else if (claim.verdict != ClaimVerdict::kHolds || claim.expect_refuted || claim.other ||
+             !claim.tail.empty()) {  // whose figures are in no row
     text += " (" + claim_evidence(claim, kind, result.trials) +
             (result.is_cut_off() && claim.actual ? ", but trials are cut off)" : ")");
   } else if (claim.basis == Basis::kSimulation) {
@@ -296,6 +337,16 @@ Message without_figure_text(std::uint64_t outputs) {
   return counted(outputs, "output") + (outputs == 1 ? " has" : " have") +
          " no figure: neither an exact value nor a formula. Ask for some " + setting("trials") +
          ".";
+}
+
+std::string scope_text(const RunSummary& summary) {
+  const bool has_compared = summary.agree + summary.differ > 0;
+  const std::string methods = "that independent methods give the same figures";
+  if (summary.claims > 0) {
+    return "Checked: the scenario's claims" + (has_compared ? ", and " + methods : "") + '.';
+  }
+  return (has_compared ? "Checked: only " + methods : "The figures were not checked") +
+         ". No claim says what they should be, so this is no verdict on the game.";
 }
 
 RunVerdict run_verdict(const RunSummary& summary, std::uint64_t planned_cases) {

@@ -14,10 +14,17 @@ namespace truehit::report {
 // A case's id without its scenario's name.
 std::string case_label(std::string_view id, std::string_view scenario_name);
 
+// The same, or the whole id where that is empty or the run has several scenarios.
+std::string name_in_run(const RunFacts& run, std::size_t scenario, const std::string& id);
+
 // "label: text", or the text alone for a case with no label.
 std::string labelled(const std::string& label, const std::string& text);
 
 std::uint64_t case_count(const ScenarioFacts& scenario);
+
+// "hit", "kind = torpedo" or "rounds <= 8", and whether that is a mean or a chance.
+std::string claimed_figure(const ClaimResult& claim);
+OutputKind kind_of_claim(const ClaimResult& claim, const CaseResult& result);
 
 // "claim refuted, as expected: hit is about 98.6% (exact: 98.889%)", for a claim of `result`.
 std::string claim_finding(const ClaimResult& claim, const CaseResult& result);
@@ -56,6 +63,9 @@ std::string imprecise_text(const RunSummary& summary);
 
 // "The default trials were lowered in 2 cases, since...", where `how` is "in 2 cases".
 Message lowered_trials_text(const std::string& how);
+
+// What a verdict with these counts does and does not rest on.
+std::string scope_text(const RunSummary& summary);
 
 struct RunVerdict {
   StyledText word;       // "FAILED"

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 
 #include "engine/report/document/document.h"
 #include "engine/report/formats.h"
 #include "engine/report/run/findings.h"
+#include "engine/report/run/ranking_text.h"
+#include "engine/report/run/sections.h"
 #include "engine/text/number_format.h"
 
 namespace truehit::report {
@@ -44,11 +47,19 @@ class RunJunit final : public ResultSink {
         outcome == JunitCheck::Outcome::kSkipped
             ? without_figure_text(result.outputs.size()).spelled(options_.spelling)
             : fmt::to_string(fmt::join(failure_reasons(result), "\n"));
-    document_.checks.push_back({suite, label.empty() ? suite : label, outcome, message});
+    document_.checks.push_back(
+        {suite, label.empty() ? suite : label, outcome, message, tables_of(result)});
+    if (!facts_->sorted_by.empty()) checks_[counts_.cases - 1] = document_.checks.size() - 1;
   }
 
   void end(const RunSummary& summary) override {
     close_suite();
+    for (std::size_t index = 0; index < summary.ranking.size(); ++index) {
+      const auto check = checks_.find(summary.ranking[index].place);
+      if (check == checks_.end()) continue;
+      document_.checks[check->second].output.insert(
+          0, rank_text(*facts_, summary.ranking, index) + '\n');
+    }
     if (summary.imprecise != 0) {
       document_.checks.push_back({"truehit", "the precision is reached",
                                   JunitCheck::Outcome::kSkipped, imprecise_text(summary)});
@@ -67,6 +78,20 @@ class RunJunit final : public ResultSink {
   }
 
  private:
+  std::string tables_of(const CaseResult& result) const {
+    constexpr std::uint64_t kMostRows = 60;
+    if (!facts_->with_distributions) return {};
+    Document tables;
+    for (const OutputResult& output : result.outputs) {
+      if (output.kind != OutputKind::kMean) continue;
+      tables.blocks.push_back(distribution_block(
+          "", output, result, options_.every_row ? kNoLimit : kMostRows, options_.spelling));
+    }
+    std::ostringstream text;
+    write_text(text, tables);
+    return text.str();
+  }
+
   void close_suite() {
     for (const auto& [outcome, count] : unlisted_) {
       document_.checks.push_back({facts_->scenarios[scenario_].name, counted(count, "more case"),
@@ -85,6 +110,7 @@ class RunJunit final : public ResultSink {
   Document document_{.title = "truehit run"};
   std::map<JunitCheck::Outcome, std::uint64_t> seen_;
   std::map<JunitCheck::Outcome, std::uint64_t> unlisted_;  // of this scenario
+  std::map<std::uint64_t, std::size_t> checks_;  // of a sorted run's listed cases, by their places
 };
 
 }  // namespace

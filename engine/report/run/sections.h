@@ -24,8 +24,12 @@ struct SizeBudget {
   std::uint64_t unfolded_scenarios = kNoLimit;  // in a run of more, those that pass are folded
   std::uint64_t failures = 100'000;             // cases whose reasons are listed
   std::uint64_t uncertain_rows = kNoLimit;
-  std::uint64_t table_cases = kNoLimit;  // further cases go on in a new table
-  std::uint64_t chart_marks = 0;         // points, cells and bars
+  std::uint64_t ranked_rows = kNoLimit;
+  std::uint64_t extreme_rows = kNoLimit;       // at each end of a figure
+  std::uint64_t distributions = kNoLimit;      // tables
+  std::uint64_t distribution_rows = kNoLimit;  // in each
+  std::uint64_t table_cases = kNoLimit;        // further cases go on in a new table
+  std::uint64_t chart_marks = 0;               // points, cells and bars
 };
 
 // Whether `index` is kept when `count` places are thinned to at most `most`, which is 2 or more.
@@ -51,9 +55,27 @@ class Section {
 std::unique_ptr<Section> scenario_tables(const RunFacts& run, const ScenarioFacts& scenario,
                                          const SizeBudget& budget, Spelling spelling);
 
-// A scenario's charts, then what was left out. The scenarios draw on `marks_left` in turn.
-std::unique_ptr<Section> scenario_charts(const ScenarioFacts& scenario, double confidence,
-                                         std::uint64_t& marks_left);
+// A scenario's charts, each kind with a note of what it left out. They draw on `marks_left` in
+// turn.
+std::unique_ptr<Section> line_charts(const ScenarioFacts& scenario, double confidence,
+                                     std::uint64_t& marks_left);
+std::unique_ptr<Section> sweep_maps(const ScenarioFacts& scenario, std::uint64_t& marks_left);
+std::unique_ptr<Section> matchup_maps(const ScenarioFacts& scenario, std::uint64_t& marks_left);
+std::unique_ptr<Section> at_least_charts(const ScenarioFacts& scenario, std::uint64_t& marks_left);
+std::unique_ptr<Section> histograms(const ScenarioFacts& scenario, std::uint64_t& marks_left);
+
+inline Paragraph thinned_charts_note() {
+  return {"The charts show evenly spaced values of the sweep, not every one.", Tone::kFaint};
+}
+
+// Every figure of a scenario with few cases, by its best method.
+std::unique_ptr<Section> answer_table(const ScenarioFacts& scenario);
+
+// The table of each number of a run, or of one number. Where there is none, a sentence says why.
+std::unique_ptr<Section> distribution_tables(const RunFacts& run, const SizeBudget& budget,
+                                             Spelling spelling);
+Block distribution_block(const std::string& label, const OutputResult& output,
+                         const CaseResult& result, std::uint64_t most_rows, Spelling spelling);
 
 // A table of a passing scenario's most telling figure, and any claim that the figure refutes. These
 // tables line up, so only the first in a row needs headings.

@@ -17,6 +17,9 @@ void add_run(Command& program) {
       {"One case of a built-in rule", "truehit run ohr-engine --set aim=20 --set dodge=16"},
       {"A grid of cases, without rolling",
        "truehit run ohr-engine --set aim=10..50:10 --set dodge=0,20,40 --trials 0"},
+      {"Which aim math hits most often",
+       "truehit run ohr-wiki --set aim=20 --set dodge=30 --set aim_math=normal,poor,bad --sort "
+       "hit"},
       {"A folder of scenarios, with the results kept",
        "truehit run scenarios/basics --trials 1e5 --out results.json"}};
 
@@ -27,6 +30,13 @@ void add_run(Command& program) {
                   "file), or - for standard input",
                   into(request.subject.paths));
   add_set_option(command, request.subject.set);
+  add_case_option(command, request.case_name);
+  command.option(
+      "--sort OUTPUT",
+      R"-(Rank the cases by a figure, such as hit, kind.torpedo or "chance(rounds <= 8)")-",
+      into(options.sort));
+  command.flag("--distribution", "Give the chance of each value of a number, and of at least that",
+               options.distribution);
   command.option("--rule FILE", "Run the same cases under this rule instead",
                  into(request.subject.rule));
   add_trials_option(command, "Trials for each case, such as 1e9; 0 for analytic values only",

@@ -22,11 +22,14 @@ void add_solve(Command& program) {
       .option("--for NAME[=LOW..HIGH]",
               "Name the input to vary, by default over its declared range", into(request.vary))
       .is_required = true;
-  command
-      .option("--want TARGET",
-              R"(Give the target in quotes, such as "hit >= 90%" or "kind.torpedo > 0.5")",
-              into(request.want))
-      .is_required = true;
+  Argument& want = command.option(
+      "--want TARGET",
+      R"-(Give a target in quotes, such as "hit >= 90%" or "chance(rounds <= 8) >= 90%")-",
+      [&request](const std::string& typed) {
+        request.want.append(request.want.empty() ? "" : kGoalSeparator) += typed;
+      });
+  want.is_required = true;
+  want.repeats = Argument::Repeats::kAllCount;
   add_set_option(command, request.subject.set);
   add_case_option(command, request.case_name);
   command.flag("--no-formula", "Search on exact values, even where there is a formula",

@@ -72,7 +72,7 @@ struct Output {
 };
 
 struct Claim {
-  std::string of;       // an output's name
+  std::string of;       // an output's name, or a comparison of one
   std::string verdict;  // "holds", "refuted" or "undecided"
   bool passed = false;  // whether that is the verdict which the scenario expects
 };
@@ -135,6 +135,9 @@ struct Run {
   std::string checkpoint{};
   std::string baseline{};
   double tolerance = 0;
+  std::string case_name{};
+  std::string sort{};  // the ranking is in `json` and `report`, as are the tables of the next
+  bool distribution = false;
 };
 Results run(const Run& request, const Options& options = {});
 
@@ -145,7 +148,7 @@ Answer diff(const std::string& before, const std::string& after, double toleranc
 struct Solve {
   std::string path;
   std::string vary;  // "aim" or "aim=0..200"
-  std::string want;  // "hit >= 90%"
+  std::string want;  // "hit >= 90%", or several targets joined by " and "
   std::string case_name{};
   bool formula = true;
 };

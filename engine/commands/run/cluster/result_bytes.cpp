@@ -27,11 +27,14 @@ TRUEHIT_MEMBERS(Figure, empirical, interval, approximate, exact, formula, compar
 TRUEHIT_MEMBERS(Share, choice, count, figure)
 TRUEHIT_MEMBERS(Quantile, level, value)
 TRUEHIT_MEMBERS(DistributionSummary, deviation, lowest, highest, quantiles)
-TRUEHIT_MEMBERS(DistributionResult, sampled, histogram, exact, table, p_value)
+TRUEHIT_MEMBERS(DistributionResult, sampled, histogram, exact, table, p_value, goes_lower,
+                goes_higher)
 TRUEHIT_MEMBERS(OutputResult, name, kind, n, hits, figure, shares, distribution, given_chance,
                 no_exact, verdict, mismatches, limit_advice)
+TRUEHIT_MEMBERS(Standing, basis, value, range, is_chance, approximate, is_cut_off, is_rounded)
+TRUEHIT_MEMBERS(OtherCase, is_claimed_lower, name, id, standing, gap)
 TRUEHIT_MEMBERS(ClaimResult, of, value, is, is_text, about, min, max, note, expect_refuted, basis,
-                actual, interval, approximate, rounded, verdict)
+                actual, interval, approximate, rounded, verdict, tail, min_text, max_text, other)
 TRUEHIT_MEMBERS(PrecisionResult, target, reached)
 TRUEHIT_MEMBERS(FigureRange, low, high)
 TRUEHIT_MEMBERS(ConstantEffect, name, range, settles)
@@ -39,7 +42,8 @@ TRUEHIT_MEMBERS(UncertainFigure, output, choice, kind, basis, value, joint, effe
 TRUEHIT_MEMBERS(UncertainConstant, name, value, within, held)
 TRUEHIT_MEMBERS(Uncertainty, constants, figures, refused, cut_off, advice, trials_lowered_to)
 TRUEHIT_MEMBERS(CaseResult, id, scenario, group, note, inputs, seed, trials, trials_lowered,
-                cut_off, cut_off_chance, advice, outputs, claims, precision, uncertainty, error)
+                cut_off, cut_off_chance, advice, outputs, claims, precision, uncertainty, error,
+                standing)
 #undef TRUEHIT_MEMBERS
 
 template <class T>

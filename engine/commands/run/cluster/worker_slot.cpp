@@ -70,6 +70,7 @@ void WorkerSlot::run_cases(ByteReader& order) {
   const CaseContext context{.options = context_.options,
                             .levels = {order.real(), order.real()},
                             .trial_seconds = context_.settings.trial_seconds,
+                            .ranking_level = context_.batch.share_of(context_.settings.alpha),
                             .stop = context_.closing,
                             .evaluator = context_.evaluator,
                             .trials = *this,

@@ -4,6 +4,8 @@
 #include <array>
 
 #include "engine/commands/names.h"
+#include "engine/commands/run/distribution_table.h"
+#include "engine/commands/run/ranking.h"
 #include "engine/evaluate/summary.h"
 #include "engine/methods/tally/abridged.h"
 #include "engine/text/number_format.h"
@@ -108,7 +110,41 @@ void write_histogram(JsonWriter& json, const Histogram& histogram) {
   json.close_array();
 }
 
-void write_output(JsonWriter& json, const OutputResult& output, Spelling spelling) {
+void write_table(JsonWriter& json, const DistributionTable& table) {
+  json.field("table_basis", name_of(table.basis)).field("table_bin_width", table.bin_width);
+  json.key("table").open_array();
+  for (const DistributionRow& row : table.rows) {
+    json.open_object().field("value", row.value).field("chance", row.chance);
+    json.field("at_least", row.at_least).field("at_most", row.at_most).close_object();
+  }
+  json.close_array();
+}
+
+void write_both_sides(JsonWriter& json, const DistributionResult& distribution) {
+  json.key("empirical");
+  if (distribution.sampled) {
+    write_distribution_summary(json.open_object(), *distribution.sampled);
+    write_histogram(json, distribution.histogram);
+    json.close_object();
+  } else {
+    json.null();
+  }
+  json.key("exact");
+  if (distribution.exact) {
+    write_distribution_summary(json.open_object(), *distribution.exact);
+    json.key("chances").open_array();
+    for (const Outcome& entry : distribution.table) {
+      json.open_array().value(entry.value).value(entry.probability).close_array();
+    }
+    json.close_array().close_object();
+  } else {
+    json.null();
+  }
+  json.field("p_value", distribution.p_value);
+}
+
+void write_output(JsonWriter& json, const OutputResult& output, bool with_table,
+                  Spelling spelling) {
   json.key(output.name).open_object().field("kind", name_of(output.kind)).field("n", output.n);
   if (output.kind == OutputKind::kRate) json.field("hits", output.hits);
   if (output.kind == OutputKind::kShares) {
@@ -127,24 +163,61 @@ void write_output(JsonWriter& json, const OutputResult& output, Spelling spellin
     json.close_array();
   }
   if (output.distribution) {
-    write_distribution(json.key("distribution"), *output.distribution);
+    write_both_sides(json.key("distribution").open_object(), *output.distribution);
+    if (with_table) write_table(json, distribution_table(output));
+    json.close_object();
   } else if (output.kind == OutputKind::kMean) {
     json.key("distribution").null();
   }
   json.close_object();
 }
 
-void write_claim(JsonWriter& json, const ClaimResult& claim) {
-  json.open_object().field("of", claim.of);
-  if (claim.value) json.field("value", claim.value);
-  if (!claim.is_text.empty()) {
-    json.field("is", claim.is_text).field("is_value", claim.is);
-  } else if (claim.is) {
-    json.field("is", claim.is);
+void write_standing(JsonWriter& json, const std::string& id, const Standing& standing) {
+  json.field("id", id).field("basis", name_of(standing.basis)).key("actual");
+  standing.basis == Basis::kNothing ? json.null() : json.value(standing.value);
+  if (standing.basis == Basis::kSimulation) write_interval(json.key("interval"), standing.range);
+  if (standing.approximate) json.field("approximate_interval", true);
+}
+
+void write_ranking(JsonWriter& json, const std::string& figure,
+                   const std::vector<RankedCase>& ranking) {
+  json.new_line().field("sort", figure).key("ranking").open_array();
+  for (const RankedCase& ranked : ranking) json.value(ranked.id);
+  json.close_array().new_line().key("ranks").open_array();
+  for (std::size_t index = 0; index < ranking.size(); ++index) {
+    const Standing& own = ranking[index].standing;
+    const Standing& first = ranking.front().standing;
+    write_standing(json.new_line().open_object(), ranking[index].id, own);
+    json.field("behind", own.is_sound() ? std::optional(first.value - own.value) : std::nullopt);
+    if (index > 0) {
+      json.field("gap_to_first", name_of(gap_between(first, own)));
+      json.field("gap_to_previous", name_of(gap_between(ranking[index - 1].standing, own)));
+    }
+    json.close_object();
   }
+  json.close_array();
+}
+
+void write_claim(JsonWriter& json, const ClaimResult& claim) {
+  json.open_object().field("of", claim.subject());
+  if (claim.value) json.field("value", claim.value);
+  const auto write_amount = [&](const std::string& key, std::optional<double> value,
+                                const std::string& expression) {
+    if (!expression.empty()) {
+      json.field(key, expression).field(key + "_value", value);
+    } else if (value) {
+      json.field(key, value);
+    }
+  };
+  write_amount("is", claim.is, claim.is_text);
   json.field_if_any("about", claim.about);
-  if (claim.min) json.field("min", claim.min);
-  if (claim.max) json.field("max", claim.max);
+  write_amount("min", claim.min, claim.min_text);
+  write_amount("max", claim.max, claim.max_text);
+  if (const std::optional<OtherCase>& other = claim.other) {
+    json.field(other->is_claimed_lower ? "above" : "below", other->name);
+    write_standing(json.key("other").open_object(), other->id, other->standing);
+    json.field("gap", name_of(other->gap)).close_object();
+  }
   if (claim.expect_refuted) json.field("expect", "refuted");
   json.field_if_any("note", claim.note);
   json.field("basis", name_of(claim.basis)).field("actual", claim.actual);
@@ -210,7 +283,9 @@ class JsonReport final : public ResultSink {
       json_.field("reached", result.precision->reached).close_object();
     }
     json_.key("outputs").open_object();
-    for (const OutputResult& output : result.outputs) write_output(json_, output, spelling_);
+    for (const OutputResult& output : result.outputs) {
+      write_output(json_, output, facts_->with_distributions, spelling_);
+    }
     json_.close_object().key("claims").open_array();
     for (const ClaimResult& claim : result.claims) write_claim(json_, claim);
     json_.close_array().field_if_any("error", result.error);
@@ -221,6 +296,7 @@ class JsonReport final : public ResultSink {
   void end(const RunSummary& summary) override {
     json_.close_array();
     write_summary(json_, summary);
+    if (!facts_->sorted_by.empty()) write_ranking(json_, facts_->sorted_by, summary.ranking);
     json_.new_line().field("seconds", summary.seconds).field("threads", facts_->threads);
     json_.field("resumed_trials", summary.resumed_trials);
     write_scenarios_and_sources();
@@ -267,26 +343,8 @@ void write_inputs(JsonWriter& json, const std::vector<NamedInput>& inputs) {
 }
 
 void write_distribution(JsonWriter& json, const DistributionResult& distribution) {
-  json.open_object().key("empirical");
-  if (distribution.sampled) {
-    write_distribution_summary(json.open_object(), *distribution.sampled);
-    write_histogram(json, distribution.histogram);
-    json.close_object();
-  } else {
-    json.null();
-  }
-  json.key("exact");
-  if (distribution.exact) {
-    write_distribution_summary(json.open_object(), *distribution.exact);
-    json.key("chances").open_array();
-    for (const Outcome& entry : distribution.table) {
-      json.open_array().value(entry.value).value(entry.probability).close_array();
-    }
-    json.close_array().close_object();
-  } else {
-    json.null();
-  }
-  json.field("p_value", distribution.p_value).close_object();
+  write_both_sides(json.open_object(), distribution);
+  json.close_object();
 }
 
 std::unique_ptr<ResultSink> json_report(std::ostream& out, Spelling spelling) {

@@ -2,6 +2,7 @@
 "use strict";
 
 const FIRST_ROWS = 25;
+const FIRST_ROWS_OF_CARD = 10;
 const MORE_ROWS = 1000;
 const collator = new Intl.Collator("en", { numeric: true });
 
@@ -43,7 +44,7 @@ function addControls(table) {
   const body = table.tBodies[0];
   const original = [...body.rows];
   let rows = original;
-  let limit = FIRST_ROWS;
+  let limit = table.closest(".card") ? FIRST_ROWS_OF_CARD : FIRST_ROWS;
 
   const filter = document.createElement("input");
   const count = document.createElement("span");
@@ -79,7 +80,7 @@ function addControls(table) {
     });
   });
 
-  if (original.length > FIRST_ROWS) {
+  if (original.length > limit) {
     filter.type = "search";
     filter.placeholder = "Filter rows";
     filter.setAttribute("aria-label", filter.placeholder);
