@@ -3,15 +3,30 @@
 #include <algorithm>
 #include <utility>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include "engine/evaluate/control.h"
 #include "engine/methods/sample/vector_sampler.h"
 
 namespace truehit {
 namespace {
 
+// Touching each 4 KB page for the first time would take far longer than rolling its trials.
+void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef __linux__
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr)
+    ::madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+}
+
 template <class T>
 TrialArray<T> trial_array(std::uint64_t trials) {
-  return TrialArray<T>(new T[trials]);
+  TrialArray<T> array(new T[trials]);
+  prefer_huge_pages(array.get(), trials * sizeof(T));
+  return array;
 }
 
 RecordedOutput room_for(const Output& output, const Range& range, std::uint64_t trials) {

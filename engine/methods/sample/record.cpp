@@ -23,6 +23,22 @@ void unpack_bits(bool* out, std::size_t count, const ByteAt& byte_at) {
   if (count % 8 != 0) std::memcpy(out + 8 * whole, &kBitsOfByte[byte_at(whole)], count % 8);
 }
 
+// In runs of a fixed length, which the compiler makes vectors of. Adding 0 turns -0 into 0.
+template <class Lane, class T>
+void convert_lanes(const Lane* __restrict lanes, std::size_t count, T* __restrict out) {
+  constexpr std::size_t kRun = 8;
+  const auto converted = [](Lane value) {
+    if constexpr (std::is_floating_point_v<Lane>) value += 0;
+    return static_cast<T>(value);
+  };
+  std::size_t lane = 0;
+  for (; lane + kRun <= count; lane += kRun) {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kRun; ++i) out[lane + i] = converted(lanes[lane + i]);
+  }
+  for (; lane < count; ++lane) out[lane] = converted(lanes[lane]);
+}
+
 // A lane whose guard fails holds a stale value, which may not even fit T.
 template <class T>
 void record_values(const Step& step, const Block& block, T* out) {
@@ -35,9 +51,7 @@ void record_values(const Step& step, const Block& block, T* out) {
     }
   } else if (!step.a.constant && step.guard == kAllLanes) {
     return with_number_type(step.a.type, [&]<class Lane>(Lane) {
-      const Lane* const lanes = block.data<Lane>(step.a);
-      // Adding 0 turns -0 into 0, as a tally does.
-      std::transform(lanes, lanes + count, out, [](Lane x) { return static_cast<T>(x + 0); });
+      convert_lanes(block.data<Lane>(step.a), count, out);
     });
   }
   std::fill_n(out, count, T{});
