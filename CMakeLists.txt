@@ -5,6 +5,7 @@ project(truehit VERSION 0.4.0 LANGUAGES CXX
 option(TRUEHIT_TESTS "Build the tests" OFF)
 option(TRUEHIT_BENCHMARKS "Build the benchmarks" OFF)
 option(TRUEHIT_MPI "Let truehit run share out its trials among MPI ranks" OFF)
+option(TRUEHIT_PYTHON "Build the native part of the Python package, as pip does" OFF)
 option(TRUEHIT_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -34,6 +35,9 @@ endif()
 
 add_subdirectory(engine)
 add_subdirectory(tools)
+if(TRUEHIT_PYTHON)
+  add_subdirectory(tools/python)
+endif()
 include(tools/cmake/install.cmake)
 if(TRUEHIT_TESTS)
   enable_testing()

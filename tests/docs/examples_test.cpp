@@ -20,8 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // The only commands that are not run: they build, install or time the project, or need a cluster.
-constexpr std::array<std::string_view, 9> kOtherBuildsAndMachines{
-    "cmake ", "cpack ", "ctest ", "sudo ", "build", "tools/", ".ci/", "mpirun ", "srun "};
+constexpr std::array<std::string_view, 10> kOtherBuildsAndMachines{
+    "cmake ", "cpack ", "pip ", "ctest ", "sudo ", "build", "tools/", ".ci/", "mpirun ", "srun "};
 
 // Whether the block is a file for the page's later commands.
 bool is_saved(const FencedBlock& block) {
@@ -58,7 +58,7 @@ class Scratch {
       for (const ShownCommand& shown : shown_commands(block.lines, "$ ")) check(shown);
     } else if (language == "sh") {
       check_script(block);
-    } else if (language != "text") {
+    } else if (language != "text" && language != "pycon") {  // tests/python runs the latter
       INFO("A block of this language must name the project's file that it quotes.");
       REQUIRE_FALSE(block.file.empty());
       CHECK(first_missing_line(block.lines, project_file(block.file)).value_or("").empty());
