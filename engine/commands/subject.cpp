@@ -68,10 +68,12 @@ std::vector<Scenario> cases_answering_to(std::span<const Scenario> scenarios,
   return narrowed;
 }
 
-// The one name that starts with `start`.
+// The one name that starts with `start`, or else the one that has it anywhere, in any letter case.
 std::string completed_name(std::span<const Scenario> scenarios, const std::string& start) {
   constexpr std::size_t kMostNamed = 5;
+  const bool is_swept = start.find('[') != std::string::npos;
   std::set<std::string> fitting;
+  std::set<std::string> containing;
   std::vector<std::string> others;
   for (const Scenario& scenario : scenarios) {
     for (const CaseEntry& entry : scenario.entries) {
@@ -80,7 +82,7 @@ std::string completed_name(std::span<const Scenario> scenarios, const std::strin
       if (own.starts_with(start) || id.starts_with(start)) {
         fitting.insert(own.starts_with(start) ? own : id);
       }
-      const bool is_swept = start.find('[') != std::string::npos;
+      if (lowered(own).find(lowered(start)) != std::string::npos) containing.insert(own);
       for (std::size_t i = 0; i < (is_swept ? entry.case_count : 1); ++i) {
         if (others.size() == kMostChosen) break;
         others.push_back(is_swept ? own_part(scenario.case_id(entry.first_case + i), scenario)
@@ -88,6 +90,7 @@ std::string completed_name(std::span<const Scenario> scenarios, const std::strin
       }
     }
   }
+  if (fitting.empty()) fitting = std::move(containing);
   if (fitting.size() == 1) return *fitting.begin();
   if (fitting.empty()) {
     throw InputError("there is no case " + backticked(start) + '.', spelling_hint(start, others));
@@ -96,7 +99,7 @@ std::string completed_name(std::span<const Scenario> scenarios, const std::strin
   for (const std::string& name : fitting) {
     if (named.size() < kMostNamed) named.push_back(backticked(name));
   }
-  throw InputError(fmt::format("{} starts the names of {} cases: {}{}.", backticked(start),
+  throw InputError(fmt::format("{} is in the names of {} cases: {}{}.", backticked(start),
                                count_text(fitting.size()), fmt::join(named, ", "),
                                fitting.size() > kMostNamed ? " and more" : ""),
                    "Give more of the name.");

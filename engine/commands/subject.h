@@ -30,7 +30,7 @@ Scenario load_one_scenario(const Subject& subject, const Settings& settings,
                            const Control& control);
 
 // The scenarios with only the cases that `name` picks: by their id, with or without the scenario's
-// name and the swept values, or else by a start that just one name has. Throws an InputError if
+// name and the swept values, or else by a part that just one name has. Throws an InputError if
 // there are none.
 std::vector<Scenario> cases_named(std::span<const Scenario> scenarios, const std::string& name);
 

@@ -61,7 +61,7 @@ void read_bounds(const Rule& rule, JsonValue json, Claim& claim) {
   const auto read_bound = [&](JsonValue bound, double& end, std::optional<Query>& expression) {
     if (bound.is(JsonKind::kString) && !parse_number_or_fraction(bound.text())) {
       expression = bound.locating([&] {
-        return compile_query(rule, {"claim", std::string(bound.text())});
+        return compile_amount(rule, {"claim", std::string(bound.text())});
       });
       return;
     }
@@ -104,12 +104,13 @@ std::string read_other_case(JsonValue other, CaseNames names) {
 Measure read_measure(const Rule& rule, JsonValue json) {
   const JsonValue of = json.at("of");
   const std::string_view text = trimmed(of.string());
-  if (!has_comparison(text)) {
+  const bool is_output = std::ranges::count(rule.outputs, text, &Output::name) > 0;
+  if (is_output || text.find_first_of("<>=.(") == std::string_view::npos) {
     const std::size_t output = of.locating([&] { return output_named(rule, text); });
     return {output, read_claimed_value(rule, rule.outputs[output], json)};
   }
   if (const std::optional<JsonValue> value = json.find("value")) {
-    value->fail_at_key("`of` has a comparison, so the claim takes no `value`.", "Remove one.");
+    value->fail_at_key("`of` names a share already, so the claim takes no `value`.", "Remove one.");
   }
   return of.locating([&] { return parse_measure(rule, text); });
 }

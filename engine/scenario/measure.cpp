@@ -39,7 +39,12 @@ Query threshold_expression(const Rule& rule, std::string_view text) {
     throw InputError(backticked(text) + " is an output, and a threshold may read only inputs.",
                      "To compare two outputs, add their comparison to the rule as an output.");
   }
-  return compile_query(rule, {"threshold", std::string(text)});
+  if (const std::size_t word = std::min(text.find(" and "), text.find(" or "));
+      word != std::string_view::npos && parse_number(text.substr(0, word))) {
+    throw InputError("a tail is one comparison, but " + backticked(text) + " goes on.",
+                     "For more, add the whole condition to the rule as an output.");
+  }
+  return compile_amount(rule, {"threshold", std::string(text)});
 }
 
 Measure parse_output_or_choice(const Rule& rule, std::string_view text) {
@@ -81,6 +86,13 @@ Expr threshold_of(Rule& rule, const Tail& tail, const Expr& compared) {
 
 }  // namespace
 
+Query compile_amount(const Rule& rule, Source source) {
+  Query query = compile_query(rule, std::move(source));
+  if (query.formula.value.type != ValueKind::kBool) return query;
+  throw InputError("expected a number, but " + backticked(query.source.text) +
+                   " is true or false.");
+}
+
 bool has_comparison(std::string_view text) {
   return text.find_first_of("<>=") != std::string_view::npos;
 }
@@ -97,6 +109,10 @@ Measure parse_comparison(const Rule& rule, std::string_view text) {
     throw InputError("expected an output, one of < <= > >= == !=, and a number, but got " +
                          backticked(text) + ".",
                      "Write one comparison with the output first, as in `rounds <= 8`.");
+  }
+  if (name.find('(') != std::string_view::npos) {
+    throw InputError("expected an output's name, but got " + backticked(name) + ".",
+                     "A share of trials is written as in `chance(rounds <= 8)`.");
   }
   Measure measure{output_named(rule, name)};
   const Output& output = rule.outputs[measure.output];

@@ -32,6 +32,9 @@ struct Measure {
 
 // The parsers throw an InputError that says what they expected.
 
+// A threshold or a bound that is an expression over the inputs, and gives a number.
+Query compile_amount(const Rule& rule, Source source);
+
 // Whether the text has one of the signs < > =.
 bool has_comparison(std::string_view text);
 

@@ -110,14 +110,22 @@ Case Scenario::make_case(std::size_t index) const {
 }
 
 Case Scenario::counterpart(const Case& own, const std::string& entry_name) const {
-  CaseEntry entry = compared.at(entry_name);
+  const auto found = compared.find(entry_name);
+  const std::string start = "a claim compares it with " + backticked(entry_name);
+  if (found == compared.end()) throw InputError(start + ", which is left out of this run.");
+  CaseEntry entry = found->second;
   for (Axis& axis : entry.axes) {
     const std::optional<InputValue>& value = own.inputs[axis.input()];
     if (!value) {
-      throw InputError("a claim compares it with " + backticked(entry_name) + ", which sweeps " +
-                           backticked(rule->inputs[axis.input()].name) +
+      throw InputError(start + ", which sweeps " + backticked(rule->inputs[axis.input()].name) +
                            ", so that name stands for several cases.",
                        "Set or sweep that input here too.");
+    }
+    if (!axis.has(*value)) {
+      const Input& input = rule->inputs[axis.input()];
+      throw InputError(start + ", which has no case with " +
+                           backticked(input.name + '=' + input_text(*rule, input, *value)) + ".",
+                       "Sweep the same values in both.");
     }
     axis = axis_at(*rule, axis, *value);
   }

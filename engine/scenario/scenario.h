@@ -78,7 +78,7 @@ struct Scenario {
   std::string case_id(std::size_t index) const;
 
   // The case of compared[entry_name] whose swept inputs have the values that they have in `own`.
-  // Throws an InputError if `own` does not set one of them, or the entry cannot take its value.
+  // Throws an InputError if `own` does not set one of them, or the entry has no such case.
   Case counterpart(const Case& own, const std::string& entry_name) const;
 
   // Keeps only this case of its entry.

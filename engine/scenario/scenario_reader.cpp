@@ -1,6 +1,7 @@
 #include "engine/scenario/scenario_reader.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "engine/scenario/keys.h"
 #include "engine/scenario/layer.h"
 #include "engine/scenario/values.h"
+#include "engine/text/number_format.h"
 #include "engine/text/numbers.h"
 #include "engine/text/strings.h"
 #include "engine/text/suggest.h"
@@ -83,16 +85,29 @@ std::vector<std::string> sorted_case_names(JsonValue top) {
 }
 
 void keep_compared_entries(Scenario& scenario) {
+  std::set<std::string> names;
   const auto note = [&](const Claims& claims) {
     for (const auto& claim : claims) {
-      if (claim->is_between_cases()) scenario.compared.try_emplace(claim->written);
+      if (claim->is_between_cases()) names.insert(claim->written);
     }
   };
   note(scenario.claims);
   for (const CaseEntry& entry : scenario.entries) note(entry.claims);
   for (const CaseEntry& entry : scenario.entries) {
-    if (scenario.compared.contains(entry.name)) scenario.compared[entry.name] = entry;
+    if (!names.contains(entry.name)) continue;
+    // An axis that leads, even with nothing to lead, finds a value without a search.
+    for (Axis& axis : (scenario.compared[entry.name] = entry).axes) {
+      if (!axis.leads() && !scenario.rule->inputs[axis.input()].is_list()) axis.lead({});
+    }
   }
+}
+
+// Whether the run sets an input that leads others to a value at which the entry has no case.
+bool lacks_set_value(const CaseEntry& entry, const Layer& overriding) {
+  return std::ranges::any_of(overriding.assignments, [&](const Assignment& set) {
+    const auto axis = std::ranges::find(entry.axes, set.input, &Axis::input);
+    return axis != entry.axes.end() && axis->leads() && !axis->has(set.value);
+  });
 }
 
 void read_cases(JsonValue top, const Overrides& overrides, Scenario& scenario) {
@@ -115,16 +130,30 @@ void read_cases(JsonValue top, const Overrides& overrides, Scenario& scenario) {
   const std::optional<JsonValue> cases = top.find("cases");
   if (!cases) return add(top, {.axes = shared.axes, .trials = trials});
 
-  for (const JsonValue json : cases->elements()) {
+  const std::vector<JsonValue> elements = cases->elements();
+  std::uint64_t left_out = 0;
+  for (std::size_t index = 0; index < elements.size(); ++index) {
+    const JsonValue json = elements[index];
     const Layer own = layers.read(json);
-    const std::string name = name_of_case(json, scenario.entries.size());
-    add(json, {.name = name,
-               .note = read_remarks(json),
-               .assignments = own.assignments,
-               .axes = json.locating([&] { return overlaid(rule, shared.axes, own); }),
-               .trials = read_count(json, "trials", parse_trials, trials),
-               .budget_share = read_budget_share(json),
-               .claims = read_claims(rule, json, names, name)});
+    const std::string name = name_of_case(json, index);
+    CaseEntry entry{.name = name,
+                    .note = read_remarks(json),
+                    .assignments = own.assignments,
+                    .axes = json.locating([&] { return overlaid(rule, shared.axes, own); }),
+                    .trials = read_count(json, "trials", parse_trials, trials),
+                    .budget_share = read_budget_share(json),
+                    .claims = read_claims(rule, json, names, name)};
+    // If no entry has the value, the last one is added, to be refused with the values that it has.
+    if (lacks_set_value(entry, overriding) && left_out + 1 < elements.size()) {
+      ++left_out;
+    } else {
+      add(json, std::move(entry));
+    }
+  }
+  if (left_out > 0) {
+    scenario.description +=
+        (scenario.description.empty() ? "" : "\n") +
+        ("Left out, for lack of the value that is set: " + counted(left_out, "named case") + ".");
   }
   if (scenario.entries.empty()) {
     cases->fail("there is no case to run.", "Add one, or remove `cases`.");

@@ -144,6 +144,14 @@ void Axis::lead(std::vector<Axis> followers) {
   places_ = std::make_shared<const std::map<double, std::size_t>>(std::move(places));
 }
 
+bool Axis::has(const InputValue& wanted) const {
+  if (leads()) return places_->contains(wanted.scalar);
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (value(i) == wanted) return true;
+  }
+  return false;
+}
+
 void Axis::drop_follower(std::size_t input) {
   std::erase_if(followers_, [&](const Axis& follower) { return follower.input() == input; });
 }

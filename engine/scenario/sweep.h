@@ -42,6 +42,8 @@ class Axis {
   std::size_t size() const { return listed_ ? listed_->size() : range_.size; }
   InputValue value(std::size_t i) const { return listed_ ? (*listed_)[i] : InputValue{range_[i]}; }
 
+  bool has(const InputValue& wanted) const;  // quick if it leads
+
   // Makes other inputs move with this one, which is no list. Each follower has size() values.
   void lead(std::vector<Axis> followers);
   bool leads() const { return places_ != nullptr; }

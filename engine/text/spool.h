@@ -60,6 +60,15 @@ class SpooledList {
   // The highest first. Equals keep their order.
   void sort_by_rank() { std::ranges::stable_sort(entries_, std::greater{}, &Entry::rank); }
 
+  // The same items in the order of other ranks.
+  SpooledList ranked_by(const std::function<double(const Item&)>& rank) const {
+    SpooledList ranked = *this;
+    for (std::size_t place = 0; place < size(); ++place)
+      ranked.entries_[place].rank = rank(at(place));
+    ranked.sort_by_rank();
+    return ranked;
+  }
+
   Item at(std::size_t place) const {
     Item item;
     unpack(spool_->read(entries_.at(place).record), item);

@@ -61,6 +61,7 @@ TEST_CASE_METHOD(AnswersFolder, "a ranking and its gaps are in every format") {
   for (const char* format : {"table", "markdown", "html"}) {
     CHECK_THAT(sorted(format), ContainsSubstring("Highest: sword, by 1."));
   }
+  CHECK_THAT(out("arms.json --sort -damage"), ContainsSubstring("Lowest: dagger, by 1."));
   const std::string json = sorted("json");
   CHECK_THAT(json,
              ContainsSubstring(R"("ranking":["arms/sword","arms/swordfish","arms/dagger"])") &&
@@ -68,8 +69,9 @@ TEST_CASE_METHOD(AnswersFolder, "a ranking and its gaps are in every format") {
   CHECK(comes_before(json, R"({"id":"arms/dagger")", R"({"id":"arms/sword")"));
   const std::string csv = sorted("csv");
   CHECK(comes_before(csv, "arms/swordfish,", "arms/dagger,"));
-  CHECK_THAT(csv, ContainsSubstring(",note,rank,behind,gap_to_first,gap_to_previous\n") &&
-                      ContainsSubstring(",3,2,clear,clear\n"));
+  CHECK_THAT(csv,
+             ContainsSubstring(",note,rank,ranked_figure,behind,gap_to_first,gap_to_previous\n") &&
+                 ContainsSubstring(",3,2.5,2,clear,clear\n"));
   CHECK_THAT(sorted("junit"), ContainsSubstring("rank 3 of 3 by damage: 2.5, 2 behind the first"));
 }
 
@@ -104,11 +106,21 @@ TEST_CASE_METHOD(AnswersFolder, "a number's table is in every format") {
   CHECK(occurrences(out(long_table + " --all"), "at_least") == 21);
 }
 
+// 0.4 + 0.6 * 4 / 200 of the trials give 77 to 80.
+TEST_CASE_METHOD(AnswersFolder, "a long table joins its rows, and loses none of their chance") {
+  folder.write(
+      "r.rule",
+      "output x = if chance(0.4) then 78 else randint(1, 200)\noutput y = randint(1, 3) * 0.1");
+  CHECK_THAT(out("r.rule --trials 0 --distribution"),
+             ContainsSubstring("77 to 80  41.200%") && ContainsSubstring("0.30000000000000004"));
+}
+
 TEST_CASE_METHOD(AnswersFolder, "a case is picked by its name, its id or a unique start") {
   const auto picked = [&](const std::string& options) {
     return shell("truehit run arms.json --format csv " + options + " | cut -d, -f1 | uniq").out;
   };
   CHECK(picked("--case sword") == "id\narms/sword\n");
+  CHECK(picked("--case Fish") == "id\narms/swordfish\n");
   CHECK(picked("--case swordf") == "id\narms/swordfish\n");
   CHECK(picked("--set level=1,2 --case arms/d") ==
         "id\narms/dagger[level=1]\narms/dagger[level=2]\n");
@@ -181,12 +193,32 @@ TEST_CASE_METHOD(AnswersFolder,
                        ContainsSubstring("level=1: damage by matchup"));
 }
 
+TEST_CASE_METHOD(AnswersFolder, "a diff in which nothing moved says what the scenario covers") {
+  folder.write("s.json", R"({"rule": "hit.rule", "trials": 0, "description": "Only daggers."})");
+  CHECK_THAT(shell("truehit run s.json --out a.json > log; truehit diff a.json a.json").out,
+             ContainsSubstring("Only daggers.") && ContainsSubstring("Unchanged"));
+}
+
+TEST_CASE_METHOD(AnswersFolder,
+                 "setting a value that leads others leaves out the cases that lack it") {
+  folder.write("s.json", R"({"rule": "hit.rule", "trials": 0, "cases": [
+      {"name": "early", "sweep": {"level": {"values": [1, 5], "with": {"sides": [2, 4]}}}},
+      {"name": "late", "sweep": {"level": {"values": [5], "with": {"sides": [8]}}}}]})");
+  CHECK_THAT(out("s.json --set level=1"),
+             ContainsSubstring("1 named case.") && ContainsSubstring("Passed 1 case"));
+  CHECK(shell("truehit run s.json --set level=2").status == 2);
+}
+
 TEST_CASE_METHOD(AnswersFolder, "a diff ranks moves by the spread of each output") {
-  folder.write("r.rule", "output gold = randint(0, 10000)\noutput hit = chance(0.5)");
+  folder.write("r.rule",
+               "output price = 1000\noutput gold = randint(0, 10000)\noutput hit = chance(0.5)");
   REQUIRE(shell("truehit run r.rule --trials 0 --out old.json").status == 0);
-  folder.write("r.rule", "output gold = randint(0, 10000) + 50\noutput hit = chance(0.7)");
+  folder.write(
+      "r.rule",
+      "output price = 1001\noutput gold = randint(0, 10000) + 50\noutput hit = chance(0.7)");
   const std::string text = out("r.rule --trials 0 --baseline old.json --format markdown");
   CHECK(comes_before(text, "| hit |", "| gold |"));
+  CHECK(comes_before(text, "| gold |", "| price |"));
 }
 
 // n dice of 4 sides: all show 2 or more with the chance 0.75^n, and their mean is 2.5 n.

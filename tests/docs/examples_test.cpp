@@ -111,7 +111,7 @@ void check_page() {
 const bool kPagesRegistered = [] {
   std::istringstream pages(TRUEHIT_PAGES);
   for (std::string page; pages >> page;) {
-    REGISTER_TEST_CASE(check_page, page);
+    REGISTER_TEST_CASE(check_page, page, "[long]");
   }
   return true;
 }();

@@ -124,6 +124,17 @@ TEST_CASE("a chained attack reads its own stats, elements, extra hits and cap") 
   CHECK_THAT(damage(), WithinRel(12.5 + 2 * 8, 1e-12));
 }
 
+TEST_CASE("a spell that starts with an animation has the power and defence of its blow") {
+  GameBuilder game = game_of_sure_blows();
+  game.attacks[0].set(kChainTo, {2, 100}).set(5, 4);
+  const ImportedCase entry = bob_on_towel(game).cases.at(0);
+  const auto& links = std::get<std::vector<Members>>(*find_member(entry.inputs, "chained_attacks"));
+  for (const char* stat : {"power", "defence"}) {
+    CHECK(find_member(entry.inputs, stat) != nullptr);
+    CHECK(find_member(links.at(0), stat) == nullptr);
+  }
+}
+
 TEST_CASE("a chain stops at twenty attacks, and says so") {
   GameBuilder game = game_of_sure_blows();
   game.attacks[0].set(kChainTo, {4, 100});

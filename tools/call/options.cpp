@@ -120,8 +120,7 @@ void add_set_option(Command& command, Words& assignments) {
 
 void add_case_option(Command& command, std::optional<std::string>& name) {
   command.option("--case NAME",
-                 "Only the case with this name or id, or a start of it (default: each)",
-                 into(name));
+                 "Only the case with this name or id, or a part of it (default: each)", into(name));
 }
 
 void add_trials_option(Command& command, std::string help, std::optional<std::uint64_t>& trials) {

@@ -30,30 +30,32 @@ std::optional<double> stored_deviation(const OutputResult& output) {
 }
 
 // A move over the deviation of a trial that is drawn from either side, which has no unit and is at
-// most 2. A figure with no known spread is held against its own size.
+// most 2. A constant, or a figure with no known spread, is held against its own size.
 double size_of_move(const Move& move, const OutputResult& old, const OutputResult& now) {
   const double before = move.before.value;
   const double after = move.after.value;
   const double half = std::abs(after / 2 - before / 2);
   double spread = std::max(std::abs(before), std::abs(after));
   if (half == 0) return 0;
-  const double relative = half / spread;
   const std::optional<double> old_deviation = stored_deviation(old);
   const std::optional<double> new_deviation = stored_deviation(now);
   if (move.is_chance) {
     const double pooled = std::clamp(before / 2 + after / 2, 0.0, 1.0);
     spread = std::max(std::sqrt(pooled * (1 - pooled)), half);
-  } else if (old_deviation && new_deviation) {
+  } else if (old_deviation && new_deviation && *old_deviation + *new_deviation > 0) {
     spread = std::hypot(*old_deviation / std::numbers::sqrt2, *new_deviation / std::numbers::sqrt2,
                         half);
   }
-  constexpr double kTieBreak = 1e-9;  // all moves of constants come to 2
-  return 2 * (half / spread) + kTieBreak * relative;
+  return 2 * (half / spread);
+}
+
+double distance_moved(const Move& move) {
+  return std::abs(move.change());
 }
 
 double size_of_change(const CaseChange& change) {
   const bool is_broken = std::ranges::any_of(change.status_changes, &StatusChange::fails);
-  return is_broken ? HUGE_VAL : change.moves.front().size;
+  return is_broken ? HUGE_VAL : distance_moved(change.moves.front());
 }
 
 void compare_outputs(const diffing::CasePair& cases, CaseChange& change,
@@ -87,7 +89,7 @@ void compare_outputs(const diffing::CasePair& cases, CaseChange& change,
       change.status_changes.push_back({Kind::kOutputAdded, now.name});
     }
   }
-  std::ranges::stable_sort(change.moves, std::greater{}, &Move::size);
+  std::ranges::stable_sort(change.moves, std::greater{}, distance_moved);
 }
 
 std::vector<InputChange> changed_inputs(std::span<const NamedInput> before,

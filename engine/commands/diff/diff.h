@@ -53,7 +53,7 @@ struct Move {
   std::string choice;        // of a share
   double at = 0;             // of a distribution
   bool approximate = false;  // whether an approximate test found the move
-  double size = 0;           // in standard deviations of the output, to rank moves by
+  double size = 0;  // in standard deviations of the output, by which people are shown the moves
 
   double change() const { return after.value - before.value; }
 };
@@ -121,7 +121,7 @@ struct CaseChange {
   std::size_t before = 0;  // its place in each of the two results
   std::size_t after = 0;
   std::vector<StatusChange> status_changes;
-  std::vector<Move> moves;  // the largest first
+  std::vector<Move> moves;  // the largest first, in their own units
   std::vector<InputChange> inputs;
 
   bool fails() const;

@@ -35,13 +35,13 @@ std::vector<Diagnostic> refusal_of(const Scenario& scenario, const Case& source)
 
 // Counted before anything is solved, so a test that proves needless still has its share.
 std::uint64_t tests_of(const Rule& rule, const Case& source, bool with_exact) {
-  if (source.trials == 0) {  // the other case of a claim may have some
-    return std::ranges::count_if(source.claims,
-                                 [](const auto& claim) { return claim->is_between_cases(); });
-  }
   std::uint64_t tests = 0;
+  for (const auto& claim : source.claims) {
+    // The other case of a claim may have trials of its own.
+    if (source.trials > 0 || claim->is_between_cases()) tests += count_tests(rule, *claim);
+  }
+  if (source.trials == 0) return tests;
   for (const Output& output : rule.outputs) tests += count_tests(output, with_exact);
-  for (const auto& claim : source.claims) tests += may_need_test(rule, *claim) ? 1 : 0;
   return tests;
 }
 
@@ -97,17 +97,18 @@ Batch::Batch(std::span<const Scenario> scenarios, const RunOptions& options)
   if (options.precision > 0) trials_ = options.most_trials;
   for (const Scenario& scenario : scenarios) starts_.push_back(size() + scenario.case_count());
   if (!options.sort) return;
+  lowest_first_ = options.sort->starts_with('-');
+  const std::string figure = options.sort->substr(lowest_first_ ? 1 : 0);
   for (const Scenario& scenario : scenarios) {
     const Rule& rule = *scenario.rule;
     sorted_by_.push_back(reading_setting("sort", [&] {
-      Measure measure = parse_measure(rule, *options.sort);
+      Measure measure = parse_measure(rule, figure);
       if (sorted_by_.empty() ||
           measure.is_chance(rule) == sorted_by_.front().is_chance(*scenarios.front().rule)) {
         return measure;
       }
-      throw InputError(
-          backticked(*options.sort) + " is a rate in one rule and a number in another.",
-          "Sort each scenario by itself.");
+      throw InputError(backticked(figure) + " is a rate in one rule and a number in another.",
+                       "Sort each scenario by itself.");
     }));
   }
 }

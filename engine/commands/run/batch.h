@@ -35,6 +35,7 @@ class Batch {
   std::span<const Scenario> scenarios() const { return scenarios_; }
 
   std::string sort_name() const;  // empty unless the run is sorted
+  bool sorts_lowest_first() const { return lowest_first_; }
   double share_of(double alpha) const { return alpha / static_cast<double>(size()); }
 
   struct Workload {
@@ -52,6 +53,7 @@ class Batch {
   std::optional<std::uint64_t> trials_;  // in place of every case's own
   std::vector<std::size_t> starts_;      // each scenario's first case, then the size
   std::vector<Measure> sorted_by_;       // for each scenario, if the run is sorted
+  bool lowest_first_ = false;
 };
 
 // What a run's reports need to know of a scenario before its first case.

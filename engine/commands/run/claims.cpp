@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 
@@ -36,9 +37,7 @@ ClaimResult restate(const Rule& rule, const Claim& claim, Interval target) {
       if (claim.max_expression) result.max_text = claim.max_expression->source.text;
       break;
     case Claim::Kind::kAbove:
-    case Claim::Kind::kBelow:
-      result.other = OtherCase{claim.kind == Claim::Kind::kAbove, claim.written};
-      break;
+    case Claim::Kind::kBelow: break;
   }
   return result;
 }
@@ -64,21 +63,17 @@ const std::optional<Query>& nearest_expression(const Claim& claim, Interval targ
   return is_low ? claim.min_expression : claim.max_expression;
 }
 
-void add_reading(const Reading& reading, ClaimResult& result) {
-  if (reading.basis == Basis::kNothing) return;
-  result.basis = reading.basis;
-  result.actual = reading.value;
-  if (reading.basis == Basis::kSimulation) result.interval = reading.interval;
-  result.approximate = reading.approximate;
-}
-
 }  // namespace
 
 ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
                         const Evidence& evidence, double level) {
   ClaimResult result = restate(rule, claim, target);
   const Reading best = evidence.best(claim.value, level);
-  add_reading(best, result);
+  if (best.basis == Basis::kNothing) return result;
+  result.basis = best.basis;
+  result.actual = best.value;
+  if (best.basis == Basis::kSimulation) result.interval = best.interval;
+  result.approximate = best.approximate;
   if (!best.is_sound()) return result;
 
   const bool is_sampled = best.basis == Basis::kSimulation;
@@ -108,21 +103,21 @@ ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
   return result;
 }
 
-ClaimResult judge_between(const Rule& rule, const Claim& claim, const Evidence& evidence,
-                          double level, const std::string& other_id, const Reading& other) {
+ClaimResult judge_between(const Rule& rule, const Claim& claim, const Standing& own,
+                          OtherCase other) {
   ClaimResult result = restate(rule, claim, {});
-  add_reading(evidence.best(claim.value, level), result);
-  const Standing own = standing_of(evidence, claim.value, level);
+  result.basis = own.basis;
+  if (own.basis != Basis::kNothing) result.actual = own.value;
+  if (own.basis == Basis::kSimulation) result.interval = own.range;
+  result.approximate = own.approximate;
   result.rounded = own.is_rounded;
-  OtherCase& compared = result.other.value();
-  compared.id = other_id;
-  compared.standing = standing_of(other, own.is_chance);
-  compared.gap = gap_between(own, compared.standing);
-  if (compared.gap == Gap::kNone) result.verdict = ClaimVerdict::kRefuted;
-  if (compared.gap == Gap::kClear) {
-    const bool holds = (other.value < own.value) == compared.is_claimed_lower;
+  other.gap = gap_between(own, other.standing);
+  if (other.gap == Gap::kNone) result.verdict = ClaimVerdict::kRefuted;
+  if (other.gap == Gap::kClear) {
+    const bool holds = (other.standing.value < own.value) == other.is_claimed_lower;
     result.verdict = holds ? ClaimVerdict::kHolds : ClaimVerdict::kRefuted;
   }
+  result.other = std::move(other);
   return result;
 }
 
@@ -137,6 +132,14 @@ std::vector<Interval> claim_targets(const Rule& rule, const Case& source) {
     if (claim->min_expression) target.low = value(*claim->min_expression);
     if (claim->max_expression) target.high = value(*claim->max_expression);
     if (claim->tail && claim->tail->expression) value(*claim->tail->expression);  // for its faults
+    const double highest =
+        std::max(claim->min_expression ? target.low : 0, claim->max_expression ? target.high : 0);
+    if (claim->is_chance(rule) && highest > 1 + analytic_slack(1)) {
+      throw InputError(
+          fmt::format("a claim on {} has a bound of {}, but a rate is never above 1.",
+                      backticked(rule.outputs[claim->output].name), number_text(highest)),
+          "Divide a percentage by 100, or cap the expression with `min(1, ...)`.");
+    }
     if (target.low > target.high) {
       throw InputError(fmt::format("a claim on {} has a `max` of {}, below its `min` of {}.",
                                    backticked(rule.outputs[claim->output].name),
@@ -147,9 +150,10 @@ std::vector<Interval> claim_targets(const Rule& rule, const Case& source) {
   return targets;
 }
 
-bool may_need_test(const Rule& rule, const Claim& claim) {
-  return claim.value || claim.tail || claim.is_between_cases() ||
-         !rule.outputs[claim.output].formula;
+unsigned count_tests(const Rule& rule, const Claim& claim) {
+  const bool has_formula = !claim.value && !claim.tail && rule.outputs[claim.output].formula;
+  if (claim.is_between_cases()) return has_formula ? 2 : 1;  // the other's formula is checked too
+  return has_formula ? 0 : 1;
 }
 
 }  // namespace truehit

@@ -16,12 +16,11 @@ std::vector<Interval> claim_targets(const Rule& rule, const Case& source);
 ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
                         const Evidence& evidence, double level);
 
-// For a claim that this case is above or below the one with the id `other_id`. The interval of
-// `other` is at the same level.
-ClaimResult judge_between(const Rule& rule, const Claim& claim, const Evidence& evidence,
-                          double level, const std::string& other_id, const Reading& other);
+// For a claim that this case is above or below another.
+ClaimResult judge_between(const Rule& rule, const Claim& claim, const Standing& own,
+                          OtherCase other);
 
-// Whether it can come to be judged on the simulation, and so is one of the run's tests.
-bool may_need_test(const Rule& rule, const Claim& claim);
+// How many of the run's tests it can come to need, if it has to be judged on samples.
+unsigned count_tests(const Rule& rule, const Claim& claim);
 
 }  // namespace truehit

@@ -1,8 +1,11 @@
 #include "engine/commands/run/questions.h"
 
+#include <algorithm>
+
 #include "engine/commands/run/claims.h"
 #include "engine/commands/run/ranking.h"
 #include "engine/evaluate/tail_evaluation.h"
+#include "engine/evaluate/verdicts.h"
 
 namespace truehit {
 namespace {
@@ -26,37 +29,61 @@ auto on_evidence(const Questions& asked, const Measure& measure, double level, c
   return use(tail.evidence(), level * TailEvaluation::kShareOfLevel);
 }
 
+// Whether the run has found fault with the method that a figure comes from.
+bool is_disputed(const OutputResult& output, Basis basis) {
+  return std::ranges::any_of(output.mismatches, [&](Mismatch mismatch) {
+    const bool is_of_formula =
+        mismatch == Mismatch::kSimulationAndFormula || mismatch == Mismatch::kExactAndFormula;
+    return basis == (is_of_formula ? Basis::kFormula : Basis::kExact);
+  });
+}
+
 // The other case is worked out afresh, since it may come a million cases later, on another machine,
-// or be no part of this run. If it fails, it has no figure.
-Reading read_other(const Questions& asked, const Case& other, const Measure& measure,
-                   double level) {
+// or be no part of this run. Without an exact value it is rolled, even to check a formula.
+Standing standing_of_other(const Questions& asked, const Case& other, const Measure& measure,
+                           double level) {
   const CaseContext& context = asked.context;
-  Methods methods = methods_for(other, other.trials, context);
-  methods.level = level;
-  methods.seconds = other.trials_are_default ? context.trial_seconds : 0;
-  if (context.options.precision > 0) methods.trials = asked.evaluation.cut_off().trials;
   std::optional<Rule> of_share;
   if (measure.value || measure.tail) of_share = rule_of_share(asked.entry.rule, measure);
-  const Rule& rule = of_share ? *of_share : asked.entry.rule;
-  const Quantity quantity{measure.output};
-  try {
-    return context.evaluator.read(rule, other.inputs, {&quantity, 1}, methods).front();
-  } catch (const InputError&) {
-    return {};
+  Evaluation evaluation(of_share ? *of_share : asked.entry.rule, other.inputs);
+  evaluation.program();
+  evaluation.evaluate_formulas(measure.output);
+  if (context.options.exact) {
+    context.evaluator.solve_exactly(evaluation, other.budget_share, measure.output);
   }
+  if (evaluation.evidence(measure.output).exact == nullptr || evaluation.has_unmeasured_cut_off()) {
+    const bool is_to_precision = context.options.precision > 0;
+    Methods methods = methods_for(
+        other, is_to_precision ? asked.evaluation.cut_off().trials : other.trials, context);
+    if (other.trials_are_default && !is_to_precision) methods.seconds = context.trial_seconds;
+    context.evaluator.roll(evaluation, methods);
+  }
+  const Evidence evidence = evaluation.evidence(measure.output);
+  Standing standing = standing_of(evidence, std::nullopt, level);
+  if (standing.basis == Basis::kFormula) {
+    const Levels levels{level, level};
+    standing.is_disputed = is_disputed(
+        judge_output(*evidence.rule, evidence, evidence.cut_off.trials, levels), standing.basis);
+  }
+  return standing;
 }
 
 }  // namespace
 
 ClaimResult Questions::judge(const Claim& claim, Interval target, double level) const {
-  return on_evidence(*this, claim, level, [&](const Evidence& evidence, double own_level) {
-    if (!claim.is_between_cases()) {
+  if (!claim.is_between_cases()) {
+    return on_evidence(*this, claim, level, [&](const Evidence& evidence, double own_level) {
       return judge_claim(entry.rule, claim, target, evidence, own_level);
-    }
-    const Case other = entry.whole.counterpart(entry.source, claim.written);
-    return judge_between(entry.rule, claim, evidence, own_level, other.id,
-                         read_other(*this, other, claim, level));
-  });
+    });
+  }
+  const Case source = entry.whole.counterpart(entry.source, claim.written);
+  OtherCase other{claim.kind == Claim::Kind::kAbove, claim.written, source.id};
+  try {
+    other.standing = standing_of_other(*this, source, claim, level);
+  } catch (const InputError& error) {
+    other.error = error.what();
+  }
+  return judge_between(entry.rule, claim, standing(claim, level), std::move(other));
 }
 
 void Questions::settle_ends(std::size_t output, DistributionResult& distribution) const {
@@ -74,7 +101,9 @@ void Questions::settle_ends(std::size_t output, DistributionResult& distribution
 
 Standing Questions::standing(const Measure& measure, double level) const {
   return on_evidence(*this, measure, level, [&](const Evidence& evidence, double own_level) {
-    return standing_of(evidence, measure.value, own_level);
+    Standing found = standing_of(evidence, measure.value, own_level);
+    found.is_disputed = is_disputed(outputs[measure.output], found.basis);
+    return found;
   });
 }
 

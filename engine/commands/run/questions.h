@@ -10,6 +10,7 @@ struct Questions {
   const Batch::Entry& entry;
   const Evaluation& evaluation;
   const CaseContext& context;
+  const std::vector<OutputResult>& outputs;  // as they were judged
 
   ClaimResult judge(const Claim& claim, Interval target, double level) const;
   Standing standing(const Measure& measure, double level) const;

@@ -19,27 +19,21 @@ bool is_nearly_certain(const Standing& standing) {
 
 Standing standing_of(const Evidence& evidence, std::optional<double> share_of, double level) {
   const Reading reading = evidence.best(share_of, level);
-  Standing standing = standing_of(reading, share_of || evidence.output.kind == OutputKind::kRate);
-  if (reading.basis == Basis::kExact || reading.basis == Basis::kFormula) {
+  Standing standing{.basis = reading.basis,
+                    .value = reading.value,
+                    .is_chance = share_of || evidence.output.kind == OutputKind::kRate,
+                    .approximate = reading.approximate,
+                    .is_cut_off = reading.cut_off.biases()};
+  if (reading.basis == Basis::kSimulation) {
+    const double slack = standing.is_chance ? 0 : evidence.mean_slack();
+    standing.range = {reading.interval.low - slack, reading.interval.high + slack};
+  } else if (reading.basis != Basis::kNothing) {
     standing.range = evidence.matching(reading, share_of);
-    standing.is_rounded = standing.is_rounded && is_rounded(evidence.formula_reach());
-  } else if (reading.basis == Basis::kSimulation && !standing.is_chance) {
-    const double slack = evidence.mean_slack();
-    standing.range = {standing.range.low - slack, standing.range.high + slack};
   }
+  standing.is_rounded = standing.is_chance && reading.basis == Basis::kFormula &&
+                        (reading.value == 0 || reading.value == 1) &&
+                        is_rounded(evidence.formula_reach());
   return standing;
-}
-
-Standing standing_of(const Reading& reading, bool is_chance) {
-  const bool is_sampled = reading.basis == Basis::kSimulation;
-  return {.basis = reading.basis,
-          .value = reading.value,
-          .range = is_sampled ? reading.interval : Interval{reading.value, reading.value},
-          .is_chance = is_chance,
-          .approximate = reading.approximate,
-          .is_cut_off = reading.cut_off.biases(),
-          .is_rounded = is_chance && reading.basis == Basis::kFormula &&
-                        (reading.value == 0 || reading.value == 1)};
 }
 
 Gap gap_between(const Standing& a, const Standing& b) {
@@ -49,10 +43,11 @@ Gap gap_between(const Standing& a, const Standing& b) {
   return is_nearly_certain(a) || is_nearly_certain(b) ? Gap::kWithinRounding : Gap::kNone;
 }
 
-void put_in_order(std::vector<RankedCase>& ranking) {
-  std::ranges::stable_sort(ranking, std::greater{}, [](const RankedCase& ranked) {
+void put_in_order(std::vector<RankedCase>& ranking, bool lowest_first) {
+  const double sign = lowest_first ? -1 : 1;
+  std::ranges::stable_sort(ranking, std::greater{}, [&](const RankedCase& ranked) {
     const Standing& standing = ranked.standing;
-    return std::pair(standing.is_sound(), standing.is_sound() ? standing.value : 0);
+    return std::pair(standing.is_sound(), standing.is_sound() ? sign * standing.value : 0);
   });
 }
 

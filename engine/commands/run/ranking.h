@@ -13,15 +13,12 @@ namespace truehit {
 // at `level`.
 Standing standing_of(const Evidence& evidence, std::optional<double> share_of, double level);
 
-// For a reading whose evidence is gone, so that any formula's 0 or 1 may be rounded.
-Standing standing_of(const Reading& reading, bool is_chance);
-
 // If the intervals of two samples do not overlap, the order can be wrong only if one of them misses
 // on the side that faces the other. Each does so with at most half its level.
 Gap gap_between(const Standing& a, const Standing& b);
 
-// Sorts from the highest figure to the lowest. Equals keep their order, and those with no figure
-// that can be trusted come last.
-void put_in_order(std::vector<RankedCase>& ranking);
+// Sorts from the highest figure to the lowest, or the other way. Equals keep their order, and those
+// with no figure that can be trusted come last.
+void put_in_order(std::vector<RankedCase>& ranking, bool lowest_first);
 
 }  // namespace truehit

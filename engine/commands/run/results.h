@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -26,9 +27,11 @@ struct Standing {
   bool is_chance = false;
   bool approximate = false;  // whether `range` is
   bool is_cut_off = false;
-  bool is_rounded = false;  // whether it is a formula's 0 or 1 that rounding may have made
+  bool is_rounded = false;   // whether it is a formula's 0 or 1 that rounding may have made
+  bool is_disputed = false;  // whether its method differs from another
 
-  bool is_sound() const { return basis != Basis::kNothing && !is_cut_off; }
+  bool is_sound() const { return basis != Basis::kNothing && !is_cut_off && !is_disputed; }
+  double distance_to(const Standing& other) const { return std::abs(value - other.value); }
   bool operator==(const Standing&) const = default;
 };
 
@@ -37,7 +40,7 @@ enum class Gap : std::uint8_t {
   kNone,            // two analytic values match
   kWithinNoise,     // of a sample
   kWithinRounding,  // two chances are too near 0 or 1 to be told apart
-  kUnknown,         // one has no figure, or is cut off
+  kUnknown,         // one has no sound figure
 };
 
 // What a claim of `above` or `below` is held against.
@@ -47,6 +50,7 @@ struct OtherCase {
   std::string id;
   Standing standing;
   Gap gap = Gap::kUnknown;
+  std::string error;  // that left it with no figure
 
   bool operator==(const OtherCase&) const = default;
 };
@@ -209,7 +213,8 @@ struct RunFacts {
   std::uint64_t cases = 0;
   std::uint64_t tests = 0;  // a p-value rejects at or below alpha / tests
   std::vector<ScenarioFacts> scenarios;
-  std::string sorted_by;            // the name of a figure; empty unless the run is sorted
+  std::string sorted_by;  // the name of a figure; empty unless the run is sorted
+  bool lowest_first = false;
   bool with_distributions = false;  // whether its reports give each number's table
 };
 
@@ -239,7 +244,7 @@ struct RunSummary {
   std::uint64_t without_figure =
       0;                            // unchecked outputs with no value at all; only reports count it
   double resumed_trials = 0;        // taken from a checkpoint
-  std::vector<RankedCase> ranking;  // of a sorted run, from the highest figure to the lowest
+  std::vector<RankedCase> ranking;  // of a sorted run, in order
 
   void add(const CaseResult& result) {
     ++cases;

@@ -114,6 +114,7 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
                  .confidence = settings.confidence,
                  .cases = batch.size(),
                  .sorted_by = batch.sort_name(),
+                 .lowest_first = batch.sorts_lowest_first(),
                  .with_distributions = options.distribution};
   for (const Scenario& scenario : scenarios) facts.scenarios.push_back(describe_scenario(scenario));
 
@@ -184,7 +185,7 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
   summary.interrupted = summary.cases < facts.cases;
   summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   summary.resumed_trials = static_cast<double>(counts.trials_resumed);
-  put_in_order(summary.ranking);
+  put_in_order(summary.ranking, facts.lowest_first);
   sink.end(summary);
   return summary;
 }

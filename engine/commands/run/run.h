@@ -30,7 +30,7 @@ struct RunOptions {
   // A file that keeps the trials as they are rolled, and gives back those of an earlier attempt.
   std::optional<std::filesystem::path> checkpoint;
   std::vector<GivenFormula> formulas;  // only through a RunRequest, and with no leader
-  std::optional<std::string> sort;     // the figure to rank the cases by, as in "hit"
+  std::optional<std::string> sort;     // the figure to rank the cases by, as in "hit" or "-rounds"
   bool distribution = false;           // whether the reports give each number's table
   Leader* leader = nullptr;            // shares the work out to other processes, which call serve()
 };

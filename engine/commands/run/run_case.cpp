@@ -56,7 +56,7 @@ void fill_result(const Batch::Entry& entry, Evaluation& evaluation, CaseRoller& 
   result.cut_off_chance = cut_off.chance;
   result.cut_off_advice = cut_off.advice;
   result.outputs = evaluation.judge_outputs(levels, roller.missed());
-  const Questions questions(entry, evaluation, context);
+  const Questions questions{entry, evaluation, context, result.outputs};
   for (std::size_t i = 0; i < targets.size(); ++i) {
     result.claims.push_back(questions.judge(*source.claims[i], targets[i], levels.test));
   }

@@ -19,11 +19,12 @@ constexpr std::uint64_t kMostWholeValues = 2'000'000;
 
 constexpr auto kSigns = std::to_array<std::string_view>({"<=", ">=", "==", "<", ">", "="});
 
-// Where the first sign of a comparison stands outside any brackets, or else the end.
+// Where the first sign of a comparison stands, outside the brackets of a `chance`, or else the end.
 std::size_t find_sign(std::string_view text) {
+  const bool is_chance = trimmed(text).starts_with("chance");
   int depth = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    depth += int{text[at] == '('} - int{text[at] == ')'};
+    if (is_chance) depth += int{text[at] == '('} - int{text[at] == ')'};
     if (depth <= 0 && has_comparison(text.substr(at, 1))) return at;
   }
   return text.size();
@@ -36,12 +37,13 @@ Goal parse_goal(const std::shared_ptr<const Rule>& rule, std::string_view text) 
   const std::string_view rest = sign == kSigns.end() ? "" : text.substr(at + sign->size());
   const std::optional<double> target = parse_number_or_fraction(rest);
   if (!target) {
-    const bool is_about_share = has_comparison(rest) || text.starts_with("chance");
+    const Message quotes = "Put it in quotes, as in " + setting("want", "\"hit >= 90%\"") + ".";
+    const Message several = "Give each target a " + setting("want") +
+                            " of its own, and write a share of trials as in " +
+                            setting("want", "\"chance(rounds <= 8) >= 90%\"") + ".";
     throw InputError(
         "expected an output, one of >= <= > < =, and a number, but got " + backticked(text) + ".",
-        is_about_share ? "For a share of trials, write " +
-                             setting("want", "\"chance(rounds <= 8) >= 90%\"") + "."
-                       : "Put it in quotes, as in " + setting("want", "\"hit >= 90%\"") + ".");
+        has_comparison(rest) || text.starts_with("chance") ? several : quotes);
   }
   const Measure measure = parse_measure(*rule, text.substr(0, at));
   Goal goal{

@@ -122,7 +122,7 @@ std::string heat_table(const HeatMap& chart, const Scale& colours) {
                         heat_colour(colours.fraction(tick.value)), markup_text(tick.label));
   }
   if (std::ranges::any_of(chart.cells, &HeatCell::flagged)) {
-    html += R"(<span><i class="cross"></i>failed</span>)";
+    html += "<span><b>!</b> failed</span>";
   }
   html +=
       fmt::format("</div>\n<div class=\"table{}\"><table>\n<thead><tr><th>{}</th>",

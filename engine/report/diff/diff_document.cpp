@@ -61,10 +61,20 @@ std::vector<Column> move_columns() {
           {"basis"}};
 }
 
+std::vector<Move> largest_first(std::vector<Move> moves) {
+  std::ranges::stable_sort(moves, std::greater{}, &Move::size);
+  return moves;
+}
+
+double largest_move(const CaseChange& change) {
+  return change.moves.empty() ? 0 : std::ranges::max(change.moves, {}, &Move::size).size;
+}
+
 class DiffBlocks {
  public:
   DiffBlocks(const DiffResult& diff, const ReportOptions& options, std::vector<Block>& blocks)
       : diff_(diff),
+        ranked_(diff.moved.ranked_by(largest_move)),
         spelling_(options.spelling),
         most_(options.every_row ? std::numeric_limits<std::size_t>::max() : kMostListed),
         blocks_(blocks) {}
@@ -79,6 +89,7 @@ class DiffBlocks {
     add_inputs();
     for (const RuleChange& rule : diff_.rules) add_rule(rule);
     add_status_changes("Other changes", false);
+    if (diff_.passed()) add_coverage();
   }
 
  private:
@@ -123,8 +134,9 @@ class DiffBlocks {
 
   void add_moves() {
     LimitedTable list{{move_columns()}};
-    for (const CaseChange& change : diff_.moved) {
-      for (const Move& move : change.moves) add_row(list, [&] { return move_row(change, move); });
+    for (const CaseChange& change : ranked_) {
+      for (const Move& move : largest_first(change.moves))
+        add_row(list, [&] { return move_row(change, move); });
     }
     add_table({"Moved", "largest first, for each output's own spread"}, std::move(list));
   }
@@ -132,7 +144,7 @@ class DiffBlocks {
   // A chart for each output, since only its own figures share a scale.
   void add_change_charts() {
     std::vector<ChangeChart> charts;
-    for (const CaseChange& change : diff_.moved) {
+    for (const CaseChange& change : ranked_) {
       for (const Move& move : change.moves) {
         const std::string subject = chart_subject(move);
         const auto same_scale = [&](const ChangeChart& chart) {
@@ -157,7 +169,7 @@ class DiffBlocks {
 
   void add_shape_charts() {
     std::size_t drawn = 0;
-    for (const CaseChange& change : diff_.moved) {
+    for (const CaseChange& change : ranked_) {
       for (const Move& move : change.moves) {
         if (move.kind != Move::Kind::kMean && move.kind != Move::Kind::kDistribution) continue;
         const auto shape = [&](const CaseResult& result) {
@@ -185,6 +197,19 @@ class DiffBlocks {
     for (const std::string_view id : ids)
       add_row(list, [&] { return TableRow{{std::string(id)}}; });
     add_table({std::move(title)}, std::move(list));
+  }
+
+  // That nothing moved says nothing of what the scenarios leave out, which their descriptions tell.
+  void add_coverage() {
+    constexpr std::size_t kMostScenarios = 5;
+    constexpr std::size_t kMostLines = 3;
+    const std::vector<ScenarioFacts>& scenarios = diff_.after->facts.scenarios;
+    if (scenarios.size() > kMostScenarios) return;
+    for (const ScenarioFacts& scenario : scenarios) {
+      if (scenario.description.empty()) continue;
+      blocks_.emplace_back(Heading{"Compared", scenario.name});
+      blocks_.emplace_back(Paragraph{std::string(first_lines(scenario.description, kMostLines))});
+    }
   }
 
   // Neighbouring cases with the same change share a row.
@@ -228,6 +253,7 @@ class DiffBlocks {
   }
 
   const DiffResult& diff_;
+  SpooledList<CaseChange> ranked_;  // JSON keeps its own order, which programs rely on
   Spelling spelling_;
   std::size_t most_;
   std::vector<Block>& blocks_;

@@ -109,9 +109,15 @@ struct Document {
   std::string scope;              // what the verdict rests on, which a file says under it
 };
 
+inline std::string_view first_lines(std::string_view text, std::size_t count) {
+  std::size_t end = text.find('\n');
+  while (--count > 0 && end != std::string_view::npos) end = text.find('\n', end + 1);
+  return text.substr(0, end);
+}
+
 // Of an error, the first line is its message without the line that it quotes.
 inline std::string first_line(std::string_view text) {
-  return std::string(text.substr(0, text.find('\n')));
+  return std::string(first_lines(text, 1));
 }
 
 void write_text(std::ostream& out, const Document& document, bool colour = false);

@@ -79,8 +79,20 @@ void write_html_block(std::ostream& out, const Heading& heading) {
   out << "</" << element << ">\n";
 }
 
+// A long paragraph shows its first lines, and folds the rest.
 void write_html_block(std::ostream& out, const Paragraph& paragraph) {
-  out << "<p" << class_attribute(paragraph.tone) << '>' << markup_text(paragraph.text) << "</p>\n";
+  constexpr std::size_t kLinesInView = 3;
+  const std::string_view text = paragraph.text;
+  const auto write = [&](std::string_view part) {
+    out << "<p" << class_attribute(paragraph.tone) << '>' << markup_text(part) << "</p>\n";
+  };
+  const std::size_t lines = std::ranges::count(text, '\n') + 1;
+  if (lines <= 3 * kLinesInView) return write(text);
+  const std::string_view first = first_lines(text, kLinesInView);
+  write(first);
+  out << "<details class=\"more\"><summary>" << lines - kLinesInView << " more lines</summary>\n";
+  write(text.substr(first.size() + 1));
+  out << "</details>\n";
 }
 
 void write_html_block(std::ostream& out, const Listing& listing) {

@@ -49,12 +49,20 @@ int digits_to_tell_apart(std::span<const DistributionRow> rows) {
   return digits;
 }
 
+// 3 * 0.1 is just above 0.3, which decides a comparison with it, so it must not read as 0.3.
+std::string row_value_text(double value, int digits) {
+  const std::string text = rounded_text(value, digits);
+  const double error = std::abs(parse_number(text).value_or(value) - value);
+  return error > 0 && error < 1e-12 * std::abs(value) ? number_text(value) : text;
+}
+
 class DistributionTables final : public Section {
  public:
   DistributionTables(const RunFacts& run, const SizeBudget& budget, Spelling spelling)
       : run_(run), budget_(budget), spelling_(spelling) {}
 
   void add(const CaseResult& result) override {
+    has_outputs_ = has_outputs_ || !result.outputs.empty();
     for (const OutputResult& output : result.outputs) {
       if (output.kind != OutputKind::kMean || ++tables_ > budget_.distributions) continue;
       if (tables_ == 1) blocks_.emplace_back(Heading{"Distributions"});
@@ -65,7 +73,7 @@ class DistributionTables final : public Section {
   }
 
   std::vector<Block> finish() override {
-    if (tables_ == 0) {
+    if (tables_ == 0 && has_outputs_) {
       blocks_.emplace_back(Paragraph{
           "No output is a number, so " + spelling_({"distribution"}) + " has no table to show.",
           Tone::kDoubtful});
@@ -83,6 +91,7 @@ class DistributionTables final : public Section {
   const RunFacts& run_;
   const SizeBudget& budget_;
   Spelling spelling_;
+  bool has_outputs_ = false;
   std::uint64_t tables_ = 0;
   std::vector<Block> blocks_;
 };
@@ -112,28 +121,34 @@ Block distribution_block(const std::string& label, const OutputResult& output,
     return Cell{estimate_text(value, OutputKind::kRate, found.basis, false), value};
   };
   const std::span rows = rows_worth_showing(found.rows, most_rows);
-  std::vector<DistributionRow> shown;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (survives_thinning(i, rows.size(), most_rows)) shown.push_back(rows[i]);
+  const std::size_t stride = (rows.size() - 1) / most_rows + 1;
+  const int digits = digits_to_tell_apart(rows);
+  double tallest = 0;
+  for (std::size_t first = 0; first < rows.size(); first += stride) {
+    const std::span part = rows.subspan(first, std::min(stride, rows.size() - first));
+    double sum = 0;
+    for (const DistributionRow& row : part) sum += row.chance;
+    std::string values = row_value_text(part.front().value, digits);
+    if (part.size() > 1) values += " to " + row_value_text(part.back().value, digits);
+    table.rows.push_back({{values, part.front().value},
+                          chance(sum),
+                          chance(part.front().at_least),
+                          chance(part.back().at_most)});
+    tallest = std::max(tallest, sum);
   }
-  const int digits = digits_to_tell_apart(shown);
-  const double tallest = std::ranges::max(shown, {}, &DistributionRow::chance).chance;
-  for (const DistributionRow& row : shown) {
-    table.rows.push_back({{rounded_text(row.value, digits), row.value},
-                          chance(row.chance),
-                          chance(row.at_least),
-                          chance(row.at_most),
-                          {chance_bar(row.chance / tallest), {}, Tone::kFaint}});
+  for (TableRow& row : table.rows) {
+    row.push_back({chance_bar(row[1].value.value_or(0) / tallest), {}, Tone::kFaint});
   }
   if (found.bin_width > 0) {
     table.rows.push_back({note_cell(fmt::format(
         "A row stands for a bin {} wide that starts at its value, and at_most runs to its end.",
         rounded_text(found.bin_width)))});
   }
-  if (shown.size() < found.rows.size()) {
-    table.rows.push_back(
-        {note_cell(fmt::format("{} shown of {}. {} lists each.", count_text(shown.size()),
-                               counted(found.rows.size(), "row"), spelling({"all"})))});
+  if (stride > 1 || rows.size() < found.rows.size()) {
+    table.rows.push_back({note_cell(fmt::format(
+        "{}{}{} lists all {}.", rows.size() < found.rows.size() ? "Far tails are left out. " : "",
+        stride > 1 ? "Neighbouring values share a row. " : "", spelling({"all"}),
+        counted(found.rows.size(), "row")))});
   }
   return table;
 }

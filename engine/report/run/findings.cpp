@@ -111,8 +111,10 @@ std::string claim_statement(const ClaimResult& claim, OutputKind kind) {
 std::string comparison_evidence(const ClaimResult& claim, const OtherCase& other, OutputKind kind) {
   if (!claim.actual) return "there is no value to judge it on";
   const Standing& theirs = other.standing;
+  if (!other.error.empty()) return other.id + " fails: " + first_line(other.error);
+  if (theirs.is_disputed) return "the formula of " + other.id + " differs from its simulation";
   if (!theirs.is_sound()) {
-    return other.name + (theirs.is_cut_off ? " is cut off" : " has no value to judge it on");
+    return other.id + (theirs.is_cut_off ? " is cut off" : " has no value to judge it on");
   }
   std::string own = estimate_text(*claim.actual, kind, claim.basis, claim.rounded);
   std::string its = standing_text(theirs);
@@ -124,6 +126,8 @@ std::string comparison_evidence(const ClaimResult& claim, const OtherCase& other
          (other.gap == Gap::kWithinNoise      ? ", which is within the noise"
           : other.gap == Gap::kWithinRounding ? ", too near a certainty to tell"
                                               : "") +
+         (claim.basis == Basis::kFormula || theirs.basis == Basis::kFormula ? ", by the formula"
+                                                                            : "") +
          (claim.approximate || theirs.approximate ? ", by an approximate t test" : "");
 }
 

@@ -13,12 +13,12 @@
 namespace truehit::report {
 namespace {
 
-// How far `lower` lies below `higher`, with no sign.
-std::string distance_text(const Standing& higher, const Standing& lower) {
-  const double distance = higher.value - lower.value;
-  const char* mark = weaker(higher.basis, lower.basis) == Basis::kSimulation ? "~" : "";
-  return mark + (higher.is_chance ? rounded_text(100 * distance, 3) + " points"
-                                  : rounded_text(distance, 4));
+// How far `own` lies from `first`.
+std::string distance_text(const Standing& first, const Standing& own) {
+  const double distance = first.distance_to(own);
+  const char* mark = weaker(first.basis, own.basis) == Basis::kSimulation ? "~" : "";
+  return mark + (first.is_chance ? rounded_text(100 * distance, 3) + " points"
+                                 : rounded_text(distance, 4));
 }
 
 Cell gap_cell(std::span<const RankedCase> ranking, std::size_t index) {
@@ -27,10 +27,10 @@ Cell gap_cell(std::span<const RankedCase> ranking, std::size_t index) {
   const Gap gap = gap_between(first, own);
   if (index == 0 || gap == Gap::kUnknown) return {};
   if (gap == Gap::kNone) return {"0", 0};
-  return {distance_text(first, own), first.value - own.value};
+  return {distance_text(first, own), first.distance_to(own)};
 }
 
-// Empty if the case lies clearly below both the first and the one above it.
+// Empty if the case lies clearly behind both the first and the one above it.
 std::string doubt_of_rank(std::span<const RankedCase> ranking, std::size_t index) {
   if (index == 0) return {};
   for (const std::size_t other : {std::size_t{0}, index - 1}) {
@@ -56,7 +56,7 @@ Paragraph first_place(const RunFacts& facts, std::span<const RankedCase> ranking
     });
   };
   const std::string name = name_in_run(facts, ranking.front().scenario, ranking.front().id);
-  std::string text = "Highest: " + name;
+  std::string text = (facts.lowest_first ? "Lowest: " : "Highest: ") + name;
   Tone tone = Tone::kStrong;
   if (const std::uint64_t noisy = count(Gap::kWithinNoise); noisy > 0) {
     text = fmt::format("No clear first: {} is within the noise of {}. More {} may part them", name,
@@ -81,6 +81,7 @@ Paragraph first_place(const RunFacts& facts, std::span<const RankedCase> ranking
 }  // namespace
 
 std::string standing_text(const Standing& standing) {
+  if (standing.is_disputed) return "methods differ";
   if (!standing.is_sound()) return standing.is_cut_off ? "cut off" : "no figure";
   return estimate_text(standing.value, standing.is_chance ? OutputKind::kRate : OutputKind::kMean,
                        standing.basis, standing.is_rounded);
@@ -127,8 +128,9 @@ std::vector<Block> ranking_blocks(const RunFacts& facts, std::span<const RankedC
         fmt::format("{} shown of {}, from both ends. {} lists each.", count_text(table.rows.size()),
                     counted(ranking.size(), "case"), spelling({"all"})))});
   }
-  return {Heading{"Ranking", "by " + facts.sorted_by}, first_place(facts, ranking, spelling),
-          std::move(table)};
+  return {
+      Heading{"Ranking", "by " + facts.sorted_by + (facts.lowest_first ? ", lowest first" : "")},
+      first_place(facts, ranking, spelling), std::move(table)};
 }
 
 }  // namespace truehit::report

@@ -31,8 +31,8 @@ constexpr auto kFigureColumns = std::to_array<std::string_view>(
 
 constexpr auto kDistributionColumns = std::to_array<std::string_view>(
     {"output", "value", "chance", "at_least", "at_most", "bin_width", "basis", "passed", "reason"});
-constexpr auto kRankColumns =
-    std::to_array<std::string_view>({"rank", "behind", "gap_to_first", "gap_to_previous"});
+constexpr auto kRankColumns = std::to_array<std::string_view>(
+    {"rank", "ranked_figure", "behind", "gap_to_first", "gap_to_previous"});
 
 // A list of records is "level=99 luck=12; level=50 luck=40", and so an empty list is nothing.
 std::string input_cell_text(const PlainValue& value) {
@@ -184,9 +184,9 @@ class RunCsv final : public ResultSink {
     const Standing& own = ranking[index].standing;
     const Standing& first = ranking.front().standing;
     if (own.is_sound()) {
-      csv_.count(index + 1).number(first.value - own.value);
+      csv_.count(index + 1).number(own.value).number(first.distance_to(own));
     } else {
-      csv_.text("").text("");
+      csv_.text("").text("").text("");
     }
     csv_.text(index == 0 ? "" : name_of(gap_between(first, own)));
     csv_.text(index == 0 ? "" : name_of(gap_between(ranking[index - 1].standing, own))).end_row();

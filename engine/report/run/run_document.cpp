@@ -230,7 +230,7 @@ class RunDocument final : public ResultSink {
 
   // If so, the targets that are missed are ranked, and are not listed among the failures.
   bool has_many_misses() const {
-    constexpr std::uint64_t kFewMisses = 5;
+    constexpr std::uint64_t kFewMisses = 3;
     return misses_->misses() > kFewMisses;
   }
 

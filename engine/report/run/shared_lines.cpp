@@ -20,7 +20,15 @@ void sum_up_lines(LineChart& chart) {
   for (const Series& series : chart.series) {
     for (const ChartPoint& point : series.points) values[point.x].push_back(point.y);
   }
-  Series median{"median and range of " + counted(chart.series.size(), "side")};
+  // The sides that lack a figure somewhere are often the extreme ones, so such places are left out.
+  const std::size_t sides = chart.series.size();
+  const auto is_partial = [&](const auto& place) { return place.second.size() < sides; };
+  Series median{"median and range of " + counted(sides, "side")};
+  if (std::ranges::all_of(values, is_partial)) {
+    median.name += ", of those that have a figure";
+  } else if (std::erase_if(values, is_partial) > 0) {
+    median.name += ", where all have a figure";
+  }
   for (auto& [x, ys] : values) {
     std::ranges::sort(ys);
     median.points.push_back({x, std::midpoint(ys[(ys.size() - 1) / 2], ys[ys.size() / 2]),
@@ -72,6 +80,7 @@ void SharedLines::begin_group(const CaseResult& first) {
     part_ = fmt::format("part {}", groups_seen_ / kMostSeries + 1);
   }
   ++groups_seen_;
+  ++groups_of_parts_[part_];
   colours_.try_emplace(line_, colours_.size());
 }
 
@@ -115,6 +124,12 @@ void SharedLines::add(const CaseResult& result) {
 }
 
 std::vector<LineChart> SharedLines::charts() && {
+  for (const auto& [subject, place] : places_) {
+    LineChart& chart = charts_[place];
+    const std::uint64_t groups = groups_of_parts_.at(subject.first);
+    if (chart.series.size() == groups) continue;
+    chart.title += fmt::format(" ({} of {} have no figure)", groups - chart.series.size(), groups);
+  }
   std::erase_if(charts_, [](const LineChart& chart) { return chart.series.empty(); });
   for (LineChart& chart : charts_) {
     if (chart.series.size() > kMostSeries) sum_up_lines(chart);

@@ -43,6 +43,7 @@ class SharedLines {
   std::map<std::string, std::size_t> colours_;  // by a line's name
   std::map<std::pair<std::string, std::string>, std::size_t> places_;  // by part and output
   std::vector<LineChart> charts_;
+  std::map<std::string, std::uint64_t> groups_of_parts_;
 };
 
 }  // namespace truehit::report

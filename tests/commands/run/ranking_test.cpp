@@ -119,6 +119,29 @@ TEST_CASE("a claim against a case that fails is undecided") {
                                {"name": "b", "inputs": {"n": 0}}])");
   CHECK(verdict_of(results) == ClaimVerdict::kUndecided);
   CHECK(results.cases.at(0).error.empty());
+  CHECK_FALSE(results.cases.at(0).claims.at(0).other.value().error.empty());
+}
+
+// The bet is fair, so both means are 0.1, but rounding leaves the second off by 4e-10.
+TEST_CASE("equal means are equal whichever case has the rounding error") {
+  const Results results = test::run_scenario(
+      "input k: int\noutput net = 0.1 + (if chance(1 / 37) then 36 * k else -k)", R"("trials": 0,
+      "cases": [{"name": "a", "inputs": {"k": 0},
+                 "claims": [{"of": "net", "above": "b"}, {"of": "net", "below": "b"}]},
+                {"name": "b", "inputs": {"k": 7e6}}])");
+  for (const ClaimResult& claim : results.cases.at(0).claims) {
+    CHECK(claim.other.value().gap == Gap::kNone);
+  }
+}
+
+TEST_CASE("a formula that the trials refute decides no order") {
+  const Results results =
+      test::run_scenario("input p: real\noutput a = chance(p)\nformula a = 1 - p", R"("trials": 1e4,
+      "cases": [{"name": "lo", "inputs": {"p": 0.5}, "claims": [{"of": "a", "above": "hi"}]},
+                {"name": "hi", "inputs": {"p": 0.9}}])",
+                         {.exact = false, .sort = "a"});
+  CHECK(verdict_of(results) == ClaimVerdict::kUndecided);
+  CHECK_FALSE(results.summary.ranking.at(1).standing.is_sound());
 }
 
 TEST_CASE("a claim must name one other case") {
@@ -134,6 +157,11 @@ TEST_CASE("a claim must name one other case") {
                    {"claims": [{"of": "win", "above": 2}]}, {"sweep": {"armour": [1, 2]}}])");
              }),
              ContainsSubstring("stands for several cases"));
+  CHECK_THAT(test::input_error_of([] {
+               test::run_scenario(kWeaponRule, R"("inputs": {"p": 1, "armour": 3}, "cases": [
+                   {"claims": [{"of": "win", "above": 2}]}, {"sweep": {"armour": [1, 2]}}])");
+             }),
+             ContainsSubstring("no case with `armour=3`"));
 }
 
 TEST_CASE("a sorted run finds a planted order, and changes no case") {

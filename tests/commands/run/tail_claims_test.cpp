@@ -43,6 +43,7 @@ TEST_CASE("a tail has the chance that is derived for it, by either method") {
       {"real > goal / 6", 1.0 / 18},
       {"even >= 8", 0.4},
       {"kind != miss", 0.7},
+      {"kind.miss", 0.3},
       {"kind == 'graze'", 0.35},
   }));
   CAPTURE(of);
@@ -97,6 +98,9 @@ TEST_CASE("a comparison that has no meaning is refused") {
       {R"("of": "kind < hit", "min": 0)", "has no order"},
       {R"("of": "total <=", "min": 0)", "as in `rounds <= 8`"},
       {R"("of": "3 <= total", "min": 0)", "with the output first"},
+      {R"("of": "total > goal == 3", "min": 0)", "is true or false"},
+      {R"("of": "total > 3 and total < 9", "min": 0)", "is one comparison"},
+      {R"("of": "total > 3", "max": "9 * goal")", "never above 1"},
       {R"("of": "total > tries", "min": 0)", "is an output"},
       {R"("of": "total > 3", "value": 4, "min": 0)", "takes no `value`"},
       {R"("of": "total > 3", "min": 90)", R"(Did you mean "90%"?)"},

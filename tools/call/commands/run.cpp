@@ -33,7 +33,7 @@ void add_run(Command& program) {
   add_case_option(command, request.case_name);
   command.option(
       "--sort OUTPUT",
-      R"-(Rank the cases by a figure, such as hit, kind.torpedo or "chance(rounds <= 8)")-",
+      R"-(Rank the cases by a figure, such as hit or "chance(rounds <= 8)"; -rounds for lowest first)-",
       into(options.sort));
   command.flag("--distribution", "Give the chance of each value of a number, and of at least that",
                options.distribution);

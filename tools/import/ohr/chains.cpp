@@ -46,6 +46,10 @@ Mark mark_of(const Attack& attack, const Progress& before) {
   return Mark::kUnknown;
 }
 
+bool share_power(const Attack& a, const Attack& b) {
+  return a.base_attack == b.base_attack;
+}
+
 bool share_defence(const Attack& a, const Attack& b) {
   const auto is_magic = [](const Attack& attack) { return attack.base_attack == 1; };
   return a.base_defence == b.base_defence && (a.base_defence > 0 || is_magic(a) == is_magic(b));
@@ -177,10 +181,8 @@ class ChainFollower {
     }
     const Attack& first = first_.attack;
     const bool first_harms = !deals_no_damage(first);
-    if (first_harms && attack.base_attack == first.base_attack) erase_member(own.inputs, "power");
-    if (find_member(entry_.inputs, "defence") != nullptr && share_defence(attack, first)) {
-      erase_member(own.inputs, "defence");
-    }
+    share_stat("power", attack, power_reader_, share_power, own.inputs);
+    share_stat("defence", attack, defence_reader_, share_defence, own.inputs);
     erase_member(own.inputs, "extra_hits");
     const std::optional<int> extra_hits = extra_hits_of(pairing);
     if (extra_hits.has_value() != (first_harms && extra_hits_of(first_).has_value())) {
@@ -193,7 +195,24 @@ class ChainFollower {
     link.insert(link.end(), own.inputs.begin(), own.inputs.end());
   }
 
+  // The case's input is the stat of `reader`, the first attack to read one. So it is there to be
+  // set even for a spell that starts with an animation.
+  void share_stat(const char* stat, const Attack& attack, const Attack*& reader,
+                  bool (*is_shared)(const Attack&, const Attack&), Members& own) {
+    const Member::Value* value = find_member(own, stat);
+    if (value == nullptr) return;
+    if (find_member(entry_.inputs, stat) == nullptr) {
+      entry_.inputs.push_back({stat, *value});
+      reader = &attack;
+    }
+    if (is_shared(attack, *reader)) return erase_member(own, stat);
+    note(std::string("A chained attack reads another stat, so setting `") + stat +
+         "` does not change it.");
+  }
+
   const Pairing& first_;
+  const Attack* power_reader_ = &first_.attack;
+  const Attack* defence_reader_ = &first_.attack;
   ImportedCase& entry_;
   std::vector<Members> links_;
 };

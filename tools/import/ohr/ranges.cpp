@@ -15,6 +15,12 @@ std::vector<int> parse_levels(std::string_view text) {
   // As an input, a level takes the same lists and ranges as any other sweep.
   const Rule rule = compile_rule({"levels", "input level: int 0..99\n"});
   text = trimmed(text);
+  const bool is_mixed =
+      text.find(',') != std::string_view::npos && text.find("..") != std::string_view::npos;
+  if (is_mixed || text.find('-', 1) != std::string_view::npos) {
+    throw InputError("expected levels such as 10, 1..20:5 or 1,5,10, but found " +
+                     backticked(text) + ".");
+  }
   const std::optional<Axis> axis = parse_axis(rule, 0, text);
   if (!axis) return {static_cast<int>(parse_input(rule, rule.inputs.front(), text).scalar)};
   std::set<int> levels;

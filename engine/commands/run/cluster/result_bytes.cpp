@@ -31,8 +31,9 @@ TRUEHIT_MEMBERS(DistributionResult, sampled, histogram, exact, table, p_value, g
                 goes_higher)
 TRUEHIT_MEMBERS(OutputResult, name, kind, n, hits, figure, shares, distribution, given_chance,
                 no_exact, verdict, mismatches, limit_advice)
-TRUEHIT_MEMBERS(Standing, basis, value, range, is_chance, approximate, is_cut_off, is_rounded)
-TRUEHIT_MEMBERS(OtherCase, is_claimed_lower, name, id, standing, gap)
+TRUEHIT_MEMBERS(Standing, basis, value, range, is_chance, approximate, is_cut_off, is_rounded,
+                is_disputed)
+TRUEHIT_MEMBERS(OtherCase, is_claimed_lower, name, id, standing, gap, error)
 TRUEHIT_MEMBERS(ClaimResult, of, value, is, is_text, about, min, max, note, expect_refuted, basis,
                 actual, interval, approximate, rounded, verdict, tail, min_text, max_text, other)
 TRUEHIT_MEMBERS(PrecisionResult, target, reached)

@@ -230,6 +230,9 @@ void read_stored_scenarios(JsonValue root, ResultStore& results) {
   std::size_t next_case = 0;
   for (const JsonValue value : scenarios->elements()) {
     ScenarioFacts scenario{.name = std::string(value.at("name").string())};
+    if (const auto description = present(value, "description")) {
+      scenario.description = description->text();
+    }
     for (const JsonValue place : value.at("sources").elements()) {
       const std::size_t index = stored_count(place, sources.size());
       if (index == sources.size()) place.fail("there is no such entry in `sources`.");

@@ -188,7 +188,7 @@ void write_ranking(JsonWriter& json, const std::string& figure,
     const Standing& own = ranking[index].standing;
     const Standing& first = ranking.front().standing;
     write_standing(json.new_line().open_object(), ranking[index].id, own);
-    json.field("behind", own.is_sound() ? std::optional(first.value - own.value) : std::nullopt);
+    json.field("behind", own.is_sound() ? std::optional(first.distance_to(own)) : std::nullopt);
     if (index > 0) {
       json.field("gap_to_first", name_of(gap_between(first, own)));
       json.field("gap_to_previous", name_of(gap_between(ranking[index - 1].standing, own)));
@@ -216,7 +216,7 @@ void write_claim(JsonWriter& json, const ClaimResult& claim) {
   if (const std::optional<OtherCase>& other = claim.other) {
     json.field(other->is_claimed_lower ? "above" : "below", other->name);
     write_standing(json.key("other").open_object(), other->id, other->standing);
-    json.field("gap", name_of(other->gap)).close_object();
+    json.field_if_any("error", other->error).field("gap", name_of(other->gap)).close_object();
   }
   if (claim.expect_refuted) json.field("expect", "refuted");
   json.field_if_any("note", claim.note);
@@ -296,7 +296,8 @@ class JsonReport final : public ResultSink {
   void end(const RunSummary& summary) override {
     json_.close_array();
     write_summary(json_, summary);
-    if (!facts_->sorted_by.empty()) write_ranking(json_, facts_->sorted_by, summary.ranking);
+    if (!facts_->sorted_by.empty())
+      write_ranking(json_, (facts_->lowest_first ? "-" : "") + facts_->sorted_by, summary.ranking);
     json_.new_line().field("seconds", summary.seconds).field("threads", facts_->threads);
     json_.field("resumed_trials", summary.resumed_trials);
     write_scenarios_and_sources();
