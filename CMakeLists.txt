@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(truehit VERSION 0.4.0 LANGUAGES CXX
+project(truehit VERSION 0.5.0 LANGUAGES CXX
         DESCRIPTION "Rolls, solves and checks the random formulas of games")
 
 option(TRUEHIT_TESTS "Build the tests" OFF)

@@ -6,7 +6,7 @@ truehit_target(truehit_import import import/ohr import/kancolle import/kancolle/
   import/kancolle/log)
 truehit_position_independent(truehit_import)
 target_link_libraries(truehit_import PRIVATE truehit_internals)
-target_compile_options(truehit_import PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(truehit_import PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Debug>:-O0>)
 
 # The commands as every front end sees them.
 add_library(truehit_call STATIC)

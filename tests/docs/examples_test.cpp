@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <set>
 #include <sstream>
 
 #include "tests/docs/markdown.h"
@@ -110,8 +111,10 @@ void check_page() {
 
 const bool kPagesRegistered = [] {
   std::istringstream pages(TRUEHIT_PAGES);
+  const std::set<std::string> long_pages{"README.md", "docs/guide/cookbook.md",
+                                         "docs/guide/kancolle-logs.md", "docs/reference/solve.md"};
   for (std::string page; pages >> page;) {
-    REGISTER_TEST_CASE(check_page, page, "[long]");
+    REGISTER_TEST_CASE(check_page, page, long_pages.contains(page) ? "[long]" : "");
   }
   return true;
 }();
