@@ -194,12 +194,19 @@ class Search {
   // simulated crossing has few digits to find.
   ProbeRange narrow(const Probe& inside, const Probe& outside, Crossing crossing) const {
     constexpr double kSimulatedShareOfStep = 1.0 / 32;
+    constexpr double kEdgeShareOfStep = 1.0 / 64;
+    const auto probe_at = [&](double at) { return probe(at); };
+    // Beside a value at which a loop never ends, trials grow without bound. No range ends there.
+    const bool is_edge = side(inside) == Side::kNone || side(outside) == Side::kNone;
+    if (is_edge && !meets(inside) && !meets(outside) && has_loop(*goal_.rule)) {
+      const double width = kEdgeShareOfStep * (domain_.place(1) - domain_.place(0));
+      return narrowed({inside, outside}, Crossing{crossing.holds, nullptr, width}, probe_at);
+    }
     if (pace_.stride == 1) {
       crossing.distance = nullptr;
     } else if (weaker(inside.reading.basis, outside.reading.basis) == Basis::kSimulation) {
       crossing.width = kSimulatedShareOfStep * (domain_.place(1) - domain_.place(0));
     }
-    const auto probe_at = [&](double at) { return probe(at); };
     ProbeRange ends = narrowed({inside, outside}, crossing, probe_at);
     if (crossing.width == 0 || are_within_noise(ends.low.reading, ends.high.reading)) return ends;
     // The figure is so steep here that it could meet the target unseen between the two.

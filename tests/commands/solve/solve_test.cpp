@@ -44,6 +44,15 @@ TEST_CASE("the size of a pool and the weight in a pick are solved for") {
   CHECK(ranges_of(answer_to(loot, "w", "gem > 50%")) == Ranges{{11, 50}});
 }
 
+// Within three tries with the chance 1 - (1 - p)^3, which is 87.5% at a half.
+TEST_CASE("a chance is solved for from 0, where its loop never ends") {
+  const Answer answer =
+      answer_to("input p: real 0..1\nvar n = 1\nwhile not chance(p) { n += 1 }\noutput n = n", "p",
+                "chance(n <= 3) >= 87.5%");
+  CHECK(std::abs(ranges_of(answer).at(0).low - 0.5) < 1e-9);
+  CHECK(answer.skipped == 1);
+}
+
 TEST_CASE("a figure that rounding puts just off the target is on it") {
   const std::string rule =
       "input n: int 0..9\noutput hit = chance(n / 10)\nformula hit = n * 0.1";  // 3 * 0.1 > 0.3
