@@ -116,7 +116,8 @@ Block distribution_block(const std::string& label, const OutputResult& output,
                           {"at_most", Align::kRight},
                           {""}},
               .caption = fmt::format("{} ({}{})", name, is_exact ? "exact" : "simulated",
-                                     result.is_cut_off() ? ", but trials are cut off" : "")};
+                                     result.is_cut_off() ? ", but trials are cut off" : ""),
+              .is_snug = true};
   const auto chance = [&](double value) {
     return Cell{estimate_text(value, OutputKind::kRate, found.basis, false), value};
   };

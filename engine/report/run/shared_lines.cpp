@@ -69,7 +69,7 @@ SharedLines::SharedLines(const ScenarioFacts& scenario, std::string input, std::
       input_(std::move(input)),
       is_by_opponent_(sweeps > kMostSeries && is_of_matchups(scenario)),
       is_divided_(sweeps > kMostSeries),
-      is_first_output_only_(sweeps > 4 * kMostSeries) {}
+      is_first_output_only_(is_by_opponent_ || sweeps > 4 * kMostSeries) {}
 
 void SharedLines::begin_group(const CaseResult& first) {
   line_ = case_label(scenario_->groups[first.group].name, scenario_->name);
@@ -136,9 +136,7 @@ std::vector<LineChart> SharedLines::charts() && {
     if (!is_by_opponent_ || colours_.size() <= kMostSeries) continue;
     for (Series& series : chart.series) series.colour.reset();
   }
-  if (is_by_opponent_ && is_first_output_only_) {
-    std::ranges::stable_sort(charts_, std::greater{}, highest_point);
-  }
+  if (is_by_opponent_) std::ranges::stable_sort(charts_, std::greater{}, highest_point);
   return std::move(charts_);
 }
 
