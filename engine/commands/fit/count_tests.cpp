@@ -50,7 +50,7 @@ struct Grouping {
             fmt::format(": too many different values: the limit is {}.", count_text(kMostGroups)));
       }
       for (auto& [key, place] : places) {
-        const bool is_number = parse_number(plain[place]).has_value();
+        const bool is_number = !key.is_word && parse_number(plain[place]).has_value();
         groups.push_back(
             {column.header, is_number ? number_text(key.number) : column.cells[place].text, {}});
         place = groups.size() - 1;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/commands/fit/log/log.h"
 #include "engine/text/numbers.h"
@@ -52,6 +53,15 @@ std::optional<std::string> read_with_mark(std::string_view text, char decimal) {
   return parse_decimal(plain) ? std::optional(plain) : std::nullopt;
 }
 
+// The digits of a whole number that `number`, its nearest double, does not equal. Otherwise empty.
+std::string digits_beyond_double(std::string_view cell, double number) {
+  if (std::abs(number) < 0x1p53) return {};
+  cell.remove_prefix(std::min(cell.find_first_not_of("+-0"), cell.size()));
+  if (!std::ranges::all_of(cell, is_digit) || cell == fmt::format("{:.0f}", std::abs(number)))
+    return {};
+  return fmt::format("{}{}", number < 0 ? "-" : "", cell);
+}
+
 }  // namespace
 
 DecimalMark decimal_mark_shown(std::string_view cell) {
@@ -95,7 +105,8 @@ std::vector<CellMeaning> meanings_of(std::span<const std::string> cells,
   meanings.reserve(cells.size());
   for (const std::string& cell : cells) {
     if (const std::optional<double> number = parse_number(bare(cell))) {
-      meanings.push_back({.number = *number});
+      const std::string digits = digits_beyond_double(bare(cell), *number);
+      meanings.push_back({.is_word = !digits.empty(), .number = *number, .word = digits});
     } else if (are_truths && !cell.empty()) {
       meanings.push_back({.number = parse_bool(cell) == true ? 1.0 : 0.0});
     } else {

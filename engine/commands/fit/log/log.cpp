@@ -72,8 +72,11 @@ class LogBuilder {
                                                       count_text(request_.most_rows)));
     }
     check_width(record);
-    for (auto& [column, filter] : filters_) {
-      if (passes(filter, record.cells[column])) continue;
+    // Every filter sees every row, so that a value which no cell has can be told.
+    bool is_wanted = true;
+    for (auto& [column, filter] : filters_)
+      is_wanted = passes(filter, record.cells[column]) && is_wanted;
+    if (!is_wanted) {
       ++facts.filtered_out;
       return;
     }
@@ -95,6 +98,22 @@ class LogBuilder {
     if (row == log_.rows.size()) log_.rows.push_back({static_cast<std::uint32_t>(record.line), 0});
     ++log_.rows[row].copies;
     file_rows.emplace_back(row, logs::label_of(record.cells, request_.choices));
+  }
+
+  void warn_of_unmatched_values(const Control& control) const {
+    for (const auto& [column, filter] : filters_) {
+      for (const std::string& value : filter.wanted) {
+        if (filter.verdicts.contains(value)) continue;
+        const auto matches = [&](const auto& verdict) {
+          return verdict.second && means_the_same(verdict.first, value);
+        };
+        if (std::ranges::any_of(filter.verdicts, matches)) continue;
+        control.warn(setting("where") +
+                     fmt::format(": no row has {} in the column {}.",
+                                 value.empty() ? "an empty cell" : backticked(value),
+                                 backticked(headers_[column])));
+      }
+    }
   }
 
   std::vector<logs::FileRow> file_rows;
@@ -134,11 +153,16 @@ class LogBuilder {
     if (cell == wanted) return true;
     DecimalMark mark = request_.decimal_mark;
     if (mark == DecimalMark::kUnknown) {
-      if (parse_number(cell) && parse_number(cell) == parse_number(wanted)) return true;
+      if (parse_number(cell) && parse_number(cell) == parse_number(wanted)) {
+        return have_one_meaning({cell, wanted});
+      }
       mark = separator_ == ';' ? DecimalMark::kComma : DecimalMark::kPoint;
     }
-    const std::array plain{plain_number(cell, mark),
-                           parse_number(wanted) ? wanted : plain_number(wanted, mark)};
+    return have_one_meaning(
+        {plain_number(cell, mark), parse_number(wanted) ? wanted : plain_number(wanted, mark)});
+  }
+
+  bool have_one_meaning(const std::array<std::string, 2>& plain) const {
     const std::vector<CellMeaning> meanings = meanings_of(plain, request_.choices);
     return meanings.front() == meanings.back();
   }
@@ -221,6 +245,7 @@ std::vector<logs::FileRow> read_rows(std::string_view text, const LogRequest& re
                                               ? "no row passes " + setting("where") + "."
                                               : "there are no rows under the header.");
   }
+  if (control.warn && sums.empty()) builder.warn_of_unmatched_values(control);
   if (log.decimal_mark == DecimalMark::kUnknown)
     log.decimal_mark = decimal_mark_of(log, records->separator);
   return std::move(builder.file_rows);
@@ -233,6 +258,22 @@ void warn_of_rows(const Control& control, Place first, std::size_t count, std::s
   const std::string others = count == 1 ? "" : fmt::format(" So it is with {} more.", count - 1);
   control.warn(
       Diagnostic{std::move(first), fmt::format("this row {}.{}", what, others), hint}.text());
+}
+
+// A tally has a row for the hits and another for the misses. Read as groups, it has too few hits.
+bool looks_like_tally(const Log& log) {
+  if (!log.trials) return false;
+  bool has_hit = false;
+  for (const LogColumn::Cell& cell : log.columns[log.outcome].cells) {
+    if (cell.text.empty()) continue;
+    const std::optional<bool> truth = parse_bool(cell.text);
+    const double hits = truth ? static_cast<double>(*truth) : parse_number(cell.text).value_or(-1);
+    if (hits != 0 && hits != 1) return false;
+    has_hit = has_hit || hits == 1;
+  }
+  return has_hit && std::ranges::any_of(log.columns[*log.trials].cells, [](const auto& cell) {
+           return parse_number(cell.text).value_or(0) > 1;
+         });
 }
 
 }  // namespace
@@ -248,6 +289,14 @@ Log read_log(std::string_view text, const LogRequest& request, const Control& co
   if (trimmed(text).empty()) throw InputError(Place{request.name}, "the log is empty.");
   Log log;
   const std::vector<logs::FileRow> rows = read_rows(text, request, {}, control, log);
+  if (control.warn && request.is_rate && looks_like_tally(log)) {
+    control.warn(Diagnostic{
+        Place{request.name},
+        fmt::format("{} is read as the number of hits in a row's `trials`, but it is only 0 or 1.",
+                    backticked(log.columns[log.outcome].header)),
+        "If it says whether all of them hit, multiply it by `trials`."}
+                     .text());
+  }
   const logs::SumRows sums = logs::find_sum_rows(log, rows, request.is_rate);
   if (!sums.doubtful.empty()) {
     warn_of_rows(control, {request.name, log.rows[rows[sums.doubtful.front()].row].line},
