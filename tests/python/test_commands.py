@@ -219,3 +219,8 @@ def test_battle_logs_become_a_log_and_an_unreadable_one_is_a_warning(command_lin
         log = truehit.import_kancolle_log(["night-export.csv", "broken.json"], **KANCOLLE)
     assert "broken.json" in str(caught[0].message)
     assert not log.passed
+
+
+def test_a_sweep_of_a_list_input_may_have_one_value():
+    rule = truehit.Rule("input a: list of int\noutput b = len(a)")
+    assert truehit.run(rule, set={"a": ([1, 2],)}, trials=0).cases[0].inputs.a == (1, 2)

@@ -143,3 +143,20 @@ def test_a_failed_assertion_shows_the_whole_table(pytester):
     outcome = pytester.runpytest_subprocess()
     outcome.assert_outcomes(failed=1)
     outcome.stdout.re_match_lines([r" +aim=20 +98\.889% +98\.600% +DIFFERS"])
+
+
+def test_an_input_comes_before_a_mapping_s_method():
+    names = ["items", "values", "keys", "get"]
+    rule = "".join(f"input bag.{name}: int = 1\n" for name in names) + "output any_hit = 4"
+    assert judged(lambda bag: bag.items + bag.values + bag.keys + bag.get, rule, set={}).passed
+
+
+def test_keywords_that_would_stay_empty_get_a_warning():
+    with pytest.warns(truehit.InputWarning, match="only the inputs that it names"):
+        judged(lambda n, **_: 1 - 0.75**n)
+
+
+@pytest.mark.parametrize(("p", "agrees"), [(1e-15, True), (1e-16, False)])
+def test_a_function_that_loses_its_digits_differs(p, agrees):
+    result = judged(lambda n, p: 1 - (1 - p) ** n, set={"n": 3, "p": p}, trials=0)
+    assert result.passed == agrees

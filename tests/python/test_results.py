@@ -121,3 +121,10 @@ def test_a_scenario_and_a_log_are_saved_for_the_command_line(command_json):
     assert "Bob" in command_json("run|game.json|--trials|0")["cases"][0]["id"]
     truehit.simulate("ohr-wiki", set={"aim": 20, "dodge": 16}, rows=30).save("log.csv")
     assert command_json("fit|ohr-wiki|log.csv")["simulated_rows"] == 30
+
+
+def test_passed_takes_in_the_baseline_and_the_field_does_not():
+    old = truehit.run(Rule("output a = chance(0.5)"), trials=0)
+    new = truehit.run(Rule("output a = chance(0.6)"), trials=0, baseline=old)
+    assert (new.passed, new["passed"]) == (False, True)
+    assert list(new.to_pandas()["exact"]) == pytest.approx([0.6])

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from truehit import _values
 from truehit._errors import BadValueError, expected
-from truehit._frames import csv_of_frame, is_frame
+from truehit._frames import csv_of_frame, is_frame, is_missing
 from truehit._results import RunResult
 from truehit._texts import Log, Rule, Scenario
 
@@ -24,6 +24,11 @@ Convert: TypeAlias = Callable[[Any], list[str]]
 # The parameters that the command line calls otherwise, and the flags that it turns round.
 RENAMED = {"scenario": "path", "vary": "for"}
 NEGATED = {"run": {"exact": "no_exact"}, "solve": {"formula": "no_formula"}}
+
+_FLAGS = frozenset(
+    {"all", "all_attacks", "all_weapons", "distribution", "enemies_attack", "exact", "fights"}
+    | {"formula", "list", "source", "spells", "uncertainty"}
+)
 
 _MOST_DEPTH = 64
 
@@ -46,17 +51,11 @@ def _each(convert: Callable[[Any], str]) -> Convert:
     return convert_each
 
 
-def _pairs(join: Callable[[str, Any], list[str]]) -> Convert:
-    """A dict, or else the command line's NAME=VALUE strings."""
-
-    def convert(value: Any) -> list[str]:
-        if isinstance(value, Mapping):
-            return [pair for key, each in value.items() for pair in join(_values.text(key), each)]
-        if not isinstance(value, str | list | tuple):
-            raise expected("a dict", value)
-        return _each(_values.text)(value) if value or isinstance(value, str) else []
-
-    return convert
+def _strings(value: Any) -> list[str]:
+    """The command line's NAME=VALUE strings, in place of a dict."""
+    if not isinstance(value, str | list | tuple):
+        raise expected("a dict", value)
+    return _each(_values.text)(value) if value or isinstance(value, str) else []
 
 
 def _flattened(group: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -66,38 +65,71 @@ def _flattened(group: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str
         name = prefix + _values.text(key)
         if "=" in name:
             raise BadValueError("an input's name has no `=`.")
-        if isinstance(value, Mapping):
+        if not isinstance(value, Mapping):
+            yield name, value
+        elif value:
             yield from _flattened(value, name + ".")
         else:
-            yield name, value
+            raise BadValueError("the dict is empty. Give a value, or leave the key out.", name)
 
 
-def _assignments(value: Any) -> list[str]:
+def _by_input(value: Any, written: Callable[[Any], str]) -> list[str]:
+    """Each input's name, followed by `written` of its value."""
     if not isinstance(value, Mapping):
-        return _pairs(lambda *_: [])(value)
+        return _strings(value)
     found: dict[str, str] = {}
     for name, each in _flattened(value):
         try:
             if name in found:
                 raise BadValueError("this is repeated: nested and dotted keys mean the same.")
-            found[name] = _values.input_text(each)
+            found[name] = written(each)
         except BadValueError as error:
             error.key = name
             raise
-    return [f"{name}={text}" for name, text in found.items()]
+    return [name + text for name, text in found.items()]
 
 
-def _with_ends(name: str, ends: Any) -> list[str]:
-    return [name if ends is None else f"{name}={_values.ends_text(ends)}"]
+def _assignments(value: Any) -> list[str]:
+    is_list = isinstance(value, list | tuple)
+    if is_frame(value) or (is_list and any(isinstance(each, Mapping) for each in value)):
+        raise BadValueError(
+            'expected one dict. To list cases, give a scenario: {"rule": ..., "cases": [...]}.'
+        )
+    return _by_input(value, lambda each: "=" + _values.input_text(each))
+
+
+def _ranges(value: Any) -> list[str]:
+    return _by_input(value, lambda ends: "" if ends is None else "=" + _values.ends_text(ends))
 
 
 def _cell_text(value: Any) -> str:
-    is_empty = value is None or (isinstance(value, str) and not value)
+    value = _values.plain(value)
+    is_empty = is_missing(value) or (isinstance(value, str) and not value)
     return "" if is_empty else _values.scalar_text(value)
 
 
-def _with_cells(name: str, cells: Any) -> list[str]:
-    return [f"{name}={cell}" for cell in _each(_cell_text)(cells)]
+def _cells(value: Mapping[Any, Any]) -> list[tuple[str, str]]:
+    return [(_values.text(key), cell) for key in value for cell in _each(_cell_text)(value[key])]
+
+
+def _filters(value: Any) -> list[str]:
+    if not isinstance(value, Mapping):
+        return _strings(value)
+    pairs = _cells(value)
+    for header, _ in pairs:
+        if "=" in header:
+            raise BadValueError("it cannot name a column that has `=`. Rename the column.", header)
+    return ["=".join(pair) for pair in pairs]
+
+
+def _renamings(value: Any) -> list[str]:
+    if not isinstance(value, Mapping):
+        return _strings(value)
+    pairs = _cells(value)
+    for header, name in pairs:
+        if "=" in name:
+            raise BadValueError("an input's name has no `=`.", header)
+    return ["=".join(pair) for pair in pairs]
 
 
 def _levels(value: Any) -> str:
@@ -128,11 +160,13 @@ class Arguments:
         self.words: dict[str, list[bytes]] = {}
         self.files: dict[bytes, bytes] = {}
         self._stems: Counter[str] = Counter()
+        decimal = given.get("decimal")
+        self._mark = "," if isinstance(decimal, str) and decimal == "comma" else "."
         negated = NEGATED.get(command, {})
         converters = _CONVERTERS | self._file_converters(command)
         for name, value in given.items():
             try:
-                if name not in converters:  # so it is a flag
+                if name in _FLAGS:
                     words = ["true"] if flag(value) != (name in negated) else []
                 elif value is None and name != "scenario":
                     continue
@@ -189,7 +223,10 @@ class Arguments:
     def _rival(self, value: Any) -> str:
         if isinstance(value, Mapping) and "rule" not in value:
             return "; ".join(_assignments(value))
-        return self._scenario(value)
+        path = self._scenario(value)
+        if not isinstance(value, str) and {"=", ";"} & set(path):
+            raise BadValueError("a rival's name or path cannot have `=` or `;`. Rename it.")
+        return path
 
     def _result(self, value: Any) -> str:
         if isinstance(value, RunResult):
@@ -202,7 +239,7 @@ class Arguments:
         if isinstance(value, Log):
             return self._add_file("log", ".csv", value.to_csv())
         if is_frame(value):
-            return self._add_file("frame", ".csv", csv_of_frame(value))
+            return self._add_file("frame", ".csv", csv_of_frame(value, self._mark))
         if not isinstance(value, str | os.PathLike):
             raise expected("a path, a DataFrame or a truehit.Log", value)
         return _values.path_text(value)
@@ -227,8 +264,9 @@ _CONVERTERS = {
     **_named("by swap want", _each(_values.text)),
     **_named("attack enemy equip hero", _each(_values.number_text)),
     **_named("checkpoint data game master translation", _one(_values.path_text)),
-    **_named("unknown vary", _pairs(_with_ends)),
-    **_named("column where", _pairs(_with_cells)),
+    **_named("unknown vary", _ranges),
+    "column": _renamings,
+    "where": _filters,
     "path": _each(_values.path_text),
     "set": _assignments,
     "level": _one(_levels),

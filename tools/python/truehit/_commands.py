@@ -48,7 +48,7 @@ def run(
         formulas: By output, a function that is judged in place of the rule's `formula`. It is
             called once for each case, with the inputs that its parameters name.
         rule: Runs the same cases under this rule instead.
-        sort: Ranks the cases by this figure, such as "hit".
+        sort: Ranks the cases by this figure, such as "hit", or "-rounds" for the lowest first.
         distribution: Whether the reports give the chance of each value of a number.
         precision: Rolls each case until its intervals are within this on either side.
         checkpoint: A file that saves progress, and that a second call goes on from.

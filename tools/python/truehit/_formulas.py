@@ -9,10 +9,28 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from truehit import _native, _values
-from truehit._errors import BadValueError, expected
-from truehit._records import frozen
+from truehit._errors import BadValueError, expected, warn
+from truehit._records import Record
 
 _NAMELESS = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+
+
+class _Group(Record):
+    """Inputs by name. One called `items` or `keys` comes before a mapping's method."""
+
+    def __getitem__(self, name: str) -> Any:
+        return _argument(self._fields[name])
+
+    def __getattribute__(self, name: str) -> Any:
+        if not name.startswith("_") and name in self._fields:
+            return self[name]
+        return super().__getattribute__(name)
+
+
+def _argument(value: Any) -> Any:
+    if isinstance(value, list):
+        return tuple(map(_argument, value))
+    return _Group(value) if isinstance(value, dict) else value
 
 
 def _nested(inputs: dict[str, Any]) -> dict[str, Any]:
@@ -43,6 +61,8 @@ class Formula:
         self._parameters = [p for p in declared if p.kind not in _NAMELESS and p.name not in bound]
         if not self._parameters and any(p.kind in _NAMELESS for p in declared):
             raise BadValueError("it names no input. Write it as `lambda aim, dodge: ...`.")
+        if not bound and any(p.kind is p.VAR_KEYWORD for p in declared):
+            warn(f'`formulas["{output}"]` gets only the inputs that it names, and none by `**`.')
         self.signature = (
             _values.encoded(output),
             [(p.name, p.default is not p.empty) for p in self._parameters],
@@ -56,8 +76,8 @@ class Formula:
         for parameter in self._parameters:
             name = parameter.name
             # A required group is absent if none of its inputs has a value.
-            absent = frozen({}) if parameter.default is parameter.empty else parameter.default
-            value = frozen(inputs[name]) if name in inputs else absent
+            absent = _Group({}) if parameter.default is parameter.empty else parameter.default
+            value = _argument(inputs[name]) if name in inputs else absent
             if parameter.kind is parameter.POSITIONAL_ONLY:
                 by_place.append(value)
             else:

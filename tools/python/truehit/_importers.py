@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from truehit._arguments import Inputs, Names, Number, Path
-from truehit._calls import call, result_of
+from truehit._calls import call
+from truehit._results import Formats, Listing
 from truehit._texts import Log, Scenario
 
 
@@ -50,7 +51,9 @@ def import_ohr(
         name: The scenario's name, which starts its ids.
     """
     reply = call("import ohr", locals())
-    return result_of(reply) if reply["text"] is None else Scenario(reply["text"], reply["notes"])
+    if reply["text"] is None:
+        return Listing(Formats(reply["report"]), reply["passed"])
+    return Scenario(reply["text"], reply["notes"])
 
 
 def import_kancolle(

@@ -47,6 +47,8 @@ def finish(
     job: _native.Job[_Outcome],
     progress: bool | None = False,
     formulas: Sequence[Callable[[list[_native.Point]], list[float]]] = (),
+    *,
+    warns: bool = True,
 ) -> _Outcome:
     """Gives the job's outcome. Any exception here, as from Ctrl-C or a formula, stops the job."""
     line = _ProgressLine(progress)
@@ -56,7 +58,7 @@ def finish(
         while True:
             waiter.poll(_LOOK_MILLISECONDS)
             news = job.take_news()
-            for warning in news["warnings"]:
+            for warning in news["warnings"] if warns else ():
                 line.erase()
                 warn(warning)
             if news["done"]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -9,9 +10,9 @@ from truehit import _native
 from truehit._arguments import Arguments, Inputs, Number, Path, ScenarioLike
 from truehit._calls import call, result_of, take_progress
 from truehit._errors import InputError
-from truehit._frames import is_frame
+from truehit._frames import is_frame, text_inputs
 from truehit._jobs import finish
-from truehit._results import Result
+from truehit._results import Formats, Result
 from truehit._texts import Log
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ def fit(
     """Tests a rule against a log of real attempts, and estimates its constants.
 
     Args:
+        scenario: As for `run`. It needs a rule: a Python function cannot be fitted.
         log: A file, a DataFrame or a `Log`. A frame's missing value is an empty cell.
         outcome: The output that the log records, if the rule has several.
         unknown: The inputs to estimate, as names or as {"bonus": (1, 2)}.
@@ -63,7 +65,21 @@ def fit(
     except InputError as error:
         if is_frame(log) and (error.file or "").lower() == "frame.csv" and (error.line or 0) > 1:
             error.add_note("The frame's header is line 1, so its row `iloc[n]` is line n + 2.")
+        if error.argument == "against" and "[" in str(error).partition("=")[2]:
+            error.add_note('A rival has one value. For several, write [{"k": 1.3}, {"k": 2}].')
         raise
+
+
+def _simulated_text_columns(given: dict[str, Any]) -> frozenset[str]:
+    """A log's text does not tell the choice "1" from the number, but a run's JSON does."""
+    shared = {name: given[name] for name in ("scenario", "set", "threads", "encoding")}
+    arguments = Arguments("run", {**shared, "trials": 1, "exact": False})
+    reply = finish(_native.start_call("run", arguments.words, arguments.files, []), warns=False)
+    cases = json.loads(Formats(reply["report"])["json"])["cases"]
+    inputs = {name for case in cases for name in case["inputs"]}
+    outputs = (pair for case in cases for pair in case.get("outputs", {}).items())
+    choices = {name for name, output in outputs if output["kind"] == "shares"}
+    return frozenset(text_inputs(cases) | (choices - inputs) | {f"output.{c}" for c in choices})
 
 
 def simulate(
@@ -82,7 +98,9 @@ def simulate(
 
     The scenario's cases take turns, and each row is labelled as simulated.
     """
-    return Log(call("simulate", locals())["text"] or "")
+    given = dict(locals())
+    text = call("simulate", given)["text"] or ""
+    return Log(text, _text_columns=_simulated_text_columns(given))
 
 
 def sample(

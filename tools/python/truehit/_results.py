@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from truehit import _native
-from truehit._errors import BadValueError, InputError
-from truehit._frames import frame_of_csv
+from truehit._errors import BadValueError, InputError, warn
+from truehit._frames import REAL_COLUMNS, TEXT_COLUMNS, frame_of_csv, text_inputs
 from truehit._jobs import finish
 from truehit._records import Record
 from truehit._values import encoded, path_text
@@ -29,16 +29,25 @@ _FRAME = (
 class Formats:
     """A report, written when it is asked for. A pickle holds it in every format."""
 
-    def __init__(self, report: _native.Report | dict[str, str] | None) -> None:
+    def __init__(self, report: _native.Report | dict[str, str | InputError] | None) -> None:
         self._report = report or {}
 
     def __getitem__(self, format: str) -> str:
-        if isinstance(self._report, dict):
-            return self._report[format]
-        return finish(self._report.start_writing(format))
+        if not isinstance(self._report, dict):
+            return finish(self._report.start_writing(format))
+        text = self._report[format]
+        if isinstance(text, InputError):
+            raise text
+        return text
 
-    def __reduce__(self) -> tuple[type[Formats], tuple[dict[str, str]]]:
-        return Formats, ({format: self[format] for format in _native.format_names()},)
+    def __reduce__(self) -> tuple[type[Formats], tuple[dict[str, str | InputError]]]:
+        texts: dict[str, str | InputError] = {}
+        for format in _native.format_names():
+            try:
+                texts[format] = self[format]
+            except InputError as refusal:  # a game's listing has no JSON
+                texts[format] = refusal
+        return Formats, (texts,)
 
 
 def target_path(path: object) -> bytes:
@@ -99,13 +108,25 @@ class Result(Record):
 
     def to_pandas(self) -> pd.DataFrame:
         """The rows and columns of the CSV."""
-        return frame_of_csv(self.to_csv())
+        unknowns = self._fields.get("unknowns", {}).values()
+        has_choice = any(isinstance(unknown["estimate"], str) for unknown in unknowns)
+        text_columns = TEXT_COLUMNS | {"estimate"} if has_choice else TEXT_COLUMNS
+        return frame_of_csv(self.to_csv(), text_columns, REAL_COLUMNS)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a file as `--out` does: whole or not at all, in the format of its extension."""
         target = target_path(path)
         text = self._written(_native.format_for_report(target))
         finish(_native.start_saving(target, text.encode()))
+
+
+class Listing(Result):
+    """A game's heroes, enemies, attacks and items, as tables."""
+
+    def _written(self, format: str) -> str:
+        if format == "csv":
+            warn("a CSV or a frame holds only the first table. Print the result to see them all.")
+        return super()._written(format)
 
 
 class RunResult(Result):
@@ -128,4 +149,9 @@ class RunResult(Result):
 
     def to_pandas(self) -> pd.DataFrame:
         """The run's own CSV: a row for each case and output, with a column for each input."""
-        return frame_of_csv(self._results["csv"])
+        text = self._results["csv"]
+        header = text[: text.index("\n")].split(",")
+        inputs = set(header[header.index("scenario") + 1 : header.index("output")])
+        words = text_inputs(json.loads(self._results["json"])["cases"])
+        text_columns = {name for name in inputs if name.removeprefix("input:") in words}
+        return frame_of_csv(text, text_columns | (TEXT_COLUMNS - inputs), REAL_COLUMNS - inputs)

@@ -77,6 +77,7 @@ class Log:
     _text: str
     notes: tuple[str, ...] = ()
     passed: bool = True
+    _text_columns: frozenset[str] = frozenset()
 
     def __repr__(self) -> str:
         rows = self._text.count("\n") - 1
@@ -88,7 +89,7 @@ class Log:
 
     def to_pandas(self) -> pd.DataFrame:
         """A row for each attempt. An empty cell is a missing value."""
-        return frame_of_csv(self._text, text_columns=())
+        return frame_of_csv(self._text, self._text_columns)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a .csv file, whole or not at all."""

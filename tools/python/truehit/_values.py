@@ -27,6 +27,11 @@ def plain(value: Any) -> Any:
         raise too_many()
     if getattr(value.dtype, "kind", "") in ("m", "M"):  # which would become nanoseconds
         raise expected("numbers, not times", value)
+    if getattr(value.dtype, "kind", "") == "f" and value.dtype.itemsize < 8:
+        import numpy as np
+
+        # A float32 is the number that it prints as, here as in a frame.
+        return np.asanyarray(value).astype(str).astype(float).tolist()
     return value.tolist()
 
 
@@ -91,13 +96,21 @@ def range_text(values: range) -> str:
     return f"{number_text(values[0])}..{number_text(values[-1])}{step}"
 
 
-def ends_text(value: object) -> str:
-    """LOW..HIGH, from a pair, a range or a string."""
+def _end_text(value: object, open_end: float) -> str:
     value = plain(value)
-    if isinstance(value, range):
+    is_open = value is None or (isinstance(value, float) and value == open_end)
+    return "" if is_open else number_text(value)
+
+
+def ends_text(value: object) -> str:
+    """LOW..HIGH, from a pair, a range or a string. None or infinity is an open end."""
+    value = plain(value)
+    if isinstance(value, range) and value.step == 1:
         return range_text(value)
     if isinstance(value, list | tuple) and len(value) == 2:
-        return "..".join(map(number_text, value))
+        return f"{_end_text(value[0], -math.inf)}..{_end_text(value[1], math.inf)}"
+    if isinstance(value, list | tuple | range):
+        raise BadValueError("expected only the two ends, such as (0, 100), with no steps between.")
     if not isinstance(value, str):
         raise expected("a pair such as (1, 2)", value)
     return text(value)
@@ -130,7 +143,7 @@ def json_text(value: object, indent: int | None = None) -> str:
 
 def input_text(value: object) -> str:
     """What follows NAME= in `--set`."""
-    if isinstance(value, tuple) and len(value) > 1 and all(isinstance(v, list) for v in value):
+    if isinstance(value, tuple) and value and all(isinstance(v, list) for v in value):
         return json_text(value)[1:-1]  # a sweep of a list input
     value = plain(value)
     if isinstance(value, range):
