@@ -222,7 +222,7 @@ class Decoder {
   // and more ASCII, since in no encoding does a byte below `0` continue a character.
   std::size_t last_cut(std::string_view bytes) const {
     if (may_be_iso_2022()) return 0;  // what a byte means depends on all before it
-    const auto* wide = std::ranges::find(kWideEncodings, encoding_, &WideEncoding::name);
+    const auto wide = std::ranges::find(kWideEncodings, encoding_, &WideEncoding::name);
     const std::size_t size = wide == kWideEncodings.end() ? 1 : wide->mark.size();
     const auto ascii_at = [&](std::size_t at) {
       const std::string_view unit = bytes.substr(at, size);

@@ -56,7 +56,8 @@ std::vector<double> spread_places(const Domain& domain) {
 // answer itself, and at a few more places.
 std::vector<bool> affordable(const Prober& prober, const Answer& answer,
                              std::span<const double> places, std::size_t ends, double scale) {
-  const auto in_all = static_cast<std::size_t>(std::min(scale * kLongRulesInAll, kMaxWhole));
+  const auto in_all = static_cast<std::size_t>(
+      std::min({scale * kLongRulesInAll, kMaxWhole, static_cast<double>(SIZE_MAX)}));
   std::vector<std::optional<std::size_t>> steps(places.size());
   for_each_index(places.size(), [&](std::size_t index) {
     steps[index] = unrolled_steps(*prober.goal.rule, prober.inputs_at(places[index]), in_all);

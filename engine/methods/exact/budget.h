@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -22,7 +23,7 @@ class Unsolved : public Error {
 // One of the values whose combinations made up a table.
 struct TableValue {
   ValueId id = kFalse;
-  std::size_t count = 0;    // how many different values it had
+  std::uint64_t count = 0;  // how many different values it had
   bool is_sampled = false;  // whether `count` is only of some rows
   bool is_whole = true;
   bool goes_negative = false;

@@ -307,8 +307,8 @@ Log read_log(std::string_view text, const LogRequest& request, const Control& co
 
   // The cells of a row of sums must not be left behind, so the log is read again without them.
   read_rows(text, request, sums.sure, control, log);
-  warn_of_rows(control, {request.name, log.facts.sum_lines.front()}, sums.sure.size(),
-               "sums up other rows, so it is left out",
+  warn_of_rows(control, {request.name, static_cast<std::size_t>(log.facts.sum_lines.front())},
+               sums.sure.size(), "sums up other rows, so it is left out",
                "If it is a real one, move it up or down among the rows, and take away any label "
                "such as Total.");
   return log;

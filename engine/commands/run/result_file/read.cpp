@@ -15,7 +15,8 @@
 namespace truehit {
 namespace {
 
-constexpr SizeLimit kResultLimit{std::size_t{64} << 30, "a result"};
+constexpr SizeLimit kResultLimit{std::min<std::uint64_t>(std::uint64_t{64} << 30, SIZE_MAX),
+                                 "a result"};
 constexpr SizeLimit kResultPartLimit{std::size_t{2} << 30, "one case of a result"};
 constexpr const char* kHowToMakeOne = "Make one by saving the results of `run` as JSON.";
 

@@ -76,7 +76,7 @@ Rows Absorption::reach(const Rows& from, Budget& budget) {
       visit(chain_.targets[t]);
     }
   }
-  budget.check_memory(3 * sizeof(double) * layout_.size() * states.size());
+  budget.check_memory(std::uint64_t{3} * sizeof(double) * layout_.size() * states.size());
   return states;
 }
 

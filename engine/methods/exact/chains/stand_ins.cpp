@@ -95,7 +95,8 @@ bool condense(Factor& factor, std::span<const ValueId> linear, Budget& budget) {
   if (factor.rows() <= 4 * layout.values * count) return false;
 
   budget.spend(factor.rows() * 4 * layout.size() + count * (200 + 10 * layout.size()));
-  budget.check_memory(sizeof(double) * (factor.rows() * layout.values + count * layout.size()));
+  budget.check_memory(sizeof(double) * (std::uint64_t{factor.rows()} * layout.values +
+                                        std::uint64_t{count} * layout.size()));
   std::vector<std::vector<double>> points(count);
   for (std::size_t row = 0; row < factor.rows(); ++row) {
     for (const Column* column : condensed) {

@@ -106,7 +106,8 @@ class Absorption::Tabulation {
     if (!std::isfinite(last_)) value = std::min(value, cap_);
     if (const auto found = waiting_.find(value); found != waiting_.end()) return found->second;
     if (spare_.empty()) {
-      budget_.check_memory((waiting_.size() + 1) * (100 + sizeof(double) * states_.size()));
+      budget_.check_memory((std::uint64_t{waiting_.size()} + 1) *
+                           (100 + sizeof(double) * states_.size()));
       return waiting_.try_emplace(value, states_.size()).first->second;
     }
     spare_.key() = value;

@@ -132,7 +132,7 @@ Density Density::of_overlapping(const std::vector<Segment>& segments, Budget& bu
 
 Density Density::of_sum(const Density& x, const Density& y, Budget& budget) {
   const std::size_t degree = x.degree() + y.degree();
-  const std::size_t pairs = x.segments_.size() * y.segments_.size();
+  const std::uint64_t pairs = std::uint64_t{x.segments_.size()} * y.segments_.size();
   budget.spend(pairs * (degree / 2 + 1) * (600 + 2 * ticks_for(degree + 2)));
   budget.check_memory(6 * pairs * (sizeof(Segment) + sizeof(double) * (degree + 2)));
   const std::vector<GaussNode> nodes = gauss_nodes(degree);

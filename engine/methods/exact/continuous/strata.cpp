@@ -70,7 +70,7 @@ Stratum product_of(const Stratum& a, const Stratum& b) {
 std::vector<Stratum> combine_layers(const std::vector<Stratum>& a, const std::vector<Stratum>& b,
                                     Stratum (*combine)(const Stratum&, const Stratum&),
                                     Budget& budget) {
-  budget.spend(50 + 60 * a.size() * b.size());
+  budget.spend(50 + std::uint64_t{60} * a.size() * b.size());
   std::vector<Stratum> layers(std::max(a.size(), b.size()));
   for (std::size_t i = 0; i < a.size(); ++i) {
     for (std::size_t j = 0; j < b.size(); ++j) {

@@ -63,7 +63,7 @@ double normalise(std::span<double> weights) {
 }
 
 Distribution::Distribution(double low, double high)
-    : size_(static_cast<std::size_t>(high - low) + 1),
+    : size_(static_cast<std::uint64_t>(high - low) + 1),
       lowest_(low),
       highest_(high),
       whole_(is_small_whole(low) && is_small_whole(high)),
@@ -160,7 +160,7 @@ void Distribution::list(Budget& budget) {
   values_.resize(size_);
   std::iota(values_.begin(), values_.end(), lowest_);
   weights_.assign(size_, 1 / static_cast<double>(size_));
-  run_ends_ = {size_};
+  run_ends_ = {values_.size()};
 }
 
 Distribution Distribution::extreme(Distribution& a, Distribution& b, bool greater, Budget& budget) {

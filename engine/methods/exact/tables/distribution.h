@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -33,7 +34,7 @@ class Distribution {
   // The distribution of a discrete draw, for arguments that can_draw() accepts.
   static Distribution of_draw(Draw draw, double a, double b, Budget& budget);
 
-  std::size_t size() const { return size_; }
+  std::uint64_t size() const { return size_; }
   double lowest() const { return lowest_; }
   double highest() const { return highest_; }
 
@@ -68,7 +69,7 @@ class Distribution {
 
   void sort_and_merge(Budget& budget);
 
-  std::size_t size_ = 0;
+  std::uint64_t size_ = 0;  // a `randint` may have more values than could be listed
   double lowest_ = 0;
   double highest_ = 0;
   bool whole_ = true;

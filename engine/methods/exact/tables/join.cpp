@@ -48,7 +48,7 @@ std::vector<RowKey> pack_rows(const Factor& factor, Packing& packing, std::vecto
 void Factor::join(const Groups& groups, Factor outcomes, ValueId key, Budget& budget) {
   outcomes.merge(budget);
   const Rows starts = sort_by_group(outcomes, key, groups.first_row.size(), budget);
-  std::size_t pairs = 0;
+  std::uint64_t pairs = 0;
   for (const std::uint32_t group : groups.group_of) pairs += starts[group + 1] - starts[group];
   const auto for_each_pair = [&](const auto& visit) {
     budget.spend(6 * rows() + 3 * pairs / 2);

@@ -19,7 +19,7 @@ bool JointDistribution::is_independent(ValueId id) const {
   return slot.undrawn || (slot.factor != kNoFactor && factors_[slot.factor].columns.size() == 1);
 }
 
-std::size_t JointDistribution::size(ValueId id) const {
+std::uint64_t JointDistribution::size(ValueId id) const {
   const Slot& slot = slots_[id];
   if (slot.undrawn) return slot.undrawn->size();
   return slot.factor == kNoFactor ? 1 : factors_[slot.factor].rows();

@@ -26,7 +26,7 @@ class JointDistribution {
   bool is_independent(ValueId id) const;
 
   // The number of rows or outcomes in which a value is stored.
-  std::size_t size(ValueId id) const;
+  std::uint64_t size(ValueId id) const;
 
   // The factor in which a value is a column, if any, until the next take() or put().
   const Factor* factor_of(ValueId id) const;

@@ -4,6 +4,8 @@
 
 #include <string>
 
+#include "engine/methods/tally/bytes.h"
+
 namespace truehit::kancolle {
 namespace {
 
@@ -35,7 +37,7 @@ Repeat Repeats::add(const LoggedBattle& battle) {
     if (strike.damage >= kLeastRealDamage) ++real_hits;
   }
   const auto is_new = [this](const std::string& key) {
-    return hashes_.insert(std::hash<std::string>()(key)).second;
+    return hashes_.insert(checksum(key)).second;
   };
   if (!is_new(strikes + when)) return Repeat::kSame;
   return real_hits >= kHitsBeyondChance && !is_new(strikes) ? Repeat::kLookAlike : Repeat::kNone;
@@ -43,7 +45,7 @@ Repeat Repeats::add(const LoggedBattle& battle) {
 
 bool ExportedStrikes::repeats(const LoggedBattle& battle, const Strike& strike) {
   const std::string key = outcome_key(strike) + battle.time + turn_key(strike);
-  Copies& copies = copies_[std::hash<std::string>()(key)];
+  Copies& copies = copies_[checksum(key)];
   if (copies.latest_export != export_) copies = {.most = copies.most, .latest_export = export_};
   if (++copies.in_latest <= copies.most) return true;
   copies.most = copies.in_latest;

@@ -15,13 +15,14 @@ enum class Repeat : std::uint8_t {
   kLookAlike,  // too many equal strikes for chance, but at another time, as from a second logger
 };
 
-// Holds only hashes. Among a million battles, two share one by chance once in ten million imports.
+// Holds only 64-bit hashes, which std::hash is not everywhere. Among a million battles, two share
+// one by chance once in ten million imports.
 class Repeats {
  public:
   Repeat add(const LoggedBattle& battle);
 
  private:
-  std::unordered_set<std::size_t> hashes_;
+  std::unordered_set<std::uint64_t> hashes_;
 };
 
 // An export can be filtered, sorted or cut off, so two may share only a part of a battle. This
@@ -41,7 +42,7 @@ class ExportedStrikes {
     std::uint32_t in_latest = 0;
   };
 
-  std::unordered_map<std::size_t, Copies> copies_;  // by hash
+  std::unordered_map<std::uint64_t, Copies> copies_;  // by hash
   std::uint32_t export_ = 0;
 };
 
