@@ -1,4 +1,4 @@
-// How a command's work is shared among threads. Nothing else uses oneTBB.
+// How a command's work is shared among threads. Only threads.cpp uses oneTBB.
 //
 // Cases pass through a pipeline, a few for each thread at a time. A thread that finds no case to
 // start joins one that is rolling. Tallies merge exactly, so no result depends on who rolled what.

@@ -5,14 +5,13 @@
 #include <utility>
 
 #include "engine/rule/compile_error.h"
+#include "engine/rule/keywords.h"
 #include "engine/rule/limits.h"
 #include "engine/rule/parser.h"
 #include "engine/text/suggest.h"
 
 namespace truehit::rule {
 namespace {
-
-constexpr auto kTypeWords = std::to_array<std::string_view>({"bool", "int", "real", "list"});
 
 // The most lists that lie inside one another in `type`, through its fields too.
 std::size_t list_depth(const WrittenType& type) {

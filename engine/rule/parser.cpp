@@ -7,16 +7,11 @@
 #include <cmath>
 
 #include "engine/rule/compile_error.h"
+#include "engine/rule/keywords.h"
 #include "engine/text/strings.h"
 
 namespace truehit::rule {
 namespace {
-
-// Keywords that are not reserved, such as `limit`, `input` and `use`, are told from names by where
-// they stand.
-constexpr auto kReservedWords = std::to_array<std::string_view>(
-    {"and", "else", "false", "fn", "for", "if", "in", "let", "match", "not", "or", "return", "then",
-     "true", "var", "while"});
 
 bool is_reserved(std::string_view word) {
   return std::ranges::find(kReservedWords, word) != kReservedWords.end();
