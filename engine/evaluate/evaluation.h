@@ -30,6 +30,7 @@ class Evaluation {
 
   // The Evaluator fills these in. A run also gets trials from its checkpoint and from other ranks.
   void set_solution(ExactSolution solution) { solution_ = std::move(solution); }
+  const ExactSolution& solution() const { return solution_; }
   Tally& tally() { return tally_; }
 
   // Whether a loop's limit could stop a trial, and neither the solver nor a sample has shown how

@@ -23,6 +23,9 @@ class CaseRoller {
   // The size of a sample that seeks no precision, once it is begun: the case's trials, or fewer if
   // those are a default that would take too long. Throws Interrupted on a stop.
   std::uint64_t settle_trials();
+  bool has_lowered_trials() const { return trials_ < entry_.source.trials; }
+
+  std::size_t case_index() const { return entry_.index; }
 
   // Adds trials until the tally has `trials`, and throws Interrupted on a stop. The checkpoint
   // numbers the calls, so a resumed case must repeat them in order.

@@ -170,7 +170,7 @@ RunSummary run(std::span<const Scenario> scenarios, const RunOptions& options,
                               .ranking_level = batch.share_of(settings.alpha),
                               .stop = stop,
                               .evaluator = evaluator,
-                              .trials = trials,
+                              .trials = options.trials != nullptr ? *options.trials : trials,
                               .counts = counts,
                               .offer_progress = offer_progress,
                               .given_values = &given_values};

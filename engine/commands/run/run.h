@@ -17,6 +17,7 @@
 namespace truehit {
 
 class Leader;
+class TrialSource;
 class Worker;
 
 struct RunOptions {
@@ -33,6 +34,7 @@ struct RunOptions {
   std::optional<std::string> sort;     // the figure to rank the cases by, as in "hit" or "-rounds"
   bool distribution = false;           // whether the reports give each number's table
   Leader* leader = nullptr;            // shares the work out to other processes, which call serve()
+  TrialSource* trials = nullptr;       // in place of the threads, the checkpoint and the leader
 };
 
 struct RunRequest {

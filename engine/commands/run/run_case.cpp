@@ -6,6 +6,7 @@
 #include "engine/commands/run/claims.h"
 #include "engine/commands/run/precision.h"
 #include "engine/commands/run/questions.h"
+#include "engine/commands/run/trial_source.h"
 #include "engine/evaluate/describe.h"
 #include "engine/evaluate/scheduler.h"
 #include "engine/text/error.h"
@@ -19,7 +20,11 @@ Levels solve_and_roll(Evaluation& evaluation, CaseRoller& roller, const Case& so
                       const CaseContext& context) {
   const std::uint64_t trials = source.trials;
   const auto solve = [&] {
-    if (context.options.exact) context.evaluator.solve_exactly(evaluation, source.budget_share);
+    if (!context.options.exact) return;
+    ExactSolution* const kept = context.trials.kept_solution(roller.case_index());
+    if (kept != nullptr && !kept->outputs.empty()) return evaluation.set_solution(*kept);
+    context.evaluator.solve_exactly(evaluation, source.budget_share);
+    if (kept != nullptr) *kept = evaluation.solution();
   };
   if (context.options.precision > 0) {
     solve();  // first, since a mean's interval takes its width from the exact table
@@ -51,7 +56,7 @@ void fill_result(const Batch::Entry& entry, Evaluation& evaluation, CaseRoller& 
   const Levels levels = solve_and_roll(evaluation, roller, source, context);
   const CutOff cut_off = evaluation.cut_off();
   result.trials = cut_off.trials;
-  result.trials_lowered = source.trials_are_default && result.trials < source.trials;
+  result.trials_lowered = roller.has_lowered_trials();
   result.cut_off = cut_off.count;
   result.cut_off_chance = cut_off.chance;
   result.cut_off_advice = cut_off.advice;

@@ -39,8 +39,13 @@ class TrialSource {
   virtual std::uint64_t generation() const = 0;
 
   // Gives nothing if the run was stopped. Throws the TrialError of the first faulty trial.
+  // Unless a precision is sought it may give fewer trials, and the case is judged on those.
   virtual std::optional<Tally> roll(const Batch::Entry& entry, const TrialStep& step,
                                     const StepHooks& hooks) = 0;
+
+  // Where a source that serves one run several times keeps a case's solution. It has no outputs
+  // until the case is solved.
+  virtual ExactSolution* kept_solution(std::size_t /*case_index*/) { return nullptr; }
 };
 
 // Whether `stored` can be the first trials of `range`, or all of them.
