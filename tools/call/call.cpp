@@ -157,7 +157,14 @@ Reply perform(const Call& call, const Control& control) {
   with_files.files = &files;
   Reply reply{.options = {.every_row = command.shared.every_row, .spelling = call.spelling}};
   Replier replier(call, command.shared.settings, std::move(with_files), reply);
-  reply.status = command.run(replier);
+  try {
+    reply.status = command.run(replier);
+  } catch (const InputError& error) {
+    if (reply.complaints.empty()) throw;
+    // They name the files that could not be read, which the error only counts.
+    replier.complain(error);
+    throw InputError(std::move(reply.complaints));
+  }
   return reply;
 }
 

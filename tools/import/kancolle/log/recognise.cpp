@@ -48,9 +48,9 @@ LogKind recognise_file(const std::filesystem::path& path, const Files& files = d
 
 }  // namespace
 
-LogKind recognise_log(const std::filesystem::path& path) {
+LogKind recognise_log(const std::filesystem::path& path, const Files& files) {
   std::error_code failure;
-  if (!is_directory(path, failure)) return recognise_file(path);
+  if (!is_directory(path, failure)) return recognise_file(path, files);
   int logs = 0;
   int others = 0;
   std::filesystem::recursive_directory_iterator entry(path, failure);

@@ -17,7 +17,7 @@ enum class LogKind : std::uint8_t {
 };
 
 // Never throws for a file that cannot be read, and opens no pipe or device.
-LogKind recognise_log(const std::filesystem::path& path);
+LogKind recognise_log(const std::filesystem::path& path, const Files& files = disk());
 
 // Whether `path` is a table of strikes that has those too which a fit must leave out.
 bool has_left_out_strikes(const std::filesystem::path& path, const Files& files = disk());
