@@ -26,6 +26,14 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
+# Emscripten builds only the workbench's engine. tools/workbench does the rest.
+if(EMSCRIPTEN)
+  include(tools/web/wasm/libraries.cmake)
+  add_subdirectory(engine)
+  add_subdirectory(tools)
+  return()
+endif()
+
 include(GNUInstallDirs)
 
 if(TRUEHIT_MPI)

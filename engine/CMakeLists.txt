@@ -1,13 +1,15 @@
-find_package(Boost 1.74 REQUIRED CONFIG)
-find_package(TBB 2021 REQUIRED)
-find_package(hwy 1.0.3 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(ZLIB 1.2.11 REQUIRED)
-find_package(Iconv REQUIRED)  # part of the C library, unless GNU libiconv is installed
-include(${PROJECT_SOURCE_DIR}/tools/cmake/text-libraries.cmake)
-if(truehit_missing)
-  message(FATAL_ERROR "truehit needs the development files of: ${truehit_missing}")
+if(NOT EMSCRIPTEN)  # where tools/web/wasm/libraries.cmake has made the same targets
+  find_package(Boost 1.74 REQUIRED CONFIG)
+  find_package(TBB 2021 REQUIRED)
+  find_package(hwy 1.0.3 REQUIRED)
+  find_package(nlohmann_json 3.11 REQUIRED)
+  find_package(fmt 9 REQUIRED)
+  find_package(ZLIB 1.2.11 REQUIRED)
+  find_package(Iconv REQUIRED)  # part of the C library, unless GNU libiconv is installed
+  include(${PROJECT_SOURCE_DIR}/tools/cmake/text-libraries.cmake)
+  if(truehit_missing)
+    message(FATAL_ERROR "truehit needs the development files of: ${truehit_missing}")
+  endif()
 endif()
 
 add_library(truehit_engine STATIC)

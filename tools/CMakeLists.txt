@@ -1,5 +1,3 @@
-find_package(CLI11 2.1 REQUIRED)
-
 # The importers know games, so they stay out of the engine.
 add_library(truehit_import STATIC)
 truehit_target(truehit_import import import/ohr import/kancolle import/kancolle/battle
@@ -15,6 +13,12 @@ truehit_position_independent(truehit_call)
 target_link_libraries(truehit_call PRIVATE truehit_import truehit_internals)
 target_compile_options(truehit_call PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Debug>:-O0>)
 
+add_subdirectory(web/wasm)
+if(EMSCRIPTEN)
+  return()
+endif()
+
+find_package(CLI11 2.1 REQUIRED)
 add_executable(truehit)
 truehit_target(truehit cli)
 target_link_libraries(truehit PRIVATE truehit_call truehit_import truehit_internals CLI11::CLI11)

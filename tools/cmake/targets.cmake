@@ -18,6 +18,8 @@ function(truehit_target target)
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     -Wno-missing-field-initializers
     $<$<BOOL:${TRUEHIT_WERROR}>:-Werror>
+    # Counts have 64 bits and WebAssembly's sizes 32, but a count that is an index fits a size.
+    $<$<PLATFORM_ID:Emscripten>:-Wno-shorten-64-to-32>
     # GCC 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
@@ -53,6 +55,9 @@ endfunction()
 # Lets the static library `target` go into a shared one, such as the Python module. Its functions
 # still call and inline each other directly.
 function(truehit_position_independent target)
+  if(EMSCRIPTEN)
+    return()
+  endif()
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
 endfunction()
