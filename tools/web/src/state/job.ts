@@ -1,0 +1,106 @@
+// The work behind one view of the results. It has a worker of its own, which keeps its last answer.
+import { signal } from "@preact/signals";
+
+import { Engine, problemsOf } from "../engine/engine";
+import type { Outcome, Problem } from "../engine/protocol";
+
+export interface JobState {
+  phase: "idle" | "working" | "done" | "stopped" | "failed";
+  /** The engine's report. While the job is not done, it has only `reportTrials` in it. */
+  html?: string;
+  reportTrials?: number;
+  /** Whether `html` is still that of the inputs before. */
+  isStale?: boolean;
+  outcome?: Outcome;
+  problems?: Problem[];
+  /** What an importer wrote, or a run's JSON. */
+  text?: string;
+}
+
+export interface JobProgress {
+  fraction?: number;
+  rolled?: number;
+  total?: number;
+}
+
+export interface JobContext {
+  engine: Engine;
+  signal: AbortSignal;
+  show: (state: Partial<JobState>) => void;
+  progress: (progress: JobProgress) => void;
+}
+
+export interface Task {
+  /** All that its answer depends on. Objects count as equal only if they are the same. */
+  inputs: unknown[];
+  perform: (context: JobContext) => Promise<Partial<JobState>>;
+}
+
+/** So that a word or a slider's move is answered once, and not at each step. */
+const PAUSE_MS = 120;
+const PROGRESS_MS = 100;
+
+export class Job {
+  readonly state = signal<JobState>({ phase: "idle" });
+  readonly progress = signal<JobProgress>({});
+  readonly engine = new Engine();
+  private task?: Task;
+  private controller = new AbortController();
+
+  /** Drops an answer that is not the task's. It works on a new one only if that `isWanted`. */
+  follow(task: Task | undefined, isWanted: boolean): void {
+    const before = this.task?.inputs;
+    const isSame = (inputs: unknown[]): boolean =>
+      inputs.length === before?.length && inputs.every((input, at) => input === before[at]);
+    if (task && isSame(task.inputs)) return;
+    this.task = isWanted ? task : undefined;
+    if (this.task) return this.start(before ? PAUSE_MS : 0);
+    this.abort();
+    if (this.state.peek().phase !== "idle") this.state.value = { phase: "idle" };
+  }
+
+  start(pause = 0): void {
+    this.abort();
+    const { task, engine } = this;
+    if (!task) return;
+    const controller = (this.controller = new AbortController());
+    const { signal } = controller;
+    const show = (state: Partial<JobState>): void => {
+      if (!signal.aborted) this.state.value = { ...this.state.peek(), isStale: false, ...state };
+    };
+    let shown = 0;
+    const progress = (latest: JobProgress): void => {
+      if (signal.aborted || performance.now() - shown < PROGRESS_MS) return;
+      shown = performance.now();
+      this.progress.value = latest;
+    };
+    engine.onProgress = (fraction): void => progress({ fraction });
+    this.state.value = { phase: "working", html: this.state.peek().html, isStale: true };
+    this.progress.value = {};
+    const timer = setTimeout(() => {
+      task.perform({ engine, signal, show, progress }).then(
+        (state) => show({ ...state, phase: "done", reportTrials: undefined }),
+        (error: unknown) => {
+          if (signal.aborted) return;
+          this.abort();
+          const { html, isStale, reportTrials } = this.state.peek();
+          const kept = isStale || reportTrials !== undefined ? undefined : html;
+          this.state.value = { phase: "failed", problems: problemsOf(error), html: kept };
+        },
+      );
+    }, pause);
+    signal.addEventListener("abort", () => clearTimeout(timer));
+  }
+
+  stop(): void {
+    const state = this.state.peek();
+    if (state.phase !== "working") return;
+    this.abort();
+    this.state.value = { ...(state.isStale ? {} : state), phase: "stopped" };
+  }
+
+  private abort(): void {
+    this.controller.abort();
+    this.engine.cancel();
+  }
+}

@@ -1,0 +1,71 @@
+// The side of the page that answers.
+import type { JSX } from "preact";
+
+import type { Job, JobState } from "../state/job";
+import { jobs } from "../state/jobs";
+import { setView, VIEWS, work } from "../state/work";
+import { ProblemText, Prose, Tabs } from "./parts";
+import { QUESTIONS } from "./questions";
+import { Report } from "./report";
+import { Status } from "./status";
+
+/** An importer may name thousands of files. */
+const MOST_PROBLEMS = 50;
+
+/** A comparison waits for the run, whose progress and errors are shown meanwhile. */
+export function jobInSight(): Job {
+  const { view } = work.value;
+  return view === "compare" && jobs.compare.state.value.phase === "idle" ? jobs.run : jobs[view];
+}
+
+function Remarks({ problems, outcome }: JobState): JSX.Element {
+  const errors = [...(problems ?? []), ...(outcome?.complaints ?? [])];
+  const lines = (texts: string[] = []): JSX.Element[] =>
+    texts.map((text) => (
+      <p>
+        <Prose text={text} />
+      </p>
+    ));
+  return (
+    <>
+      {errors.length > 0 && (
+        <div class="box bad" role="alert">
+          {errors.slice(0, MOST_PROBLEMS).map((problem) => (
+            <ProblemText problem={problem} />
+          ))}
+          {errors.length > MOST_PROBLEMS && <p>And {errors.length - MOST_PROBLEMS} more.</p>}
+        </div>
+      )}
+      {Boolean(outcome?.warnings.length) && (
+        <div class="box doubtful">{lines(outcome?.warnings)}</div>
+      )}
+      {Boolean(outcome?.notes.length) && <div class="box">{lines(outcome?.notes)}</div>}
+    </>
+  );
+}
+
+export function Results(): JSX.Element {
+  const { view } = work.value;
+  const { form, action, whileIdle } = QUESTIONS[view]();
+  const job = jobInSight();
+  const state = job.state.value;
+  const html = job === jobs[view] ? state.html : undefined;
+  return (
+    <section class="results" aria-label="Results">
+      <Tabs label="Results" names={VIEWS} chosen={view} panelId="result" onChoose={setView} />
+      <div class="panel" id="result" role="tabpanel" aria-label={view} key={view}>
+        {form}
+        {state.phase !== "idle" && <Status job={job}>{action}</Status>}
+        {jobs[view].state.value.phase === "idle" && whileIdle && <p class="empty">{whileIdle}</p>}
+        <Remarks {...state} />
+        {html && (
+          <Report
+            html={html}
+            isPartial={state.reportTrials !== undefined}
+            isStale={state.isStale ?? false}
+          />
+        )}
+      </div>
+    </section>
+  );
+}
