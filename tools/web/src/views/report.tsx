@@ -17,7 +17,7 @@ addEventListener("dragover", () => parent.postMessage("dragging", "*"));
 </script>`;
 
 /** The false-alarm budget holds for one look at the trials, so only the last gets a verdict. */
-const NO_VERDICT = `<style>body #verdict { color: var(--faint); } #verdict > * { display: none; }
+const NO_VERDICT = `<style>body #verdict { color: var(--faint); } body #verdict > :nth-child(n) { display: none; }
 #verdict::before { content: "No verdict until all trials are rolled"; font-size: 20px; }</style>`;
 
 interface Props {

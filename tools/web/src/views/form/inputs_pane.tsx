@@ -18,14 +18,26 @@ import { InputField } from "./input_field";
 /** More than this are folded into groups, and can be searched. */
 const MOST_UNGROUPED = 12;
 
-/** By the part of a name before its first dot. Those that matter come first, and start open. */
+/**
+ * By the part of a name before its first dot, and whether each starts open. Those that the scenario
+ * sets come first, and then those with the largest share of inputs that lack a default.
+ */
 function groupsOf(inputs: Declaration[], isSet: (name: string) => boolean): Map<string, boolean> {
-  const groups = new Map<string, boolean>();
+  const groups = new Map<string, { isSet: boolean; needed: number; size: number }>();
   for (const { name, default_text } of inputs) {
-    const group = groupOf(name);
-    groups.set(group, groups.get(group) || !default_text || isSet(name));
+    const group = groups.get(groupOf(name)) ?? { isSet: false, needed: 0, size: 0 };
+    groups.set(groupOf(name), {
+      isSet: group.isSet || isSet(name),
+      needed: group.needed + (default_text ? 0 : 1),
+      size: group.size + 1,
+    });
   }
-  return new Map([...groups].sort(([, a], [, b]) => Number(b) - Number(a)));
+  const ranks = [...groups].map(([name, { isSet, needed, size }]) => ({
+    name,
+    rank: isSet ? 2 : needed / size,
+  }));
+  ranks.sort((a, b) => b.rank - a.rank);
+  return new Map(ranks.map(({ name, rank }, at) => [name, rank === 2 || at === 0]));
 }
 
 function groupOf(name: string): string {
