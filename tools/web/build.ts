@@ -54,13 +54,18 @@ async function bundled(entry: string, options: BuildOptions = {}): Promise<strin
   return outputFiles[0]?.text ?? "";
 }
 
-/** The licences of the bundled packages ask to go with each copy. */
+/** The licences of the bundled packages, and of the engine's libraries, ask to go with each copy. */
 function licences(): string {
   const texts = [...packages].sort().map((folder) => {
     const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
     if (!file) throw new Error(`${folder} has no licence file.`);
     return `${folder.replace("node_modules/", "")}\n\n${readFileSync(join(folder, file), "utf8")}`;
   });
+  for (const [name, text] of Object.entries(
+    filesUnder(join(engineFolder, "../licences"), "utf8"),
+  )) {
+    texts.push(`${name}\n\n${text}`);
+  }
   return texts.join("\n\n").replace(/--+/g, "-");
 }
 

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { expect, sample, test, truehit, unspelled } from "./workbench";
+import { expect, PAGE, sample, test, truehit, unspelled } from "./workbench";
 
 const bytesOf = (name: string) => readFileSync(sample(name));
 const COIN = { name: "Coin", rule: ["output hit = chance(0.5)"], trials: 1000 };
@@ -34,6 +34,30 @@ test("a rule comes with its parts, before or after its scenario, or pasted", asy
   await bench.paste("output x = dice(2, 6)");
   await expect(bench.title).toHaveText("pasted");
   expect(await mean()).toBeCloseTo(7, 12);
+});
+
+test("two rules of one name are refused, and neither stands in for the other", async ({
+  bench,
+}, info) => {
+  for (const sides of [6, 20]) {
+    const folder = info.outputPath(`v/${sides}`);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, "hit.rule"), `output x = dice(1, ${sides})`);
+  }
+  await bench.open();
+  await bench.choose(
+    "Open",
+    [6, 20].map((sides) => info.outputPath(`v/${sides}/hit.rule`)),
+  );
+  await expect(bench.notices).toContainText("the same name and another text");
+  await expect(bench.title).toHaveText("Wiki example");
+});
+
+test("the page carries the licences of the engine's libraries", () => {
+  const page = readFileSync(PAGE, "utf8");
+  for (const holder of ["Niels Lohmann", "Victor Zverovich", "Rich Felker"]) {
+    expect(page.includes(holder), holder).toBe(true);
+  }
 });
 
 test("other encodings are read, and a guess is said", async ({ bench }) => {

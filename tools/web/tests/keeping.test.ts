@@ -29,7 +29,10 @@ test("work survives a reload, another example and a second tab", async ({
   await expect(bench.field("dodge")).toHaveValue("33");
 });
 
-test("a full storage is said", async ({ bench, page }) => {
+test("a full storage is said, and loses no work while the page is open", async ({
+  bench,
+  page,
+}) => {
   await bench.open();
   await page.evaluate(() => {
     for (let size = 1 << 23; size >= 1; size /= 2) {
@@ -42,6 +45,29 @@ test("a full storage is said", async ({ bench, page }) => {
   });
   await bench.field("dodge").fill("1234");
   await expect(bench.notices).toContainText("will not survive a reload");
+  await bench.example("Greatsword");
+  await bench.button("Examples").click();
+  await page.getByRole("region", { name: "Your work" }).getByText("Wiki example").click();
+  await expect(bench.field("dodge")).toHaveValue("1234");
+});
+
+test("two tabs keep each other's files", async ({ bench, page, context }) => {
+  await bench.open();
+  const second = new Workbench(await context.newPage());
+  await second.open();
+  await second.tab("Files");
+  await bench.drop({ "first.csv": "aim,hit\n1,1\n" });
+  await expect(second.page.getByRole("tabpanel").first()).toContainText("first.csv");
+  await second.drop({ "second.csv": "aim,hit\n2,1\n" });
+  await expect(page.getByRole("tabpanel").first()).toContainText(/first.csv.*second.csv/s);
+  await second.page.close();
+});
+
+test("the claims of an example can be removed once an edit outdates them", async ({ bench }) => {
+  await bench.open();
+  await bench.field("aim").fill("10");
+  await bench.button("Remove the claims").click();
+  await expect(bench.verdict).toHaveText("Passed");
 });
 
 test("a link has the work, and nothing of a log", async ({ bench, page, browser }) => {

@@ -58,3 +58,8 @@ test("what is typed loses no digit", () => {
   const typed = ["20", "0.5", "1.", "1e6", "18446744073709551615", "1/3"];
   expect(typed.map(typedValue)).toEqual([20, 0.5, ...typed.slice(2)]);
 });
+
+test("an object that is emptied stays if it holds a comment", () => {
+  const text = '{"inputs": { // measured\n"m": 3 // keep\n}}';
+  expect(withoutValue(text, ["inputs", "m"])).toMatch(/measured.*keep/s);
+});

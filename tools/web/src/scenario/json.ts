@@ -1,4 +1,4 @@
-// Reads and changes a scenario's text. A change leaves all the rest as it was written, comments too.
+// Reads and changes a scenario's text. A change leaves all but its own value as it was written.
 // Whether the text is sound is for the engine to say.
 import {
   findNodeAtLocation,
@@ -122,16 +122,18 @@ export function withValue(text: string, path: Path, value: unknown): string {
   return withValue(text, path.slice(0, -1), { [key]: value });
 }
 
-/** Removes a member or an element, and each member around it that this leaves empty. */
+/** Removes a member or an element, and each member around it that this leaves with nothing at all. */
 export function withoutValue(text: string, path: Path): string {
   const node = nodeAt(parse(text), path);
   const member = node?.parent?.type === "property" ? node.parent : node;
   const siblings = member?.parent?.children;
   if (!member || !siblings) return text;
-  if (siblings.length === 1 && typeof path.at(-2) === "string") {
+  const bare = withoutComments(text);
+  const { offset, length } = member.parent ?? member;
+  const hasComment = !text.startsWith(bare.slice(offset, offset + length), offset);
+  if (siblings.length === 1 && typeof path.at(-2) === "string" && !hasComment) {
     return withoutValue(text, path.slice(0, -1));
   }
-  const bare = withoutComments(text);
   const end = member.offset + member.length;
   const before = siblings[siblings.indexOf(member) - 1];
   const gap = /^\s*,/.exec(bare.slice(end))?.[0].length;

@@ -4,7 +4,7 @@ import { signal, type Signal } from "@preact/signals";
 import { get, set } from "idb-keyval";
 
 import type { Files } from "../engine/protocol";
-import { complain } from "./notices";
+import { complain, inform } from "./notices";
 
 export const FILE_KINDS = {
   log: "Log, for Fit",
@@ -47,21 +47,38 @@ export function filesOf(...all: (Held | undefined)[]): Files {
 export function hold(added: Held[]): void {
   const isReplaced = (old: Held): boolean =>
     added.some(({ name, kind }) => name === old.name && (kind === old.kind || old.files.has(name)));
+  for (const { name } of held.value.filter(isReplaced)) inform(`${name} replaces the earlier one.`);
   held.value = [...held.value.filter((old) => !isReplaced(old)), ...added];
 }
 
+/** IndexedDB has no event for a change, so other tabs are told through local storage. */
+function announce(key: string): void {
+  try {
+    localStorage.setItem(key, crypto.getRandomValues(new Uint32Array(2)).join("-"));
+  } catch {
+    // It is full, which the next change to the work reports.
+  }
+}
+
 async function keep<Value>(key: string, state: Signal<Value>): Promise<void> {
-  const read = async (): Promise<Value | undefined> => get<Value>(key);
-  let stored = (await read().catch(() => undefined)) ?? state.peek();
+  const blank = state.peek();
+  const read = async (): Promise<Value> => (await get<Value>(key)) ?? blank;
+  let stored = await read().catch(() => blank);
   state.value = stored;
+  // Without this, a tab would write its own list over what another has added or removed.
+  addEventListener("storage", (event) => {
+    if (event.key === key) void read().then((value) => (state.value = stored = value));
+  });
   state.subscribe((value) => {
     if (value === stored) return;
     stored = value;
     const write = async (): Promise<void> => set(key, value);
-    write().catch(() =>
-      complain({
-        message: "The browser would not store your files, so they will not survive a reload.",
-      }),
+    write().then(
+      () => announce(key),
+      () =>
+        complain({
+          message: "The browser would not store your files, so they will not survive a reload.",
+        }),
     );
   });
 }

@@ -1,6 +1,6 @@
 // Takes in what is dropped, chosen or pasted.
 import { Engine, problemsOf, Refusal } from "../engine/engine";
-import type { Files } from "../engine/protocol";
+import type { Files, Problem } from "../engine/protocol";
 import { parse } from "../scenario/json";
 import { ruleOf, scenarioOfRule, withRule } from "../scenario/rule";
 import { kindOf, type Kind } from "./file_kinds";
@@ -140,12 +140,23 @@ function isHeldKind(kind: Kind): kind is FileKind {
   return kind in FILE_KINDS;
 }
 
+/** Rules are found by their names alone, since a dropped file may have lost its folder. */
+function clashOf(file: string, other: string): Problem {
+  return {
+    file,
+    message: `${other} has the same name and another text, so no scenario or rule was opened.`,
+    hint: "Drop one folder at a time, or rename one of the two.",
+  };
+}
+
 async function take(arrivals: Arrival[]): Promise<void> {
   const bytes = arrivals.reduce((sum, { content }) => sum + content.size, 0);
   checkSize(arrivals[0]?.path, bytes, MOST_MEGABYTES, "files that come together");
   const scenarios: Texts = new Map();
   const rules: Texts = new Map();
+  const rulePaths = new Map<string, string>();
   const others: (Arrival & { kind: FileKind })[] = [];
+  let clash: Problem | undefined;
   for (const arrival of arrivals) {
     try {
       const { path } = arrival;
@@ -155,10 +166,14 @@ async function take(arrivals: Arrival[]): Promise<void> {
       if (isHeldKind(kind)) {
         others.push({ path, content, kind });
       } else if (kind === "result") {
+        if (pinned.value) inform(`${path} is now pinned, in place of ${pinned.value.label}.`);
         pinned.value = { label: path, result: content };
         setView("compare");
       } else if (kind === "rule") {
-        rules.set(baseName(path), await textOf(arrival));
+        const [name, text] = [baseName(path), await textOf(arrival)];
+        if ((rules.get(name) ?? text) !== text) clash = clashOf(path, rulePaths.get(name) ?? name);
+        rules.set(name, text);
+        rulePaths.set(name, path);
       } else {
         scenarios.set(path, await textOf(arrival));
       }
@@ -166,7 +181,8 @@ async function take(arrivals: Arrival[]): Promise<void> {
       complain(...problemsOf(error).map((problem) => ({ file: arrival.path, ...problem })));
     }
   }
-  if (scenarios.size + rules.size > 0) await openTexts(scenarios, rules);
+  if (clash) complain(clash);
+  else if (scenarios.size + rules.size > 0) await openTexts(scenarios, rules);
   if (others.length > 0) holdFiles(others);
 }
 

@@ -11,10 +11,16 @@ export interface JobState {
   reportTrials?: number;
   /** Whether `html` is still that of the inputs before. */
   isStale?: boolean;
+  /** Whether that stale report lacks some of its trials. */
+  wasPartial?: boolean;
   outcome?: Outcome;
   problems?: Problem[];
   /** What an importer wrote, or a run's JSON. */
   text?: string;
+}
+
+export function isPartial({ isStale, wasPartial, reportTrials }: JobState): boolean {
+  return isStale ? Boolean(wasPartial) : reportTrials !== undefined;
 }
 
 export interface JobProgress {
@@ -75,7 +81,13 @@ export class Job {
       this.progress.value = latest;
     };
     engine.onProgress = (fraction): void => progress({ fraction });
-    this.state.value = { phase: "working", html: this.state.peek().html, isStale: true };
+    const before = this.state.peek();
+    this.state.value = {
+      phase: "working",
+      html: before.html,
+      isStale: true,
+      wasPartial: isPartial(before),
+    };
     this.progress.value = {};
     const timer = setTimeout(() => {
       task.perform({ engine, signal, show, progress }).then(

@@ -61,37 +61,50 @@ function stored(id: string): Work | undefined {
   }
 }
 
+/** Edited work that the browser would not store. It lasts until the page is left. */
+const unstored = new Map<string, Work>();
+
+function guardUnstored(): void {
+  onbeforeunload = unstored.size > 0 ? (event): void => event.preventDefault() : null;
+}
+
 function show(next: Work): void {
   work.value = next;
   try {
     localStorage.setItem(WORK_KEY + next.id, JSON.stringify(next));
+    unstored.delete(next.id);
     // Each tab comes back to its own, and a new one to the last.
     for (const storage of [localStorage, sessionStorage]) storage.setItem(OPEN_KEY, next.id);
-    onbeforeunload = null;
   } catch {
+    if (next.edited) unstored.set(next.id, next);
     complain({
       message: "The browser would not store this work, so it will not survive a reload.",
       hint: "Download the scenario, or delete earlier work under Examples.",
     });
-    onbeforeunload = (event): void => event.preventDefault();
   }
+  guardUnstored();
 }
 
-/** The latest first. */
-export function earlierWork(): Work[] {
+function storedWork(): Work[] {
   try {
-    return Object.keys(localStorage)
-      .flatMap((key) =>
-        key.startsWith(WORK_KEY) ? (stored(key.slice(WORK_KEY.length)) ?? []) : [],
-      )
-      .filter((each) => each.edited)
-      .sort((a, b) => (b.edited ?? 0) - (a.edited ?? 0));
+    return Object.keys(localStorage).flatMap((key) =>
+      key.startsWith(WORK_KEY) ? (stored(key.slice(WORK_KEY.length)) ?? []) : [],
+    );
   } catch {
     return [];
   }
 }
 
+/** The latest first. */
+export function earlierWork(): Work[] {
+  return [...storedWork().filter(({ id }) => !unstored.has(id)), ...unstored.values()]
+    .filter((each) => each.edited)
+    .sort((a, b) => (b.edited ?? 0) - (a.edited ?? 0));
+}
+
 export function forgetWork(id: string): void {
+  unstored.delete(id);
+  guardUnstored();
   try {
     localStorage.removeItem(WORK_KEY + id);
   } catch {

@@ -13,7 +13,7 @@ body .charts > :only-child:not(.wide) { grid-column: 1 / -1; max-width: 500px; }
 const tell = () => parent.postMessage(document.documentElement.offsetHeight, "*");
 new ResizeObserver(tell).observe(document.documentElement);
 tell();
-addEventListener("dragover", () => parent.postMessage("dragging", "*"));
+for (const type of ["dragenter", "dragover"]) addEventListener(type, () => parent.postMessage("dragging", "*"));
 </script>`;
 
 /** The false-alarm budget holds for one look at the trials, so only the last gets a verdict. */

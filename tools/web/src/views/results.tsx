@@ -1,9 +1,10 @@
 // The side of the page that answers.
 import type { JSX } from "preact";
 
-import type { Job, JobState } from "../state/job";
+import { isPartial, type Job, type JobState } from "../state/job";
 import { jobs } from "../state/jobs";
 import { setView, VIEWS, work } from "../state/work";
+import { OutdatedClaims } from "./form/claims";
 import { ProblemText, Prose, Tabs } from "./parts";
 import { QUESTIONS } from "./questions";
 import { Report } from "./report";
@@ -58,12 +59,11 @@ export function Results(): JSX.Element {
         {state.phase !== "idle" && <Status job={job}>{action}</Status>}
         {jobs[view].state.value.phase === "idle" && whileIdle && <p class="empty">{whileIdle}</p>}
         <Remarks {...state} />
+        {view === "run" && state.phase === "done" && state.outcome?.passed === false && (
+          <OutdatedClaims />
+        )}
         {html && (
-          <Report
-            html={html}
-            isPartial={state.reportTrials !== undefined}
-            isStale={state.isStale ?? false}
-          />
+          <Report html={html} isPartial={isPartial(state)} isStale={state.isStale ?? false} />
         )}
       </div>
     </section>

@@ -33,7 +33,7 @@ export function Status({ job, children }: { job: Job; children?: ComponentChildr
       <span role="status" aria-busy={isWorking}>
         {statusText(state, progress)}
       </span>
-      {(isWorking || state.phase === "stopped") && (
+      {(isWorking || state.phase === "stopped" || state.phase === "failed") && (
         <button class="small" onClick={() => (isWorking ? job.stop() : job.start())}>
           {isWorking ? "Stop" : "Start again"}
         </button>

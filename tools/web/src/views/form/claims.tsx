@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 
 import type { Scope } from "../../scenario/inputs";
 import { isRecord, typedText, valueAt, withoutValue } from "../../scenario/json";
-import { editScenario, scenarioTree } from "../../state/work";
+import { editScenario, scenarioTree, work } from "../../state/work";
 
 const MOST_LISTED = 50;
 
@@ -14,6 +14,19 @@ function claimText(claim: unknown): string {
     .filter(([key]) => !["of", "note", "description"].includes(key))
     .map(([key, value]) => `${key} ${typedText(value)}`);
   return `${typedText(claim.of)} ${words.join(", ")}`;
+}
+
+/** For a run that fails after an edit. The claims of an example are about its own inputs. */
+export function OutdatedClaims(): JSX.Element | null {
+  if (!work.value.edited || !valueAt(scenarioTree.value, ["claims"])) return null;
+  return (
+    <p class="box">
+      If you changed an input, the scenario’s claims may no longer apply.{" "}
+      <button class="small" onClick={() => editScenario((text) => withoutValue(text, ["claims"]))}>
+        Remove the claims
+      </button>
+    </p>
+  );
 }
 
 export function Claims({ scope }: { scope: Scope }): JSX.Element | null {

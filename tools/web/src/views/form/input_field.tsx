@@ -19,6 +19,7 @@ interface Props {
   leader?: string;
   /** How many cases set it themselves, while the top is being set. */
   overrides: number;
+  cases: number;
   marks: Mark[];
   onSetting: (setting?: Setting) => void;
 }
@@ -61,13 +62,16 @@ export function InputField(props: Props): JSX.Element {
   const fromTop = inherited?.isSwept ? "swept" : typedText(shared);
   const placeholder = leader ? `with ${leader}` : fromTop || defaultText(input);
   const isSwept = own?.isSwept ?? false;
+  const isUnused = own !== undefined && overrides > 0 && overrides === props.cases;
   const error = own && errorIn(own, props.marks);
 
   const beforeSweep = useRef<{ value: unknown }>();
+  const lastSweep = useRef<unknown>();
   const set = (next: unknown): void =>
     onSetting(next === undefined ? next : { value: next, isSwept: false });
   const toggleSweep = (): void => {
     if (isSwept) {
+      lastSweep.current = value;
       const first: unknown = isRecord(value)
         ? value.from
         : Array.isArray(value)
@@ -76,7 +80,7 @@ export function InputField(props: Props): JSX.Element {
       return set(beforeSweep.current ? beforeSweep.current.value : first);
     }
     beforeSweep.current = { value };
-    onSetting({ value: firstSweep(input, value ?? fallback), isSwept: true });
+    onSetting({ value: lastSweep.current ?? firstSweep(input, value ?? fallback), isSwept: true });
   };
 
   const isWhole = isSwept || input.type === "list";
@@ -118,7 +122,12 @@ export function InputField(props: Props): JSX.Element {
       {isSwept && <Sweep {...control} onValue={(swept) => onSetting({ value: swept, isSwept })} />}
       {isWhole && !isSwept && <Value {...control} onValue={set} />}
       {!isWhole && <Slider {...props} value={value ?? fallback} />}
-      {overrides > 0 && (
+      {isUnused && (
+        <p class="error" role="alert">
+          No case uses this value, since each sets its own. Choose a case above.
+        </p>
+      )}
+      {overrides > 0 && !isUnused && (
         <p class="help caution">
           {overrides === 1 ? "1 case sets" : `${overrides} cases set`} this otherwise. Choose a case
           above.

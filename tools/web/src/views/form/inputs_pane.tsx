@@ -110,6 +110,7 @@ function Fields({ inputs, scope }: { inputs: Declaration[]; scope: Scope }): JSX
           leader={leaders.get(input.name)}
           inherited={isCase ? shared.get(input.name) : undefined}
           overrides={isCase ? 0 : ofCases.filter((mentions) => mentions.has(input.name)).length}
+          cases={ofCases.length}
           onSetting={(setting) => change(input.name, setting)}
         />
       ));
@@ -174,7 +175,7 @@ export function InputsPane(): JSX.Element {
   }
   const cases = caseNames(top);
   const scope = chosen >= 0 && chosen < cases.length ? ["cases", chosen] : [];
-  const trials = countAt(["trials"]) || schema.definitions.trials.default.toLocaleString("en");
+  const trials = countAt(["trials"]) || String(schema.definitions.trials.default);
   return (
     <div class="form">
       {rule.help && (

@@ -48,9 +48,10 @@ function Range({ label, value, onValue }: ValueProps): JSX.Element {
 
 function Numbers({ label, value, onValue }: ValueProps): JSX.Element {
   const [typed, setTyped] = useState("");
+  // Where spaces part the values, the comma of 1,500 does not, and the engine then refuses it.
   const valuesOf = (text: string): unknown[] =>
     text
-      .split(/[\s,]+/)
+      .split(/[^\s,]\s+[^\s,]/.test(text) ? /,?\s+|,$/ : /[\s,]+/)
       .filter(Boolean)
       .map(typedValue);
   const values: unknown[] = Array.isArray(value) ? value : [value];
