@@ -28,6 +28,13 @@ set_target_properties(truehit_engine PROPERTIES EXPORT_NAME engine)
 # Highway includes this file once for each instruction set, so it is a unit of its own.
 set_source_files_properties(methods/sample/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# With sanitizers, optimising these takes far longer than it saves the tests.
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize")
+  truehit_engine_units(cold api commands_explain commands_rate commands_rules commands_run_cluster
+    commands_simulate report report_charts report_diff report_fit report_run)
+  set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS -O0)
+endif()
+
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(GLOB built_in_rules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/rules/*.rule)
 truehit_embed(${generated}/built_in_rules.inc ${built_in_rules})

@@ -50,7 +50,8 @@ TEST_CASE("a long list comes in parts, with each element once, wherever the piec
   CHECK(parts > 2);
 }
 
-TEST_CASE("a fault far into a list has the place and the message that one document gives it") {
+TEST_CASE("a fault far into a list has the place and the message that one document gives it",
+          "[long]") {
   using Edit = std::pair<std::string_view, std::string_view>;
   const std::string_view row = R"({"n": 9000,)";
   const auto [from, to] = GENERATE_COPY(

@@ -31,6 +31,13 @@ function(truehit_target target)
   endforeach()
 endfunction()
 
+# Sets `result` to the engine's units in a unity build, for the folders named, as in methods_exact.
+function(truehit_engine_units result)
+  list(TRANSFORM ARGN REPLACE ".+"
+    "${PROJECT_BINARY_DIR}/engine/CMakeFiles/truehit_engine.dir/Unity/unity_\\0_cxx.cxx")
+  set(${result} ${ARGN} PARENT_SCOPE)
+endfunction()
+
 # Sets `result` to the folders, at any depth under the current one, with a file that fits `pattern`.
 function(truehit_folders result pattern)
   file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${pattern})

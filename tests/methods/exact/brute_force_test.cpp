@@ -8,6 +8,7 @@
 #include "engine/text/error.h"
 #include "tests/methods/exact/solved.h"
 #include "tests/support/catch.h"
+#include "tests/support/command.h"
 #include "tests/support/rule_generator.h"
 
 namespace truehit::test {
@@ -66,7 +67,7 @@ bool check_against_brute_force(const std::string& text) {
 }
 
 TEST_CASE("the solver equals brute force on generated rules") {
-  const std::uint64_t rules = rules_to_try(600);
+  const std::uint64_t rules = rules_to_try(is_sanitized() ? 240 : 600);
   std::uint64_t failing = 0;
   for (std::uint64_t seed = 0; seed < rules; ++seed) {
     INFO("seed " << seed);

@@ -9,6 +9,7 @@
 #include "engine/rule/compile.h"
 #include "engine/text/error.h"
 #include "tests/methods/sample/targets.h"
+#include "tests/support/command.h"
 #include "tests/support/replay.h"
 #include "tests/support/rule_generator.h"
 
@@ -24,7 +25,7 @@ bool check_replay(const std::string& text, std::uint64_t trials) {
 
 TEST_CASE("generated rules give the walk's values, trial by trial") {
   std::uint64_t finished = 0;
-  const std::uint64_t rules = test::rules_to_try(600);
+  const std::uint64_t rules = test::rules_to_try(test::is_sanitized() ? 240 : 600);
   for (std::uint64_t seed = 0; seed < rules; ++seed) {
     CAPTURE(seed);
     // Some span two blocks, and none fills its last word.

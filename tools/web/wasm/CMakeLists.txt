@@ -12,11 +12,8 @@ set_source_files_properties(${engine}/evaluate/threads.cpp TARGET_DIRECTORY true
   PROPERTIES HEADER_FILE_ONLY ON)
 
 # Only the units that roll and solve are worth the time and size of full optimisation.
-set(hot ${engine}/methods/sample/kernels.cpp)
-foreach(unit IN ITEMS sample tally exact exact_chains exact_tables)
-  list(APPEND hot
-    ${PROJECT_BINARY_DIR}/engine/CMakeFiles/truehit_engine.dir/Unity/unity_methods_${unit}_cxx.cxx)
-endforeach()
+truehit_engine_units(hot methods_sample methods_tally methods_exact methods_exact_chains methods_exact_tables)
+list(APPEND hot ${engine}/methods/sample/kernels.cpp)
 set_source_files_properties(${hot} TARGET_DIRECTORY truehit_engine
   PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 

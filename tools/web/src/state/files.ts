@@ -63,7 +63,7 @@ function announce(key: string): void {
 async function keep<Value>(key: string, state: Signal<Value>): Promise<void> {
   const blank = state.peek();
   const read = async (): Promise<Value> => (await get<Value>(key)) ?? blank;
-  let stored = await read().catch(() => blank);
+  let stored: Value = await read().catch(() => blank);
   state.value = stored;
   // Without this, a tab would write its own list over what another has added or removed.
   addEventListener("storage", (event) => {

@@ -17,7 +17,8 @@ for (const type of ["dragenter", "dragover"]) addEventListener(type, () => paren
 </script>`;
 
 /** The false-alarm budget holds for one look at the trials, so only the last gets a verdict. */
-const NO_VERDICT = `<style>body #verdict { color: var(--faint); } body #verdict > :nth-child(n) { display: none; }
+const NO_VERDICT = `<style>body #verdict { color: var(--faint); } body #verdict > :nth-child(n), #verdict + .faint { display: none; }
+td.good { visibility: hidden; }
 #verdict::before { content: "No verdict until all trials are rolled"; font-size: 20px; }</style>`;
 
 interface Props {
