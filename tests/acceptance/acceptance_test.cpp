@@ -70,7 +70,7 @@ TEST_CASE("every scenario passes on the reference sampler, with exact values", "
       run_acceptance({.trials = 2000}, {.sampler_kind = SamplerKind::kReference}));
 }
 
-TEST_CASE("a night battle agrees with a separate simulation, on both samplers") {
+TEST_CASE("a night battle agrees with a separate simulation, on both samplers", "[long]") {
   check_night_battle(300'000, SamplerKind::kVector);
   check_night_battle(500, SamplerKind::kReference);
 }

@@ -49,7 +49,8 @@ class SlowFolder {
 
 }  // namespace
 
-TEST_CASE_METHOD(SlowFolder, "a long command shows progress, and stops by itself on Ctrl-C") {
+TEST_CASE_METHOD(SlowFolder, "a long command shows progress, and stops by itself on Ctrl-C",
+                 "[long]") {
   const std::string line = GENERATE("solve slow.rule --for p --want 'hit < 1%' --trials 1e12",
                                     "explain slow.rule --trials 1e12", "fit dice.rule log.csv",
                                     "simulate slow.rule --rows 5e6");

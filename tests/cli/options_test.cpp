@@ -40,7 +40,7 @@ TEST_CASE("an empty --out is an error, and does not take the next word for its f
   CHECK(read_file(folder.path() / "b.json") == scenario);
 }
 
-TEST_CASE("no option of any command takes an empty value") {
+TEST_CASE("no option of any command takes an empty value", "[long]") {
   const auto [command, operands] =
       GENERATE(table<std::string, std::string>({{"run", "x"},
                                                 {"rules", "x"},

@@ -146,7 +146,7 @@ void check_help(const std::string& command) {
 
 }  // namespace
 
-TEST_CASE("the examples of every help page run") {
+TEST_CASE("the examples of every help page run", "[long]") {
   check_help("truehit");
 }
 

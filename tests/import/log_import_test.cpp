@@ -59,7 +59,7 @@ TEST_CASE("real battle logs read as another reader found them") {
   CHECK(next == log.rows.size());
 }
 
-TEST_CASE("poi's real logs bear out the study, and its factor for a double attack") {
+TEST_CASE("poi's real logs bear out the study, and its factor for a double attack", "[long]") {
   const std::filesystem::path shared = shared_dir() / "kancolle";
   SKIP_UNLESS(exists(shared / "logs"), "there is no ../shared");
   const TempDir folder;

@@ -123,7 +123,8 @@ TEST_CASE("diff and a baseline name the cases of a planted change, and others wi
   CHECK(alarms <= most_false_alarms(rounds, kDiffAlpha));
 }
 
-TEST_CASE("diff of a solved run and a sample that missed its jackpot stays within alpha") {
+TEST_CASE("diff of a solved run and a sample that missed its jackpot stays within alpha",
+          "[long]") {
   std::size_t alarms = 0;
   const std::size_t rounds = planted_rounds(10, 200);
   for (std::size_t round = 0; round < rounds; ++round) {

@@ -59,8 +59,8 @@ void check_traces(const Explanation& explanation, double level, const Chances& c
 
 }  // namespace
 
-TEST_CASE(
-    "explain gives each term its true value, and doubts a true one no more often than alpha") {
+TEST_CASE("explain gives each term its true value, and doubts a true one no more often than alpha",
+          "[long]") {
   constexpr double kAlpha = 0.05;
   constexpr std::uint64_t kTrials = 10'000;
   std::size_t alarms = 0;

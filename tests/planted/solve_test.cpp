@@ -201,8 +201,8 @@ TEST_CASE("solve by simulation misplaces a value no more often than alpha, and d
   CHECK(missed <= most_false_alarms(rounds, kAlpha));
 }
 
-TEST_CASE(
-    "solve doubts a true formula no more often than alpha, and catches a wrong one by trials") {
+TEST_CASE("solve doubts a true formula no more often than alpha, and catches a wrong one by trials",
+          "[long]") {
   constexpr double kAlpha = 0.05;
   std::size_t doubted = 0;
   const std::size_t rounds = planted_rounds(60, 2000);

@@ -32,7 +32,7 @@ Results run_cookbook(std::uint64_t most_trials, const RunOptions& options = {}) 
 
 }  // namespace
 
-TEST_CASE("the cookbook passes, and its answers are exact to ten digits") {
+TEST_CASE("the cookbook passes, and its answers are exact to ten digits", "[long]") {
   const Results results = run_cookbook(10'000);
   for (const CaseResult& result : results.cases) {
     INFO(result.id << " " << result.error);

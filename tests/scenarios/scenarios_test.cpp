@@ -10,7 +10,7 @@
 
 namespace truehit {
 
-TEST_CASE("every shipped scenario passes, with every output checked") {
+TEST_CASE("every shipped scenario passes, with every output checked", "[long]") {
   const std::vector<std::string> paths{(test::source_dir() / "scenarios").string()};
   Overrides overrides;
   RunOptions options;

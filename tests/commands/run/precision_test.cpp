@@ -42,7 +42,8 @@ TEST_CASE("a precision costs little more than a sample of just the right size") 
   CHECK(static_cast<double>(result.trials) < 1.15 * ideal);
 }
 
-TEST_CASE("intervals cover and tests keep their level when a precision ends the rolling") {
+TEST_CASE("intervals cover and tests keep their level when a precision ends the rolling",
+          "[long]") {
   constexpr int kCases = 1000;
   // Each needs a few chunks. The smallest rate has a handful of hits, where stopping biases most.
   const auto [chance, target] =

@@ -111,7 +111,7 @@ void check_unending_output(const ExactOutput& output, const std::map<double, lon
                WithinAbs(total, 100 * left_out * std::max(1.0, largest) + 1e-11 * magnitude));
 }
 
-TEST_CASE("the solver equals brute force on generated rules that can go on for ever") {
+TEST_CASE("the solver equals brute force on generated rules that can go on for ever", "[long]") {
   std::size_t outputs = 0;
   std::size_t solved = 0;
   for (std::uint64_t seed = 0; seed < rules_to_try(40); ++seed) {

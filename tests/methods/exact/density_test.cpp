@@ -101,7 +101,8 @@ Modelled generate_value(std::mt19937_64& random) {
   return combined(x, op, low, high, random() % 2 == 0);
 }
 
-TEST_CASE("generated sums, maxima, minima, products and quotients match numerical integration") {
+TEST_CASE("generated sums, maxima, minima, products and quotients match numerical integration",
+          "[long]") {
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     std::mt19937_64 random(seed);
     const Modelled z = generate_value(random);

@@ -28,7 +28,7 @@ void check_tally(const ExactOutput& exact, const OutputTally& sampled, std::uint
   }
 }
 
-TEST_CASE("the solver agrees with both samplers on generated rules") {
+TEST_CASE("the solver agrees with both samplers on generated rules", "[long]") {
   constexpr std::uint64_t kRules = 250;
   const std::atomic<bool> stop{false};
   std::size_t discrete = 0;

@@ -52,7 +52,8 @@ std::string generate_shared_rule(std::mt19937_64& random) {
   return text + "output a = a\noutput gap = a - b\noutput area = a * b\noutput wins = a > b + 0.1";
 }
 
-TEST_CASE("values that share draws are solved rightly or not at all, and raise no false alarm") {
+TEST_CASE("values that share draws are solved rightly or not at all, and raise no false alarm",
+          "[long]") {
   constexpr std::uint64_t kRules = 300;
   constexpr std::uint64_t kTrials = 20'000;
   constexpr double kFalseAlarm = 1e-7;

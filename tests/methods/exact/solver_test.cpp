@@ -100,7 +100,8 @@ TEST_CASE("a loop's variable that is past the budget leaves the others solved") 
   CHECK_THAT(solution.cut_off.value(), WithinRel(std::pow(2, -61), 1e-12));
 }
 
-TEST_CASE("a reason names the line or the variables, and a budget only if one could help") {
+TEST_CASE("a reason names the line or the variables, and a budget only if one could help",
+          "[long]") {
   const auto reason = [](const std::string& rule, const ExactBudget& budget) {
     return solve_output(rule, budget).unsolved.spelled();
   };

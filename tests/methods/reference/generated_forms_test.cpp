@@ -61,7 +61,7 @@ void add_fault_met(const Rule& rule, std::set<ListFault>& met) {
 }  // namespace
 
 // The solver's tests and the sampler's use at least these seeds.
-TEST_CASE("generated rules use every form, and meet every fault of a list") {
+TEST_CASE("generated rules use every form, and meet every fault of a list", "[long]") {
   const bool enumerable = GENERATE(false, true);
   Forms forms;
   std::set<ListFault> faults;

@@ -105,7 +105,8 @@ TEST_CASE("the inputs that decide whether a skipped loop could fail count as rea
 
 // Generated rules have no formula, so each gets one for each top-level name in turn. With their
 // draws made constant, all their loops and faults are in the walk's way.
-TEST_CASE("leaving out what is needless changes no formula and no error of a generated rule") {
+TEST_CASE("leaving out what is needless changes no formula and no error of a generated rule",
+          "[long]") {
   const auto settle = [](auto& self, Expr& expr) -> void {
     for (Expr& operand : expr.operands) self(self, operand);
     expr.random = false;

@@ -113,7 +113,7 @@ TEST_CASE("a roll ends once it is told to stop") {
   }
 }
 
-TEST_CASE("generated rules are valid, and most of their outputs vary") {
+TEST_CASE("generated rules are valid, and most of their outputs vary", "[long]") {
   for (const bool enumerable : {false, true}) {
     int failed = 0;
     int outputs = 0;

@@ -127,7 +127,7 @@ TEST_CASE("a rare great number of dice is rolled in full, and so are the usual f
   check_rate(total + " + chance(0.5) > 1750", 0.001 / 2, 1 << 22);
 }
 
-TEST_CASE("a normal draw has the right tails") {
+TEST_CASE("a normal draw has the right tails", "[long]") {
   const double z = GENERATE(-3.9, -1.0, 0.1, 0.3, 2.0, 3.5, 4.2);
   check_rate("normal(0, 1) > " + std::to_string(z), std::erfc(z / std::sqrt(2)) / 2, 1 << 24);
 }
