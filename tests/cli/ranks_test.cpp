@@ -33,16 +33,19 @@ CommandResult run_two_ranks(const std::string& arguments, const TempDir& folder)
 
 // Starts a run with a checkpoint, and signals one rank once some trials are saved. Each rank is a
 // shell that notes its process id and then becomes truehit. With `outlives`, the shell stays
-// instead, as a launcher's own process would, and hides the death from the launcher.
+// instead, as a launcher's own process would, and hides the death from the launcher. The other
+// rank's exit status then goes to the file `ended`, since the launcher gives only that of the shell
+// which it happens to see end first.
 CommandResult run_and_kill(const TempDir& folder, const std::string& arguments, int rank,
                            bool outlives, int signal = SIGKILL) {
   const std::string truehit = truehit_binary().string() + " run " + arguments;
-  folder.write("rank.sh",
-               "rank=${PMI_RANK:-$OMPI_COMM_WORLD_RANK}\n" +
-                   (outlives ? truehit + " & echo $! > id$rank; wait $!; status=$?\n" +
-                                   "[ $status = 137 ] || { touch ended; exit $status; }\n" +
-                                   "until [ -e ended ]; do sleep 0.1; done"
-                             : "echo $$ > id$rank; exec " + truehit));
+  folder.write(
+      "rank.sh",
+      "rank=${PMI_RANK:-$OMPI_COMM_WORLD_RANK}\n" +
+          (outlives ? truehit + " & echo $! > id$rank; wait $!; status=$?\n" +
+                          "[ $status = 137 ] || { echo $status > ended; exit $status; }\n" +
+                          "until [ -s ended ]; do sleep 0.1; done"
+                    : "echo $$ > id$rank; exec " + truehit));
   Process job(
       {"sh", "-c", two_ranks() + "sh rank.sh"},
       {.folder = folder.path(), .environment = {"UCX_TLS=self,sm", "TRUEHIT_RANK_TIMEOUT=3"}});
@@ -114,10 +117,12 @@ TEST_CASE("when one of two ranks is killed the run ends, and its checkpoint resu
   folder.write("r.rule", "input n: int = 6\noutput roll = randint(1, n)");
   const std::string endless = "r.rule --trials 1e15 --threads 1 --checkpoint saved --format json";
   const CommandResult killed = run_and_kill(folder, endless + " --out r.json", rank, is_hidden);
-  CHECK(killed.status != 0);
   CHECK(!std::filesystem::exists(folder.path() / "r.json"));
   if (is_hidden) {
+    CHECK(read_file(folder.path() / "ended") == "2\n");
     CHECK_THAT(killed.err, ContainsSubstring("rank " + std::to_string(rank) + " has not answered"));
+  } else {
+    CHECK(killed.status != 0);
   }
 
   const std::uintmax_t saved = std::filesystem::file_size(folder.path() / "saved");
