@@ -157,19 +157,33 @@ LineChart chart(const SolveResult& result, const Answer& answer) {
   return chart;
 }
 
+// A range of one value fills only the columns of its low end.
+Table range_table(const SolveResult& result, const Answer& answer) {
+  const std::span ranges = answer.ranges;
+  Table table;
+  for (const ProbeRange& range : ranges.first(std::min(ranges.size(), kMostRangesShown))) {
+    TableRow& row = table.rows.emplace_back(row_of(result, range, answer));
+    if (row[0].text == row[1].text) row[1] = row[3] = {};
+  }
+  const std::string& input = result.domain.name;
+  const std::string& figure = result.goals[answer.goal].name;
+  if (std::ranges::all_of(table.rows, [](const TableRow& row) { return row[1].text.empty(); })) {
+    for (TableRow& row : table.rows) row = {row[0], row[2]};
+    table.columns = {{input, Align::kRight}, {figure, Align::kRight}};
+  } else {
+    table.columns = {{"lowest " + input, Align::kRight},
+                     {"highest " + input, Align::kRight},
+                     {figure + " at lowest", Align::kRight},
+                     {"at highest", Align::kRight}};
+  }
+  return table;
+}
+
 void describe(const SolveResult& result, const Answer& answer, Spelling spelling,
               std::vector<Block>& blocks) {
   blocks.emplace_back(Heading{title_of(result, answer)});
-  const std::span ranges = answer.ranges;
-  Table table{{{result.domain.name, Align::kRight},
-               {"up to", Align::kRight},
-               {result.goals[answer.goal].name, Align::kRight},
-               {"at the end", Align::kRight}}};
-  for (const ProbeRange& range : ranges.first(std::min(ranges.size(), kMostRangesShown))) {
-    std::vector<Cell>& row = table.rows.emplace_back(row_of(result, range, answer));
-    if (row[0].text == row[1].text) row[1] = row[3] = {};
-  }
-  if (!ranges.empty()) blocks.emplace_back(std::move(table));
+  const std::vector<ProbeRange>& ranges = answer.ranges;
+  if (!ranges.empty()) blocks.emplace_back(range_table(result, answer));
   if (ranges.size() > kMostRangesShown) {
     blocks.emplace_back(Paragraph{"JSON or CSV lists " +
                                   counted(ranges.size() - kMostRangesShown, "more range") + '.'});
