@@ -2,6 +2,7 @@
 // An empty optional is a value that does not exist. No number here is NaN or infinite.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -154,6 +155,14 @@ struct OutputResult {
   // If a loop's limit could be why the formula is not the exact value: what to do about the limit.
   std::string limit_advice;
 
+  // Whether the run has found fault with the method that a figure comes from.
+  bool is_disputed(Basis basis) const {
+    return std::ranges::any_of(mismatches, [&](Mismatch mismatch) {
+      const bool is_of_formula =
+          mismatch == Mismatch::kSimulationAndFormula || mismatch == Mismatch::kExactAndFormula;
+      return basis == (is_of_formula ? Basis::kFormula : Basis::kExact);
+    });
+  }
   bool operator==(const OutputResult&) const = default;
 };
 

@@ -193,6 +193,23 @@ TEST_CASE_METHOD(AnswersFolder,
                        ContainsSubstring("level=1: damage by matchup"));
 }
 
+TEST_CASE_METHOD(AnswersFolder, "a figure from a refuted formula is at neither end") {
+  // The formula is right but for S5 against O1, where it would be the highest of all.
+  folder.write("hit.rule", R"(input sides: int = 4
+input level: int = 0
+input times: int = 1
+output damage = times * (randint(1, sides) + level)
+formula damage = if sides == 10 and times == 1 then 1000 else times * ((sides + 1) / 2 + level))");
+  write_matchups("");
+  const std::string text = out("m.json --no-exact --trials 1000");
+  const std::size_t ends = text.find("Both ends");
+  const std::size_t unranked = text.find("Not ranked: 3 cases", ends);
+  REQUIRE(unranked != std::string::npos);
+  CHECK_THAT(text.substr(ends, unranked - ends),
+             ContainsSubstring("S12 vs O3[level=2]") && !ContainsSubstring("S5 vs O1"));
+  CHECK(comes_before(text.substr(unranked), "S5 vs O1", "methods differ"));
+}
+
 TEST_CASE_METHOD(AnswersFolder, "a diff in which nothing moved says what the scenario covers") {
   folder.write("s.json", R"({"rule": "hit.rule", "trials": 0, "description": "Only daggers."})");
   CHECK_THAT(shell("truehit run s.json --out a.json > log; truehit diff a.json a.json").out,

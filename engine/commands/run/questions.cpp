@@ -1,7 +1,5 @@
 #include "engine/commands/run/questions.h"
 
-#include <algorithm>
-
 #include "engine/commands/run/claims.h"
 #include "engine/commands/run/ranking.h"
 #include "engine/evaluate/tail_evaluation.h"
@@ -29,15 +27,6 @@ auto on_evidence(const Questions& asked, const Measure& measure, double level, c
   return use(tail.evidence(), level * TailEvaluation::kShareOfLevel);
 }
 
-// Whether the run has found fault with the method that a figure comes from.
-bool is_disputed(const OutputResult& output, Basis basis) {
-  return std::ranges::any_of(output.mismatches, [&](Mismatch mismatch) {
-    const bool is_of_formula =
-        mismatch == Mismatch::kSimulationAndFormula || mismatch == Mismatch::kExactAndFormula;
-    return basis == (is_of_formula ? Basis::kFormula : Basis::kExact);
-  });
-}
-
 // The other case is worked out afresh, since it may come a million cases later, on another machine,
 // or be no part of this run. Without an exact value it is rolled, even to check a formula.
 Standing standing_of_other(const Questions& asked, const Case& other, const Measure& measure,
@@ -62,8 +51,8 @@ Standing standing_of_other(const Questions& asked, const Case& other, const Meas
   Standing standing = standing_of(evidence, std::nullopt, level);
   if (standing.basis == Basis::kFormula) {
     const Levels levels{level, level};
-    standing.is_disputed = is_disputed(
-        judge_output(*evidence.rule, evidence, evidence.cut_off.trials, levels), standing.basis);
+    standing.is_disputed = judge_output(*evidence.rule, evidence, evidence.cut_off.trials, levels)
+                               .is_disputed(standing.basis);
   }
   return standing;
 }
@@ -102,7 +91,7 @@ void Questions::settle_ends(std::size_t output, DistributionResult& distribution
 Standing Questions::standing(const Measure& measure, double level) const {
   return on_evidence(*this, measure, level, [&](const Evidence& evidence, double own_level) {
     Standing found = standing_of(evidence, measure.value, own_level);
-    found.is_disputed = is_disputed(outputs[measure.output], found.basis);
+    found.is_disputed = outputs[measure.output].is_disputed(found.basis);
     return found;
   });
 }

@@ -103,6 +103,9 @@ void Extremes::add_figure(const CaseResult& result) {
   if (!best || result.is_cut_off()) {
     return add_row(output->name, kUnplaced, 0, result, {{why_unplaced(result)}});
   }
+  if (output->is_disputed(output->figure.basis())) {
+    return add_row(output->name, kUnplaced, 0, result, {{"methods differ"}});
+  }
   const Cell value{best_text(output->figure, output->kind), best};
   add_row(output->name, kHigh, *best, result, {value});
   add_row(output->name, kLow, -*best, result, {value});

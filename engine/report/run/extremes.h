@@ -45,7 +45,7 @@ class Extremes {
   CaseResult add_misses(CaseResult result);
   std::uint64_t misses() const { return misses_; }
 
-  // Ranks the case by its first rate or mean.
+  // Ranks the case by its first rate or mean, if that is sound.
   void add_figure(const CaseResult& result);
 
   std::vector<Block> finish();
