@@ -39,10 +39,6 @@ std::string own_part(const std::string& id, const Scenario& scenario) {
   return id.substr(id.starts_with(scenario.name + '/') ? scenario.name.size() + 1 : 0);
 }
 
-std::string id_without_sweep(const Scenario& scenario, const CaseEntry& entry) {
-  return entry.name.empty() ? scenario.name : scenario.name + '/' + entry.name;
-}
-
 std::vector<Scenario> cases_answering_to(std::span<const Scenario> scenarios,
                                          const std::string& name) {
   std::vector<Scenario> narrowed;
@@ -52,7 +48,7 @@ std::vector<Scenario> cases_answering_to(std::span<const Scenario> scenarios,
     };
     std::vector<CaseEntry> kept;
     for (const CaseEntry& entry : scenario.entries) {
-      if (is_meant(id_without_sweep(scenario, entry))) {
+      if (is_meant(scenario.entry_id(entry))) {
         kept.push_back(entry);
       } else if (name.ends_with(']')) {
         for (std::size_t i = entry.first_case; i < entry.first_case + entry.case_count; ++i) {
@@ -77,7 +73,7 @@ std::string completed_name(std::span<const Scenario> scenarios, const std::strin
   std::vector<std::string> others;
   for (const Scenario& scenario : scenarios) {
     for (const CaseEntry& entry : scenario.entries) {
-      const std::string id = id_without_sweep(scenario, entry);
+      const std::string id = scenario.entry_id(entry);
       const std::string own = own_part(id, scenario);
       if (own.starts_with(start) || id.starts_with(start)) {
         fitting.insert(own.starts_with(start) ? own : id);

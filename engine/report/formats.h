@@ -26,6 +26,11 @@ struct Format {
   std::unique_ptr<ResultSink> (*run_report)(std::ostream& out, const ReportOptions& options);
   // Null for JSON, whose fields are each command's own.
   void (*write_document)(std::ostream& out, const Document& document, bool colour) = nullptr;
+
+  // What it shows of a run with a baseline. JSON takes the results, so that they can be the next
+  // baseline. Every other format takes the comparison, and a terminal's table takes both.
+  bool takes_results() const { return name == "json" || name == "table"; }
+  bool takes_comparison() const { return name != "json"; }
 };
 
 std::vector<std::string> format_names();

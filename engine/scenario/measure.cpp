@@ -15,14 +15,13 @@ namespace truehit {
 namespace {
 
 // A longer sign goes before one that it starts with.
-constexpr auto kComparisons =
-    std::to_array<std::pair<std::string_view, Operator>>({{"<=", Operator::kLessEqual},
-                                                          {">=", Operator::kGreaterEqual},
-                                                          {"==", Operator::kEqual},
-                                                          {"!=", Operator::kNotEqual},
-                                                          {"<", Operator::kLess},
-                                                          {">", Operator::kGreater},
-                                                          {"=", Operator::kEqual}});
+constexpr auto kSigns = std::to_array<Sign>({{"<=", Operator::kLessEqual},
+                                             {">=", Operator::kGreaterEqual},
+                                             {"==", Operator::kEqual},
+                                             {"!=", Operator::kNotEqual},
+                                             {"<", Operator::kLess},
+                                             {">", Operator::kGreater},
+                                             {"=", Operator::kEqual}});
 
 bool has_output(const Rule& rule, std::string_view name) {
   return std::ranges::count(rule.outputs, name, &Output::name) > 0;
@@ -97,15 +96,19 @@ bool has_comparison(std::string_view text) {
   return text.find_first_of("<>=") != std::string_view::npos;
 }
 
+std::optional<Sign> leading_sign(std::string_view text) {
+  const auto sign =
+      std::ranges::find_if(kSigns, [&](const Sign& one) { return text.starts_with(one.text); });
+  return sign == kSigns.end() ? std::nullopt : std::optional(*sign);
+}
+
 Measure parse_comparison(const Rule& rule, std::string_view text) {
   const std::size_t at = std::min(text.find_first_of("<>=!"), text.size());
-  const auto sign = std::ranges::find_if(
-      kComparisons, [&](const auto& one) { return text.substr(at).starts_with(one.first); });
+  const std::optional<Sign> sign = leading_sign(text.substr(at));
   const std::string_view name = trimmed(text.substr(0, at));
-  const std::string_view threshold =
-      sign == kComparisons.end() ? "" : trimmed(text.substr(at + sign->first.size()));
-  if (threshold.empty() || name.empty() || parse_number(name) || threshold.starts_with('<') ||
-      threshold.starts_with('>')) {
+  const std::string_view threshold = sign ? trimmed(text.substr(at + sign->text.size())) : "";
+  if (!sign || threshold.empty() || name.empty() || parse_number(name) ||
+      threshold.starts_with('<') || threshold.starts_with('>')) {
     throw InputError("expected an output, one of < <= > >= == !=, and a number, but got " +
                          backticked(text) + ".",
                      "Write one comparison with the output first, as in `rounds <= 8`.");
@@ -116,8 +119,8 @@ Measure parse_comparison(const Rule& rule, std::string_view text) {
   }
   Measure measure{output_named(rule, name)};
   const Output& output = rule.outputs[measure.output];
-  Tail tail{.comparison = sign->second,
-            .text = fmt::format("{} {}", traits(sign->second).name, threshold)};
+  Tail tail{.comparison = sign->comparison,
+            .text = fmt::format("{} {}", traits(sign->comparison).name, threshold)};
   switch (output.kind) {
     case OutputKind::kRate:
       throw InputError(backticked(name) + " is true or false, so it is a share already.",

@@ -30,6 +30,14 @@ struct Measure {
   }
 };
 
+// A comparison as it was written.
+struct Sign {
+  std::string_view text;
+  Operator comparison;
+};
+
+std::optional<Sign> leading_sign(std::string_view text);
+
 // The parsers throw an InputError that says what they expected.
 
 // A threshold or a bound that is an expression over the inputs, and gives a number.

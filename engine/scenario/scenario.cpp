@@ -36,8 +36,7 @@ std::vector<Assignment> swept_assignments(const CaseEntry& entry, std::size_t in
 
 std::string id_of(const Scenario& scenario, const CaseEntry& entry, std::size_t index) {
   const Rule& rule = *scenario.rule;
-  std::string id = scenario.name;
-  if (!entry.name.empty()) id.append("/").append(entry.name);
+  std::string id = scenario.entry_id(entry);
   if (entry.axes.empty()) return id;
 
   std::vector<Assignment> swept = swept_assignments(entry, index, false);

@@ -77,6 +77,11 @@ struct Scenario {
   Case make_case(std::size_t index) const;
   std::string case_id(std::size_t index) const;
 
+  // The id of an entry's cases, without their swept values.
+  std::string entry_id(const CaseEntry& entry) const {
+    return entry.name.empty() ? name : name + '/' + entry.name;
+  }
+
   // The case of compared[entry_name] whose swept inputs have the values that they have in `own`.
   // Throws an InputError if `own` does not set one of them, or the entry has no such case.
   Case counterpart(const Case& own, const std::string& entry_name) const;

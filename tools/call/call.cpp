@@ -12,13 +12,12 @@
 namespace truehit::call {
 namespace {
 
-// JSON takes the run's results, a table both, and every other format the comparison.
 Report with_comparison(Report results, Report comparison) {
   return [results = std::move(results), comparison = std::move(comparison)](
              std::ostream& out, const Format& format, const ReportOptions& options) {
-    if (format.name == "json" || format.name == "table") results(out, format, options);
-    if (format.name == "table") out << '\n';
-    if (format.name != "json") comparison(out, format, options);
+    if (format.takes_results()) results(out, format, options);
+    if (format.takes_results() && format.takes_comparison()) out << '\n';
+    if (format.takes_comparison()) comparison(out, format, options);
   };
 }
 

@@ -16,20 +16,19 @@ namespace truehit::cli {
 namespace {
 
 // Sends the results, as they come, to standard output and to each --out file.
-// With a baseline, JSON takes the run's results, so that they can be the next baseline, and every
-// other format takes the comparison. A terminal's table gets both.
+// With a baseline, a file takes either the results or the comparison, never both.
 class RunReports final : public ResultSink {
  public:
   RunReports(Console& console, std::optional<std::string> baseline)
       : console_(console), baseline_(std::move(baseline)) {
     console.outlasts_printing = !console.files.empty();
-    if (!baseline_ || console.format.name == "json" || console.format.name == "table") {
+    if (!baseline_ || console.format.takes_results()) {
       sinks_.push_back(console.format.run_report(console.printed, console.printed_options));
     }
     for (auto next = console.files.begin(); next != console.files.end();) {
       const auto out = next++;
       const Format& format = format_of_file(out->path);
-      if (baseline_ && format.name != "json") continue;
+      if (baseline_ && format.takes_comparison()) continue;
       // The baseline is the one input that a result may replace.
       if (is_baseline(out->path)) std::erase(console.inputs.outputs, out->path.string());
       sinks_.push_back(format.run_report(out->stream, console.file_options));
@@ -69,8 +68,8 @@ class RunReports final : public ResultSink {
   }
 
   void add_comparison(DiffResult comparison) {
-    if (console_.format.name != "json") {
-      if (console_.format.name == "table") console_.printed << '\n';
+    if (console_.format.takes_comparison()) {
+      if (console_.format.takes_results()) console_.printed << '\n';
       console_.report(std::move(comparison));
       return;
     }

@@ -166,7 +166,7 @@ ScenarioFacts describe_scenario(const Scenario& scenario) {
   for (const Output& output : rule.outputs) facts.output_help.push_back(output.help);
   for (const CaseEntry& entry : scenario.entries) {
     GroupFacts& group = facts.groups.emplace_back();
-    group.name = entry.name.empty() ? scenario.name : scenario.name + "/" + entry.name;
+    group.name = scenario.entry_id(entry);
     group.cases = entry.case_count;
     for (const Axis& axis : entry.axes) {
       group.axes.push_back({rule.inputs[axis.input()].name, axis.size()});

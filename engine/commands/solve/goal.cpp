@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "engine/commands/solve/solve.h"
@@ -17,8 +16,6 @@ namespace {
 
 constexpr std::uint64_t kMostWholeValues = 2'000'000;
 
-constexpr auto kSigns = std::to_array<std::string_view>({"<=", ">=", "==", "<", ">", "="});
-
 // Where the first sign of a comparison stands, outside the brackets of a `chance`, or else the end.
 std::size_t find_sign(std::string_view text) {
   const bool is_chance = trimmed(text).starts_with("chance");
@@ -32,11 +29,10 @@ std::size_t find_sign(std::string_view text) {
 
 Goal parse_goal(const std::shared_ptr<const Rule>& rule, std::string_view text) {
   const std::size_t at = find_sign(text);
-  const auto sign = std::ranges::find_if(
-      kSigns, [&](std::string_view one) { return text.substr(at).starts_with(one); });
-  const std::string_view rest = sign == kSigns.end() ? "" : text.substr(at + sign->size());
+  const std::optional<Sign> sign = leading_sign(text.substr(at));
+  const std::string_view rest = sign ? text.substr(at + sign->text.size()) : "";
   const std::optional<double> target = parse_number_or_fraction(rest);
-  if (!target) {
+  if (!sign || !target) {
     const Message quotes = "Put it in quotes, as in " + setting("want", "\"hit >= 90%\"") + ".";
     const Message several = "Give each target a " + setting("want") +
                             " of its own, and write a share of trials as in " +
@@ -53,9 +49,9 @@ Goal parse_goal(const std::shared_ptr<const Rule>& rule, std::string_view text) 
       .quantity = {measure.output},
       .kind = measure.is_chance(*rule) ? OutputKind::kRate : OutputKind::kMean,
       .target = *target,
-      .wants_less = sign->starts_with('<'),
-      .wants_more = sign->starts_with('>'),
-      .is_strict = !sign->ends_with('=')};
+      .wants_less = sign->text.starts_with('<'),
+      .wants_more = sign->text.starts_with('>'),
+      .is_strict = !sign->text.ends_with('=')};
   if (measure.value) goal.quantity.choice = static_cast<Symbol>(*measure.value);
   if (goal.kind != OutputKind::kMean && (*target < 0 || *target > 1)) {
     throw InputError(fmt::format(
