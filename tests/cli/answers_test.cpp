@@ -213,7 +213,16 @@ formula damage = if sides == 10 and times == 1 then 1000 else times * ((sides + 
 TEST_CASE_METHOD(AnswersFolder, "a diff in which nothing moved says what the scenario covers") {
   folder.write("s.json", R"({"rule": "hit.rule", "trials": 0, "description": "Only daggers."})");
   CHECK_THAT(shell("truehit run s.json --out a.json > log; truehit diff a.json a.json").out,
-             ContainsSubstring("Only daggers.") && ContainsSubstring("Unchanged"));
+             ContainsSubstring("Only daggers.") && ContainsSubstring("Unchanged") &&
+                 ContainsSubstring("Only the 1 case in both results"));
+}
+
+TEST_CASE_METHOD(AnswersFolder, "a diff of results that share no id says so") {
+  CHECK_THAT(shell("truehit run arms.json --case dagger --out a.json > log; "
+                   "truehit run arms.json --case swordf --out b.json > log; "
+                   "truehit diff a.json b.json --format markdown")
+                 .out,
+             ContainsSubstring("No case has the same id in both results"));
 }
 
 TEST_CASE_METHOD(AnswersFolder,

@@ -205,11 +205,17 @@ class DiffBlocks {
     constexpr std::size_t kMostLines = 3;
     const std::vector<ScenarioFacts>& scenarios = diff_.after->facts.scenarios;
     if (scenarios.size() > kMostScenarios) return;
+    const std::size_t blocks_before = blocks_.size();
     for (const ScenarioFacts& scenario : scenarios) {
       if (scenario.description.empty()) continue;
-      blocks_.emplace_back(Heading{"Compared", scenario.name});
+      blocks_.emplace_back(Heading{"Scenario", scenario.name});
       blocks_.emplace_back(Paragraph{std::string(first_lines(scenario.description, kMostLines))});
     }
+    if (blocks_.size() == blocks_before) return;
+    blocks_.emplace_back(Paragraph{"Only the " + counted(diff_.unchanged.size(), "case") +
+                                       " in both results can show a move. A run may leave out some "
+                                       "of what its scenario covers.",
+                                   Tone::kFaint});
   }
 
   // Neighbouring cases with the same change share a row.
@@ -266,6 +272,9 @@ std::string diff_summary(const DiffResult& diff) {
   if (!diff.added.empty()) text += ", " + count_text(diff.added.size()) + " added";
   if (!diff.removed.empty()) text += ", " + count_text(diff.removed.size()) + " removed";
   text += ".";
+  if (diff.moved.empty() && diff.unchanged.empty()) {
+    text += " No case has the same id in both results, so no figure was compared.";
+  }
   if (diff.options.tolerance > 0) text += " Tolerance " + number_text(diff.options.tolerance) + ".";
   if (diff.sampled > 0) {
     text += fmt::format(" {} compared by sample, at alpha {}.", counted(diff.sampled, "output"),
