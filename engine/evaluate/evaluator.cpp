@@ -8,6 +8,7 @@
 #endif
 
 #include "engine/evaluate/default_trials.h"
+#include "engine/evaluate/tail_evaluation.h"
 #include "engine/text/error.h"
 #include "engine/text/strings.h"
 
@@ -128,7 +129,12 @@ std::vector<Reading> Evaluator::read(const Rule& rule, const Inputs& inputs,
     const bool is_analytic = reading.basis == Basis::kExact || reading.basis == Basis::kFormula;
     if (is_analytic && methods.target && reading.value != methods.target &&
         reading.range().contains(*methods.target)) {
-      reading.matching = evaluation.evidence(quantity.output).matching(reading, quantity.choice);
+      const Evidence evidence = evaluation.evidence(quantity.output);
+      reading.matching = evidence.matching(reading, quantity.choice);
+      if (methods.target == 1.0 && reading.matching.contains(1) &&
+          fails_far_out(evidence, quantity.output, quantity.choice, *this, 1)) {
+        reading.matching.high = reading.value;
+      }
     }
     return reading;
   });

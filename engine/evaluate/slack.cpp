@@ -137,8 +137,13 @@ Interval Evidence::matching(const Reading& reading, std::optional<double> share_
     const Interval reach = formula_reach();
     near = near_chance(value, std::max(0.0, 1 - value), kReachMargin * (reach.high - reach.low));
   } else if (!exact->has_sliver) {
-    near = near_chance(value, complement_of(exact->table, share_of.value_or(1)),
-                       exact->left_out + cut_off_slack(true));
+    const double complement = complement_of(exact->table, share_of.value_or(1));
+    near = near_chance(value, complement, exact->left_out + cut_off_slack(true));
+    // The tail that was left out can only add to a chance that the solver has found.
+    if (std::min(value, complement) >= kLeastKnownChance) {
+      const Interval found = near_chance(value, complement, cut_off_slack(true));
+      near = value <= complement ? Interval{found.low, near.high} : Interval{near.low, found.high};
+    }
   }
   return {std::max(near.low, reading.range().low), std::min(near.high, reading.range().high)};
 }

@@ -19,16 +19,15 @@ struct TailTest {
   }
 };
 
-// Nothing without a table, or if what the table leaves out of a long loop could show in the share.
+// Nothing without a table, or if the share is too rare for it.
 std::optional<ExactOutput> exact_tail(const Evidence& whole, TailTest side_of) {
-  constexpr double kLeastOverLeftOut = 1e12;
   if (whole.never_occurs()) return *whole.exact;
   if (!whole.has_table()) return std::nullopt;
   const ExactOutput& exact = *whole.exact;
   std::array<double, 2> chances{};
   for (const Outcome& row : exact.table) chances[side_of(row.value)] += row.probability;
   const std::size_t rarer = chances[1] < chances[0] ? 1 : 0;
-  if (chances[rarer] < kLeastOverLeftOut * exact.left_out) return std::nullopt;
+  if (is_too_rare_for_table(exact, chances[rarer])) return std::nullopt;
   chances[1 - rarer] = chances[rarer] == 0 ? 1 : std::min(1 - chances[rarer], 1 - 0x1p-53);
 
   ExactOutput tail{.given = exact.given,
@@ -59,6 +58,11 @@ std::optional<OutputTally> sampled_tail(const Histogram& histogram, TailTest sid
 
 }  // namespace
 
+bool is_too_rare_for_table(const ExactOutput& exact, double chance) {
+  constexpr double kLeastOverLeftOut = 1e12;
+  return chance < kLeastOverLeftOut * exact.left_out;
+}
+
 TailEvaluation::TailEvaluation(const Evidence& whole, const Measure& measure, Evaluator& evaluator,
                                const Methods& methods, double budget_share)
     : rule_(rule_of_share(*whole.rule, measure)),
@@ -84,6 +88,17 @@ TailEvaluation::TailEvaluation(const Evidence& whole, const Measure& measure, Ev
   }
   evaluation_.tally() = {whole.cut_off.trials, whole.cut_off.count,
                          std::vector(outputs, sampled.value_or(OutputTally{}))};
+}
+
+bool fails_far_out(const Evidence& whole, std::size_t output, std::optional<double> share_of,
+                   Evaluator& evaluator, double budget_share) {
+  const bool is_chance = share_of || whole.output.kind == OutputKind::kRate;
+  if (!is_chance || !whole.has_table() || whole.exact->left_out == 0) return false;
+  const TailEvaluation opposite(whole,
+                                {output, {}, Tail{Operator::kNotEqual, share_of.value_or(1)}},
+                                evaluator, {}, budget_share);
+  const Evidence evidence = opposite.evidence();
+  return evidence.exact != nullptr && !evidence.matches(evidence.best({}, 0), {}, {0, 0});
 }
 
 }  // namespace truehit

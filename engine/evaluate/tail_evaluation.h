@@ -6,6 +6,9 @@
 
 namespace truehit {
 
+// Whether what a table leaves out of a long loop could show in a chance that is read off it.
+bool is_too_rare_for_table(const ExactOutput& exact, double chance);
+
 // It reads the share off the output's own table or histogram where it can. A continuous output or a
 // long loop may have no table, so there the comparison is solved by itself. A histogram's cell may
 // lie across the threshold, and then the comparison is rolled by itself.
@@ -28,5 +31,11 @@ class TailEvaluation {
   std::size_t output_;
   Evaluation evaluation_;
 };
+
+// Whether a rate, or the share of the value `share_of`, falls short of 1 only in the tail that its
+// table leaves out. The solver follows a loop further for a rare event than for a likely one, so
+// this asks it for the opposite.
+bool fails_far_out(const Evidence& whole, std::size_t output, std::optional<double> share_of,
+                   Evaluator& evaluator, double budget_share);
 
 }  // namespace truehit

@@ -68,12 +68,7 @@ Measure parse_output_or_choice(const Rule& rule, std::string_view text) {
 
 // An expression has a frame of its own, as a function does.
 Expr threshold_of(Rule& rule, const Tail& tail, const Expr& compared) {
-  if (!tail.expression) {
-    const bool is_choice = compared.type == ValueKind::kChoice;
-    return {.type = is_choice ? ValueKind::kChoice : ValueKind::kNumber,
-            .number = tail.threshold,
-            .at = compared.at};
-  }
+  if (!tail.expression) return {.type = compared.type, .number = tail.threshold, .at = compared.at};
   const Query& query = *tail.expression;
   rule.sources.push_back(query.source);
   rule.functions.push_back(

@@ -66,9 +66,9 @@ const std::optional<Query>& nearest_expression(const Claim& claim, Interval targ
 }  // namespace
 
 ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
-                        const Evidence& evidence, double level) {
+                        const Evidence& evidence, std::optional<double> share_of, double level) {
   ClaimResult result = restate(rule, claim, target);
-  const Reading best = evidence.best(claim.value, level);
+  const Reading best = evidence.best(share_of, level);
   if (best.basis == Basis::kNothing) return result;
   result.basis = best.basis;
   result.actual = best.value;
@@ -77,7 +77,7 @@ ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
   if (!best.is_sound()) return result;
 
   const bool is_sampled = best.basis == Basis::kSimulation;
-  const bool is_share = claim.value || evidence.output.kind == OutputKind::kRate;
+  const bool is_share = share_of || evidence.output.kind == OutputKind::kRate;
   if (is_sampled) {
     const double slack = is_share ? 0 : evidence.mean_slack();
     const Interval wide{target.low - slack, target.high + slack};
@@ -90,7 +90,7 @@ ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
     const double end = &expression == &claim.max_expression ? target.high : target.low;
     reach = [&, end] { return reach_of_query(rule, *evidence.inputs, *expression, end); };
   }
-  const bool holds = evidence.matches(best, claim.value, target, reach);
+  const bool holds = evidence.matches(best, share_of, target, reach);
   result.verdict = holds ? ClaimVerdict::kHolds : ClaimVerdict::kRefuted;
   if (best.basis == Basis::kFormula && is_share && (best.value == 0 || best.value == 1)) {
     const Interval rounded = evidence.formula_reach();

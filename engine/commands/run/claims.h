@@ -12,9 +12,10 @@ namespace truehit {
 // The target of each of a case's claims: its own, or what its expressions come to in this case.
 std::vector<Interval> claim_targets(const Rule& rule, const Case& source);
 
-// `evidence` is of the claim's output, or for a tail of the rate that stands for it.
+// `evidence` is of the claim's output, or of a rate that stands for the share that it is about.
+// `share_of` is as in Evidence::best().
 ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
-                        const Evidence& evidence, double level);
+                        const Evidence& evidence, std::optional<double> share_of, double level);
 
 // For a claim that this case is above or below another.
 ClaimResult judge_between(const Rule& rule, const Claim& claim, const Standing& own,

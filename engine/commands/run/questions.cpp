@@ -15,16 +15,28 @@ Methods methods_for(const Case& source, std::uint64_t trials, const CaseContext&
           .rolled = [&context](std::uint64_t /*trials*/) { context.offer_progress(); }};
 }
 
-// Calls `use` with the evidence on a measure, and with the level that its sample has.
+// Calls `use` with the evidence on a measure, the value whose share in it is meant, and the level
+// that its sample has.
 template <class Use>
 auto on_evidence(const Questions& asked, const Measure& measure, double level, const Use& use) {
   const Evidence whole = asked.evaluation.evidence(measure.output);
-  if (!measure.tail) return use(whole, level);
   const Case& source = asked.entry.source;
-  const TailEvaluation tail(whole, measure, asked.context.evaluator,
-                            methods_for(source, whole.cut_off.trials, asked.context),
-                            source.budget_share);
-  return use(tail.evidence(), level * TailEvaluation::kShareOfLevel);
+  const auto evaluate = [&](const Measure& share, std::uint64_t trials) {
+    return TailEvaluation(whole, share, asked.context.evaluator,
+                          methods_for(source, trials, asked.context), source.budget_share);
+  };
+  if (measure.tail) {
+    const TailEvaluation tail = evaluate(measure, whole.cut_off.trials);
+    return use(tail.evidence(), std::nullopt, level * TailEvaluation::kShareOfLevel);
+  }
+  // A value far out in a long loop is solved by itself, if that can be done.
+  if (measure.value && whole.has_table() &&
+      is_too_rare_for_table(*whole.exact, whole.exact->probability(*measure.value))) {
+    const TailEvaluation alone =
+        evaluate({measure.output, {}, Tail{Operator::kEqual, *measure.value}}, 0);
+    if (alone.evidence().exact != nullptr) return use(alone.evidence(), std::nullopt, level);
+  }
+  return use(whole, measure.value, level);
 }
 
 // The other case is worked out afresh, since it may come a million cases later, on another machine,
@@ -61,9 +73,18 @@ Standing standing_of_other(const Questions& asked, const Case& other, const Meas
 
 ClaimResult Questions::judge(const Claim& claim, Interval target, double level) const {
   if (!claim.is_between_cases()) {
-    return on_evidence(*this, claim, level, [&](const Evidence& evidence, double own_level) {
-      return judge_claim(entry.rule, claim, target, evidence, own_level);
-    });
+    const auto judged = [&](const Evidence& evidence, std::optional<double> share_of,
+                            double own_level) {
+      ClaimResult result = judge_claim(entry.rule, claim, target, evidence, share_of, own_level);
+      const bool asks_certainty = target.low == 1 && !claim.expression && !claim.min_expression;
+      if (result.verdict == ClaimVerdict::kHolds && asks_certainty &&
+          fails_far_out(evidence, claim.output, share_of, context.evaluator,
+                        entry.source.budget_share)) {
+        result.verdict = ClaimVerdict::kRefuted;
+      }
+      return result;
+    };
+    return on_evidence(*this, claim, level, judged);
   }
   const Case source = entry.whole.counterpart(entry.source, claim.written);
   OtherCase other{claim.kind == Claim::Kind::kAbove, claim.written, source.id};
@@ -89,11 +110,13 @@ void Questions::settle_ends(std::size_t output, DistributionResult& distribution
 }
 
 Standing Questions::standing(const Measure& measure, double level) const {
-  return on_evidence(*this, measure, level, [&](const Evidence& evidence, double own_level) {
-    Standing found = standing_of(evidence, measure.value, own_level);
+  const auto placed = [&](const Evidence& evidence, std::optional<double> share_of,
+                          double own_level) {
+    Standing found = standing_of(evidence, share_of, own_level);
     found.is_disputed = outputs[measure.output].is_disputed(found.basis);
     return found;
-  });
+  };
+  return on_evidence(*this, measure, level, placed);
 }
 
 }  // namespace truehit

@@ -78,7 +78,8 @@ class Search {
     if (!answer.ranges.empty()) answer.nearest.reset();
     if (domain_.is_real() && answer.basis != Basis::kSimulation) {
       for (ProbeRange& range : answer.ranges) {
-        range = {without_slack(range.low, 1), without_slack(range.high, -1)};
+        range = {without_slack(range.low, 1), without_slack(range.high, -1),
+                 Interval{range.low.at, range.high.at}};
         if (range.high.at < range.low.at) range.high = range.low;
         range.low.shown = rounded_inwards(range, range.low.at, 1);
         range.high.shown = rounded_inwards(range, range.high.at, -1);
@@ -356,22 +357,6 @@ SolveResult solve(const SolveRequest& request, const Settings& settings, const C
     }
   });
   return result;
-}
-
-std::vector<Interval> common_ranges(std::span<const Answer> answers) {
-  std::vector<Interval> common(1);
-  for (const Answer& answer : answers) {
-    std::vector<Interval> kept;
-    for (const Interval& known : common) {
-      auto range = std::ranges::partition_point(
-          answer.ranges, [&](const ProbeRange& met) { return met.high.at < known.low; });
-      for (; range != answer.ranges.end() && range->low.at <= known.high; ++range) {
-        kept.push_back({std::max(known.low, range->low.at), std::min(known.high, range->high.at)});
-      }
-    }
-    common = std::move(kept);
-  }
-  return common;
 }
 
 }  // namespace truehit

@@ -96,6 +96,8 @@ struct Probe {
 struct ProbeRange {
   Probe low;
   Probe high;
+  // The ends by the figure's slack, where `low` and `high` are the crossings themselves.
+  std::optional<Interval> with_slack;
 };
 
 // A value of the input at which the closed form is wrong.
@@ -146,7 +148,8 @@ struct SolveResult {
 // Throws an InputError if a case has no value that gives a figure.
 SolveResult solve(const SolveRequest& request, const Settings& settings, const Control& control);
 
-// The places that meet the target in every answer, ascending.
+// The places that meet the target in every answer, ascending. Ranges that miss each other only by
+// rounding have one place in common.
 std::vector<Interval> common_ranges(std::span<const Answer> answers);
 
 }  // namespace truehit

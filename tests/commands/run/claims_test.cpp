@@ -90,7 +90,7 @@ TEST_CASE("one trial in 1e15 refutes a claim of never") {
   OutputTally tally;
   tally.add(std::vector<Histogram::Bin>{{0, 999'999'999'999'999}, {1, 1}});
   const Evidence evidence{.output = rule.outputs[0], .tally = tally};
-  CHECK(judge_claim(rule, {}, {0, 0}, evidence, 1e-6).verdict == ClaimVerdict::kRefuted);
+  CHECK(judge_claim(rule, {}, {0, 0}, evidence, {}, 1e-6).verdict == ClaimVerdict::kRefuted);
 }
 
 TEST_CASE("a claim's result restates it") {

@@ -57,15 +57,55 @@ TEST_CASE("a tail has the chance that is derived for it, by either method") {
   CHECK(rolled.interval->high - rolled.interval->low < 0.03);
 }
 
+// The first success comes at try n with the chance 0.25 * 0.75^(n - 1).
+TEST_CASE("a value far out in a long loop has its chance, as the same tail does") {
+  const int n = GENERATE(120, 200, 400);
+  const double chance = 0.25 * std::pow(0.75, n - 1);
+  for (const std::string& of : {R"("of": "tries", "value": )" + std::to_string(n),
+                                R"("of": "tries == )" + std::to_string(n) + '"'}) {
+    CAPTURE(of);
+    const ClaimResult claim = tail_claim(of + R"(, "is": 0)");
+    CHECK(claim.basis == Basis::kExact);
+    CHECK(std::abs(claim.actual.value() / chance - 1) < 1e-9);
+    CHECK(claim.verdict == ClaimVerdict::kRefuted);
+  }
+  CHECK(tail_claim(R"("of": "tries", "value": 2.5, "is": 0)").verdict == ClaimVerdict::kHolds);
+}
+
 TEST_CASE("a tail is certain only if it is so, however far out it lies") {
   using enum ClaimVerdict;
   CHECK(tail_claim(R"("of": "total <= 12", "is": 1)").verdict == kHolds);
   CHECK(tail_claim(R"("of": "total > 12", "max": 0)").verdict == kHolds);
   CHECK(tail_claim(R"("of": "tries <= 150", "min": 1)").verdict == kRefuted);
+  CHECK(tail_claim(R"("of": "tries <= 500", "min": 1)").verdict == kRefuted);
+  CHECK(tail_claim(R"("of": "tries >= 1", "min": 1)").verdict == kHolds);
   const ClaimResult far = tail_claim(R"("of": "tries > 500", "is": 0)");
   CHECK(far.verdict == kRefuted);
   CHECK(std::abs(far.actual.value() / std::pow(0.75, 500) - 1) < 1e-9);
   CHECK(tail_claim(R"("of": "never <= 1", "is": 1)").verdict == kUndecided);
+}
+
+// At 0.99 a try, more than 20 tries have the chance 1e-40.
+TEST_CASE("a rate or a choice that fails only far out in a long loop is not certain") {
+  const auto [claim, verdict] = GENERATE(table<std::string, ClaimVerdict>({
+      {R"("of": "soon", "is": 1)", ClaimVerdict::kRefuted},
+      {R"("of": "soon", "about": "100%")", ClaimVerdict::kHolds},
+      {R"("of": "pace", "value": "quick", "min": "100%")", ClaimVerdict::kRefuted},
+      {R"("of": "pace", "value": "slow", "is": 0)", ClaimVerdict::kRefuted},
+      {R"("of": "ever", "is": 1)", ClaimVerdict::kHolds},
+  }));
+  CAPTURE(claim);
+  const Results results = test::run_scenario(R"(var hp = 30
+var tries = 0
+while hp > 0 {
+  tries += 1
+  if chance(0.99) { hp -= 30 }
+}
+output soon = tries <= 20
+output pace = if tries <= 20 then "quick" else "slow"
+output ever = tries > 0)",
+                                             R"("trials": 0, "claims": [{)" + claim + "}]");
+  CHECK(results.cases.at(0).claims.at(0).verdict == verdict);
 }
 
 // The root of a uniform draw is at most x with the chance x^2. The threshold lies inside a cell.

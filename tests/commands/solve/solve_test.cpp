@@ -36,6 +36,39 @@ TEST_CASE("whole numbers give every range that meets the target") {
   CHECK(ranges_of(answer_to(kTwoDice, "n", "hit = 0.0833333333333")) == Ranges{{4, 4}, {10, 10}});
 }
 
+TEST_CASE("a fight that can always be missed is certain to end soon only with no misses") {
+  const std::string_view fight =
+      "input misses: int 0..3\nvar hp = 30\nvar rounds = 0\n"
+      "while hp > 0 {\n rounds += 1\n if not chance(misses / 200) { hp -= randint(5, 10) }\n}\n"
+      "output rounds = rounds";
+  CHECK(ranges_of(answer_to(fight, "misses", "chance(rounds <= 20) >= 100%")) == Ranges{{0, 0}});
+  CHECK(ranges_of(answer_to(fight, "misses", "chance(rounds <= 20) < 100%")) == Ranges{{1, 3}});
+}
+
+TEST_CASE("targets that touch share that value, unless one is strict") {
+  const auto common = [](const std::string& want) {
+    const std::string rule =
+        "input p: real 0..1\noutput a = chance(p)\noutput b = chance(1 - p)\n"
+        "output step = floor(3 * p)";
+    const MemoryFiles files({{"test.rule", rule}});
+    const SolveRequest request{{{"test.rule"}}, std::nullopt, "p", want};
+    return common_ranges(solve(request, {}, {.files = &files}).answers);
+  };
+  for (const char* want : {"a = 1/3 and b = 2/3", "b = 2/3 and a = 1/3", "a >= 1/3 and b >= 2/3",
+                           "a <= 1/3 and b <= 2/3 and a >= 1/3"}) {
+    CAPTURE(want);
+    const Ranges found = common(want);
+    REQUIRE(found.size() == 1);
+    CHECK(std::abs(found[0].low - 1.0 / 3) < 1e-15);
+    CHECK(std::abs(found[0].high - 1.0 / 3) < 1e-15);
+  }
+  for (const char* want : {"a > 1/3 and a <= 1/3", "a > 1/3 and a < 1/3",
+                           "a = 1/3 and b = 0.666666", "step >= 1 and step <= 0"}) {
+    CAPTURE(want);
+    CHECK(common(want).empty());
+  }
+}
+
 // n dice hold a six with the chance 1 - (5/6)^n, which is 88.8% for 12 and 90.7% for 13.
 TEST_CASE("the size of a pool and the weight in a pick are solved for") {
   const std::string_view dice = "input n: int 1..20\noutput six = highest(pool(n, 6))[1] == 6";
