@@ -141,13 +141,34 @@ TEST_CASE("a scenario says which weapons, attacks and levels it covers") {
                                             "only starting levels."));
   const std::vector<std::string> wide =
       description({.levels = {1, 5}, .all_attacks = true, .fights = true});
-  CHECK_THAT(wide.at(0), ContainsSubstring("every weapon that a hero may equip; every attack that "
-                                           "a hero can come by; levels 1, 5."));
-  for (const char* gap : {"other weapons", "spells", "damage and HP"}) {
+  CHECK_THAT(wide.at(0),
+             ContainsSubstring("every weapon that a hero may equip, with its own attack; every "
+                               "attack that a hero can come by; levels 1, 5."));
+  for (const char* gap : {"other weapons", "; spells", "damage, HP and chains"}) {
     CHECK_THAT(usual.at(1), ContainsSubstring(gap));
     CHECK_THAT(wide.at(1), !ContainsSubstring(gap));
   }
   CHECK_THAT(description({.enemies = {"Newt"}}).at(1), ContainsSubstring("other enemies"));
+  CHECK_THAT(description({.all_weapons = true}).at(1), ContainsSubstring("which weapon a hero"));
+  CHECK_THAT(description({.enemies_attack = true, .fights = true}).at(1),
+             ContainsSubstring("element resistances"));
+  for (const char* gap : {"armour", "without a name", "starts at", "spell is learnt", "speed"}) {
+    CHECK_THAT(wide.at(1), ContainsSubstring(gap));
+  }
+}
+
+TEST_CASE("a weapon's bonus to spells is named as a gap, which equipping the weapon covers") {
+  GameBuilder game = towel_game();
+  game.item("Wand", 1, {0, 0, 0, 0, 0, 0, 150}).set(48, 1).set(66, 0b10);
+  ohr::ImportRequest request{.heroes = {"Ada"}, .enemies = {"Bat"}, .fights = true};
+  request.all_attacks = GENERATE(false, true);
+  request.spells = request.all_weapons = !request.all_attacks;
+  const ImportedScenario scenario = import_built(game, request);
+  CHECK_THAT(scenario.description.at(1), ContainsSubstring("a weapon's bonuses to spells"));
+  // Her second case is Spark, whose power is her Magic of 25.
+  CHECK(input_of(scenario, 1, "power") == "25");
+  request.equipment = {"Wand"};
+  CHECK(input_of(import_built(game, request), 1, "power") == "175");
 }
 
 }  // namespace truehit::test

@@ -19,7 +19,9 @@ class Coverage {
     add_attacks();
     has(request_.levels.empty() ? "only starting levels" : levels_text(request_.levels));
     lacks("other levels", "level");
+    if (!request_.levels.empty()) missing_.emplace_back("the level that a hero starts at");
     if (!request_.set.empty()) missing_.emplace_back("the game's values of inputs that were set");
+    missing_.emplace_back("speed, costs, counterattacks, scripts and everything outside battle");
     missing_.emplace_back("whatever is skipped or not counted");
     return {fmt::format("Covers {}.", fmt::join(covered_, "; ")),
             fmt::format("An edit can go unseen in what is not covered: {}.",
@@ -38,9 +40,9 @@ class Coverage {
     const bool turned = request_.enemies_attack;
     has(fmt::format("the {} of {} against {}", request_.fights ? "fights" : "hit chances",
                     turned ? enemies : heroes, turned ? heroes : enemies));
-    if (!request_.heroes.empty()) missing_.emplace_back("other heroes");
-    if (!request_.enemies.empty()) missing_.emplace_back("other enemies");
-    if (!request_.fights) lacks("damage and HP", "fights");
+    lacks(request_.heroes.empty() ? "heroes without a name" : "other heroes", "hero");
+    if (!request_.enemies.empty()) lacks("other enemies", "enemy");
+    if (!request_.fights) lacks("damage, HP and chains", "fights");
     if (turned) {
       missing_.emplace_back("the heroes' attacks");
     } else {
@@ -51,12 +53,28 @@ class Coverage {
   void add_equipment() {
     const bool is_equipped = !request_.equipment.empty();
     if (request_.all_weapons || request_.all_attacks) {
-      has("every weapon that a hero may equip");
+      add_every_weapon();
     } else {
       has(is_equipped ? "only the equipment named below" : "only default weapons");
       lacks("other weapons", request_.enemies_attack ? "equip" : "all-weapons");
     }
     lacks(is_equipped ? "other armour" : "armour", "equip");
+    if (request_.enemies_attack && request_.fights) {
+      missing_.emplace_back("the element resistances of any equipment");
+    }
+  }
+
+  // Each spell with each weapon would multiply the cases, so a hero casts with one weapon.
+  void add_every_weapon() {
+    const bool is_own_attack = request_.attacks.empty();
+    has(fmt::format("every weapon that a hero may equip{}",
+                    is_own_attack ? ", with its own attack" : ""));
+    if (is_own_attack && (request_.spells || request_.all_attacks)) {
+      lacks("a weapon's bonuses to spells and other attacks, which are tried with one weapon",
+            "equip");
+    } else {
+      missing_.emplace_back("which weapon a hero starts with");
+    }
   }
 
   void add_attacks() {
@@ -67,6 +85,7 @@ class Coverage {
       has("the attacks in the enemies' lists");
     } else if (request_.all_attacks) {
       has("every attack that a hero can come by");
+      missing_.emplace_back("when a spell is learnt");
     } else if (request_.spells) {
       has("the attacks of weapons and of the battle menu, and the spells learnt by level");
       lacks("other spells, and the attacks of items", "all-attacks");
