@@ -135,6 +135,22 @@ TEST_CASE("a spell that starts with an animation has the power and defence of it
   }
 }
 
+TEST_CASE("a chain that counts at only some levels is left out of the others") {
+  GameBuilder game = game_of_sure_blows();
+  // At level 0, Extra Hits of -3 take one or both swings away, so the chain may have no hit to go
+  // by.
+  game.heroes[0].set(23 + 2 * ohr::kExtraHits, {-3, 0}).set(23 + 2 * ohr::kAtk, {30, 30});
+  game.heroes[0].set(23 + 2 * ohr::kMagic, {40, 40});
+  game.attacks[0].set(17, 2).set(kChainTo, {2, 100}).bit(65, 7);
+  game.attacks[1].set(6, 8);  // Magic percent to land, so only the chain reads that stat
+  const ImportedScenario scenario = import_built(
+      game, {.heroes = {"Bob"}, .enemies = {"Towel"}, .levels = {0, 99}, .fights = true});
+  const Results results = solved(scenario);
+  CHECK_THAT(exact_of(results.cases.at(0), "damage"), WithinRel(0.5 * 12.5, 1e-12));
+  CHECK_THAT(exact_of(results.cases.at(1), "damage"), WithinRel(2 * 12.5 + 0.5 * 0.4 * 50, 1e-12));
+  CHECK_THAT(scenario.cases[0].notes.at(0), ContainsSubstring("At level 0: A chain waits"));
+}
+
 TEST_CASE("a chain stops at twenty attacks, and says so") {
   GameBuilder game = game_of_sure_blows();
   game.attacks[0].set(kChainTo, {4, 100});

@@ -9,8 +9,6 @@
 namespace truehit::ohr {
 namespace {
 
-constexpr const char* kChainInput = "chained_attacks";
-
 // Chains can branch three ways at each attack, so their number needs a limit.
 constexpr std::size_t kLongestChain = 20;
 
@@ -223,11 +221,13 @@ std::size_t add_chains(const Pairing& pairing, ImportedCase& entry) {
   return ChainFollower(pairing, entry).add_all();
 }
 
-int chained_hits(const ImportedCase& entry) {
+int chained_hits(const ImportedCase& entry, int level) {
+  const Member::Value* links = find_member(entry.inputs, kChainInput);
   const auto swept = std::ranges::find(entry.together, kChainInput, &SweptInput::name);
-  const Member::Value* links = swept != entry.together.end()
-                                   ? &swept->values.back()
-                                   : find_member(entry.inputs, kChainInput);
+  if (swept != entry.together.end()) {
+    const std::vector<Member::Value>& levels = entry.together.front().values;
+    links = &swept->values[std::ranges::find(levels, Member::Value(level)) - levels.begin()];
+  }
   if (links == nullptr) return 0;
   int total = 0;
   for (const Members& link : std::get<std::vector<Members>>(*links)) {

@@ -63,7 +63,7 @@ void add_work(const Rule& rule, const ImportedCase& entry, const Case& fight, Fi
     work.outlasts_max_uses.insert(level);
   }
   work.solver_seconds += solver_seconds(uses, input("hp", 1), damage.high - damage.low);
-  work.swings += uses * (std::clamp(most_swings, 1.0, 20.0) + chained_hits(entry));
+  work.swings += uses * (std::clamp(most_swings, 1.0, 20.0) + chained_hits(entry, level));
 }
 
 std::vector<FightWork> work_of(const ImportedScenario& imported, const Control& control) {

@@ -5,17 +5,25 @@
 
 #include <algorithm>
 
+#include "tools/import/ohr/chains.h"
+
 namespace truehit::ohr {
 namespace {
 
-// The one input that only some levels give is `extra_hits`, which is left out where it is 0.
+// A level can lack `extra_hits`, where it is 0, and the chains that wait on a sure swing. It then
+// lacks any stat that only those chains read, for which any value will do.
+Member::Value value_if_absent(std::string_view name) {
+  if (name == kChainInput) return std::vector<Members>();
+  return 0;
+}
+
 std::vector<Member::Value> values_by_level(std::span<const CaseAtLevel> cases,
                                            std::string_view name) {
   std::vector<Member::Value> values;
   values.reserve(cases.size());
   for (const CaseAtLevel& each : cases) {
     const Member::Value* value = find_member(each.found.inputs, name);
-    values.push_back(value != nullptr ? *value : Member::Value(0));
+    values.push_back(value != nullptr ? *value : value_if_absent(name));
   }
   return values;
 }
