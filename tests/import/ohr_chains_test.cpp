@@ -151,6 +151,68 @@ TEST_CASE("a chain that counts at only some levels is left out of the others") {
   CHECK_THAT(scenario.cases[0].notes.at(0), ContainsSubstring("At level 0: A chain waits"));
 }
 
+TEST_CASE("a pairing is skipped if only a chain that is not counted could do harm") {
+  using Attacks = std::vector<Words>;
+  using Change = std::function<void(Attacks&)>;
+  const auto [change, reason] = GENERATE(table<Change, std::string>({
+      {[](Attacks& a) { a[1].set(7, 3); }, "There, the attack's power changes during a fight."},
+      {[](Attacks& a) { a[1].set(5, 5); }, "There, percentage damage"},
+      {[](Attacks& a) { a[1].bit(65, 1); }, "There, the attack has a fail condition."},
+      {[](Attacks& a) { a[1].set(3, 2).set(18, 2); }, "There, the attack changes a stat of its"},
+      {[](Attacks& a) { a[1].set(3, 9); }, "A chained attack's target is not certain"},
+      {[](Attacks& a) { a[0].bit(65, 7).set(17, 0); }, "A chain waits on a success"},
+      {[](Attacks& a) { a[0].set(101, 2); }, "A chain has a condition"},
+      // The blow is two chains away, and then in the else-chain.
+      {[](Attacks& a) {
+         a[0].set(101, 2), a[1].set(5, 4).set(kChainTo, {3, 100});
+       },
+       "A chain has"},
+      {[](Attacks& a) {
+         a[0].set(101, 2).set(kElseTo, {3, 0, 100}), a[1].set(5, 4);
+       },
+       "A chain has"},
+      // Nothing that is left out could harm the target.
+      {[](Attacks& a) { a[0].set(101, 2), a[1].set(5, 4); }, ""},
+      {[](Attacks& a) { a[1].set(3, 2); }, ""},
+      {[](Attacks& a) {
+         a[1].set(5, 4).set(kChainTo, {1, 50});
+       },
+       ""},
+  }));
+  GameBuilder game = game_of_sure_blows();
+  game.attacks[0].set(kChainTo, {2, 100});
+  // The first attack is an animation, or a blow that comes to 0.
+  GENERATE(false, true) ? game.attacks[0].set(5, 4) : game.attacks[0].set(11, -100).bit(20, 62);
+  change(game.attacks);
+  if (reason.empty()) {
+    CHECK_THAT(notes_of(bob_on_towel(game)), ContainsSubstring("cannot be killed"));
+  } else {
+    CHECK_THROWS_WITH(
+        bob_on_towel(game),
+        ContainsSubstring("Skipped 1 pairing: only a chain could do harm. " + reason));
+  }
+}
+
+TEST_CASE("beside a chain that is not counted, a blow is kept at the levels where it does harm") {
+  GameBuilder game = game_of_sure_blows();
+  game.attacks[0].set(kChainTo, {2, 100}).bit(20, 62);
+  game.attacks[1].set(5, 5);
+  game.enemies[0].set(62 + ohr::kDef, 100);  // against Atk 30 at level 0, and 200 at level 99
+  ohr::ImportRequest request{.heroes = {"Bob"}, .enemies = {"Towel"}, .levels = {0, 99}};
+  request.fights = true;
+  const ImportedScenario scenario = import_built(game, request);
+  CHECK_THAT(notes_of(scenario), ContainsSubstring("some levels of 1 pairing: only a chain") &&
+                                     !ContainsSubstring("cannot be killed"));
+  const Results results = solved(scenario);
+  REQUIRE(results.cases.size() == 1);
+  CHECK(exact_of(results.cases[0], "damage") == 0.5 * 150);
+
+  request.set = {"defence=10"};
+  CHECK(solved(import_built(game, request)).cases.size() == 2);
+  request.set = {"defence=10,400"};
+  CHECK_THROWS_WITH(import_built(game, request), ContainsSubstring("some or all of the sweep"));
+}
+
 TEST_CASE("a chain stops at twenty attacks, and says so") {
   GameBuilder game = game_of_sure_blows();
   game.attacks[0].set(kChainTo, {4, 100});

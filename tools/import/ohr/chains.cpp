@@ -53,11 +53,31 @@ bool share_defence(const Attack& a, const Attack& b) {
   return a.base_defence == b.base_defence && (a.base_defence > 0 || is_magic(a) == is_magic(b));
 }
 
+// Whether `start` leads to any attack that does something, other than those in `seen`. A search
+// that grows long takes it that there is one.
+bool may_harm(const Game& game, const Chain& start, std::vector<const Attack*> seen) {
+  std::vector<const Chain*> open{&start};
+  while (!open.empty()) {
+    const Chain& chain = *open.back();
+    open.pop_back();
+    if (!chain.can_happen() || chain.attack >= std::ssize(game.attacks)) continue;
+    const Attack& attack = game.attacks[chain.attack];
+    if (std::ranges::count(seen, &attack) > 0) continue;
+    if (!deals_no_damage(attack) || attack.ends_battle || attack.transforms_enemy ||
+        seen.size() > 2 * kLongestChain) {
+      return true;
+    }
+    seen.push_back(&attack);
+    open.insert(open.end(), {&attack.instead_chain, &attack.chain, &attack.else_chain});
+  }
+  return false;
+}
+
 class ChainFollower {
  public:
   ChainFollower(const Pairing& first, ImportedCase& entry) : first_(first), entry_(entry) {}
 
-  std::size_t add_all() && {
+  Chains add_all() && {
     follow({.is_nonblocking = first_.attack.is_nonblocking, .path = {&first_.attack}}, true);
     // The last attack has nothing after it, so if it neither harms nor replaces, it is idle.
     while (!links_.empty() && find_member(links_.back(), "no_damage") != nullptr &&
@@ -65,12 +85,39 @@ class ChainFollower {
       links_.pop_back();
     }
     if (!links_.empty()) entry_.inputs.push_back({kChainInput, links_});
-    return links_.size();
+    found_.attacks = links_.size();
+    return std::move(found_);
   }
 
  private:
   void note(const std::string& line) {
     if (std::ranges::count(entry_.notes, line) == 0) entry_.notes.push_back(line);
+  }
+
+  void note_harm(std::string reason) {
+    if (found_.uncounted_harm.empty()) found_.uncounted_harm = std::move(reason);
+  }
+
+  // An else-chain is left out with the chain that it stands in for.
+  void leave_out(const Chain& chain, const Progress& before, const char* reason) {
+    note(reason);
+    const Attack& source = *before.path.back();
+    if (may_harm(first_.game, chain, before.path) ||
+        (&chain == &source.chain && may_harm(first_.game, source.else_chain, before.path))) {
+      note_harm(reason);
+    }
+  }
+
+  // For an attack that has damage, which the rule does not roll.
+  void leave_out_damage(const Attack& attack, Mark mark) {
+    note("A chained attack is no plain damage to the target, or can fail, so it is not counted.");
+    if (mark == Mark::kTarget) {
+      const auto reason = reason_to_skip(pairing_of(attack));
+      note_harm("There, " + std::string(reason.value_or("the attack has a fail condition.")));
+    } else if (attack.target_stat != kHp) {
+      // More Atk could make a harmless blow tell.
+      note_harm("There, the attack changes a stat of its own side.");
+    }
   }
 
   Pairing pairing_of(const Attack& attack) const {
@@ -82,9 +129,9 @@ class ChainFollower {
     const Attack& attack = *progress.path.back();
     const bool is_always_replaced =
         add_link(attack.instead_chain, progress, "instead") && attack.instead_chain.rate >= 100;
-    if (is_always_replaced || !(attack.chain.can_happen() || attack.else_chain.can_happen())) {
-      return;
-    }
+    if (is_always_replaced) return;
+    found_.has_blow |= is_counted && !deals_no_damage(attack);
+    if (!attack.chain.can_happen() && !attack.else_chain.can_happen()) return;
 
     progress.previous = progress.mark;
     if (attack.stores_target && progress.stored != progress.mark) {
@@ -98,7 +145,8 @@ class ChainFollower {
     const bool can_fail = attack.can_fail && !deals_no_damage(attack);
     const bool can_miss = !deals_no_damage(attack) && aim_math_name(attack) != "never_misses";
     if (attack.chains_only_on_hit && (!always_swings || can_fail || (can_miss && !is_counted))) {
-      note("A chain waits on a success that is not modelled, so it is not counted.");
+      leave_out(attack.chain, progress,
+                "A chain waits on a success that is not modelled, so it is not counted.");
       return;
     }
     const char* flag = attack.chains_only_on_hit && can_miss ? "needs_hit" : nullptr;
@@ -111,7 +159,7 @@ class ChainFollower {
   bool add_link(const Chain& chain, const Progress& before, const char* flag) {
     if (!chain.can_happen()) return false;
     if (const char* reason = reason_to_stop(chain, before)) {
-      note(reason);
+      leave_out(chain, before, reason);
       return false;
     }
     const Attack& attack = first_.game.attacks[chain.attack];
@@ -130,11 +178,7 @@ class ChainFollower {
       add_settings(attack, link);
     } else {
       link.push_back({"no_damage", true});
-      if (!deals_no_damage(attack)) {
-        note(
-            "A chained attack is no plain damage to the target, or can fail, so it is not "
-            "counted.");
-      }
+      if (!deals_no_damage(attack)) leave_out_damage(attack, progress.mark);
     }
     if (progress.is_nonblocking && attack.has_delay && !chain.skips_delay) {
       note("A chained attack waits while the attacker goes on, but is counted at once.");
@@ -213,11 +257,12 @@ class ChainFollower {
   const Attack* defence_reader_ = &first_.attack;
   ImportedCase& entry_;
   std::vector<Members> links_;
+  Chains found_;
 };
 
 }  // namespace
 
-std::size_t add_chains(const Pairing& pairing, ImportedCase& entry) {
+Chains add_chains(const Pairing& pairing, ImportedCase& entry) {
   return ChainFollower(pairing, entry).add_all();
 }
 

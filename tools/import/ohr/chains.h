@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 #include "tools/import/imported_scenario.h"
 #include "tools/import/ohr/pairing.h"
@@ -10,9 +11,16 @@ namespace truehit::ohr {
 
 inline constexpr const char* kChainInput = "chained_attacks";
 
+struct Chains {
+  std::size_t attacks = 0;  // that were added
+  bool has_blow = false;    // the rule rolls the damage of some attack, the first one included
+  // A sentence on why a chain that might harm the target is left out. Empty if there is none.
+  std::string uncounted_harm;
+};
+
 // Adds to case_of(pairing) each chain that only chance and a hit decide, and a note for each kind
-// that is left out. Returns the number of attacks added.
-std::size_t add_chains(const Pairing& pairing, ImportedCase& entry);
+// that is left out.
+Chains add_chains(const Pairing& pairing, ImportedCase& entry);
 
 // The hits of a case's chained attacks, added up. `level` matters if the case sweeps it.
 int chained_hits(const ImportedCase& entry, int level);

@@ -166,4 +166,12 @@ void plan_fights(ImportedScenario& imported, const Control& control,
   share_trials(imported, work, allowance.swings);
 }
 
+std::vector<bool> harmless_fights(const ImportedScenario& imported, const Control& control) {
+  std::vector<bool> harmless;
+  for (const FightWork& fight : work_of(imported, control)) {
+    harmless.push_back(!fight.cannot_be_killed.empty());
+  }
+  return harmless;
+}
+
 }  // namespace truehit::ohr

@@ -1,6 +1,8 @@
 // Shares a fixed amount of work among imported fights, which can last from one use to 100,000.
 #pragma once
 
+#include <vector>
+
 #include "tools/import/imported_scenario.h"
 
 namespace truehit::ohr {
@@ -15,5 +17,8 @@ struct FightAllowance {
 // budget, and notes that, and each fight that has no `uses`.
 void plan_fights(ImportedScenario& imported, const Control& control = {},
                  const FightAllowance& allowance = {});
+
+// For each entry of a scenario of ohr-fight, whether it does no harm in some or all of the sweep.
+std::vector<bool> harmless_fights(const ImportedScenario& imported, const Control& control);
 
 }  // namespace truehit::ohr

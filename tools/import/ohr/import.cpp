@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/report/run/case_grid.h"
 #include "engine/scenario/layer.h"
@@ -34,6 +35,21 @@ constexpr int kMaxUses = 100'000;
 // About as many as the largest scenario file holds.
 constexpr std::size_t kMostPairings = 400'000;
 constexpr std::size_t kMostChainedAttacks = 2'000'000;
+
+// Pairings are checked in batches, since each check loads the rule.
+constexpr std::size_t kPairingsPerCheck = 1'000;
+
+// A pairing, before its levels are joined.
+struct Draft {
+  std::string name;
+  std::vector<CaseAtLevel> cases;
+  std::string skipped;  // why it lacks some level, if it does
+};
+
+std::string only_a_chain_harms(const std::string& uncounted_harm, bool is_swept = false) {
+  return fmt::format("only a chain could do harm{}. {}",
+                     is_swept ? ", in some or all of the sweep" : "", uncounted_harm);
+}
 
 // A hero with one weapon, or an enemy.
 struct Entrant {
@@ -276,6 +292,7 @@ class GameImporter {
         for (const Entrant& target : targets) add_pairing(who, attacker, attack.id, target);
       }
     }
+    add_drafts();
     skipped_attackers_.write("Skipped", "attacker", imported_.notes);
     skipped_pairings_.write("Skipped", "pairing", imported_.notes);
     skipped_levels_.write("Skipped some levels of", "pairing", imported_.notes);
@@ -288,8 +305,7 @@ class GameImporter {
       skipped_pairings_.add("the attack does not exist.");
       return;
     }
-    std::vector<CaseAtLevel> cases;
-    std::optional<std::string_view> skipped;
+    Draft draft{fmt::format("{}{}{}", who, report::kMatchupSeparator, target.at(0).label)};
     for (std::size_t step = 0; step < level_count(); ++step) {
       const std::vector<KnownAttack>& known = attacks_used_by(attacker.at(step));
       const auto found = std::ranges::find(known, attack, &KnownAttack::id);
@@ -297,22 +313,63 @@ class GameImporter {
       const Pairing pairing{game_,           attacker.at(step), game_.attacks[attack],
                             target.at(step), found->access,     request_.fights};
       if (const auto reason = reason_to_skip(pairing)) {
-        skipped = reason;
+        draft.skipped = *reason;
         continue;
       }
-      cases.push_back({sweeps_level() ? request_.levels[step] : 0, case_of(pairing)});
-      if (request_.fights) chained_attacks_ += add_chains(pairing, cases.back().found);
+      ImportedCase entry = case_of(pairing);
+      const Chains chains = request_.fights ? add_chains(pairing, entry) : Chains();
+      if (!chains.has_blow && !chains.uncounted_harm.empty()) {
+        draft.skipped = only_a_chain_harms(chains.uncounted_harm);
+        continue;
+      }
+      chained_attacks_ += chains.attacks;
+      draft.cases.push_back(
+          {sweeps_level() ? request_.levels[step] : 0, std::move(entry), chains.uncounted_harm});
     }
     if (chained_attacks_ > kMostChainedAttacks) {
       throw too_many(kMostChainedAttacks, "chained attack");
     }
-    if (skipped) (cases.empty() ? skipped_pairings_ : skipped_levels_).add(*skipped);
-    if (cases.empty()) return;
+    drafts_.push_back(std::move(draft));
+    if (drafts_.size() == kPairingsPerCheck) add_drafts();
+  }
 
-    for (const std::string& caveat : distinct_notes(cases)) caveats_.add(caveat);
-    ImportedCase& entry = imported_.cases.emplace_back(
-        sweeps_level() ? swept_over_levels(cases) : std::move(cases.front().found));
-    entry.name = fmt::format("{}{}{}", who, report::kMatchupSeparator, target.at(0).label);
+  // Where the counted blows come to nothing, as against an immune target, the rule would say that
+  // the target cannot be killed. That is not known if a chain is left out.
+  void skip_harmless_blows() {
+    ImportedScenario doubtful{
+        .name = imported_.name, .rule = imported_.rule, .inputs = imported_.inputs};
+    for (const Draft& draft : drafts_) {
+      for (const CaseAtLevel& each : draft.cases) {
+        if (each.uncounted_harm.empty()) continue;
+        doubtful.cases.push_back({std::to_string(doubtful.cases.size()), each.found.inputs});
+      }
+    }
+    if (doubtful.cases.empty()) return;
+    apply_assignments(doubtful, request_.set);
+    const std::vector<bool> harmless = harmless_fights(doubtful, control_);
+    std::size_t next = 0;
+    for (Draft& draft : drafts_) {
+      for (CaseAtLevel& each : std::exchange(draft.cases, {})) {
+        if (!each.uncounted_harm.empty() && harmless[next++]) {
+          draft.skipped = only_a_chain_harms(each.uncounted_harm, !doubtful.sweep.empty());
+        } else {
+          draft.cases.push_back(std::move(each));
+        }
+      }
+    }
+  }
+
+  void add_drafts() {
+    skip_harmless_blows();
+    for (auto& [name, cases, skipped] : drafts_) {
+      if (!skipped.empty()) (cases.empty() ? skipped_pairings_ : skipped_levels_).add(skipped);
+      if (cases.empty()) continue;
+      for (const std::string& caveat : distinct_notes(cases)) caveats_.add(caveat);
+      ImportedCase& entry = imported_.cases.emplace_back(
+          sweeps_level() ? swept_over_levels(cases) : std::move(cases.front().found));
+      entry.name = std::move(name);
+    }
+    drafts_.clear();
   }
 
   const Game& game_;
@@ -323,6 +380,7 @@ class GameImporter {
   Names item_names_;
   std::vector<KnownAttack> chosen_attacks_;
   ImportedScenario imported_;
+  std::vector<Draft> drafts_;
   RemarkCounts skipped_attackers_;
   RemarkCounts skipped_pairings_;
   RemarkCounts skipped_levels_;

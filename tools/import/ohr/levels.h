@@ -15,6 +15,7 @@ inline constexpr std::string_view kLevelInput = "level";
 struct CaseAtLevel {
   int level = 0;
   ImportedCase found;
+  std::string uncounted_harm;  // as in Chains
 };
 
 // The inputs that differ move with the level. `cases` is not empty.
