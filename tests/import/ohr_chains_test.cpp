@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <functional>
 
 #include "tests/import/imported.h"
@@ -101,7 +102,10 @@ TEST_CASE("a chain counts where only chance and a hit decide it, and any other i
   const ImportedScenario scenario = bob_on_towel(game);
   INFO(scenario_text(scenario));
   CHECK_THAT(exact_of(solved(scenario).cases.at(0), "damage"), WithinRel(damage, 1e-12));
-  CHECK(scenario.cases[0].notes.empty() == remark.empty());
+  const auto is_caveat = [](const std::string& note) {
+    return !note.starts_with("`extra_damage`");
+  };
+  CHECK(std::ranges::none_of(scenario.cases[0].notes, is_caveat) == remark.empty());
   CHECK_THAT(notes_of(scenario), ContainsSubstring(remark));
 }
 
@@ -124,15 +128,43 @@ TEST_CASE("a chained attack reads its own stats, elements, extra hits and cap") 
   CHECK_THAT(damage(), WithinRel(12.5 + 2 * 8, 1e-12));
 }
 
-TEST_CASE("a spell that starts with an animation has the power and defence of its blow") {
+TEST_CASE("a spell that always comes to one blow first has that blow's inputs") {
   GameBuilder game = game_of_sure_blows();
-  game.attacks[0].set(kChainTo, {2, 100}).set(5, 4);
+  game.attack("Glow", 0).set(5, 4).set(kChainTo, {2, 100});
+  // Two animations lead to the blow, or it always takes the first attack's place.
+  GENERATE(false, true) ? game.attacks[0].set(5, 4).set(kChainTo, {4, 100})
+                        : game.attacks[0].set(kInsteadTo, {2, 0, 100});
+  const auto damage = [&](std::vector<std::string> set) {
+    const ohr::ImportRequest request{
+        .heroes = {"Bob"}, .enemies = {"Towel"}, .fights = true, .set = std::move(set)};
+    return exact_of(solved(import_built(game, request)).cases.at(0), "damage");
+  };
+  CHECK(damage({}) == 50);
+  CHECK(damage({"extra_damage=200"}) == 75);
+  CHECK(damage({"element_factor=0"}) == 1);
+  CHECK(damage({"hits=3"}) == 150);
+  CHECK(bob_on_towel(game).cases.at(0).notes.empty());
+
+  // A second blow keeps its own settings, and the first one's cap and extra hits are not its own.
+  game.attacks[1].set(kChainTo, {3, 100}).bit(65, 34).bit(20, 49);
+  game.general.set(63, 40);
+  game.heroes[0].set(23 + 2 * ohr::kExtraHits, {1, 1});
+  CHECK(damage({"extra_damage=200"}) == 75 + 1.5 * 40);
+  CHECK_THAT(notes_of(bob_on_towel(game)), ContainsSubstring("the first attack's alone"));
+}
+
+TEST_CASE(
+    "an animation that may lead to a blow has its power and defence, and a note on the rest") {
+  GameBuilder game = game_of_sure_blows();
+  game.attacks[0].set(kChainTo, {2, 50}).set(kElseTo, {3, 0, 100}).set(5, 4);
+  CHECK(exact_of(solved(bob_on_towel(game)).cases.at(0), "damage") == 0.5 * (50 + 100));
   const ImportedCase entry = bob_on_towel(game).cases.at(0);
   const auto& links = std::get<std::vector<Members>>(*find_member(entry.inputs, "chained_attacks"));
   for (const char* stat : {"power", "defence"}) {
     CHECK(find_member(entry.inputs, stat) != nullptr);
     CHECK(find_member(links.at(0), stat) == nullptr);
   }
+  CHECK_THAT(entry.notes.at(0), ContainsSubstring("its own in `chained_attacks`"));
 }
 
 TEST_CASE("a chain that counts at only some levels is left out of the others") {

@@ -28,6 +28,7 @@ struct Progress {
   Mark previous = Mark::kUnknown;  // that of the last attack that was made
   Mark stored = Mark::kNobody;     // by this use
   bool is_nonblocking = false;
+  bool is_opening = true;           // every use comes to the attack, with no blow before it
   std::vector<const Attack*> path;  // ends with the attack
 };
 
@@ -83,6 +84,14 @@ class ChainFollower {
     while (!links_.empty() && find_member(links_.back(), "no_damage") != nullptr &&
            find_member(links_.back(), "instead") == nullptr) {
       links_.pop_back();
+    }
+    if (std::ranges::any_of(links_, [](const Members& link) {
+          return find_member(link, "no_damage") == nullptr;
+        })) {
+      note(
+          "`extra_damage`, `element_factor`, `hits` and the attack's other settings are the first "
+          "attack's alone. Each chained attack has its own in `chained_attacks`, and shares only "
+          "the stats and `damage_cap`, unless it lists them.");
     }
     if (!links_.empty()) entry_.inputs.push_back({kChainInput, links_});
     found_.attacks = links_.size();
@@ -166,7 +175,10 @@ class ChainFollower {
     Progress progress = before;
     progress.mark = mark_of(attack, before);
     progress.is_nonblocking |= chain.is_nonblocking || attack.is_nonblocking;
+    progress.is_opening &=
+        chain.rate >= 100 && !found_.has_blow && before.number == std::ssize(links_);
     progress.path.push_back(&attack);
+    ++followed_;
 
     Members link;
     if (before.number > 0) link.push_back({"from", before.number});
@@ -174,7 +186,10 @@ class ChainFollower {
     if (chain.rate < 100) link.push_back({"rate", chain.rate});
     const bool is_counted = progress.mark == Mark::kTarget && !deals_no_damage(attack) &&
                             !attack.can_fail && !reason_to_skip(pairing_of(attack));
-    if (is_counted) {
+    const bool is_first_blow = is_counted && progress.is_opening;
+    if (is_first_blow) {
+      start_with(attack);
+    } else if (is_counted) {
       add_settings(attack, link);
     } else {
       link.push_back({"no_damage", true});
@@ -183,7 +198,7 @@ class ChainFollower {
     if (progress.is_nonblocking && attack.has_delay && !chain.skips_delay) {
       note("A chained attack waits while the attacker goes on, but is counted at once.");
     }
-    links_.push_back(std::move(link));
+    if (!is_first_blow) links_.push_back(std::move(link));
     progress.number = static_cast<int>(links_.size());
     follow(std::move(progress), is_counted);
     return true;
@@ -198,7 +213,7 @@ class ChainFollower {
     if (std::ranges::count(before.path, &attack) > 0) {
       return "A chain leads back to an earlier attack, and its repeats are not counted.";
     }
-    if (links_.size() == kLongestChain) return "Chained attacks after the 20th are not counted.";
+    if (followed_ == kLongestChain) return "Chained attacks after the 20th are not counted.";
     if (attack.ends_battle || attack.transforms_enemy) {
       return "A chain ends the battle or transforms an enemy, so it is not counted.";
     }
@@ -206,6 +221,16 @@ class ChainFollower {
       return "A chained attack's target is not certain, so it is not counted.";
     }
     return nullptr;
+  }
+
+  // What comes before `attack` does nothing, so the case's inputs can be those of the blow, where
+  // --set and solve reach them.
+  void start_with(const Attack& attack) {
+    ImportedCase own = case_of(pairing_of(attack));
+    for (const std::string& caveat : own.notes) note(caveat);
+    entry_.inputs = std::move(own.inputs);
+    links_.clear();
+    opener_ = power_reader_ = defence_reader_ = &attack;
   }
 
   // A field that is left out takes the first attack's value, and so moves with that input. It is
@@ -221,13 +246,13 @@ class ChainFollower {
       }
       erase_member(own.inputs, stat);
     }
-    const Attack& first = first_.attack;
+    const Attack& first = *opener_;
     const bool first_harms = !deals_no_damage(first);
     share_stat("power", attack, power_reader_, share_power, own.inputs);
     share_stat("defence", attack, defence_reader_, share_defence, own.inputs);
     erase_member(own.inputs, "extra_hits");
     const std::optional<int> extra_hits = extra_hits_of(pairing);
-    if (extra_hits.has_value() != (first_harms && extra_hits_of(first_).has_value())) {
+    if (extra_hits.has_value() != (first_harms && extra_hits_of(pairing_of(first)).has_value())) {
       own.inputs.push_back({"extra_hits", extra_hits.value_or(0)});
     }
     erase_member(own.inputs, "damage_cap");
@@ -238,7 +263,7 @@ class ChainFollower {
   }
 
   // The case's input is the stat of `reader`, the first attack to read one. So it is there to be
-  // set even for a spell that starts with an animation.
+  // set even for an animation that can lead to several blows.
   void share_stat(const char* stat, const Attack& attack, const Attack*& reader,
                   bool (*is_shared)(const Attack&, const Attack&), Members& own) {
     const Member::Value* value = find_member(own, stat);
@@ -253,10 +278,12 @@ class ChainFollower {
   }
 
   const Pairing& first_;
+  const Attack* opener_ = &first_.attack;  // whose settings are the case's inputs
   const Attack* power_reader_ = &first_.attack;
   const Attack* defence_reader_ = &first_.attack;
   ImportedCase& entry_;
   std::vector<Members> links_;
+  std::size_t followed_ = 0;
   Chains found_;
 };
 

@@ -19,7 +19,7 @@ struct Chains {
 };
 
 // Adds to case_of(pairing) each chain that only chance and a hit decide, and a note for each kind
-// that is left out.
+// that is left out. If every use comes to one blow before any other, the case starts with that.
 Chains add_chains(const Pairing& pairing, ImportedCase& entry);
 
 // The hits of a case's chained attacks, added up. `level` matters if the case sweeps it.
