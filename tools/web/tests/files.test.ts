@@ -36,6 +36,46 @@ test("a rule comes with its parts, before or after its scenario, or pasted", asy
   expect(await mean()).toBeCloseTo(7, 12);
 });
 
+test("a real drag brings a file onto the report, and a folder", async ({ bench, page }, info) => {
+  const folder = info.outputPath("pack");
+  mkdirSync(join(folder, "parts"), { recursive: true });
+  writeFileSync(join(folder, "parts/inner.rule"), "output x = 1");
+  writeFileSync(join(folder, ".hidden.rule"), "output x = 2");
+  writeFileSync(info.outputPath("single.rule"), "output x = 3");
+  const session = await page.context().newCDPSession(page);
+  const drag = async (x: number, path: string, ...types: ("dragEnter" | "drop")[]) => {
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of types) {
+      await session.send("Input.dispatchDragEvent", { type, x, y: 400, data });
+    }
+  };
+  const [form, report] = [100, 900];
+  await bench.open();
+  await expect(bench.verdict).toBeVisible();
+  // As for a drop that comes before the cover is drawn.
+  await page.addStyleTag({ content: ".drop-cover { display: none; }" });
+  // The browser finds what lies under the pointer in its last drawing of the page.
+  await expect
+    .poll(async () => {
+      await page.mouse.move(report, 400);
+      return bench.report.evaluate((main) => main.ownerDocument.body.matches(":hover"));
+    })
+    .toBe(true);
+  await page.evaluate(() => {
+    const note = () => (window["wasCovered"] ||= document.querySelector(".drop-cover") !== null);
+    new MutationObserver(note).observe(document.body, { childList: true });
+  });
+  await drag(report, folder, "dragEnter", "drop");
+  await expect(bench.notices).toContainText(/pack.*Choose a folder/s);
+  expect(await page.evaluate(() => window["wasCovered"])).toBe(true);
+  await drag(report, info.outputPath("single.rule"), "dragEnter", "drop");
+  await expect(bench.title).toHaveText("single");
+
+  await drag(form, folder, "dragEnter", "drop");
+  await expect(bench.title).toHaveText("inner");
+  await expect(bench.notices).toBeEmpty();
+});
+
 test("two rules of one name are refused, and neither stands in for the other", async ({
   bench,
 }, info) => {

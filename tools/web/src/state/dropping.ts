@@ -1,7 +1,7 @@
 // The browser's events that bring files: a drop, a paste or a choice.
 import { signal } from "@preact/signals";
 
-import { takeFiles, takeText, type Arrival } from "./intake";
+import { takeFiles, takeText, unreadable, type Arrival } from "./intake";
 
 export const isDragging = signal(false);
 
@@ -14,12 +14,21 @@ export function noteDrag(): void {
   dragTimer = window.setTimeout(() => (isDragging.value = false), 600);
 }
 
+export function takeDrop(arrivals: Arrival[] | Promise<Arrival[]>): void {
+  isDragging.value = false;
+  void takeFiles(arrivals);
+}
+
 export function arrivalsOf(files: Iterable<File>): Arrival[] {
   return [...files].map((file) => ({ path: file.webkitRelativePath || file.name, content: file }));
 }
 
-/** Hidden files and folders inside one are passed over, as on the command line. */
-async function filesUnder(entry: FileSystemEntry): Promise<Arrival[]> {
+/** Such files and folders inside a folder are passed over, as on the command line. */
+function isHidden({ name }: { name: string }): boolean {
+  return name.startsWith(".");
+}
+
+async function filesOfEntry(entry: FileSystemEntry): Promise<Arrival[]> {
   if (entry.isFile) {
     const content = await new Promise<File>((resolve, reject) =>
       (entry as FileSystemFileEntry).file(resolve, reject),
@@ -33,17 +42,39 @@ async function filesUnder(entry: FileSystemEntry): Promise<Arrival[]> {
       folder.readEntries(resolve, reject),
     );
     if (some.length === 0) return found.flat();
-    for (const inner of some) if (!inner.name.startsWith(".")) found.push(await filesUnder(inner));
+    for (const inner of some) if (!isHidden(inner)) found.push(await filesOfEntry(inner));
+  }
+}
+
+type Handle =
+  FileSystemFileHandle | { kind: "directory"; name: string; values: () => AsyncIterable<Handle> };
+
+async function filesOfHandle(handle: Handle, path = handle.name): Promise<Arrival[]> {
+  if (handle.kind === "file") return [{ path, content: await handle.getFile() }];
+  const found: Arrival[][] = [];
+  for await (const inner of handle.values()) {
+    if (!isHidden(inner)) found.push(await filesOfHandle(inner, `${path}/${inner.name}`));
+  }
+  return found.flat();
+}
+
+type Item = DataTransferItem & { getAsFileSystemHandle?: () => Promise<Handle | null> };
+
+/** Chromium reads no entry for a page on a disk, and only Chromium has handles. */
+async function filesOfItem(item: Item): Promise<Arrival[]> {
+  const entry = item.webkitGetAsEntry();
+  const file = item.getAsFile();
+  if (!entry?.isDirectory) return arrivalsOf(file ? [file] : []);
+  try {
+    const handle = await item.getAsFileSystemHandle?.();
+    return await (handle ? filesOfHandle(handle) : filesOfEntry(entry));
+  } catch {
+    throw unreadable(entry.name);
   }
 }
 
 async function droppedFiles({ items }: DataTransfer): Promise<Arrival[]> {
-  const found = [...items].map(async (item) => {
-    const entry = item.webkitGetAsEntry();
-    const file = item.getAsFile();
-    return entry?.isDirectory ? filesUnder(entry) : arrivalsOf(file ? [file] : []);
-  });
-  return (await Promise.all(found)).flat();
+  return (await Promise.all([...items].map(filesOfItem))).flat();
 }
 
 function isInField(target: EventTarget | null): boolean {
@@ -51,7 +82,10 @@ function isInField(target: EventTarget | null): boolean {
 }
 
 export function watchArrivals(): void {
-  const onFiles = (type: "dragover" | "drop", act: (data: DataTransfer) => void): void => {
+  const onFiles = (
+    type: "dragenter" | "dragover" | "drop",
+    act: (data: DataTransfer) => void,
+  ): void => {
     const listener = (event: DragEvent): void => {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
@@ -60,11 +94,10 @@ export function watchArrivals(): void {
     };
     addEventListener(type, listener, { capture: true });
   };
+  // The browser opens the file itself unless the last event before the drop was taken.
+  onFiles("dragenter", noteDrag);
   onFiles("dragover", noteDrag);
-  onFiles("drop", (data) => {
-    isDragging.value = false;
-    void takeFiles(droppedFiles(data));
-  });
+  onFiles("drop", (data) => takeDrop(droppedFiles(data)));
 
   addEventListener("paste", ({ clipboardData: data, target }) => {
     if (!data || isInField(target)) return;

@@ -37,6 +37,20 @@ function checkSize(file: string | undefined, bytes: number, megabytes: number, w
   throw new Refusal([{ file, message, hint: "The command line takes more." }]);
 }
 
+export function unreadable(file: string): Refusal {
+  const hint = "If it is a folder, use “Choose a folder” under Files.";
+  return new Refusal([{ file, message: "the browser could not read it.", hint }]);
+}
+
+/** A copy, since the browser refuses to read a file once it has changed on the disk. */
+async function copyOf({ path, content }: Arrival): Promise<Blob> {
+  try {
+    return new Blob([await content.arrayBuffer()]);
+  } catch {
+    throw unreadable(path);
+  }
+}
+
 async function textOf({ path, content }: Arrival): Promise<string> {
   checkSize(path, content.size, MOST_TEXT_MEGABYTES, "a scenario or a rule");
   const request = { path, encoding: encoding.value.trim() };
@@ -160,8 +174,7 @@ async function take(arrivals: Arrival[]): Promise<void> {
   for (const arrival of arrivals) {
     try {
       const { path } = arrival;
-      // A copy, since the browser refuses to read a file once it has changed on the disk.
-      const content = new Blob([await arrival.content.arrayBuffer()]);
+      const content = await copyOf(arrival);
       const kind = await kindOf(path, content, reader);
       if (isHeldKind(kind)) {
         others.push({ path, content, kind });

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-import { noteDrag } from "../state/dropping";
+import { arrivalsOf, noteDrag, takeDrop } from "../state/dropping";
 
 /** It reports its height, so that the page can scroll it and keep its place between reports. */
 const FITTING = `<style>html { overflow-y: hidden; } body main { padding-block: 8px 24px; }
@@ -13,7 +13,15 @@ body .charts > :only-child:not(.wide) { grid-column: 1 / -1; max-width: 500px; }
 const tell = () => parent.postMessage(document.documentElement.offsetHeight, "*");
 new ResizeObserver(tell).observe(document.documentElement);
 tell();
-for (const type of ["dragenter", "dragover"]) addEventListener(type, () => parent.postMessage("dragging", "*"));
+</script>`;
+
+/** The page sees no drag over a frame. Once told, it covers the frame, but a drop may come sooner. */
+const PASSING_FILES = `<script>
+for (const type of ["dragenter", "dragover", "drop"]) addEventListener(type, (event) => {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  parent.postMessage(type === "drop" ? [...event.dataTransfer.files] : "dragging", "*");
+});
 </script>`;
 
 /** The false-alarm budget holds for one look at the trials, so only the last gets a verdict. */
@@ -37,26 +45,34 @@ export function Report({ html, isPartial, isStale }: Props): JSX.Element {
       className: "next",
     });
     frame.sandbox.add("allow-scripts");
-    frame.srcdoc = html + (isPartial ? NO_VERDICT : "") + FITTING;
+    frame.srcdoc = html + (isPartial ? NO_VERDICT : "") + PASSING_FILES + FITTING;
     // The oldest may finish loading, or on a slow machine none would ever be seen.
     holder.current?.querySelector(".next ~ .next")?.remove();
     holder.current?.append(frame);
   }, [html, isPartial]);
 
+  // Each frame is marked, since an old one is still in sight while the new answer loads.
+  useLayoutEffect(() => {
+    const frames = [...(holder.current?.children ?? [])];
+    if (isStale) for (const frame of frames) frame.classList.add("stale");
+    else frames.at(-1)?.classList.remove("stale");
+  }, [html, isPartial, isStale]);
+
   useLayoutEffect(() => {
     const listener = ({ source, data }: MessageEvent): void => {
       const frames = [...(holder.current?.querySelectorAll("iframe") ?? [])];
       const frame = frames.find(({ contentWindow }) => contentWindow === source);
-      if (frame && data === "dragging") noteDrag();
-      if (!frame || typeof data !== "number") return;
+      if (!frame) return;
+      if (data === "dragging") noteDrag();
+      if (Array.isArray(data)) takeDrop(arrivalsOf(data as File[]));
+      if (typeof data !== "number") return;
       frame.style.height = `${data + 1}px`;
-      if (frame.className !== "next") return;
-      frame.className = "shown";
+      if (!frame.classList.replace("next", "shown")) return;
       for (const older of frames.slice(0, frames.indexOf(frame))) older.remove();
     };
     addEventListener("message", listener);
     return (): void => removeEventListener("message", listener);
   }, []);
 
-  return <div class={`report ${isStale ? "stale" : ""}`} ref={holder} />;
+  return <div class="report" ref={holder} />;
 }
