@@ -42,8 +42,16 @@ test("a pinned result is compared with the next", async ({ bench, page }) => {
   await expect(bench.report).toContainText("Unchanged");
   await bench.field("bonus").fill("10");
   await expect(bench.report.getByRole("row", { name: /25\.0+%.*50\.0+%/ })).toBeVisible();
+  await bench.stored("pinned");
   await page.reload();
   await expect(bench.report.getByRole("row", { name: /25\.0+%.*50\.0+%/ })).toBeVisible();
+
+  // A change that comes while the pin is being written neither loses nor alters it.
+  await bench.whileBusy(async () => {
+    await bench.button("Pin this instead").click();
+    await bench.field("bonus").fill("15");
+  });
+  await expect(bench.report.getByRole("row", { name: /50\.0+%.*75\.0+%/ })).toBeVisible();
 });
 
 test("a run ranks its cases, gives distributions, and picks one case", async ({ bench, page }) => {

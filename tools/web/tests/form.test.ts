@@ -4,7 +4,10 @@ import { join } from "node:path";
 
 import { expect, ROOT, test } from "./workbench";
 
-test("it opens on the wiki's example, answered, and follows the form", async ({ bench }) => {
+test("it opens on the wiki's example, answered, and follows the form", async ({ bench, page }) => {
+  await page.addInitScript(() =>
+    addEventListener("message", (event) => window["isDeaf"] && event.stopImmediatePropagation()),
+  );
   await bench.open();
   await expect(bench.report).toContainText("claim holds: hit is 89/90");
   await expect(bench.verdict).toHaveText("Passed");
@@ -19,9 +22,16 @@ test("it opens on the wiki's example, answered, and follows the form", async ({ 
   await expect(bench.report).toContainText("claim refuted: hit is 89/90");
   await bench.button("Remove claim 1").click();
   await expect(bench.verdict).toHaveText("Passed");
+
+  // The old report stays dim for as long as the page hears nothing from the new one.
+  await page.evaluate(() => (window["isDeaf"] = true));
+  await bench.field("aim").fill("17");
+  await bench.done();
+  await expect(page.locator("iframe.shown")).toHaveCSS("opacity", "0.35");
+
   await bench.field("aim").fill("40000");
   await expect(aim.getByRole("alert")).toContainText("32767");
-  await expect(bench.page.locator("iframe")).toHaveCount(0);
+  await expect(page.locator("iframe")).toHaveCount(0);
 });
 
 test("the gallery has every shipped scenario, and can be searched", async ({ bench, page }) => {

@@ -19,14 +19,15 @@ test("exact values come first, the simulation closes in, and Stop ends it", asyn
   await page.waitForFunction(() => window["reports"].length >= 3);
   await expect(bench.status).toContainText(/Rolling on 3 cores: .* of 1000 trillion trials/);
   await expect(page.getByRole("progressbar")).toBeVisible();
-  const reports: string[] = await page.evaluate(() => window["reports"]);
-  const widths = reports.map((html) => {
-    const [, low, high] = /([\d.]+) to ([\d.]+)%/.exec(html) ?? [];
+  const reportAt = (at: number) => page.evaluate<string>(`reports.at(${at})`);
+  const widthAt = async (at: number) => {
+    const [, low, high] = /([\d.]+) to ([\d.]+)%/.exec(await reportAt(at)) ?? [];
     return Number(high) - Number(low);
-  });
-  expect(reports[0]).toContain("98.889%");
-  expect(widths[0]).toBeNaN();
-  expect(widths.at(-1)).toBeLessThan(widths[1]);
+  };
+  expect(await reportAt(0)).toContain("98.889%");
+  expect(await widthAt(0)).toBeNaN();
+  // On a slow machine, one round may add too few trials to change a digit.
+  await expect.poll(() => widthAt(-1)).toBeLessThan(await widthAt(1));
 
   await bench.button("Stop").click();
   await expect(bench.status).toContainText(/Stopped. The report has .* trials/);
@@ -57,6 +58,30 @@ test("the page works while one chunk takes hours, and Escape ends its workers", 
   await page.keyboard.press("Escape");
   await expect(bench.status).toContainText("Stopped");
   await expect.poll(() => page.workers().length).toBe(rolling - 2);
+});
+
+test("workers that die after the answer cost a message, and the next change is answered", async ({
+  bench,
+  page,
+}) => {
+  await bench.open();
+  await bench.done();
+  await expect(bench.field("aim")).toBeVisible();
+  // They end without a word, as when a browser takes their memory back.
+  await Promise.allSettled(page.workers().map((worker) => worker.evaluate("close()")));
+  await expect(bench.errors).toContainText("The browser ended the engine's worker");
+  await expect(bench.verdict).toHaveText("Passed");
+  await expect(bench.button("Pin this result")).toBeDisabled();
+  await expect
+    .poll(() => page.evaluate(() => navigator.locks.query()))
+    .toEqual({ held: [], pending: [] });
+
+  await (
+    await bench.editor("Scenario")
+  ).fill('{"rule": ["input n: int = 5", "output x = dice(1, n)"]}');
+  expect((await bench.result()).cases[0].outputs.x.exact).toBeCloseTo(3, 12);
+  await bench.tab("Inputs");
+  await expect(bench.field("n")).toBeVisible();
 });
 
 test("running out of memory costs a message, and not the text", async ({ bench }) => {

@@ -41,8 +41,9 @@ export class Workbench {
     await expect(this.button("Examples")).toBeVisible();
   }
 
+  /** Never the report of the inputs before. */
   get report() {
-    return this.page.frameLocator("iframe.shown").locator("main");
+    return this.page.frameLocator("iframe.shown:not(.stale)").locator("main");
   }
   get verdict() {
     return this.report.locator("#verdict strong");
@@ -73,6 +74,34 @@ export class Workbench {
   }
   done() {
     return expect(this.status).toHaveText("Done");
+  }
+
+  /** The page tells other tabs once the browser has stored these, and only then is a reload safe. */
+  async stored(what: "files" | "pinned") {
+    await this.page.waitForFunction((key) => localStorage.getItem(key), `truehit.${what}`);
+  }
+
+  /** No worker gets a request until `steps` are over, as if each were busy. */
+  async whileBusy(steps: () => Promise<void>) {
+    const release = await this.page.evaluateHandle(() => {
+      const send = Worker.prototype.postMessage;
+      const held: [Worker, unknown][] = [];
+      Worker.prototype.postMessage = function (message) {
+        held.push([this, message]);
+      };
+      return () => {
+        Worker.prototype.postMessage = send;
+        for (const [worker, message] of held) worker.postMessage(message);
+      };
+    });
+    await steps();
+    await release.evaluate((call) => call());
+  }
+
+  /** A dialog tells the page of its end a moment later, and cannot be opened again before. */
+  private async closeDialog() {
+    await this.page.keyboard.press("Escape");
+    await expect(this.page.locator("dialog")).toHaveCount(0);
   }
 
   async example(title: string) {
@@ -128,7 +157,7 @@ export class Workbench {
     const saving = this.page.waitForEvent("download");
     await this.page.getByRole("dialog").getByRole("button", { name: label }).click();
     const path = await (await saving).path();
-    await this.page.keyboard.press("Escape");
+    await this.closeDialog();
     return readFileSync(path, "utf8");
   }
 
@@ -145,7 +174,7 @@ export class Workbench {
     await this.button("Share").click();
     await expect(this.field("Link")).toHaveValue(/#work=/);
     const link = await this.field("Link").inputValue();
-    await this.page.keyboard.press("Escape");
+    await this.closeDialog();
     return link;
   }
 }

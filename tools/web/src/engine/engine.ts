@@ -11,8 +11,6 @@ export class Refusal extends Error {
   }
 }
 
-export class Cancelled extends Error {}
-
 export function problemsOf(error: unknown): Problem[] {
   return error instanceof Refusal ? error.problems : [{ message: String(error) }];
 }
@@ -55,10 +53,12 @@ type Answer<Kind extends keyof Requests> = Requests[Kind][1] & { bytes: Bytes };
 /** It starts its worker when it is first asked, and again after that has been ended. */
 export class Engine {
   onProgress?: (fraction: number) => void;
+  /** Called when the worker has failed or died, and all that it kept is gone. */
+  onLoss?: (reason: Refusal) => void;
   private worker?: Worker;
   private waiting: { resolve: (answer: never) => void; reject: (error: Error) => void }[] = [];
 
-  /** Requests are answered in the order of the calls. It throws a Refusal, or Cancelled. */
+  /** Requests are answered in the order of the calls. It throws a Refusal, unless it is cancelled. */
   ask<Kind extends keyof Requests>(
     kind: Kind,
     fields: Requests[Kind][0],
@@ -90,14 +90,27 @@ export class Engine {
 
   /** A busy worker reads no message, so ending it is the only way to stop it. */
   cancel(): void {
-    if (this.waiting.length > 0) this.end(new Cancelled());
+    if (this.waiting.length > 0) this.end(new Error("cancelled"));
   }
 
   private end(reason: Error): void {
-    if (this.worker) this.worker.onmessage = null;
+    if (this.worker) this.worker.onmessage = this.worker.onerror = null;
     this.worker?.terminate();
     this.worker = undefined;
     for (const { reject } of this.waiting.splice(0)) reject(reason);
+  }
+
+  private lose(problem: Problem): void {
+    const reason = new Refusal([problem]);
+    this.end(reason);
+    this.onLoss?.(reason);
+  }
+
+  private watch(lock: string): void {
+    const { worker } = this;
+    void navigator.locks.request(lock, () => {
+      if (worker === this.worker) this.lose({ message: "The browser ended the engine's worker." });
+    });
   }
 
   private send(message: ToWorker): void {
@@ -112,9 +125,8 @@ export class Engine {
 
   private take(message: FromWorker): void {
     if ("fraction" in message) return this.onProgress?.(message.fraction);
-    if ("failure" in message) {
-      return this.end(new Refusal([problemOf(message.failure, message.detail)]));
-    }
+    if ("lock" in message) return this.watch(message.lock);
+    if ("failure" in message) return this.lose(problemOf(message.failure, message.detail));
     const asker = this.waiting.shift();
     const { answer, bytes } = message;
     if (answer.problems) asker?.reject(new Refusal(answer.problems));

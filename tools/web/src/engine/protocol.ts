@@ -82,6 +82,8 @@ export type ToWorker =
 
 export type FromWorker =
   | { fraction: number }
+  /** The worker holds this lock for as long as it lives. */
+  | { lock: string }
   | { answer: { problems?: Problem[] }; bytes: Bytes }
   | { failure: "memory" | "stack" | "other"; detail: string };
 

@@ -19,7 +19,17 @@ async function bytesOf(content: Blob | string | Bytes): Promise<Bytes> {
   return content instanceof Blob ? new Uint8Array(await content.arrayBuffer()) : content;
 }
 
+/** A worker's end has no event, but frees its locks. A page from plain HTTP has none, and does without. */
+function holdLock(): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const lock = `truehit.worker.${crypto.randomUUID()}`;
+    const hold = (): Promise<never> => new Promise(() => resolve(send({ lock })));
+    navigator.locks.request(lock, hold).catch(reject);
+  }).catch(() => undefined);
+}
+
 async function begin(module: WebAssembly.Module, megabytes: number): Promise<void> {
+  await holdLock();
   const wasmMemory = new WebAssembly.Memory({
     initial: FIRST_MEGABYTES * PAGES_IN_A_MEGABYTE,
     maximum: megabytes * PAGES_IN_A_MEGABYTE,

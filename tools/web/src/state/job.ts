@@ -15,12 +15,18 @@ export interface JobState {
   wasPartial?: boolean;
   outcome?: Outcome;
   problems?: Problem[];
-  /** What an importer wrote, or a run's JSON. */
+  /** What an importer wrote. */
   text?: string;
 }
 
 export function isPartial({ isStale, wasPartial, reportTrials }: JobState): boolean {
   return isStale ? Boolean(wasPartial) : reportTrials !== undefined;
+}
+
+/** After a failure. A finished answer stays in sight, though no worker has it to pin or download. */
+function remainsOf(state: JobState): JobState {
+  if (state.phase === "done") return { ...state, phase: "stopped" };
+  return { phase: "failed", html: state.isStale || isPartial(state) ? undefined : state.html };
 }
 
 export interface JobProgress {
@@ -49,9 +55,11 @@ const PROGRESS_MS = 100;
 export class Job {
   readonly state = signal<JobState>({ phase: "idle" });
   readonly progress = signal<JobProgress>({});
-  readonly engine = new Engine();
+  private readonly engine = new Engine();
   private task?: Task;
   private controller = new AbortController();
+  /** New work waits for it, so that a change loses no pin or download that was asked for before. */
+  private writing?: Promise<unknown>;
 
   /** Drops an answer that is not the task's. It works on a new one only if that `isWanted`. */
   follow(task: Task | undefined, isWanted: boolean): void {
@@ -61,12 +69,12 @@ export class Job {
     if (task && isSame(task.inputs)) return;
     this.task = isWanted ? task : undefined;
     if (this.task) return this.start(before ? PAUSE_MS : 0);
-    this.abort();
+    this.controller.abort();
     if (this.state.peek().phase !== "idle") this.state.value = { phase: "idle" };
   }
 
   start(pause = 0): void {
-    this.abort();
+    this.controller.abort();
     const { task, engine } = this;
     if (!task) return;
     const controller = (this.controller = new AbortController());
@@ -89,30 +97,35 @@ export class Job {
       wasPartial: isPartial(before),
     };
     this.progress.value = {};
-    const timer = setTimeout(() => {
-      task.perform({ engine, signal, show, progress }).then(
-        (state) => show({ ...state, phase: "done", reportTrials: undefined }),
-        (error: unknown) => {
-          if (signal.aborted) return;
-          this.abort();
-          const { html, isStale, reportTrials } = this.state.peek();
-          const kept = isStale || reportTrials !== undefined ? undefined : html;
-          this.state.value = { phase: "failed", problems: problemsOf(error), html: kept };
-        },
-      );
-    }, pause);
-    signal.addEventListener("abort", () => clearTimeout(timer));
+    const fail = (error: unknown): void => {
+      if (signal.aborted) return;
+      controller.abort();
+      this.state.value = { ...remainsOf(this.state.peek()), problems: problemsOf(error) };
+    };
+    const perform = async (): Promise<void> => {
+      await this.writing;
+      signal.throwIfAborted();
+      engine.onLoss = fail;
+      const cancel = (): void => engine.cancel();
+      signal.addEventListener("abort", cancel);
+      const state = await task.perform({ engine, signal, show, progress });
+      signal.removeEventListener("abort", cancel);
+      show({ ...state, phase: "done", reportTrials: undefined });
+    };
+    setTimeout(() => void perform().catch(fail), pause);
+  }
+
+  /** The finished answer, in bytes so that it keeps the mark that a spreadsheet needs. */
+  async write(format: string): Promise<Blob> {
+    const written = this.engine.ask("write", { format });
+    this.writing = written.catch(() => undefined);
+    return new Blob([(await written).bytes]);
   }
 
   stop(): void {
     const state = this.state.peek();
     if (state.phase !== "working") return;
-    this.abort();
-    this.state.value = { ...(state.isStale ? {} : state), phase: "stopped" };
-  }
-
-  private abort(): void {
     this.controller.abort();
-    this.engine.cancel();
+    this.state.value = { ...(state.isStale ? {} : state), phase: "stopped" };
   }
 }

@@ -12,6 +12,12 @@ import { scenarioPath, VIEWS, work, type View } from "./work";
 
 export const jobs = Object.fromEntries(VIEWS.map((view) => [view, new Job()])) as Record<View, Job>;
 
+/** A comparison waits for the run, whose progress and errors are shown meanwhile. */
+export function jobInSight(): Job {
+  const { view } = work.value;
+  return view === "compare" && jobs.compare.state.value.phase === "idle" ? jobs.run : jobs[view];
+}
+
 function inputsOf(command: string, given: Arguments, files: Files): unknown[] {
   return [command, JSON.stringify(given), ...[...files].flat()];
 }
@@ -52,9 +58,9 @@ function compareTask(): Task | undefined {
   return {
     inputs: [old, run, JSON.stringify(given)],
     perform: async ({ engine, signal }): Promise<Partial<JobState>> => {
-      const current = await jobs.run.engine.write("json");
+      const current = await jobs.run.write("json");
       signal.throwIfAborted();
-      const files: Files = new Map<string, Blob | string>([
+      const files: Files = new Map([
         ["pinned", old.result],
         ["current", current],
       ]);

@@ -1,7 +1,7 @@
 // What the engine says of its language, and of the open scenario as it is typed.
 import { computed, effect, signal } from "@preact/signals";
 
-import { Cancelled, Engine, problemsOf } from "../engine/engine";
+import { Engine, problemsOf } from "../engine/engine";
 import type { Files, Problem, RuleDescription, Vocabulary } from "../engine/protocol";
 import { ruleOf, type RuleSource } from "../scenario/rule";
 import { scenarioPath, scenarioText, scenarioTree, workId } from "./work";
@@ -63,13 +63,13 @@ let describedRule = "";
 async function check(): Promise<void> {
   const scenario = scenarioText.peek();
   const source = ruleSource.peek();
-  const problems = checker.ask("load", { path: scenarioPath.peek() }, scenarioFiles.peek()).then(
-    (): Problem[] => [],
-    (error: unknown) => (error instanceof Cancelled ? [] : problemsOf(error)),
-  );
+  const problems = checker
+    .ask("load", { path: scenarioPath.peek() }, scenarioFiles.peek())
+    .then((): Problem[] => [], problemsOf);
   const rule = JSON.stringify([workId.peek(), source]);
+  const isDescribed = rule === describedRule && description.peek();
   // Loading the scenario has met the same errors, and reports them.
-  if (source && rule !== describedRule) await describe(source).catch(() => undefined);
+  if (source && !isDescribed) await describe(source).catch(() => undefined);
   describedRule = rule;
   checked.value = { scenario, problems: await problems };
   if (!builtIn.peek()) await listBuiltInRules().catch(() => undefined);

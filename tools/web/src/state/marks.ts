@@ -2,13 +2,13 @@
 import { computed } from "@preact/signals";
 
 import type { Problem } from "../engine/protocol";
-import { jobs } from "./jobs";
+import { jobInSight } from "./jobs";
 import { checked } from "./language";
-import { scenarioText, work } from "./work";
+import { scenarioText } from "./work";
 
 /** Nothing until the text has been checked. A command finds more, such as a `require` that fails. */
 export const currentProblems = computed((): Problem[] | undefined => {
   const { scenario, problems } = checked.value;
   if (scenario !== scenarioText.value) return undefined;
-  return problems.length > 0 ? problems : (jobs[work.value.view].state.value.problems ?? []);
+  return problems.length > 0 ? problems : (jobInSight().state.value.problems ?? []);
 });

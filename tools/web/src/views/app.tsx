@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 
 import { isDragging } from "../state/dropping";
+import { jobInSight } from "../state/jobs";
 import { pane, PANES, showResults } from "../state/layout";
 import { notices } from "../state/notices";
 import { workId } from "../state/work";
@@ -12,7 +13,7 @@ import { InputsPane } from "./form/inputs_pane";
 import { Gallery } from "./gallery";
 import { ProblemText, Tabs } from "./parts";
 import { titleOfWork } from "./questions";
-import { jobInSight, Results } from "./results";
+import { Results } from "./results";
 import { RulePane, ScenarioPane } from "./text_panes";
 
 const DIALOGS = { Examples: Gallery, Share, Download };

@@ -59,10 +59,9 @@ function save(name: string, content: BlobPart): void {
 export function Download({ onClose }: { onClose: () => void }): JSX.Element {
   const { name, view } = work.value;
   const { phase, text } = jobs[view].state.value;
-  // As bytes, since decoding would drop the mark that a spreadsheet needs.
   const saveReport = (format: string, file: string): void => {
-    jobs[view].engine.ask("write", { format }).then(
-      ({ bytes }) => save(file, bytes),
+    jobs[view].write(format).then(
+      (report) => save(file, report),
       (error: unknown) => {
         complain(...problemsOf(error));
         onClose();

@@ -28,7 +28,7 @@ export function titleOfWork(): string {
 async function pin(): Promise<void> {
   const label = `${titleOfWork()}, as of ${new Date().toLocaleString()}`;
   try {
-    pinned.value = { label, result: new Blob([await jobs.run.engine.write("json")]) };
+    pinned.value = { label, result: await jobs.run.write("json") };
   } catch (error) {
     complain(...problemsOf(error));
   }

@@ -1,8 +1,8 @@
 // The side of the page that answers.
 import type { JSX } from "preact";
 
-import { isPartial, type Job, type JobState } from "../state/job";
-import { jobs } from "../state/jobs";
+import { isPartial, type JobState } from "../state/job";
+import { jobInSight, jobs } from "../state/jobs";
 import { setView, VIEWS, work } from "../state/work";
 import { OutdatedClaims } from "./form/claims";
 import { ProblemText, Prose, Tabs } from "./parts";
@@ -12,12 +12,6 @@ import { Status } from "./status";
 
 /** An importer may name thousands of files. */
 const MOST_PROBLEMS = 50;
-
-/** A comparison waits for the run, whose progress and errors are shown meanwhile. */
-export function jobInSight(): Job {
-  const { view } = work.value;
-  return view === "compare" && jobs.compare.state.value.phase === "idle" ? jobs.run : jobs[view];
-}
 
 function Remarks({ problems, outcome }: JobState): JSX.Element {
   const errors = [...(problems ?? []), ...(outcome?.complaints ?? [])];
