@@ -21,12 +21,27 @@ test("work survives a reload, another example and a second tab", async ({
   await second.open();
   await second.field("aim").fill("44");
   await expect(bench.field("aim")).toHaveValue("44");
-  await second.page.close();
 
+  // The other tab changes the work while this one's gallery lists it.
   await bench.example("Greatsword");
   await bench.button("Examples").click();
-  await page.getByRole("region", { name: "Your work" }).getByText("Wiki example").click();
+  await second.field("aim").fill("4321");
+  await second.page.close();
+  await page.waitForFunction(() => Object.values(localStorage).join().includes(": 4321"));
+  const resume = () =>
+    page.getByRole("region", { name: "Your work" }).getByText("Wiki example").click();
+  await resume();
   await expect(bench.field("dodge")).toHaveValue("33");
+  await expect(bench.field("aim")).toHaveValue("4321");
+
+  // Its form comes back even if the work in between was never checked.
+  await bench.whileBusy(async () => {
+    await bench.field("aim").fill("55");
+    await bench.example("Greatsword");
+    await bench.button("Examples").click();
+    await resume();
+  });
+  await expect(bench.field("aim")).toHaveValue("55");
 });
 
 test("a full storage is said, and loses no work while the page is open", async ({
@@ -77,6 +92,7 @@ test("a link has the work, and nothing of a log", async ({ bench, page, browser 
   await page.getByText("More options").click();
   await bench.field("Where").fill("player=Alice");
   await bench.done();
+  await bench.stored("files");
   await page.reload();
   await expect(bench.report).toContainText("Alice");
   const link = await bench.link();

@@ -112,15 +112,20 @@ export function forgetWork(id: string): void {
   }
 }
 
-export function resumeWork(next: Work): void {
+function switchTo(next: Work): void {
   if (!work.peek().edited) forgetWork(work.peek().id);
   show(next);
+}
+
+/** It is read again, since another tab may have changed it after it was listed. */
+export function resumeWork(listed: Work): void {
+  switchTo(unstored.get(listed.id) ?? stored(listed.id) ?? listed);
 }
 
 /** What was open stays among the earlier work, if it was edited. */
 export function openWork(content: Pick<Content, "name" | "scenario"> & Partial<Work>): void {
   const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
-  resumeWork({ view: "run", options: {}, ...content, id });
+  switchTo({ view: "run", options: {}, ...content, id });
 }
 
 /** Whether there was any to restore. */

@@ -76,12 +76,12 @@ function shelves(): [string, Card[]][] {
 }
 
 function open({ name, scenario, earlier }: Card): void {
+  notices.value = [];
   if (earlier) resumeWork(earlier);
   else openWork({ name, scenario });
   const rule = ruleOf(parse(scenario));
   pane.value = rule && "text" in rule ? "rule" : "inputs";
   showResults.value = true;
-  notices.value = [];
 }
 
 export function Gallery({ onClose }: { onClose: () => void }): JSX.Element {
