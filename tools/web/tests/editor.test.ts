@@ -4,6 +4,9 @@ import { expect, test } from "./workbench";
 test("a rule is coloured, completed and checked as it is typed", async ({ bench, page }) => {
   await bench.open();
   await bench.example("New rule");
+  // Completion knows the inputs of the last rule without an error, which the form shows.
+  await bench.tab("Inputs");
+  await expect(bench.field("target")).toBeVisible();
   const editor = await bench.editor("Rule");
   await expect(editor.locator(".t-keyword").first()).toHaveText("input");
   await expect(editor.locator(".t-draw")).toHaveText("dice");
@@ -50,6 +53,7 @@ test("a scenario is completed, and its errors are marked past wide characters", 
   await bench.open();
   // The gallery shows when the built-in rules have been listed.
   await bench.example("ohr-wiki");
+  await expect(bench.field("dodge")).toBeVisible();
   const editor = await bench.editor("Scenario");
   await expect(bench.errors).toBeVisible();
   const offered = page.getByRole("listbox", { name: "Completions" }).getByRole("option");

@@ -27,7 +27,7 @@ test("a phone shows one side at a time, and nothing spills over", async ({ bench
 
 test("the page and its report share their paper, light or dark", async ({ bench, page }) => {
   await bench.open();
-  await bench.done();
+  await expect(bench.verdict).toBeVisible();
   const paper = (element: Element) => getComputedStyle(element.ownerDocument.body).backgroundColor;
   const papers = new Set();
   for (const colorScheme of ["light", "dark"] as const) {
