@@ -4,6 +4,7 @@ import { signal, type Signal } from "@preact/signals";
 import { get, set } from "idb-keyval";
 
 import type { Files } from "../engine/protocol";
+import { randomId } from "./names";
 import { complain, inform } from "./notices";
 
 export const FILE_KINDS = {
@@ -54,7 +55,7 @@ export function hold(added: Held[]): void {
 /** IndexedDB has no event for a change, so other tabs are told through local storage. */
 function announce(key: string): void {
   try {
-    localStorage.setItem(key, crypto.getRandomValues(new Uint32Array(2)).join("-"));
+    localStorage.setItem(key, randomId());
   } catch {
     // It is full, which the next change to the work reports.
   }

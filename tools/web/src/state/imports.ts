@@ -1,6 +1,7 @@
 // The importer, and its files, for each thing that the user has brought.
 import type { Arguments, Files } from "../engine/protocol";
 import { filesOf, heldOf, type Held } from "./files";
+import { baseName } from "./names";
 import { typedOptions } from "./options";
 
 export interface Import {
@@ -13,6 +14,9 @@ export interface Import {
   missing: string[];
 }
 
+/** What battle logs are imported as. */
+export const STRIKES = "strikes.csv";
+
 const TABLES = "tables";
 const NO_MASTER = "the game's master data, api_start2";
 const NO_TABLES = "the community's tables: enemy.json, enemyEquipment.json and ship.json";
@@ -22,8 +26,7 @@ function kancolleImport(command: string, name: string, own: Held[], paths: Argum
   const files = filesOf(...own, master);
   // The importer looks for them in one folder, and the latest of a name is to win.
   const tables = [...filesOf(...heldOf("table").reverse())];
-  for (const [path, content] of tables)
-    files.set(`${TABLES}/${path.replace(/^.*\//, "")}`, content);
+  for (const [path, content] of tables) files.set(`${TABLES}/${baseName(path)}`, content);
   const needsTables = command.endsWith("log") || typedOptions(command, "enemy").some(Boolean);
   return {
     name,

@@ -8,6 +8,7 @@ import { encoding, FILE_KINDS, hold, pinned, type FileKind, type Held } from "./
 import { ruleSource } from "./language";
 import { pane, showResults } from "./layout";
 import { contentOfLink, isLink } from "./link";
+import { baseName, stemOf } from "./names";
 import { complain, inform, notices } from "./notices";
 import { editScenario, openWork, setOption, setView } from "./work";
 
@@ -22,14 +23,6 @@ const MOST_MEGABYTES = 512;
 const MOST_TEXT_MEGABYTES = 4;
 
 const reader = new Engine();
-
-function baseName(path: string): string {
-  return path.replace(/^.*[/\\]/, "");
-}
-
-function stemOf(path: string): string {
-  return baseName(path).replace(/(?<=.)\.\w+$/, "");
-}
 
 function checkSize(file: string | undefined, bytes: number, megabytes: number, what: string): void {
   if (bytes <= megabytes * 2 ** 20) return;

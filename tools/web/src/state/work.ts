@@ -4,6 +4,7 @@ import { computed, signal } from "@preact/signals";
 
 import type { Arguments } from "../engine/protocol";
 import { isRecord, parse } from "../scenario/json";
+import { randomId } from "./names";
 import { complain } from "./notices";
 
 export const VIEWS = ["run", "explain", "solve", "fit", "compare", "import"] as const;
@@ -124,8 +125,7 @@ export function resumeWork(listed: Work): void {
 
 /** What was open stays among the earlier work, if it was edited. */
 export function openWork(content: Pick<Content, "name" | "scenario"> & Partial<Work>): void {
-  const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
-  switchTo({ view: "run", options: {}, ...content, id });
+  switchTo({ view: "run", options: {}, ...content, id: randomId() });
 }
 
 /** Whether there was any to restore. */

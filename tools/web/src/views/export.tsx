@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 
 import { problemsOf } from "../engine/engine";
 import type { Problem } from "../engine/protocol";
-import { chosenImport } from "../state/imports";
+import { chosenImport, STRIKES } from "../state/imports";
 import { jobs } from "../state/jobs";
 import { vocabulary } from "../state/language";
 import { linkTo } from "../state/link";
@@ -68,7 +68,7 @@ export function Download({ onClose }: { onClose: () => void }): JSX.Element {
       },
     );
   };
-  const imported = chosenImport()?.command.endsWith("log") ? "strikes.csv" : "imported.json";
+  const imported = chosenImport()?.command.endsWith("log") ? STRIKES : "imported.json";
   return (
     <Dialog title="Download" onClose={onClose}>
       <h3>The scenario</h3>

@@ -7,6 +7,7 @@ import { linesOf, parse, valueAt } from "../scenario/json";
 import { ruleOf, scenarioOfRule } from "../scenario/rule";
 import { builtIn } from "../state/language";
 import { pane, showResults } from "../state/layout";
+import { stemOf } from "../state/names";
 import { notices } from "../state/notices";
 import { earlierWork, forgetWork, openWork, resumeWork, workId, type Work } from "../state/work";
 import { Dialog, TextInput } from "./parts";
@@ -44,7 +45,7 @@ function cardOf(name: string, scenario: string): Card {
 function shippedIn(folder: string): Card[] {
   return Object.entries(scenarios)
     .filter(([path]) => path.startsWith(`${folder}/`))
-    .map(([path, text]) => cardOf(path.replace(/^.*\/|\.json$/g, ""), text));
+    .map(([path, text]) => cardOf(stemOf(path), text));
 }
 
 function shelves(): [string, Card[]][] {

@@ -4,10 +4,11 @@ import type { JSX } from "preact";
 import { problemsOf } from "../engine/engine";
 import { linesOf, valueAt } from "../scenario/json";
 import { heldOf, hold, pinned } from "../state/files";
-import { chosenImport, chosenLog, possibleImports } from "../state/imports";
+import { chosenImport, chosenLog, possibleImports, STRIKES } from "../state/imports";
 import { jobs } from "../state/jobs";
 import { vocabulary } from "../state/language";
 import { pane } from "../state/layout";
+import { stemOf } from "../state/names";
 import { complain } from "../state/notices";
 import { openWork, scenarioTree, setOption, work, type View } from "../state/work";
 import { OptionsForm } from "./options_form";
@@ -18,8 +19,6 @@ export interface Question {
   action?: JSX.Element;
   whileIdle?: string;
 }
-
-const STRIKES = "strikes.csv";
 
 export function titleOfWork(): string {
   return linesOf(valueAt(scenarioTree.value, ["name"])) ?? work.value.name;
@@ -109,10 +108,7 @@ function compareQuestion(): Question {
 
 function openImported(name: string, isLog: boolean, text: string): void {
   pane.value = "inputs";
-  if (!isLog) {
-    const stem = name.replace(/^.*\//, "").replace(/(?<=.)\.\w+$/, "");
-    return openWork({ name: stem, scenario: text, edited: Date.now() });
-  }
+  if (!isLog) return openWork({ name: stemOf(name), scenario: text, edited: Date.now() });
   hold([{ name: STRIKES, kind: "log", files: new Map([[STRIKES, new Blob([text])]]) }]);
   const where = work.value.options["import kancolle-log"]?.all?.length ? ["left_out="] : [];
   openWork({
