@@ -26,8 +26,8 @@ test("work survives a reload, another example and a second tab", async ({
   await bench.example("Greatsword");
   await bench.button("Examples").click();
   await second.field("aim").fill("4321");
-  await second.page.close();
   await page.waitForFunction(() => Object.values(localStorage).join().includes(": 4321"));
+  await second.page.close();
   const resume = () =>
     page.getByRole("region", { name: "Your work" }).getByText("Wiki example").click();
   await resume();

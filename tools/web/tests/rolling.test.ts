@@ -66,7 +66,10 @@ test("workers that die after the answer cost a message, and the next change is a
 }) => {
   await bench.open();
   await bench.done();
-  await expect(bench.field("aim")).toBeVisible();
+  // The built-in rules are the last that the page asks for.
+  await bench.button("Examples").click();
+  await expect(page.getByRole("region", { name: "Built-in rules" })).toBeVisible();
+  await bench.button("Close").click();
   // They end without a word, as when a browser takes their memory back.
   await Promise.allSettled(page.workers().map((worker) => worker.evaluate("close()")));
   await expect(bench.errors).toContainText("The browser ended the engine's worker");
