@@ -3,6 +3,15 @@ import { execFileSync } from "node:child_process";
 
 const chromium = process.env.CHROMIUM ?? "chromium";
 
+/** Chromium would load its address bar's pop-ups for each test, at nearly a second of a core. */
+const DISABLED_FEATURES = [
+  "WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+  // It heeds only the last such list, so those of Playwright's that matter here are repeated.
+  "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding",
+  "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints",
+  "PreconnectToSearch,ThirdPartyStoragePartitioning",
+].join();
+
 export default defineConfig({
   testDir: "tests",
   outputDir: "../../build-web/test-results",
@@ -31,6 +40,7 @@ export default defineConfig({
         "--disable-background-networking",
         "--disable-component-update",
         "--disable-sync",
+        `--disable-features=${DISABLED_FEATURES}`,
         "--host-resolver-rules=MAP * ~NOTFOUND",
       ],
     },

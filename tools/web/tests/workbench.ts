@@ -179,21 +179,8 @@ export class Workbench {
   }
 }
 
-/** Chromium would load its address bar's pop-ups for each test, at nearly a second of a core. */
-const DISABLED_FEATURES = [
-  "WebUIOmniboxPopup,WebUIOmniboxAimPopup",
-  // It heeds only the last such list, so those of Playwright's that matter here are repeated.
-  "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding",
-  "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints",
-  "PreconnectToSearch,ThirdPartyStoragePartitioning",
-].join();
-
 /** Any test fails if the page asks for anything but itself, or has an error of its own. */
 export const test = base.extend<{ bench: Workbench }>({
-  launchOptions: async ({ launchOptions }, use) => {
-    const args = [...(launchOptions.args ?? []), `--disable-features=${DISABLED_FEATURES}`];
-    await use({ ...launchOptions, args });
-  },
   bench: async ({ page, context }, use) => {
     const faults: string[] = [];
     context.on("request", (request) => {
