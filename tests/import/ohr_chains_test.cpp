@@ -206,6 +206,9 @@ TEST_CASE("a pairing is skipped if only a chain that is not counted could do har
       // Nothing that is left out could harm the target.
       {[](Attacks& a) { a[0].set(101, 2), a[1].set(5, 4); }, ""},
       {[](Attacks& a) { a[1].set(3, 2); }, ""},
+      {[](Attacks& a) { a[1].bit(20, 0); }, ""},
+      {[](Attacks& a) { a[1].set(5, 5).bit(20, 51); }, ""},
+      {[](Attacks& a) { a[0].set(101, 2), a[1].bit(20, 51); }, ""},
       {[](Attacks& a) {
          a[1].set(5, 4).set(kChainTo, {1, 50});
        },

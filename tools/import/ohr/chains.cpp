@@ -54,9 +54,10 @@ bool share_defence(const Attack& a, const Attack& b) {
   return a.base_defence == b.base_defence && (a.base_defence > 0 || is_magic(a) == is_magic(b));
 }
 
-// Whether `start` leads to any attack that does something, other than those in `seen`. A search
-// that grows long takes it that there is one.
-bool may_harm(const Game& game, const Chain& start, std::vector<const Attack*> seen) {
+// Whether `start` leads to any attack that may harm the target, other than those in `seen`. A
+// search that grows long takes it that there is one.
+bool may_harm(const Pairing& pairing, const Chain& start, std::vector<const Attack*> seen) {
+  const Game& game = pairing.game;
   std::vector<const Chain*> open{&start};
   while (!open.empty()) {
     const Chain& chain = *open.back();
@@ -64,7 +65,7 @@ bool may_harm(const Game& game, const Chain& start, std::vector<const Attack*> s
     if (!chain.can_happen() || chain.attack >= std::ssize(game.attacks)) continue;
     const Attack& attack = game.attacks[chain.attack];
     if (std::ranges::count(seen, &attack) > 0) continue;
-    if (!deals_no_damage(attack) || attack.ends_battle || attack.transforms_enemy ||
+    if (!is_harmless(attack, pairing.target) || attack.ends_battle || attack.transforms_enemy ||
         seen.size() > 2 * kLongestChain) {
       return true;
     }
@@ -111,8 +112,8 @@ class ChainFollower {
   void leave_out(const Chain& chain, const Progress& before, const char* reason) {
     note(reason);
     const Attack& source = *before.path.back();
-    if (may_harm(first_.game, chain, before.path) ||
-        (&chain == &source.chain && may_harm(first_.game, source.else_chain, before.path))) {
+    if (may_harm(first_, chain, before.path) ||
+        (&chain == &source.chain && may_harm(first_, source.else_chain, before.path))) {
       note_harm(reason);
     }
   }
@@ -120,6 +121,7 @@ class ChainFollower {
   // For an attack that has damage, which the rule does not roll.
   void leave_out_damage(const Attack& attack, Mark mark) {
     note("A chained attack is no plain damage to the target, or can fail, so it is not counted.");
+    if (is_harmless(attack, first_.target)) return;
     if (mark == Mark::kTarget) {
       const auto reason = reason_to_skip(pairing_of(attack));
       note_harm("There, " + std::string(reason.value_or("the attack has a fail condition.")));

@@ -250,6 +250,13 @@ std::optional<std::string_view> damage_math_name(const Attack& attack) {
   return kDamageMaths[attack.damage_math];
 }
 
+// The format notes do not say what the cure bit does to percentage or custom damage.
+bool is_harmless(const Attack& attack, const Fighter& target) {
+  const bool heals = attack.cures && !target.harmed_by_cure && attack.target_stat == kHp &&
+                     damage_math_name(attack);
+  return deals_no_damage(attack) || attack.only_shows_damage || heals;
+}
+
 std::optional<std::string_view> reason_to_skip(const Pairing& pairing) {
   const Attack& attack = pairing.attack;
   if (const auto reason = reason_never_used(pairing)) return reason;

@@ -47,6 +47,9 @@ struct Pairing {
   bool is_fight = false;
 };
 
+// Whether the attack's damage, if it has any, surely brings the target no nearer to death.
+bool is_harmless(const Attack& attack, const Fighter& target);
+
 // Why the rule would refuse a pairing or give a wrong number for it; nothing if it is covered.
 std::optional<std::string_view> reason_to_skip(const Pairing& pairing);
 
