@@ -24,14 +24,14 @@ Interval intersection(Interval a, Interval b) {
   return {std::max(a.low, b.low), std::min(a.high, b.high)};
 }
 
-// Two searches may put one crossing a last bit apart, and then only their slacks overlap.
+// Two searches may put one crossing a last bit apart, and then each end lies within the other's
+// slack. A strict target has no slack beyond its end, and nor has a figure that jumps there.
 std::optional<MetRange> shared_part(const MetRange& a, const MetRange& b) {
   const Interval ends = intersection(a.ends, b.ends);
   const Interval with_slack = intersection(a.with_slack, b.with_slack);
   if (ends.low <= ends.high) return MetRange{ends, with_slack};
-  if (with_slack.low > with_slack.high) return std::nullopt;
-  const double place = std::clamp(ends.high, with_slack.low, with_slack.high);
-  return MetRange{{place, place}, with_slack};
+  if (!with_slack.contains(ends.low) || !with_slack.contains(ends.high)) return std::nullopt;
+  return MetRange{{ends.high, ends.high}, with_slack};
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ TEST_CASE("a fight that can always be missed is certain to end soon only with no
   CHECK(ranges_of(answer_to(fight, "misses", "chance(rounds <= 20) < 100%")) == Ranges{{1, 3}});
 }
 
-TEST_CASE("targets that touch share that value, unless one is strict") {
+TEST_CASE("targets that touch share that value, unless one is strict or a step ends there") {
   const auto common = [](const std::string& want) {
     const std::string rule =
         "input p: real 0..1\noutput a = chance(p)\noutput b = chance(1 - p)\n"
@@ -62,8 +62,10 @@ TEST_CASE("targets that touch share that value, unless one is strict") {
     CHECK(std::abs(found[0].low - 1.0 / 3) < 1e-15);
     CHECK(std::abs(found[0].high - 1.0 / 3) < 1e-15);
   }
-  for (const char* want : {"a > 1/3 and a <= 1/3", "a > 1/3 and a < 1/3",
-                           "a = 1/3 and b = 0.666666", "step >= 1 and step <= 0"}) {
+  for (const char* want :
+       {"a > 1/3 and a <= 1/3", "a > 1/3 and a < 1/3", "a = 1/3 and b = 0.666666",
+        "step >= 1 and step <= 0", "a < 0.3 and b <= 0.7", "a < 0.7 and b <= 0.3",
+        "step <= 0 and a >= 1/3", "step <= 0 and a = 1/3"}) {
     CAPTURE(want);
     CHECK(common(want).empty());
   }
