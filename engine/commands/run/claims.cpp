@@ -97,10 +97,17 @@ ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
     result.rounded = is_rounded(rounded);
     // A formula that can round to either side of a certainty, such as 1/3 + 2/3, is taken for one.
     const bool falls_short = result.rounded && rounded.low >= 0 && rounded.high <= 1;
-    const bool asks_certainty = !expression && (target.high <= 0 || target.low >= 1);
-    if (holds && falls_short && asks_certainty) result.verdict = ClaimVerdict::kUndecided;
+    const bool is_all_or_none = !expression && (target.high <= 0 || target.low >= 1);
+    if (holds && falls_short && is_all_or_none) result.verdict = ClaimVerdict::kUndecided;
   }
   return result;
+}
+
+bool asks_certainty(const Rule& rule, const Inputs& inputs, const Claim& claim, Interval target) {
+  if (target.low != 1) return false;
+  const std::optional<Query>& expression =
+      claim.kind == Claim::Kind::kBounds ? claim.min_expression : claim.expression;
+  return !expression || reach_of_query(rule, inputs, *expression, 1).low >= 1;
 }
 
 ClaimResult judge_between(const Rule& rule, const Claim& claim, const Standing& own,

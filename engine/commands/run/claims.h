@@ -17,6 +17,9 @@ std::vector<Interval> claim_targets(const Rule& rule, const Case& source);
 ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
                         const Evidence& evidence, std::optional<double> share_of, double level);
 
+// Whether the target is 100% and no less. An expression's 1 may have been rounded from less.
+bool asks_certainty(const Rule& rule, const Inputs& inputs, const Claim& claim, Interval target);
+
 // For a claim that this case is above or below another.
 ClaimResult judge_between(const Rule& rule, const Claim& claim, const Standing& own,
                           OtherCase other);

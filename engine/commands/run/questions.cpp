@@ -1,5 +1,7 @@
 #include "engine/commands/run/questions.h"
 
+#include <algorithm>
+
 #include "engine/commands/run/claims.h"
 #include "engine/commands/run/ranking.h"
 #include "engine/evaluate/tail_evaluation.h"
@@ -15,10 +17,22 @@ Methods methods_for(const Case& source, std::uint64_t trials, const CaseContext&
           .rolled = [&context](std::uint64_t /*trials*/) { context.offer_progress(); }};
 }
 
+// Whether one value's share should be solved by itself, since the table leaves out a long loop's
+// tail. That costs a solve, so a value that is missing beside likely ones gets it only on demand.
+bool needs_own_solve(const Evidence& whole, double value, bool is_zero_at_stake) {
+  if (!whole.has_table()) return false;
+  const ExactOutput& exact = *whole.exact;
+  const auto nearest = std::ranges::lower_bound(exact.table.begin(), exact.table.end() - 1, value,
+                                                {}, &Outcome::value);
+  return is_too_rare_for_table(exact,
+                               is_zero_at_stake ? exact.probability(value) : nearest->probability);
+}
+
 // Calls `use` with the evidence on a measure, the value whose share in it is meant, and the level
 // that its sample has.
 template <class Use>
-auto on_evidence(const Questions& asked, const Measure& measure, double level, const Use& use) {
+auto on_evidence(const Questions& asked, const Measure& measure, double level,
+                 bool is_zero_at_stake, const Use& use) {
   const Evidence whole = asked.evaluation.evidence(measure.output);
   const Case& source = asked.entry.source;
   const auto evaluate = [&](const Measure& share, std::uint64_t trials) {
@@ -29,9 +43,7 @@ auto on_evidence(const Questions& asked, const Measure& measure, double level, c
     const TailEvaluation tail = evaluate(measure, whole.cut_off.trials);
     return use(tail.evidence(), std::nullopt, level * TailEvaluation::kShareOfLevel);
   }
-  // A value far out in a long loop is solved by itself, if that can be done.
-  if (measure.value && whole.has_table() &&
-      is_too_rare_for_table(*whole.exact, whole.exact->probability(*measure.value))) {
+  if (measure.value && needs_own_solve(whole, *measure.value, is_zero_at_stake)) {
     const TailEvaluation alone =
         evaluate({measure.output, {}, Tail{Operator::kEqual, *measure.value}}, 0);
     if (alone.evidence().exact != nullptr) return use(alone.evidence(), std::nullopt, level);
@@ -76,15 +88,15 @@ ClaimResult Questions::judge(const Claim& claim, Interval target, double level) 
     const auto judged = [&](const Evidence& evidence, std::optional<double> share_of,
                             double own_level) {
       ClaimResult result = judge_claim(entry.rule, claim, target, evidence, share_of, own_level);
-      const bool asks_certainty = target.low == 1 && !claim.expression && !claim.min_expression;
-      if (result.verdict == ClaimVerdict::kHolds && asks_certainty &&
+      if (result.verdict == ClaimVerdict::kHolds &&
+          asks_certainty(entry.rule, entry.source.inputs, claim, target) &&
           fails_far_out(evidence, claim.output, share_of, context.evaluator,
                         entry.source.budget_share)) {
         result.verdict = ClaimVerdict::kRefuted;
       }
       return result;
     };
-    return on_evidence(*this, claim, level, judged);
+    return on_evidence(*this, claim, level, target.high <= 0, judged);
   }
   const Case source = entry.whole.counterpart(entry.source, claim.written);
   OtherCase other{claim.kind == Claim::Kind::kAbove, claim.written, source.id};
@@ -116,7 +128,7 @@ Standing Questions::standing(const Measure& measure, double level) const {
     found.is_disputed = outputs[measure.output].is_disputed(found.basis);
     return found;
   };
-  return on_evidence(*this, measure, level, placed);
+  return on_evidence(*this, measure, level, false, placed);
 }
 
 }  // namespace truehit

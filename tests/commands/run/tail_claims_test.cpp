@@ -68,6 +68,7 @@ TEST_CASE("a value far out in a long loop has its chance, as the same tail does"
     CHECK(claim.basis == Basis::kExact);
     CHECK(std::abs(claim.actual.value() / chance - 1) < 1e-9);
     CHECK(claim.verdict == ClaimVerdict::kRefuted);
+    CHECK(tail_claim(of + R"(, "max": "1%")").actual == claim.actual);
   }
   CHECK(tail_claim(R"("of": "tries", "value": 2.5, "is": 0)").verdict == ClaimVerdict::kHolds);
 }
@@ -89,6 +90,8 @@ TEST_CASE("a tail is certain only if it is so, however far out it lies") {
 TEST_CASE("a rate or a choice that fails only far out in a long loop is not certain") {
   const auto [claim, verdict] = GENERATE(table<std::string, ClaimVerdict>({
       {R"("of": "soon", "is": 1)", ClaimVerdict::kRefuted},
+      {R"("of": "soon", "min": "if 2 > 1 then 1 else 0.9")", ClaimVerdict::kRefuted},
+      {R"x("of": "soon", "is": "1 - pow(0.01, 20)")x", ClaimVerdict::kHolds},
       {R"("of": "soon", "about": "100%")", ClaimVerdict::kHolds},
       {R"("of": "pace", "value": "quick", "min": "100%")", ClaimVerdict::kRefuted},
       {R"("of": "pace", "value": "slow", "is": 0)", ClaimVerdict::kRefuted},
