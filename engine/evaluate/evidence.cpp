@@ -131,13 +131,13 @@ Reading Evidence::best(std::optional<double> share_of, double level) const {
     if (!figure.interval) return {.cut_off = cut_off};
   }
   const double value = figure.best().value_or(0);
-  return {.basis = figure.basis(),
-          .value = value,
-          .interval = figure.interval.value_or(Interval{value, value}),
-          .slack = analytic_slack(share_of ? value : magnitude()) +
-                   cut_off_slack(share_of || output.kind == OutputKind::kRate),
-          .approximate = figure.approximate_interval,
-          .cut_off = cut_off};
+  return {
+      .basis = figure.basis(),
+      .value = value,
+      .interval = figure.interval.value_or(Interval{value, value}),
+      .slack = analytic_slack(share_of ? value : magnitude()) + cut_off_slack(is_chance(share_of)),
+      .approximate = figure.approximate_interval,
+      .cut_off = cut_off};
 }
 
 Figure estimate_share(Figure figure, std::uint64_t count, std::uint64_t n, Levels levels,

@@ -53,6 +53,11 @@ struct Evidence {
   bool has_table() const { return exact != nullptr && !exact->table.empty(); }
   bool never_occurs() const { return exact != nullptr && exact->given == 0; }
 
+  // Whether the figure that best() gives for `share_of` is a chance, and no mean.
+  bool is_chance(std::optional<double> share_of) const {
+    return share_of || output.kind == OutputKind::kRate;
+  }
+
   // At most how many of the case's trials stray from the exact value's distribution, on average.
   double expected_strays() const {
     return exact != nullptr ? exact->stray_chance * static_cast<double>(cut_off.trials) : 0;
@@ -80,7 +85,7 @@ struct Evidence {
   double magnitude() const;      // the mean of its absolute value, or a little more
   double mean_slack() const;     // how far rounding may put its mean from an analytic value
   // How far a figure may lie from what it would be if the loops had no limits.
-  double cut_off_slack(bool is_chance) const;
+  double cut_off_slack(bool of_chance) const;
   Interval formula_reach() const;  // as in rounding.h
 };
 

@@ -109,13 +109,13 @@ double Evidence::mean_slack() const {
 // Only trials that were cut off would go otherwise without the limit. Their values are taken to
 // move by at most twice the range of the others. The caps keep a figure that such trials do sway,
 // such as the mean of a stake that doubles, from matching every formula.
-double Evidence::cut_off_slack(bool is_chance) const {
+double Evidence::cut_off_slack(bool of_chance) const {
   constexpr double kMostShare = 1e-6;
   constexpr double kMostOfMean = 1e-4;
   if (!follows_loop || exact == nullptr || never_occurs()) return 0;
   const double share =
       2 * std::min(cut_off.chance.value_or(kLeastKnownChance) / exact->given, kMostShare);
-  if (is_chance) return share;
+  if (of_chance) return share;
   const Interval range = exact_range();
   return std::fmin(share * (range.high - range.low), kMostOfMean * magnitude());
 }
@@ -129,9 +129,8 @@ Interval Evidence::formula_reach() const {
 
 Interval Evidence::matching(const Reading& reading, std::optional<double> share_of) const {
   const double value = reading.value;
-  const bool is_chance = share_of || output.kind == OutputKind::kRate;
   Interval near;
-  if (!is_chance) {
+  if (!is_chance(share_of)) {
     near = widened({value, value}, mean_slack() + cut_off_slack(false));
   } else if (reading.basis == Basis::kFormula) {
     const Interval reach = formula_reach();

@@ -92,8 +92,7 @@ TailEvaluation::TailEvaluation(const Evidence& whole, const Measure& measure, Ev
 
 bool fails_far_out(const Evidence& whole, std::size_t output, std::optional<double> share_of,
                    Evaluator& evaluator, double budget_share) {
-  const bool is_chance = share_of || whole.output.kind == OutputKind::kRate;
-  if (!is_chance || !whole.has_table() || whole.exact->left_out == 0) return false;
+  if (!whole.is_chance(share_of) || !whole.has_table() || whole.exact->left_out == 0) return false;
   const TailEvaluation opposite(whole,
                                 {output, {}, Tail{Operator::kNotEqual, share_of.value_or(1)}},
                                 evaluator, {}, budget_share);

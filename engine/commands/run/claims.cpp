@@ -77,7 +77,7 @@ ClaimResult judge_claim(const Rule& rule, const Claim& claim, Interval target,
   if (!best.is_sound()) return result;
 
   const bool is_sampled = best.basis == Basis::kSimulation;
-  const bool is_share = share_of || evidence.output.kind == OutputKind::kRate;
+  const bool is_share = evidence.is_chance(share_of);
   if (is_sampled) {
     const double slack = is_share ? 0 : evidence.mean_slack();
     const Interval wide{target.low - slack, target.high + slack};

@@ -21,7 +21,7 @@ Standing standing_of(const Evidence& evidence, std::optional<double> share_of, d
   const Reading reading = evidence.best(share_of, level);
   Standing standing{.basis = reading.basis,
                     .value = reading.value,
-                    .is_chance = share_of || evidence.output.kind == OutputKind::kRate,
+                    .is_chance = evidence.is_chance(share_of),
                     .approximate = reading.approximate,
                     .is_cut_off = reading.cut_off.biases()};
   if (reading.basis == Basis::kSimulation) {
