@@ -152,6 +152,6 @@ class RunResult(Result):
         text = self._results["csv"]
         header = text[: text.index("\n")].split(",")
         inputs = set(header[header.index("scenario") + 1 : header.index("output")])
-        words = text_inputs(json.loads(self._results["json"])["cases"])
+        words = text_inputs(self._fields["cases"])
         text_columns = {name for name in inputs if name.removeprefix("input:") in words}
         return frame_of_csv(text, text_columns | (TEXT_COLUMNS - inputs), REAL_COLUMNS - inputs)

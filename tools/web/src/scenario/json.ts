@@ -110,14 +110,15 @@ function withMember(text: string, object: Node, key: string, value: unknown): st
 
 /** Makes the objects on the way to it, where they are missing. */
 export function withValue(text: string, path: Path, value: unknown): string {
-  const node = nodeAt(parse(text), path);
+  const top = parse(text);
+  const node = nodeAt(top, path);
   if (node) {
     const replacement = written(value, indentAt(text, node.offset));
     return spliced(text, node.offset, node.offset + node.length, replacement);
   }
   const key = path.at(-1);
   if (typeof key !== "string") return text;
-  const parent = nodeAt(parse(text), path.slice(0, -1));
+  const parent = nodeAt(top, path.slice(0, -1));
   if (parent?.type === "object") return withMember(text, parent, key, value);
   return withValue(text, path.slice(0, -1), { [key]: value });
 }
